@@ -1,0 +1,24 @@
+/* A decoded segment of a stem. */
+#pragma once
+
+#include <stdint.h>
+
+#include "core/music/song_shape.h"
+
+enum {
+    SEGMENT_LEAD_FRAMES = SONG_JOIN_FRAMES, /* guard audio kept before the segment, to fade in on */
+    SEGMENT_SPARE_FRAMES = 2,               /* and after it: a pass of a fractional length may be a frame longer */
+    SEGMENT_FULL_SCALE = 32768,
+};
+
+typedef struct {
+    uint64_t song_id;
+    int arrangement, layer, index;
+} segment_key;
+
+typedef struct {
+    segment_key key;
+    int channels; /* 1 or 2 */
+    int frames;   /* per channel, with the lead and the spare frames */
+    int16_t *samples; /* planar: all of the first channel, then all of the second */
+} segment_audio;

@@ -1,0 +1,19 @@
+#include "core/music/song_shape.h"
+
+#include <math.h>
+
+double song_shape_beat_frames(double bpm, int beat_unit) { return 60.0 * SONG_RATE / bpm * 4 / beat_unit; }
+
+int64_t song_shape_frame_of_beat(const song_shape *song, int64_t beat) {
+    return (int64_t)floor((double)beat * song->beat_frames + 0.5);
+}
+
+int64_t song_shape_beat_at_frame(const song_shape *song, int64_t frame) {
+    const int64_t beat = (int64_t)floor((double)frame / song->beat_frames + 0.5);
+    return song_shape_frame_of_beat(song, beat) > frame ? beat - 1 : beat;
+}
+
+int song_shape_segment_count(const song_shape *song, int arrangement) {
+    const arrangement_shape *shape = &song->arrangements[arrangement];
+    return (int)((shape->frames + shape->segment_frames - 1) / shape->segment_frames);
+}

@@ -1,0 +1,97 @@
+#include "os/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "os/hash.h"
+#include "os/memory.h"
+#include "os/text.h"
+
+static bool read_open_file(FILE *file, const char *path, size_t max_size, blob *content, failure *why) {
+    struct stat info;
+    if (fstat(fileno(file), &info) != 0 || !S_ISREG(info.st_mode)) return FAIL(why, "%s: not a regular file", path);
+    const size_t size = (size_t)info.st_size;
+    if (size > max_size) return FAIL(why, "%s: larger than the limit of %zu kB", path, max_size / 1024);
+    char *bytes = memory_new(size + 1, 1);
+    if (fread(bytes, 1, size, file) != size) {
+        free(bytes);
+        return FAIL(why, "%s: cannot be read to its end", path);
+    }
+    *content = (blob){bytes, size};
+    return true;
+}
+
+bool files_read(const char *path, size_t max_size, blob *content, failure *why) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a named pipe would block */
+    if (descriptor < 0) return FAIL(why, "%s: %s", path, strerror(errno));
+    FILE *file = memory_checked(fdopen(descriptor, "r"));
+    const bool ok = read_open_file(file, path, max_size, content, why);
+    fclose(file);
+    errno = 0;
+    return ok;
+}
+
+bool files_make_folder(const char *path, failure *why) {
+    char *parent = text_format("%s", path);
+    for (char *slash = parent; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = 0;
+        mkdir(parent, 0777); /* whatever goes wrong here shows below */
+    }
+    free(parent);
+    struct stat info;
+    if (mkdir(path, 0777) == 0) return true;
+    const int cause = errno;
+    if (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) return true;
+    return FAIL(why, "%s: cannot make the folder: %s", path, strerror(cause));
+}
+
+static bool write_new_file(const char *path, const void *bytes, size_t size, files_kind kind) {
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kind == FILES_STATE ? 0600 : 0666);
+    if (descriptor < 0) return false;
+    FILE *file = memory_checked(fdopen(descriptor, "w"));
+    const bool ok =
+        fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && (kind != FILES_STATE || fsync(descriptor) == 0);
+    return fclose(file) == 0 && ok;
+}
+
+static void flush_folder(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
+bool files_write(const char *path, const void *bytes, size_t size, files_kind kind, failure *why) {
+    char *copy = text_format("%s", path), *draft = text_format("%s.%.8s.part", path, hash_random().text);
+    const char *folder = dirname(copy);
+    bool ok = files_make_folder(folder, why);
+    if (ok && (!write_new_file(draft, bytes, size, kind) || rename(draft, path) != 0)) {
+        ok = FAIL(why, "%s: cannot be written: %s", path, strerror(errno));
+        unlink(draft);
+    }
+    if (ok && kind == FILES_STATE) flush_folder(folder);
+    free(draft);
+    free(copy);
+    return ok;
+}
+
+static char *xdg_folder(const char *variable, const char *under_home, const char *name) {
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && *base == '/') return text_format("%s/tutti/%s", base, name);
+    if (!home || !*home) {
+        const struct passwd *user = getpwuid(getuid());
+        home = user ? user->pw_dir : ".";
+    }
+    return text_format("%s/%s/tutti/%s", home, under_home, name);
+}
+
+char *files_state_folder(const char *name) { return xdg_folder("XDG_STATE_HOME", ".local/state", name); }
+
+char *files_cache_folder(const char *name) { return xdg_folder("XDG_CACHE_HOME", ".cache", name); }

@@ -1,0 +1,29 @@
+/* Whole files, and the folders that Tutti keeps them in. These block: keep them off an event loop. */
+#pragma once
+
+#include <stddef.h>
+
+#include "os/failure.h"
+
+typedef struct {
+    char *bytes; /* followed by a zero byte; the owner frees it */
+    size_t size;
+} blob;
+
+/* Reads a regular file of at most `max_size` bytes. On failure errno is ENOENT if there is no such file. */
+bool files_read(const char *path, size_t max_size, blob *content, failure *why);
+
+typedef enum {
+    FILES_CACHE, /* can be made again, so not worth a flush to the disk */
+    FILES_STATE, /* survives a power cut, and only its owner can read it */
+} files_kind;
+
+/* Replaces the file in one step, making its folder if need be: a reader sees the old content or the new. */
+bool files_write(const char *path, const void *bytes, size_t size, files_kind kind, failure *why);
+
+/* Makes the folder and its missing parents. */
+bool files_make_folder(const char *path, failure *why);
+
+/* `name` inside Tutti's XDG state or cache folder, for the caller to free. */
+char *files_state_folder(const char *name);
+char *files_cache_folder(const char *name);

@@ -1,0 +1,38 @@
+#include "os/hash.h"
+
+#include <openssl/crypto.h>
+#include <openssl/sha.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static hash from_bytes(const unsigned char *bytes) {
+    hash name;
+    for (int i = 0; i < HASH_DIGITS / 2; i++) snprintf(name.text + 2 * i, 3, "%02x", bytes[i]);
+    return name;
+}
+
+hash hash_of(const void *bytes, size_t size) {
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    return from_bytes(SHA256(bytes, size, digest));
+}
+
+hash hash_random(void) {
+    unsigned char bytes[HASH_DIGITS / 2];
+    arc4random_buf(bytes, sizeof bytes);
+    return from_bytes(bytes);
+}
+
+bool hash_parse(const char *text, hash *parsed) {
+    if (!text || strspn(text, "0123456789abcdef") != HASH_DIGITS || text[HASH_DIGITS]) return false;
+    memcpy(parsed->text, text, sizeof parsed->text);
+    return true;
+}
+
+bool hash_equal(const hash *a, const hash *b) { return CRYPTO_memcmp(a->text, b->text, HASH_DIGITS) == 0; }
+
+uint64_t hash_prefix(const hash *name) {
+    char digits[17] = "";
+    memcpy(digits, name->text, 16);
+    return strtoull(digits, NULL, 16);
+}

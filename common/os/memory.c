@@ -1,0 +1,17 @@
+#include "os/memory.h"
+
+#include <stdlib.h>
+
+#include "os/log.h"
+
+void *memory_checked(void *allocated) {
+    if (allocated) return allocated;
+    log_error("out of memory");
+    abort();
+}
+
+void *memory_new(size_t count, size_t size) { return memory_checked(calloc(count ? count : 1, size)); }
+
+void *memory_resize(void *items, size_t count, size_t size) {
+    return memory_checked(reallocarray(items, count ? count : 1, size));
+}

@@ -1,0 +1,12 @@
+/* Allocation that never returns NULL: callers bound their sizes, so running out is not recoverable. */
+#pragma once
+
+#include <stddef.h>
+
+/* Zeroed room for `count` items. */
+__attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);
+
+/* Grows or shrinks to `count` items; new room is not zeroed. */
+__attribute__((returns_nonnull)) void *memory_resize(void *items, size_t count, size_t size);
+
+__attribute__((returns_nonnull)) void *memory_checked(void *allocated);

@@ -1,0 +1,18 @@
+/* Strings, and text that users supply. */
+#pragma once
+
+#include <stdbool.h>
+
+/* A new string for the caller to free. */
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
+
+/* Replaces the control characters in UTF-8 with '?', in place, so that a terminal or a log shows it as text. */
+void text_disarm(char *text);
+
+bool text_has_controls(const char *text);
+
+/* Reads the whole of `text` as a number from `low` to `high`. */
+bool text_to_number(const char *text, double low, double high, double *number);
+
+/* Likewise, a whole number. */
+bool text_to_int(const char *text, int low, int high, int *number);

@@ -1,0 +1,43 @@
+/* A packed song as its manifest describes it: everything but the audio. */
+#pragma once
+
+#include <stddef.h>
+
+#include "core/music/song_shape.h"
+#include "os/failure.h"
+#include "os/hash.h"
+
+enum {
+    SONG_MAX_MANIFEST_BYTES = 16 << 20,
+    SONG_MAX_SEGMENT_BYTES = 1 << 20,
+};
+
+typedef struct {
+    int channels;   /* 1 or 2 */
+    hash *segments; /* song_shape_segment_count() of them; a silent one has an empty name */
+} song_stem;
+
+typedef struct {
+    hash id; /* of the manifest's bytes */
+    song_shape shape;
+    char *title;
+    double bpm;       /* 0 with no tempo */
+    int beat_unit;    /* the metre's lower number */
+    double gain_db;   /* one for the whole song, applied when a segment is decoded */
+    int guard_frames; /* extra audio at each end of every segment */
+    char *layer_names[SONG_MAX_LAYERS];
+    char *arrangement_names[SONG_MAX_ARRANGEMENTS];
+    song_stem *stems; /* arrangement * layer_count + layer */
+} song;
+
+/* Reads a packed manifest, which is untrusted. NULL on failure. */
+song *song_parse(const char *manifest, size_t size, failure *why);
+
+/* Accepts NULL. */
+void song_free(song *packed);
+
+/* The index of the arrangement with this name, in any ASCII letter case, or -1 and a failure that lists them. */
+int song_find_arrangement(const song *packed, const char *name, failure *why);
+
+/* The name of a segment, or NULL where the stem is silent. */
+const hash *song_segment(const song *packed, int arrangement, int layer, int index);

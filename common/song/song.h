@@ -10,7 +10,20 @@
 enum {
     SONG_MAX_MANIFEST_BYTES = 16 << 20,
     SONG_MAX_SEGMENT_BYTES = 1 << 20,
+    SONG_FORMAT_VERSION = 1,
+    SONG_MAX_NAME_BYTES = 255,
+    SONG_MIN_FRAMES = SONG_RATE / 10, /* of an arrangement and of a segment, so that joins never overlap */
+    SONG_MAX_HOURS = 4,               /* of all arrangements together, so that the manifest stays within its limit */
+    SONG_MAX_FRAMES = SONG_MAX_HOURS * 3600 * SONG_RATE,
+    SONG_MAX_BARS = 10000,
+    SONG_MIN_BPM = 20,
+    SONG_MAX_BPM = 400,
+    SONG_MAX_GAIN_DB = 96, /* either way */
 };
+
+#define SONG_FILE "song.json"
+#define SONG_SEGMENT_FOLDER "segments"
+#define SONG_SEGMENT_SUFFIX ".opus"
 
 typedef struct {
     int channels;   /* 1 or 2 */
@@ -41,3 +54,6 @@ int song_find_arrangement(const song *packed, const char *name, failure *why);
 
 /* The name of a segment, or NULL where the stem is silent. */
 const hash *song_segment(const song *packed, int arrangement, int layer, int index);
+
+/* The length of a segment without its guards. */
+int song_segment_frames(const song *packed, int arrangement, int index);

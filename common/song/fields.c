@@ -1,0 +1,142 @@
+#include "song/fields.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "os/text.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32 };
+
+static bool check_version(const json_t *root, failure *why) {
+    if (!json_is_object(root)) return FAIL(why, "must be an object in { }");
+    int version = SONG_FORMAT_VERSION;
+    if (!fields_int(root, "version", 1, INT_MAX, &version, why))
+        return FAIL(why, "\"version\" must be %d", SONG_FORMAT_VERSION);
+    if (version > SONG_FORMAT_VERSION)
+        return FAIL(why, "format version %d needs a newer Tutti; this one reads version %d", version,
+                    SONG_FORMAT_VERSION);
+    return true;
+}
+
+json_t *fields_load(const char *bytes, size_t size, failure *why) {
+    const size_t mark_size = strlen(BYTE_ORDER_MARK);
+    const size_t start = size >= mark_size && memcmp(bytes, BYTE_ORDER_MARK, mark_size) == 0 ? mark_size : 0;
+    json_error_t error;
+    json_t *root = json_loadb(bytes + start, size - start, JSON_REJECT_DUPLICATES, &error);
+    if (root && check_version(root, why)) return root;
+    if (root)
+        json_decref(root);
+    else if (json_error_code(&error) == json_error_invalid_utf8 || memchr(bytes, 0, size))
+        failure_set(why, "line %d: not UTF-8 text; save the file as UTF-8", error.line);
+    else
+        failure_set(why, "line %d: %s", error.line, error.text);
+    return NULL;
+}
+
+/* Adds ", NAME" for each name to the failure's text, but with no comma before the first. */
+static void append_names(failure *why, const char *const names[]) {
+    for (int i = 0; names[i]; i++) failure_set(why, "%s%s %s", why->text, i ? "," : "", names[i]);
+}
+
+bool fields_check_keys(json_t *value, const char *const known[], int required, failure *why) {
+    if (!json_is_object(value)) return FAIL(why, "must be an object in { }");
+    for (void *pair = json_object_iter(value); pair; pair = json_object_iter_next(value, pair)) {
+        const char *key = json_object_iter_key(pair);
+        int i = 0;
+        while (known[i] && strcmp(known[i], key) != 0) i++;
+        if (known[i]) continue;
+        failure_set(why, "unknown key \"%.64s\"; the keys are", key);
+        append_names(why, known);
+        return false;
+    }
+    for (int i = 0; i < required; i++)
+        if (!json_object_get(value, known[i])) return FAIL(why, "\"%s\" is missing", known[i]);
+    return true;
+}
+
+static bool is_number_within(const json_t *value, double low, double high) {
+    return json_is_number(value) && json_number_value(value) >= low && json_number_value(value) <= high;
+}
+
+static const char *quotes_hint(const json_t *value) { return json_is_string(value) ? ", without quotes" : ""; }
+
+bool fields_number(const json_t *object, const char *key, double low, double high, double *number, failure *why) {
+    const json_t *value = json_object_get(object, key);
+    if (!value) return true;
+    if (!is_number_within(value, low, high))
+        return FAIL(why, "\"%s\" must be a number from %g to %g%s", key, low, high, quotes_hint(value));
+    *number = json_number_value(value);
+    return true;
+}
+
+bool fields_int(const json_t *object, const char *key, int low, int high, int *number, failure *why) {
+    const json_t *value = json_object_get(object, key);
+    if (!value) return true;
+    if (!is_number_within(value, low, high) || json_number_value(value) != (int)json_number_value(value))
+        return FAIL(why, "\"%s\" must be a whole number from %d to %d%s", key, low, high, quotes_hint(value));
+    *number = (int)json_number_value(value);
+    return true;
+}
+
+bool fields_list(const json_t *object, const char *key, int max_count, json_t **list, failure *why) {
+    json_t *value = json_object_get(object, key);
+    if (!value) return true;
+    if (json_array_size(value) < 1 || json_array_size(value) > (size_t)max_count)
+        return FAIL(why, "\"%s\" must be a list in [ ] of 1 to %d items", key, max_count);
+    *list = value;
+    return true;
+}
+
+bool fields_name(const json_t *object, const char *key, char **name, failure *why) {
+    const json_t *value = json_object_get(object, key);
+    if (!value) return true;
+    const char *text = json_string_value(value);
+    if (!text || !*text || strlen(text) > SONG_MAX_NAME_BYTES || text_has_controls(text))
+        return FAIL(why, "\"%s\" must be one line of text in quotes, of 1 to %d bytes", key, SONG_MAX_NAME_BYTES);
+    *name = text_format("%s", text);
+    return true;
+}
+
+bool fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why) {
+    const json_t *value = json_object_get(object, "metre");
+    if (!value) return true;
+    char upper[4], lower[4], extra;
+    if (json_is_string(value) && sscanf(json_string_value(value), " %3[0-9] / %3[0-9] %c", upper, lower, &extra) == 2 &&
+        text_to_int(upper, 1, MAX_BEATS_PER_BAR, beats_per_bar) && text_to_int(lower, 1, MAX_BEAT_UNIT, beat_unit) &&
+        (*beat_unit & (*beat_unit - 1)) == 0)
+        return true;
+    return FAIL(why, "\"metre\" must be like \"4/4\" or \"7/8\": 1 to %d over 1, 2, 4, 8, 16 or %d", MAX_BEATS_PER_BAR,
+                MAX_BEAT_UNIT);
+}
+
+bool fields_order(const json_t *object, song *named, failure *why) {
+    json_t *order = json_object_get(object, "order");
+    if (json_is_array(order) && !json_array_size(order)) return true;
+    if (!fields_list(object, "order", SONG_MAX_ORDER, &order, why)) return false;
+    named->shape.order_count = (int)json_array_size(order);
+    for (int i = 0; i < named->shape.order_count; i++) {
+        const char *name = json_string_value(json_array_get(order, i));
+        if (!name) return FAIL(why, "\"order\": item %d must be an arrangement's name in quotes", i + 1);
+        const int arrangement = song_find_arrangement(named, name, why);
+        if (arrangement < 0) return FAIL(why, "\"order\": %s", why->text);
+        named->shape.order[i] = (uint8_t)arrangement;
+    }
+    return true;
+}
+
+int fields_find_name(char *const names[], int count, const char *name) {
+    for (int i = 0; i < count; i++)
+        if (strcasecmp(names[i], name) == 0) return i;
+    return -1;
+}
+
+bool fields_check_distinct(char *const names[], int count, const char *kind, failure *why) {
+    for (int i = 0; i < count; i++)
+        if (fields_find_name(names, i, names[i]) >= 0) return FAIL(why, "two %s are named \"%s\"", kind, names[i]);
+    return true;
+}

@@ -1,0 +1,41 @@
+#include "song/song.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+#include "song/fields.h"
+
+void song_free(song *packed) {
+    if (!packed) return;
+    const song_shape *shape = &packed->shape;
+    for (int i = 0; packed->stems && i < shape->arrangement_count * shape->layer_count; i++)
+        free(packed->stems[i].segments);
+    for (int i = 0; i < shape->layer_count; i++) free(packed->layer_names[i]);
+    for (int i = 0; i < shape->arrangement_count; i++) free(packed->arrangement_names[i]);
+    free(packed->stems);
+    free(packed->title);
+    free(packed);
+}
+
+int song_find_arrangement(const song *packed, const char *name, failure *why) {
+    const int count = packed->shape.arrangement_count;
+    const int found = fields_find_name(packed->arrangement_names, count, name);
+    if (found >= 0) return found;
+    failure_set(why, "no arrangement is named \"%.*s\"; the song has", SONG_MAX_NAME_BYTES, name);
+    for (int i = 0; i < count; i++) failure_set(why, "%s%s %s", why->text, i ? "," : "", packed->arrangement_names[i]);
+    return -1;
+}
+
+const hash *song_segment(const song *packed, int arrangement, int layer, int index) {
+    const song_shape *shape = &packed->shape;
+    assert(arrangement >= 0 && arrangement < shape->arrangement_count && layer >= 0 && layer < shape->layer_count);
+    assert(index >= 0 && index < song_shape_segment_count(shape, arrangement));
+    const hash *name = &packed->stems[arrangement * shape->layer_count + layer].segments[index];
+    return *name->text ? name : NULL;
+}
+
+int song_segment_frames(const song *packed, int arrangement, int index) {
+    const arrangement_shape *shape = &packed->shape.arrangements[arrangement];
+    const int64_t remaining = shape->frames - (int64_t)index * shape->segment_frames;
+    return remaining < shape->segment_frames ? (int)remaining : shape->segment_frames;
+}

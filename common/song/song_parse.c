@@ -1,0 +1,139 @@
+/* Reads the packed form of song.json. */
+#include <stdlib.h>
+
+#include "os/memory.h"
+#include "song/fields.h"
+#include "song/song.h"
+
+static bool read_tempo(const json_t *root, song *packed, failure *why) {
+    song_shape *shape = &packed->shape;
+    if (!fields_number(root, "bpm", SONG_MIN_BPM, SONG_MAX_BPM, &packed->bpm, why) ||
+        !fields_metre(root, &shape->beats_per_bar, &packed->beat_unit, why))
+        return false;
+    if ((packed->bpm > 0) != song_shape_has_tempo(shape)) return FAIL(why, "\"bpm\" and \"metre\" need each other");
+    shape->beat_frames = packed->bpm > 0 ? song_shape_beat_frames(packed->bpm, packed->beat_unit) : 1;
+    return true;
+}
+
+static bool read_layers(const json_t *root, song *packed, failure *why) {
+    static const char *const keys[] = {"name", NULL};
+    json_t *layers = NULL;
+    if (!fields_list(root, "layers", SONG_MAX_LAYERS, &layers, why)) return false;
+    packed->shape.layer_count = (int)json_array_size(layers);
+    for (int i = 0; i < packed->shape.layer_count; i++) {
+        json_t *layer = json_array_get(layers, i);
+        if (!fields_check_keys(layer, keys, 1, why) || !fields_name(layer, "name", &packed->layer_names[i], why))
+            return FAIL(why, "layer %d: %s", i + 1, why->text);
+    }
+    return fields_check_distinct(packed->layer_names, packed->shape.layer_count, "layers", why);
+}
+
+static bool read_arrangements(const json_t *root, song *packed, failure *why) {
+    static const char *const timed_keys[] = {"name", "bars", NULL}, *const free_keys[] = {"name", NULL};
+    song_shape *shape = &packed->shape;
+    const bool timed = song_shape_has_tempo(shape);
+    json_t *arrangements = NULL;
+    if (!fields_list(root, "arrangements", SONG_MAX_ARRANGEMENTS, &arrangements, why)) return false;
+    shape->arrangement_count = (int)json_array_size(arrangements);
+    for (int i = 0; i < shape->arrangement_count; i++) {
+        json_t *arrangement = json_array_get(arrangements, i);
+        int bars = 0;
+        if (!fields_check_keys(arrangement, timed ? timed_keys : free_keys, timed ? 2 : 1, why) ||
+            !fields_name(arrangement, "name", &packed->arrangement_names[i], why) ||
+            !fields_int(arrangement, "bars", 1, SONG_MAX_BARS, &bars, why))
+            return FAIL(why, "arrangement %d: %s", i + 1, why->text);
+        shape->arrangements[i].beats = (int64_t)bars * shape->beats_per_bar;
+    }
+    return fields_check_distinct(packed->arrangement_names, shape->arrangement_count, "arrangements", why);
+}
+
+static bool read_stem(json_t *object, int segment_count, song_stem *stem, failure *why) {
+    static const char *const keys[] = {"channels", "segments", NULL};
+    if (!fields_check_keys(object, keys, 2, why) || !fields_int(object, "channels", 1, 2, &stem->channels, why))
+        return false;
+    const json_t *segments = json_object_get(object, "segments");
+    if (json_array_size(segments) != (size_t)segment_count)
+        return FAIL(why, "\"segments\" must be a list of %d", segment_count);
+    stem->segments = memory_new(segment_count, sizeof *stem->segments);
+    for (int i = 0; i < segment_count; i++) {
+        const json_t *name = json_array_get(segments, i);
+        if (!json_is_null(name) && !hash_parse(json_string_value(name), &stem->segments[i]))
+            return FAIL(why, "segment %d must be null or %d hexadecimal digits", i + 1, HASH_DIGITS);
+    }
+    return true;
+}
+
+static bool read_lengths(const json_t *object, song *packed, int index, failure *why) {
+    arrangement_shape *arrangement = &packed->shape.arrangements[index];
+    int frames = 0;
+    if (!fields_int(object, "frames", SONG_MIN_FRAMES, SONG_MAX_FRAMES, &frames, why) ||
+        !fields_int(object, "segment_frames", SONG_MIN_FRAMES, SONG_MAX_SEGMENT_FRAMES, &arrangement->segment_frames,
+                    why))
+        return false;
+    arrangement->frames = frames;
+    if (!song_shape_has_tempo(&packed->shape)) arrangement->beats = frames;
+    if (song_shape_frame_of_beat(&packed->shape, arrangement->beats) != frames)
+        return FAIL(why, "\"frames\" disagrees with the tempo and bars; to change those, pack the song again");
+    if (song_segment_frames(packed, index, song_shape_segment_count(&packed->shape, index) - 1) < SONG_MIN_FRAMES)
+        return FAIL(why, "\"segment_frames\" leaves a last segment of under %d frames", SONG_MIN_FRAMES);
+    return true;
+}
+
+static bool read_packed_arrangement(json_t *object, song *packed, int index, failure *why) {
+    static const char *const keys[] = {"frames", "segment_frames", "stems", NULL};
+    if (!fields_check_keys(object, keys, 3, why) || !read_lengths(object, packed, index, why)) return false;
+    const int layer_count = packed->shape.layer_count, segment_count = song_shape_segment_count(&packed->shape, index);
+    const json_t *stems = json_object_get(object, "stems");
+    if (json_array_size(stems) != (size_t)layer_count) return FAIL(why, "\"stems\" must list one for each layer");
+    for (int i = 0; i < layer_count; i++)
+        if (!read_stem(json_array_get(stems, i), segment_count, &packed->stems[index * layer_count + i], why))
+            return FAIL(why, "stem %d: %s", i + 1, why->text);
+    return true;
+}
+
+static bool read_packed(json_t *object, song *packed, failure *why) {
+    static const char *const keys[] = {"gain_db", "guard_frames", "arrangements", NULL};
+    const song_shape *shape = &packed->shape;
+    if (!fields_check_keys(object, keys, 3, why) ||
+        !fields_number(object, "gain_db", -SONG_MAX_GAIN_DB, SONG_MAX_GAIN_DB, &packed->gain_db, why) ||
+        !fields_int(object, "guard_frames", SONG_JOIN_FRAMES, SONG_RATE, &packed->guard_frames, why))
+        return false;
+    const json_t *arrangements = json_object_get(object, "arrangements");
+    if (json_array_size(arrangements) != (size_t)shape->arrangement_count)
+        return FAIL(why, "\"arrangements\" must list one for each arrangement");
+    packed->stems = memory_new(shape->arrangement_count * shape->layer_count, sizeof *packed->stems);
+    for (int i = 0; i < shape->arrangement_count; i++)
+        if (!read_packed_arrangement(json_array_get(arrangements, i), packed, i, why))
+            return FAIL(why, "arrangement %d: %s", i + 1, why->text);
+    return true;
+}
+
+static bool read_song(json_t *root, song *packed, failure *why) {
+    static const char *const keys[] = {"packed", "title", "layers", "arrangements", "version", "bpm",
+                                       "metre",  "order", NULL};
+    if (!fields_check_keys(root, keys, 4, why) || !fields_name(root, "title", &packed->title, why) ||
+        !read_tempo(root, packed, why) || !read_layers(root, packed, why) || !read_arrangements(root, packed, why) ||
+        !fields_order(root, packed, why))
+        return false;
+    return read_packed(json_object_get(root, "packed"), packed, why) || FAIL(why, "\"packed\": %s", why->text);
+}
+
+song *song_parse(const char *manifest, size_t size, failure *why) {
+    if (size > SONG_MAX_MANIFEST_BYTES) {
+        failure_set(why, "larger than the limit of %d MB", SONG_MAX_MANIFEST_BYTES >> 20);
+        return NULL;
+    }
+    json_t *root = fields_load(manifest, size, why);
+    if (!root) return NULL;
+    song *packed = memory_new(1, sizeof *packed);
+    const bool ok = read_song(root, packed, why);
+    json_decref(root);
+    if (!ok) {
+        song_free(packed);
+        return NULL;
+    }
+    packed->id = hash_of(manifest, size);
+    const uint64_t prefix = hash_prefix(&packed->id);
+    packed->shape.id = prefix ? prefix : 1;
+    return packed;
+}

@@ -1,0 +1,193 @@
+/* An ALSA playback device with its own crystal, which records what it plays.
+ *
+ * Card frame n leaves the speaker at epoch + n / (rate * (1 + ppm / 1e6)) in true time, and is stored
+ * at index n of a file of interleaved floats. The file is therefore an exact record of what a
+ * microphone would have heard, and when. */
+#include <alsa/asoundlib.h>
+#include <alsa/pcm_external.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/timerfd.h>
+
+enum { MAX_BUFFER_BYTES = 1 << 20 };
+
+typedef struct {
+    snd_pcm_ioplug_t io;
+    double hz;           /* frames per second of true time */
+    int64_t epoch_ns;
+    long channels;
+    long pointer_step;   /* real cards report their position in steps: 48 frames is typical of USB */
+    float *tape;
+    int64_t tape_frames;
+    float *queued;       /* frames written before the stream starts */
+    int64_t start_frame; /* card frame of stream frame 0; negative while stopped */
+    snd_pcm_uframes_t avail_min;
+} card;
+
+/* Raw system calls keep the card out of reach of host_clock.c. */
+static int64_t card_frame_now(const card *c) {
+    struct timespec t;
+    syscall(SYS_clock_gettime, CLOCK_REALTIME, &t);
+    return (int64_t)((double)(t.tv_sec * 1000000000LL + t.tv_nsec - c->epoch_ns) * 1e-9 * c->hz);
+}
+
+static int64_t frames_played(const card *c) {
+    int64_t played = c->start_frame < 0 ? 0 : card_frame_now(c) - c->start_frame;
+    return played < 0 ? 0 : played;
+}
+
+/* Makes the poll descriptor readable from the first period boundary with room to write. */
+static void arm_wakeup(const card *c, int64_t written) {
+    const int64_t period = (int64_t)c->io.period_size;
+    const int64_t needed = written + (int64_t)c->avail_min - (int64_t)c->io.buffer_size;
+    struct itimerspec when = {0};
+    if (needed <= frames_played(c) / c->pointer_step * c->pointer_step) {
+        when.it_value.tv_nsec = 1;
+    } else if (c->start_frame >= 0) {
+        int64_t frame = (needed + period - 1) / period * period;
+        frame = (frame + c->pointer_step - 1) / c->pointer_step * c->pointer_step;
+        const int64_t ns = c->epoch_ns + (int64_t)((double)(c->start_frame + frame) / c->hz * 1e9) + 1000;
+        when.it_value = (struct timespec){ns / 1000000000, ns % 1000000000};
+    }
+    syscall(SYS_timerfd_settime, c->io.poll_fd, TFD_TIMER_ABSTIME, &when, NULL);
+}
+
+static float *frame_slot(card *c, int64_t stream_frame) {
+    if (c->start_frame < 0) return c->queued + stream_frame % (int64_t)c->io.buffer_size * c->channels;
+    const int64_t at = c->start_frame + stream_frame;
+    return at < c->tape_frames ? c->tape + at * c->channels : NULL;
+}
+
+static float read_sample(const snd_pcm_channel_area_t *area, snd_pcm_uframes_t frame, snd_pcm_format_t format) {
+    const void *p = (const char *)area->addr + (area->first + area->step * frame) / 8;
+    if (format == SND_PCM_FORMAT_S16_LE) return (float)*(const int16_t *)p / 32768.0f;
+    if (format == SND_PCM_FORMAT_S32_LE) return (float)*(const int32_t *)p / 2147483648.0f;
+    return *(const float *)p;
+}
+
+static snd_pcm_sframes_t on_transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel_area_t *areas,
+                                     snd_pcm_uframes_t offset, snd_pcm_uframes_t size) {
+    card *c = io->private_data;
+    if (frames_played(c) > (int64_t)io->appl_ptr) return -EPIPE; /* these frames' time has passed */
+    for (snd_pcm_uframes_t i = 0; i < size; i++) {
+        float *slot = frame_slot(c, (int64_t)(io->appl_ptr + i));
+        for (long ch = 0; slot && ch < c->channels; ch++)
+            slot[ch] = ch < io->channels ? read_sample(&areas[ch], offset + i, io->format) : 0.0f;
+    }
+    arm_wakeup(c, (int64_t)(io->appl_ptr + size));
+    return (snd_pcm_sframes_t)size;
+}
+
+static int on_start(snd_pcm_ioplug_t *io) {
+    card *c = io->private_data;
+    c->start_frame = card_frame_now(c) + 1;
+    for (int64_t i = 0; i < (int64_t)io->appl_ptr; i++) {
+        float *slot = frame_slot(c, i);
+        if (slot) memcpy(slot, c->queued + i * c->channels, (size_t)c->channels * sizeof *slot);
+    }
+    arm_wakeup(c, (int64_t)io->appl_ptr);
+    return 0;
+}
+
+static int on_stop(snd_pcm_ioplug_t *io) {
+    card *c = io->private_data;
+    for (int64_t i = frames_played(c); c->start_frame >= 0 && i < (int64_t)io->appl_ptr; i++) {
+        float *slot = frame_slot(c, i);
+        if (slot) memset(slot, 0, (size_t)c->channels * sizeof *slot);
+    }
+    c->start_frame = -1;
+    return 0;
+}
+
+static int on_prepare(snd_pcm_ioplug_t *io) {
+    card *c = io->private_data;
+    c->start_frame = -1;
+    if (!c->avail_min) c->avail_min = io->period_size;
+    arm_wakeup(c, 0);
+    return 0;
+}
+
+static snd_pcm_sframes_t on_pointer(snd_pcm_ioplug_t *io) {
+    const card *c = io->private_data;
+    const int64_t played = frames_played(c);
+    if (played > (int64_t)io->appl_ptr)
+        return io->state == SND_PCM_STATE_DRAINING ? (snd_pcm_sframes_t)io->appl_ptr : -EPIPE;
+    return played / c->pointer_step * c->pointer_step;
+}
+
+static int on_sw_params(snd_pcm_ioplug_t *io, snd_pcm_sw_params_t *params) {
+    return snd_pcm_sw_params_get_avail_min(params, &((card *)io->private_data)->avail_min);
+}
+
+static int on_poll(snd_pcm_ioplug_t *io, struct pollfd *fds, unsigned count, unsigned short *events) {
+    (void)io, (void)count;
+    *events = fds[0].revents & POLLIN ? POLLOUT : 0;
+    return 0;
+}
+
+static int on_close(snd_pcm_ioplug_t *io) {
+    card *c = io->private_data;
+    munmap(c->tape, (size_t)(c->tape_frames * c->channels) * sizeof *c->tape);
+    close(io->poll_fd);
+    free(c->queued);
+    free(c);
+    return 0;
+}
+
+static const snd_pcm_ioplug_callback_t callbacks = {
+    .start = on_start, .stop = on_stop, .pointer = on_pointer, .transfer = on_transfer,
+    .prepare = on_prepare, .sw_params = on_sw_params, .poll_revents = on_poll, .close = on_close,
+};
+
+static const char *setting(snd_config_t *conf, const char *key) {
+    snd_config_t *node;
+    const char *text = "";
+    if (snd_config_search(conf, key, &node) == 0) snd_config_get_string(node, &text);
+    return text;
+}
+
+static int set_limits(card *c, unsigned rate) {
+    static const unsigned access[] = {SND_PCM_ACCESS_RW_INTERLEAVED, SND_PCM_ACCESS_MMAP_INTERLEAVED};
+    static const unsigned formats[] = {SND_PCM_FORMAT_S16_LE, SND_PCM_FORMAT_S32_LE, SND_PCM_FORMAT_FLOAT_LE};
+    snd_pcm_ioplug_t *io = &c->io;
+    return snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_ACCESS, 2, access) |
+           snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_FORMAT, 3, formats) |
+           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_CHANNELS, 1, (unsigned)c->channels) |
+           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_RATE, rate, rate) |
+           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, 256, MAX_BUFFER_BYTES / 2) |
+           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_BUFFER_BYTES, 512, MAX_BUFFER_BYTES) |
+           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIODS, 2, 1024);
+}
+
+SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
+    (void)root;
+    struct stat tape_stat;
+    if (stream != SND_PCM_STREAM_PLAYBACK) return -ENOENT;
+    const int file = open(setting(conf, "tape"), O_RDWR | O_CLOEXEC);
+    if (file < 0 || fstat(file, &tape_stat) < 0) return -ENODEV;
+
+    const unsigned rate = (unsigned)atoi(setting(conf, "rate"));
+    card *c = calloc(1, sizeof *c);
+    c->hz = rate * (1 + atof(setting(conf, "ppm")) * 1e-6);
+    c->epoch_ns = atoll(setting(conf, "epoch_ns"));
+    c->channels = atol(setting(conf, "channels"));
+    c->pointer_step = atol(setting(conf, "pointer_step"));
+    c->start_frame = -1;
+    c->queued = calloc((size_t)(MAX_BUFFER_BYTES / 2 * c->channels), sizeof *c->queued);
+    c->tape_frames = tape_stat.st_size / (c->channels * (long)sizeof *c->tape);
+    c->tape = mmap(NULL, (size_t)tape_stat.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    close(file);
+    c->io = (snd_pcm_ioplug_t){
+        .version = SND_PCM_IOPLUG_VERSION, .name = "rig sound card", .flags = SND_PCM_IOPLUG_FLAG_BOUNDARY_WA,
+        .poll_fd = timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC), .poll_events = POLLIN,
+        .callback = &callbacks, .private_data = c,
+    };
+    int error = snd_pcm_ioplug_create(&c->io, name, stream, mode);
+    if (!error) error = set_limits(c, rate);
+    *pcmp = c->io.pcm;
+    return error;
+}
+SND_PCM_PLUGIN_SYMBOL(rigcard);

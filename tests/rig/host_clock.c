@@ -9,8 +9,9 @@
 #include <sys/timerfd.h>
 #include <time.h>
 
-#define NEXT(name)                      \
-    static __typeof__(name) *next_##name; \
+/* Declares next_NAME, the function that ours stands in front of. */
+#define NEXT(name)                                                                                                     \
+    static __typeof__(name) *next_##name;                                                                              \
     if (!next_##name) next_##name = dlsym(RTLD_NEXT, #name)
 
 static double ppm;
@@ -18,9 +19,12 @@ static int64_t epoch_ns;
 
 __attribute__((constructor)) static void configure(void) {
     const char *rate = getenv("RIG_CLOCK_PPM"), *epoch = getenv("RIG_EPOCH_NS");
-    if (rate && epoch) ppm = atof(rate), epoch_ns = atoll(epoch);
+    if (!rate || !epoch) return;
+    ppm = atof(rate);
+    epoch_ns = atoll(epoch);
 }
 
+/* How far the system clocks are ahead of true time by now. */
 static int64_t gained_ns(void) {
     NEXT(clock_gettime);
     struct timespec t;

@@ -11,25 +11,35 @@
 #include <linux/if_tun.h>
 #include <math.h>
 #include <poll.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_HOSTS = 64, MTU = 1500, QUEUE = 1024, DESTINATION = 16 };
+enum { SERVER = 0, MAX_HOSTS = 64, MTU = 1500, QUEUE_PACKETS = 1024, IP_DESTINATION_OFFSET = 16 };
 
-typedef struct { double due; int size; unsigned char bytes[MTU]; } packet;
-typedef struct { packet ring[QUEUE]; unsigned head, tail; double last_due; } lane;
+typedef struct {
+    double due_s;
+    int size;
+    unsigned char bytes[MTU];
+} packet;
+
+/* One direction of one host's link. */
+typedef struct {
+    packet ring[QUEUE_PACKETS];
+    unsigned head, tail;
+    double last_due_s;
+} lane;
 
 static double floor_s, median_s, sigma, stalls_per_s, stall_s, loss, seconds_per_byte;
 static lane up[MAX_HOSTS], down[MAX_HOSTS];
-static double stall_start[MAX_HOSTS], stall_end[MAX_HOSTS];
+static double stall_start_s[MAX_HOSTS], stall_end_s[MAX_HOSTS];
 static struct pollfd tun[MAX_HOSTS];
 static int hosts;
 
-static double now(void) {
+static double now_s(void) {
     struct timespec t;
     clock_gettime(CLOCK_MONOTONIC, &t);
     return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
@@ -37,21 +47,22 @@ static double now(void) {
 
 static double gaussian(void) { return sqrt(-2 * log(1 - drand48())) * cos(2 * M_PI * drand48()); }
 
-static double after_stall(int host, double t) {
-    if (stalls_per_s <= 0) return t;
-    while (stall_end[host] < t) {
-        stall_start[host] = stall_end[host] - log(1 - drand48()) / stalls_per_s;
-        stall_end[host] = stall_start[host] + stall_s * drand48();
+/* The first time from time_s on at which the host's downlink is awake. */
+static double after_stall_s(int host, double time_s) {
+    if (stalls_per_s <= 0) return time_s;
+    while (stall_end_s[host] < time_s) {
+        stall_start_s[host] = stall_end_s[host] - log(1 - drand48()) / stalls_per_s;
+        stall_end_s[host] = stall_start_s[host] + stall_s * drand48();
     }
-    return t >= stall_start[host] ? stall_end[host] : t;
+    return time_s >= stall_start_s[host] ? stall_end_s[host] : time_s;
 }
 
-static void enqueue(lane *l, const packet *p, double sent) {
-    if (drand48() < loss || l->tail - l->head == QUEUE) return;
-    packet *slot = &l->ring[l->tail++ % QUEUE];
+static void enqueue(lane *l, const packet *p, double sent_s) {
+    if (drand48() < loss || l->tail - l->head == QUEUE_PACKETS) return;
+    const double arrival_s = sent_s + floor_s + median_s * exp(sigma * gaussian());
+    packet *slot = &l->ring[l->tail++ % QUEUE_PACKETS];
     *slot = *p;
-    slot->due = l->last_due = fmax(l->last_due, sent + floor_s + median_s * exp(sigma * gaussian())) +
-                              p->size * seconds_per_byte;
+    slot->due_s = l->last_due_s = fmax(l->last_due_s, arrival_s) + p->size * seconds_per_byte;
 }
 
 static void deliver(int host, const packet *p) {
@@ -59,54 +70,82 @@ static void deliver(int host, const packet *p) {
 }
 
 static void route(int from, const packet *p) {
-    const int last_byte = p->bytes[DESTINATION + 3];
-    const int to_all = p->bytes[DESTINATION] >= 224 || last_byte == 255;
+    const unsigned char *destination = p->bytes + IP_DESTINATION_OFFSET;
+    const bool to_all = destination[0] >= 224 || destination[3] == 255; /* multicast or broadcast */
     for (int to = 0; to < hosts; to++) {
-        if (to == from || (!to_all && to != last_byte - 1)) continue;
-        if (to == 0) deliver(0, p);
-        else enqueue(&down[to], p, after_stall(to, now()));
+        if (to == from || (!to_all && to != destination[3] - 1)) continue;
+        if (to == SERVER)
+            deliver(SERVER, p);
+        else
+            enqueue(&down[to], p, after_stall_s(to, now_s()));
     }
 }
 
-static const packet *take_due(lane *l, double *next) {
+/* Returns the lane's first packet if it is due. If it is not, brings *wake_s forward to when it will be. */
+static const packet *take_due(lane *l, double *wake_s) {
     if (l->head == l->tail) return NULL;
-    const packet *p = &l->ring[l->head % QUEUE];
-    if (p->due <= now()) return l->head++, p;
-    *next = fmin(*next, p->due);
-    return NULL;
+    const packet *p = &l->ring[l->head % QUEUE_PACKETS];
+    if (p->due_s > now_s()) {
+        *wake_s = fmin(*wake_s, p->due_s);
+        return NULL;
+    }
+    l->head++;
+    return p;
+}
+
+static void take_sent_packets(int host) {
+    packet sent;
+    while ((sent.size = (int)read(tun[host].fd, sent.bytes, MTU)) > 0) {
+        if (sent.bytes[0] >> 4 != 4) continue; /* the IP version */
+        if (host == SERVER)
+            route(SERVER, &sent);
+        else
+            enqueue(&up[host], &sent, now_s());
+    }
+}
+
+static void carry_packets_and_wait(void) {
+    const packet *p;
+    double wake_s = now_s() + 0.5;
+    for (int host = 0; host < hosts; host++)
+        if (tun[host].revents) take_sent_packets(host);
+    for (int host = 1; host < hosts; host++)
+        while ((p = take_due(&up[host], &wake_s))) route(host, p);
+    for (int host = 1; host < hosts; host++)
+        while ((p = take_due(&down[host], &wake_s))) deliver(host, p);
+    ppoll(tun, (nfds_t)hosts, &(struct timespec){0, (long)(fmax(0, wake_s - now_s()) * 1e9)}, NULL);
 }
 
 static int open_tun(const char *prefix, int host) {
     struct ifreq request = {.ifr_flags = IFF_TUN | IFF_NO_PI};
     snprintf(request.ifr_name, IFNAMSIZ, "%s%d", prefix, host);
     const int fd = open("/dev/net/tun", O_RDWR | O_NONBLOCK);
-    if (fd < 0 || ioctl(fd, TUNSETIFF, &request) < 0) perror("tun"), exit(1);
+    if (fd < 0 || ioctl(fd, TUNSETIFF, &request) < 0) {
+        perror("tun");
+        exit(1);
+    }
     return fd;
 }
 
 int main(int argc, char **argv) {
-    if (argc != 11 || (hosts = atoi(argv[2])) > MAX_HOSTS) return 2;
+    if (argc != 11) return 2;
+    hosts = atoi(argv[2]);
+    if (hosts > MAX_HOSTS) return 2;
     srand48(atol(argv[3]));
-    floor_s = atof(argv[4]) / 1e3, median_s = atof(argv[5]) / 1e3, sigma = atof(argv[6]);
-    stalls_per_s = atof(argv[7]), stall_s = atof(argv[8]) / 1e3, loss = atof(argv[9]);
-    seconds_per_byte = atof(argv[10]) > 0 ? 8e-6 / atof(argv[10]) : 0;
-    for (int h = 0; h < hosts; h++) tun[h] = (struct pollfd){open_tun(argv[1], h), POLLIN, 0}, stall_end[h] = now();
-    puts("ready"), fflush(stdout);
+    floor_s = atof(argv[4]) / 1e3;
+    median_s = atof(argv[5]) / 1e3;
+    sigma = atof(argv[6]);
+    stalls_per_s = atof(argv[7]);
+    stall_s = atof(argv[8]) / 1e3;
+    loss = atof(argv[9]);
+    const double mbit = atof(argv[10]);
+    seconds_per_byte = mbit > 0 ? 8e-6 / mbit : 0;
 
-    for (;;) {
-        packet in;
-        const packet *p;
-        double next = now() + 0.5;
-        for (int h = 0; h < hosts; h++)
-            while (tun[h].revents && (in.size = (int)read(tun[h].fd, in.bytes, MTU)) > 0) {
-                if (in.bytes[0] >> 4 != 4) continue;
-                if (h == 0) route(0, &in);
-                else enqueue(&up[h], &in, now());
-            }
-        for (int h = 1; h < hosts; h++)
-            while ((p = take_due(&up[h], &next))) route(h, p);
-        for (int h = 1; h < hosts; h++)
-            while ((p = take_due(&down[h], &next))) deliver(h, p);
-        ppoll(tun, (nfds_t)hosts, &(struct timespec){0, (long)(fmax(0, next - now()) * 1e9)}, NULL);
+    for (int host = 0; host < hosts; host++) {
+        tun[host] = (struct pollfd){open_tun(argv[1], host), POLLIN, 0};
+        stall_end_s[host] = now_s();
     }
+    puts("ready");
+    fflush(stdout);
+    for (;;) carry_packets_and_wait();
 }

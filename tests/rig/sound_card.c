@@ -16,10 +16,10 @@ enum { MAX_BUFFER_BYTES = 1 << 20 };
 
 typedef struct {
     snd_pcm_ioplug_t io;
-    double hz;           /* frames per second of true time */
+    double hz; /* frames per second of true time */
     int64_t epoch_ns;
     long channels;
-    long pointer_step;   /* real cards report their position in steps: 48 frames is typical of USB */
+    long pointer_step; /* real cards report their position in steps: 48 frames is typical of USB */
     float *tape;
     int64_t tape_frames;
     float *queued;       /* frames written before the stream starts */
@@ -55,6 +55,7 @@ static void arm_wakeup(const card *c, int64_t written) {
     syscall(SYS_timerfd_settime, c->io.poll_fd, TFD_TIMER_ABSTIME, &when, NULL);
 }
 
+/* Where a frame of the stream is stored, or NULL beyond the end of the tape. */
 static float *frame_slot(card *c, int64_t stream_frame) {
     if (c->start_frame < 0) return c->queued + stream_frame % (int64_t)c->io.buffer_size * c->channels;
     const int64_t at = c->start_frame + stream_frame;
@@ -92,6 +93,7 @@ static int on_start(snd_pcm_ioplug_t *io) {
     return 0;
 }
 
+/* Frames that were queued but not yet played are never heard, so they come off the tape. */
 static int on_stop(snd_pcm_ioplug_t *io) {
     card *c = io->private_data;
     for (int64_t i = frames_played(c); c->start_frame >= 0 && i < (int64_t)io->appl_ptr; i++) {
@@ -138,8 +140,14 @@ static int on_close(snd_pcm_ioplug_t *io) {
 }
 
 static const snd_pcm_ioplug_callback_t callbacks = {
-    .start = on_start, .stop = on_stop, .pointer = on_pointer, .transfer = on_transfer,
-    .prepare = on_prepare, .sw_params = on_sw_params, .poll_revents = on_poll, .close = on_close,
+    .start = on_start,
+    .stop = on_stop,
+    .pointer = on_pointer,
+    .transfer = on_transfer,
+    .prepare = on_prepare,
+    .sw_params = on_sw_params,
+    .poll_revents = on_poll,
+    .close = on_close,
 };
 
 static const char *setting(snd_config_t *conf, const char *key) {
@@ -181,9 +189,13 @@ SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
     c->tape = mmap(NULL, (size_t)tape_stat.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     c->io = (snd_pcm_ioplug_t){
-        .version = SND_PCM_IOPLUG_VERSION, .name = "rig sound card", .flags = SND_PCM_IOPLUG_FLAG_BOUNDARY_WA,
-        .poll_fd = timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC), .poll_events = POLLIN,
-        .callback = &callbacks, .private_data = c,
+        .version = SND_PCM_IOPLUG_VERSION,
+        .name = "rig sound card",
+        .flags = SND_PCM_IOPLUG_FLAG_BOUNDARY_WA,
+        .poll_fd = timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC),
+        .poll_events = POLLIN,
+        .callback = &callbacks,
+        .private_data = c,
     };
     int error = snd_pcm_ioplug_create(&c->io, name, stream, mode);
     if (!error) error = set_limits(c, rate);

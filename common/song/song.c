@@ -39,3 +39,8 @@ int song_segment_frames(const song *packed, int arrangement, int index) {
     const int64_t remaining = shape->frames - (int64_t)index * shape->segment_frames;
     return remaining < shape->segment_frames ? (int)remaining : shape->segment_frames;
 }
+
+int song_bars(const song *packed, int arrangement) {
+    const song_shape *shape = &packed->shape;
+    return song_shape_has_tempo(shape) ? (int)(shape->arrangements[arrangement].beats / shape->beats_per_bar) : 0;
+}

@@ -57,3 +57,6 @@ const hash *song_segment(const song *packed, int arrangement, int layer, int ind
 
 /* The length of a segment without its guards. */
 int song_segment_frames(const song *packed, int arrangement, int index);
+
+/* 0 with no tempo. */
+int song_bars(const song *packed, int arrangement);

@@ -1,0 +1,155 @@
+#include "song/importer/cache.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "os/files.h"
+#include "os/memory.h"
+#include "os/text.h"
+
+#define CACHE_NAME "songs"
+#define SOURCE_FILE "source"
+#define GUESSES_FILE "guesses.json"
+
+enum {
+    IMPORTER_REVISION = 1, /* raise it when the same files would be packed differently */
+    MAX_OPEN_FOLDERS = 4,
+};
+
+struct cache_entry {
+    char *folder;
+    char *source;
+    int lock; /* the folder, with a shared flock() on it */
+};
+
+static hash key_of(const draft *work, const char *source) {
+    blob text = {0};
+    FILE *stream = memory_checked(open_memstream(&text.bytes, &text.size));
+    fprintf(stream, "%s %d\n%s\n%s\n", TUTTI_VERSION, IMPORTER_REVISION, source, work->packed->title);
+    if (work->wishes.root) json_dumpf(work->wishes.root, stream, JSON_SORT_KEYS);
+    for (int i = 0; i < draft_stem_count(work); i++) {
+        const draft_stem *stem = &work->stems[i];
+        struct stat info;
+        if (!stem->path || stat(stem->path, &info) != 0) continue;
+        /* The time of change too, because copying and unzipping can keep the time of modification. */
+        fprintf(stream, "\n%d %s %lld %lld.%ld %lld.%ld", i, stem->file, (long long)info.st_size,
+                (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec, (long long)info.st_ctim.tv_sec,
+                info.st_ctim.tv_nsec);
+    }
+    fclose(stream);
+    const hash key = hash_of(text.bytes, text.size);
+    free(text.bytes);
+    return key;
+}
+
+static int open_folder(const char *path) { return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC); }
+
+static bool is_still_at(int descriptor, const char *path) {
+    struct stat held, named;
+    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+/* Another program may prune the folder between its making and its locking, hence the loop. */
+static bool lock_folder(cache_entry *entry, failure *why) {
+    for (;;) {
+        if (!files_make_folder(entry->folder, why)) return FAIL(why, "%s; set XDG_CACHE_HOME", why->text);
+        entry->lock = open_folder(entry->folder);
+        if (entry->lock < 0 && errno == ENOENT) continue;
+        if (entry->lock < 0) return FAIL(why, "%s: %s", entry->folder, strerror(errno));
+        flock(entry->lock, LOCK_SH); /* where a file system has no locks, nothing is pruned either */
+        if (is_still_at(entry->lock, entry->folder)) return true;
+        close(entry->lock);
+        entry->lock = -1;
+    }
+}
+
+cache_entry *cache_open(const draft *work, failure *why) {
+    char *source = realpath(work->path, NULL), *root = files_cache_folder(CACHE_NAME);
+    if (!source) source = text_format("%s", work->path);
+    cache_entry *entry = memory_new(1, sizeof *entry);
+    *entry = (cache_entry){text_format("%s/%s", root, key_of(work, source).text), source, -1};
+    free(root);
+    if (lock_folder(entry, why)) return entry;
+    cache_close(entry);
+    return NULL;
+}
+
+const char *cache_folder(const cache_entry *entry) { return entry->folder; }
+
+static bool write_text(const cache_entry *entry, const char *name, const char *text, failure *why) {
+    char *path = text_format("%s/%s", entry->folder, name);
+    const bool ok = files_write(path, text, strlen(text), FILES_CACHE, why);
+    free(path);
+    return ok;
+}
+
+/* NULL if it cannot be read. */
+static char *read_text(const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    blob content = {0};
+    files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &(failure){""});
+    free(path);
+    return content.bytes;
+}
+
+bool cache_write_notes(const cache_entry *entry, const json_t *guesses, failure *why) {
+    char *text = memory_checked(json_dumps(guesses, 0));
+    const bool ok = write_text(entry, GUESSES_FILE, text, why) && write_text(entry, SOURCE_FILE, entry->source, why);
+    free(text);
+    return ok;
+}
+
+json_t *cache_read_guesses(const cache_entry *entry) {
+    char *text = read_text(entry->folder, GUESSES_FILE);
+    json_t *guesses = text ? json_loads(text, 0, NULL) : NULL;
+    free(text);
+    return guesses;
+}
+
+static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk) {
+    (void)info, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+static void prune_folder(const char *folder, const cache_entry *current) {
+    const int lock = open_folder(folder);
+    if (lock < 0) return;
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0 && is_still_at(lock, folder)) {
+        char *source = read_text(folder, SOURCE_FILE);
+        if (!source || access(source, F_OK) != 0 || (current && strcmp(source, current->source) == 0))
+            nftw(folder, remove_one, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        free(source);
+    }
+    close(lock);
+}
+
+void cache_prune(const cache_entry *current) {
+    char *root = files_cache_folder(CACHE_NAME);
+    DIR *entries = opendir(root);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        hash key;
+        if (!hash_parse(entry->d_name, &key)) continue;
+        char *folder = text_format("%s/%s", root, key.text);
+        prune_folder(folder, current);
+        free(folder);
+    }
+    if (entries) closedir(entries);
+    free(root);
+}
+
+void cache_close(cache_entry *entry) {
+    if (!entry) return;
+    if (entry->lock >= 0) close(entry->lock);
+    free(entry->folder);
+    free(entry->source);
+    free(entry);
+}

@@ -1,0 +1,18 @@
+/* What audio_file needs from a decoding library. Failures give only the cause. */
+#pragma once
+
+#include "song/importer/audio_file.h"
+
+typedef struct {
+    /* NULL on failure. The descriptor stays the caller's. */
+    void *(*open)(int descriptor, audio_format *format, failure *why);
+    /* Interleaved frames with the file's own channels: as audio_file_read(). */
+    int (*read)(void *state, float *samples, int count, failure *why);
+    void (*close)(void *state);
+} decoder;
+
+extern const decoder decoder_sndfile;
+
+/* libsndfile reads MP3 too, but stops at an estimated length, does not tell whether it removed the encoder's delay,
+ * and lets mpg123 print. */
+extern const decoder decoder_mpg123;

@@ -1,0 +1,59 @@
+#include <pthread.h>
+#include <sndfile.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "song/importer/decoder.h"
+
+/* A program that writes to a pipe cannot know the size, and states about 2 or 4 GB. */
+enum { UNKNOWN_CHUNK_BYTES = 0x7f000000 };
+
+/* libsndfile keeps the cause of a failed open in one variable for all threads. */
+static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+
+static bool chunk_is_short(const char *log, const char *label) {
+    static const char correction[] = " (should be ";
+    const char *line = strstr(log, label);
+    if (!line) return false;
+    char *end;
+    const long long stated = strtoll(line + strlen(label), &end, 10);
+    return stated < UNKNOWN_CHUNK_BYTES && strncmp(end, correction, strlen(correction)) == 0 &&
+           strtoll(end + strlen(correction), NULL, 10) < stated;
+}
+
+/* libsndfile takes a file that was cut off for a shorter one, and says so only in its log. */
+static bool is_cut_off(SNDFILE *file, const SF_INFO *info) {
+    char log[4096] = "";
+    sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
+    if ((info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG) return info->frames == SF_COUNT_MAX;
+    return chunk_is_short(log, "data : ") || chunk_is_short(log, "SSND : ");
+}
+
+static void *open_file(int descriptor, audio_format *format, failure *why) {
+    SF_INFO info = {0};
+    pthread_mutex_lock(&opening);
+    /* It closes the descriptor when it fails, whatever it is told, so it gets its own. */
+    SNDFILE *file = sf_open_fd(dup(descriptor), SFM_READ, &info, SF_TRUE);
+    if (!file) failure_set(why, "%s", sf_strerror(NULL));
+    pthread_mutex_unlock(&opening);
+    if (!file) return NULL;
+    if (is_cut_off(file, &info)) {
+        failure_set(why, "the file is cut off before its end");
+        sf_close(file);
+        return NULL;
+    }
+    *format = (audio_format){info.samplerate, info.channels, info.frames == SF_COUNT_MAX ? 0 : info.frames, false};
+    return file;
+}
+
+static int read_file(void *file, float *samples, int count, failure *why) {
+    const int got = (int)sf_readf_float(file, samples, count);
+    if (sf_error(file) == SF_ERR_NO_ERROR) return got;
+    failure_set(why, "%s", sf_strerror(file));
+    return -1;
+}
+
+static void close_file(void *file) { sf_close(file); }
+
+const decoder decoder_sndfile = {open_file, read_file, close_file};

@@ -1,0 +1,206 @@
+/* Cuts the stems into segments and encodes them. A job is one segment of one stem. Jobs go through all layers
+ * abreast, so that their peaks can be added as they pass, and take turns at a stem's reader, so that even a lone file
+ * keeps every core busy. The first segments come last, because their lead-ins are chosen from the stems' ends. */
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/music/segment_audio.h"
+#include "os/memory.h"
+#include "song/importer/headroom.h"
+#include "song/importer/lead_in.h"
+#include "song/importer/opus_coder.h"
+#include "song/importer/packed_folder.h"
+#include "song/importer/parallel.h"
+#include "song/importer/predict.h"
+#include "song/importer/stem_reader.h"
+
+enum { OVERLAP_FRAMES = 2 * GUARD_FRAMES };
+
+typedef struct {
+    int turn;            /* the segment that may read next */
+    stem_reader *reader; /* NULL after the last segment, and after a failure */
+    stereo *overlap;     /* what the next segment shares with the one before; after the last, the stem's end */
+} stem_progress;
+
+typedef struct {
+    int arrangement, index;
+    headroom peaks;
+} stretch;
+
+typedef struct {
+    draft *work;
+    const char *folder;
+    stem_progress *stems;
+    stretch *stretches;
+    int first_stretch[SONG_MAX_ARRANGEMENTS];
+    pthread_mutex_t lock; /* guards turns and peaks */
+    pthread_cond_t turn_changed;
+} encoding;
+
+typedef struct {
+    stretch *place;
+    int layer, stem; /* the second is an index into all of the song's stems */
+    int body_frames;
+    bool is_last;
+    stereo *frames; /* guard, body, guard; NULL for a layer that the arrangement lacks */
+} segment_job;
+
+static segment_job begin_job(const encoding *shared, stretch *place, int layer) {
+    const song *packed = shared->work->packed;
+    segment_job job = {.place = place,
+                       .layer = layer,
+                       .stem = place->arrangement * packed->shape.layer_count + layer,
+                       .body_frames = song_segment_frames(packed, place->arrangement, place->index),
+                       .is_last = place->index == song_shape_segment_count(&packed->shape, place->arrangement) - 1};
+    if (shared->work->stems[job.stem].path) job.frames = memory_new(job.body_frames + OVERLAP_FRAMES, sizeof(stereo));
+    return job;
+}
+
+/* Reads whatever the segment does not share with the one before. The last one's trailing guard is predicted, because
+ * the stem's own start could be an attack or a step, which the codec would smear into the body. */
+static bool read_new_frames(stem_reader *reader, const segment_job *job, failure *why) {
+    const int first = job->place->index ? OVERLAP_FRAMES : GUARD_FRAMES;
+    const int end = job->body_frames + (job->is_last ? GUARD_FRAMES : OVERLAP_FRAMES);
+    if (!stem_reader_read(reader, job->frames + first, end - first, why)) return false;
+    if (job->is_last) predict_extend(job->frames + end, job->body_frames, PREDICT_FORWARD, GUARD_FRAMES);
+    return true;
+}
+
+static bool read_on(const draft *work, stem_progress *stem, const segment_job *job, failure *why) {
+    if (job->place->index == 0) {
+        stem->reader = stem_reader_new(work, job->place->arrangement, job->layer);
+        stem->overlap = memory_new(OVERLAP_FRAMES, sizeof(stereo));
+    }
+    memcpy(job->frames, stem->overlap, OVERLAP_FRAMES * sizeof(stereo));
+    const bool ok = stem->reader && read_new_frames(stem->reader, job, why);
+    memcpy(stem->overlap, job->frames + job->body_frames, OVERLAP_FRAMES * sizeof(stereo));
+    if (ok && !job->is_last) return true;
+    stem_reader_free(stem->reader);
+    stem->reader = NULL;
+    stem->overlap = memory_resize(stem->overlap, ok ? GUARD_FRAMES : OVERLAP_FRAMES, sizeof(stereo));
+    return ok;
+}
+
+static bool read_in_turn(encoding *shared, const segment_job *job, failure *why) {
+    stem_progress *stem = &shared->stems[job->stem];
+    pthread_mutex_lock(&shared->lock);
+    while (stem->turn != job->place->index) pthread_cond_wait(&shared->turn_changed, &shared->lock);
+    pthread_mutex_unlock(&shared->lock);
+    const bool ok = read_on(shared->work, stem, job, why);
+    pthread_mutex_lock(&shared->lock);
+    stem->turn++;
+    pthread_cond_broadcast(&shared->turn_changed);
+    pthread_mutex_unlock(&shared->lock);
+    return ok;
+}
+
+static bool read_with_lead_in(const encoding *shared, const segment_job *job, failure *why) {
+    const song_shape *shape = &shared->work->packed->shape;
+    stem_reader *reader = stem_reader_new(shared->work, job->place->arrangement, job->layer);
+    const bool ok = read_new_frames(reader, job, why);
+    stem_reader_free(reader);
+    const stereo *ends[SONG_MAX_ARRANGEMENTS];
+    int end_count = 0;
+    for (int back = 0; back < shape->arrangement_count; back++) {
+        const int arrangement = (job->place->arrangement + shape->arrangement_count - back) % shape->arrangement_count;
+        const stereo *end = shared->stems[arrangement * shape->layer_count + job->layer].overlap;
+        if (end) ends[end_count++] = end;
+    }
+    if (ok) lead_in_write(job->frames + GUARD_FRAMES, ends, end_count);
+    return ok;
+}
+
+/* Whether all that a speaker would keep of it rounds to zero. */
+static bool is_silent(const segment_job *job) {
+    for (int i = GUARD_FRAMES - SEGMENT_LEAD_FRAMES; job->frames && i < GUARD_FRAMES + job->body_frames; i++)
+        for (int channel = 0; channel < STEREO_CHANNELS; channel++)
+            if (fabsf(job->frames[i].channel[channel]) >= 0.5f / SEGMENT_FULL_SCALE) return false;
+    return true;
+}
+
+/* Leaves the job's frames as a speaker will decode them, because the codec raises peaks. */
+static bool write_segment(const encoding *shared, const segment_job *job, failure *why) {
+    const recipe *wishes = &shared->work->wishes;
+    const int own_kbps = wishes->layers[job->layer].bitrate_kbps;
+    song_stem *stem = &shared->work->packed->stems[job->stem];
+    blob encoded;
+    const bool ok = opus_coder_encode(job->frames, job->body_frames + OVERLAP_FRAMES, stem->channels,
+                                      own_kbps ? own_kbps : wishes->bitrate_kbps, &encoded, why) &&
+                    opus_coder_decode(encoded, job->frames, GUARD_FRAMES + job->body_frames, why) &&
+                    packed_folder_add_segment(shared->folder, encoded, &stem->segments[job->place->index], why);
+    free(encoded.bytes);
+    return ok;
+}
+
+static bool finish_segment(encoding *shared, const segment_job *job, failure *why) {
+    const bool silent = is_silent(job);
+    if (!silent && !write_segment(shared, job, why)) return false;
+    pthread_mutex_lock(&shared->lock);
+    headroom_add(&job->place->peaks, silent ? NULL : job->frames + GUARD_FRAMES, job->body_frames,
+                 shared->work->packed->shape.layer_count);
+    pthread_mutex_unlock(&shared->lock);
+    return true;
+}
+
+static bool encode_later_segment(void *context, int index, failure *why) {
+    encoding *shared = context;
+    const int layer_count = shared->work->packed->shape.layer_count;
+    const segment_job job = begin_job(shared, &shared->stretches[index / layer_count], index % layer_count);
+    const bool ok = (!job.frames || read_in_turn(shared, &job, why)) &&
+                    (job.place->index == 0 || finish_segment(shared, &job, why));
+    free(job.frames);
+    return ok;
+}
+
+static bool encode_first_segment(void *context, int index, failure *why) {
+    encoding *shared = context;
+    const int layer_count = shared->work->packed->shape.layer_count;
+    stretch *place = &shared->stretches[shared->first_stretch[index / layer_count]];
+    const segment_job job = begin_job(shared, place, index % layer_count);
+    const bool ok = (!job.frames || read_with_lead_in(shared, &job, why)) && finish_segment(shared, &job, why);
+    free(job.frames);
+    return ok;
+}
+
+/* Makes room for every segment's name and peak, and returns the number of stretches. */
+static int plan_stretches(encoding *shared) {
+    song *packed = shared->work->packed;
+    int total = 0;
+    for (int arrangement = 0; arrangement < packed->shape.arrangement_count; arrangement++) {
+        const int count = song_shape_segment_count(&packed->shape, arrangement);
+        for (int i = 0; i < packed->shape.layer_count; i++)
+            packed->stems[arrangement * packed->shape.layer_count + i].segments = memory_new(count, sizeof(hash));
+        shared->first_stretch[arrangement] = total;
+        shared->stretches = memory_resize(shared->stretches, total + count, sizeof *shared->stretches);
+        for (int i = 0; i < count; i++) shared->stretches[total++] = (stretch){.arrangement = arrangement, .index = i};
+    }
+    return total;
+}
+
+bool draft_encode(draft *work, const char *segment_folder, failure *why) {
+    const int stem_count = draft_stem_count(work);
+    encoding shared = {.work = work,
+                       .folder = segment_folder,
+                       .stems = memory_new(stem_count, sizeof *shared.stems),
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .turn_changed = PTHREAD_COND_INITIALIZER};
+    const int stretch_count = plan_stretches(&shared);
+    const bool ok = parallel_run(stretch_count * work->packed->shape.layer_count, encode_later_segment, &shared, why) &&
+                    parallel_run(stem_count, encode_first_segment, &shared, why);
+    double peak = 0;
+    for (int i = 0; i < stretch_count; i++) {
+        peak = fmax(peak, shared.stretches[i].peaks.peak);
+        headroom_free(&shared.stretches[i].peaks);
+    }
+    for (int i = 0; i < stem_count; i++) {
+        stem_reader_free(shared.stems[i].reader);
+        free(shared.stems[i].overlap);
+    }
+    free(shared.stems);
+    free(shared.stretches);
+    work->packed->gain_db = headroom_gain_db(peak);
+    work->packed->guard_frames = GUARD_FRAMES;
+    return ok;
+}

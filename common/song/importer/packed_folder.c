@@ -1,0 +1,162 @@
+#include "song/importer/packed_folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "os/text.h"
+#include "song/fields.h"
+#include "song/importer/audio_file.h"
+
+static char *segment_path(const char *segment_folder, const char *name) {
+    return text_format("%s/%s" SONG_SEGMENT_SUFFIX, segment_folder, name);
+}
+
+/* The song's segments, each once, as the keys of an object. */
+static json_t *segment_names(const song *packed) {
+    const song_shape *shape = &packed->shape;
+    json_t *names = json_object();
+    for (int stem = 0; stem < shape->arrangement_count * shape->layer_count; stem++) {
+        const int arrangement = stem / shape->layer_count;
+        for (int i = 0; i < song_shape_segment_count(shape, arrangement); i++) {
+            const hash *name = song_segment(packed, arrangement, stem % shape->layer_count, i);
+            if (name) json_object_set_new(names, name->text, json_null());
+        }
+    }
+    return names;
+}
+
+static bool check_segments(const song *packed, const char *segment_folder, failure *why) {
+    json_t *names = segment_names(packed);
+    bool ok = true;
+    for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair)) {
+        char *path = segment_path(segment_folder, json_object_iter_key(pair));
+        struct stat info;
+        if (stat(path, &info) != 0)
+            ok = FAIL(why, "%s: %s; pack the song again", path, strerror(errno));
+        else if (!S_ISREG(info.st_mode) || info.st_size == 0 || info.st_size > SONG_MAX_SEGMENT_BYTES)
+            ok = FAIL(why, "%s: damaged; pack the song again", path);
+        free(path);
+    }
+    json_decref(names);
+    return ok;
+}
+
+bool packed_folder_open(const char *folder, imported_song *imported, failure *why) {
+    char *path = text_format("%s/" SONG_FILE, folder);
+    imported_song opened = {.segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
+    if (files_read(path, SONG_MAX_MANIFEST_BYTES, &opened.manifest, why)) {
+        opened.packed = song_parse(opened.manifest.bytes, opened.manifest.size, why);
+        if (!opened.packed) failure_set(why, "%s: %s", path, why->text);
+    }
+    free(path);
+    if (!opened.packed || !check_segments(opened.packed, opened.segment_folder, why)) {
+        import_free(&opened);
+        return false;
+    }
+    imported->packed = opened.packed;
+    imported->manifest = opened.manifest;
+    imported->segment_folder = opened.segment_folder;
+    return true;
+}
+
+bool packed_folder_add_segment(const char *segment_folder, blob encoded, hash *name, failure *why) {
+    *name = hash_of(encoded.bytes, encoded.size);
+    char *path = segment_path(segment_folder, name->text);
+    const bool ok = files_write(path, encoded.bytes, encoded.size, FILES_CACHE, why);
+    free(path);
+    return ok;
+}
+
+bool packed_folder_write_manifest(const char *folder, blob manifest, failure *why) {
+    char *path = text_format("%s/" SONG_FILE, folder);
+    const bool ok = files_write(path, manifest.bytes, manifest.size, FILES_CACHE, why);
+    free(path);
+    return ok;
+}
+
+static bool is_packed_manifest(const char *path) {
+    blob content = {0};
+    failure ignored;
+    json_t *root = NULL;
+    if (files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &ignored))
+        root = fields_load(content.bytes, content.size, &ignored);
+    const bool packed = json_object_get(root, "packed") != NULL;
+    json_decref(root);
+    free(content.bytes);
+    return packed;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static bool holds_audio(const char *folder) {
+    DIR *entries = opendir(folder);
+    if (!entries) return false;
+    const struct dirent *entry = readdir(entries);
+    while (entry && !audio_file_has_suffix(entry->d_name)) entry = readdir(entries);
+    const bool found = entry != NULL;
+    closedir(entries);
+    return found;
+}
+
+bool packed_folder_check_target(const char *folder, const char *source, failure *why) {
+    char *path = text_format("%s/" SONG_FILE, folder);
+    struct stat info;
+    const bool has_song_file = lstat(path, &info) == 0, packed = is_packed_manifest(path);
+    free(path);
+    if (packed) return true;
+    if (has_song_file) return FAIL(why, "%s: has a " SONG_FILE " that is not packed; pack into another folder", folder);
+    if (is_same_file(folder, source) || holds_audio(folder))
+        return FAIL(why, "%s: holds a song's own audio files; pack into another folder", folder);
+    return true;
+}
+
+static bool copy_segment(const char *name, const char *from, const char *to, failure *why) {
+    char *path = segment_path(from, name);
+    blob encoded = {0};
+    hash written;
+    const bool ok = files_read(path, SONG_MAX_SEGMENT_BYTES, &encoded, why) &&
+                    (strcmp(hash_of(encoded.bytes, encoded.size).text, name) == 0 ||
+                     FAIL(why, "%s: damaged: its content does not match its name", path)) &&
+                    packed_folder_add_segment(to, encoded, &written, why);
+    free(encoded.bytes);
+    free(path);
+    return ok;
+}
+
+/* Only what is named like a segment, or like an unfinished one: anything else is the user's. */
+static void remove_other_segments(const char *segment_folder, const json_t *kept) {
+    DIR *entries = opendir(segment_folder);
+    if (!entries) return;
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        const char *name = entry->d_name;
+        if (strspn(name, "0123456789abcdef") != HASH_DIGITS) continue;
+        const char *suffix = name + HASH_DIGITS;
+        const bool finished = strcmp(suffix, SONG_SEGMENT_SUFFIX) == 0;
+        if (finished ? !json_object_getn(kept, name, HASH_DIGITS)
+                     : fnmatch(SONG_SEGMENT_SUFFIX ".*.part", suffix, 0) == 0)
+            unlinkat(dirfd(entries), name, 0);
+    }
+    closedir(entries);
+}
+
+bool packed_folder_save(const char *folder, const imported_song *imported, failure *why) {
+    char *segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder);
+    json_t *names = segment_names(imported->packed);
+    bool ok = files_make_folder(segment_folder, why);
+    for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair))
+        ok = copy_segment(json_object_iter_key(pair), imported->segment_folder, segment_folder, why);
+    ok = ok && packed_folder_write_manifest(folder, imported->manifest, why);
+    if (ok) remove_other_segments(segment_folder, names);
+    json_decref(names);
+    free(segment_folder);
+    return ok;
+}

@@ -1,0 +1,19 @@
+/* A packed song on disk: song.json, and segments/NAME.opus. The manifest is written last and in one step, so an
+ * interruption leaves the song that was there before. */
+#pragma once
+
+#include "song/import.h"
+
+/* Sets the song, its manifest and its segment folder, if every segment is there. Changes nothing on failure. */
+bool packed_folder_open(const char *folder, imported_song *imported, failure *why);
+
+/* Writes the segment under the name of its content. */
+bool packed_folder_add_segment(const char *segment_folder, blob encoded, hash *name, failure *why);
+
+bool packed_folder_write_manifest(const char *folder, blob manifest, failure *why);
+
+/* Checks that packing the song at `source` into `folder` would harm nothing that the user made. */
+bool packed_folder_check_target(const char *folder, const char *source, failure *why);
+
+/* Copies the song into the folder, and removes the segments of any song that it replaces. */
+bool packed_folder_save(const char *folder, const imported_song *imported, failure *why);

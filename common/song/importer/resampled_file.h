@@ -1,0 +1,15 @@
+/* A user's audio file at SONG_RATE, with its first frame exactly where it was. */
+#pragma once
+
+#include "song/importer/audio_file.h"
+
+typedef struct resampled_file resampled_file;
+
+/* `path` must outlive the file. NULL on failure. */
+resampled_file *resampled_file_open(const char *path, failure *why);
+
+/* Reads exactly `count` frames. Past its end, the audio carries on as predicted for 10 ms, then fades to silence. */
+bool resampled_file_read(resampled_file *file, stereo *frames, int count, failure *why);
+
+/* Accepts NULL. */
+void resampled_file_close(resampled_file *file);

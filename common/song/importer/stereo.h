@@ -1,0 +1,9 @@
+/* The importer holds all audio as stereo, so that any stem can lead into any other. */
+#pragma once
+
+enum { STEREO_CHANNELS = 2 };
+
+/* One frame. An array of these is interleaved audio, as the codecs and the resampler take it. */
+typedef struct {
+    float channel[STEREO_CHANNELS];
+} stereo;

@@ -10,5 +10,5 @@ if(NOT TUTTI_SPEAKER_ONLY)
     importer/manifest.c importer/opus_coder.c importer/packed_folder.c importer/parallel.c importer/predict.c
     importer/recipe.c importer/resampled_file.c importer/stem_reader.c importer/survey.c)
   target_link_libraries(tutti_import PUBLIC tutti_song Threads::Threads)
-  tutti_use(tutti_import sndfile libmpg123 soxr libopusenc)
+  tutti_use(tutti_import sndfile libmpg123 ogg soxr libopusenc)
 endif()

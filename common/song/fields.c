@@ -12,11 +12,14 @@
 
 enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32 };
 
+static const char *quotes_hint(const json_t *value) { return json_is_string(value) ? ", without quotes" : ""; }
+
 static bool check_version(const json_t *root, failure *why) {
     if (!json_is_object(root)) return FAIL(why, "must be an object in { }");
     int version = SONG_FORMAT_VERSION;
     if (!fields_int(root, "version", 1, INT_MAX, &version, why))
-        return FAIL(why, "\"version\" must be %d", SONG_FORMAT_VERSION);
+        return FAIL(why, "\"version\" must be %d%s", SONG_FORMAT_VERSION,
+                    quotes_hint(json_object_get(root, "version")));
     if (version > SONG_FORMAT_VERSION)
         return FAIL(why, "format version %d needs a newer Tutti; this one reads version %d", version,
                     SONG_FORMAT_VERSION);
@@ -33,6 +36,9 @@ json_t *fields_load(const char *bytes, size_t size, failure *why) {
         json_decref(root);
     else if (json_error_code(&error) == json_error_invalid_utf8 || memchr(bytes, 0, size))
         failure_set(why, "line %d: not UTF-8 text; save the file as UTF-8", error.line);
+    else if (json_error_code(&error) == json_error_invalid_syntax)
+        failure_set(why, "line %d: %s; JSON needs straight double quotes, commas only between items, and no comments",
+                    error.line, error.text);
     else
         failure_set(why, "line %d: %s", error.line, error.text);
     return NULL;
@@ -62,8 +68,6 @@ bool fields_check_keys(json_t *value, const char *const known[], int required, f
 static bool is_number_within(const json_t *value, double low, double high) {
     return json_is_number(value) && json_number_value(value) >= low && json_number_value(value) <= high;
 }
-
-static const char *quotes_hint(const json_t *value) { return json_is_string(value) ? ", without quotes" : ""; }
 
 bool fields_number(const json_t *object, const char *key, double low, double high, double *number, failure *why) {
     const json_t *value = json_object_get(object, key);

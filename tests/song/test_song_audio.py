@@ -4,7 +4,7 @@ import pytest
 
 from song_tools import RATE, click_db, db, error_db, rms, sweep, times, tone, write, write_song_json
 
-NO_CLICK_DB = -70
+NO_CLICK_DB = -85
 
 
 def lag_frames(played, expected):
@@ -106,8 +106,7 @@ def test_a_signal_split_over_two_arrangements_comes_back_whole(tutti, song, sign
     played = tutti.pack(song).play(0, 1, 1, 0, 0)
     assert error_db(played[RATE - 240:RATE + 240], signal[RATE - 240:RATE + 240]) < within_db
     for join in range(1, 5):
-        assert click_db(played, join * RATE) < click_db(played, RATE // 2) + 10 or \
-            click_db(played, join * RATE) < NO_CLICK_DB
+        assert click_db(played, join * RATE) < NO_CLICK_DB
 
 
 def test_a_drum_on_the_downbeat_gets_no_pre_echo(tutti, song):

@@ -141,6 +141,12 @@ def test_audio_that_cannot_be_played(tutti, song, samples, cause):
     assert cause in tutti.refusal("check", write(song / "a.wav", samples))
 
 
+def test_chained_ogg_is_not_read_in_part(tutti, song):
+    path = write(song / "a.ogg", BEEP)
+    path.write_bytes(path.read_bytes() + write(path, BEEP).read_bytes())
+    assert "several Ogg streams" in tutti.refusal("check", song)
+
+
 def test_two_files_for_one_layer(tutti, song):
     write(song / "a.wav", BEEP)
     write(song / "a.flac", BEEP)

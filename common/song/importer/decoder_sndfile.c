@@ -1,13 +1,17 @@
+#include <ogg/ogg.h>
 #include <pthread.h>
 #include <sndfile.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "os/memory.h"
 #include "song/importer/decoder.h"
 
 /* A program that writes to a pipe cannot know the size, and states about 2 or 4 GB. */
 enum { UNKNOWN_CHUNK_BYTES = 0x7f000000 };
+
+enum { OGG_READ_BYTES = 1 << 16 };
 
 /* libsndfile keeps the cause of a failed open in one variable for all threads. */
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
@@ -22,12 +26,31 @@ static bool chunk_is_short(const char *log, const char *label) {
            strtoll(end + strlen(correction), NULL, 10) < stated;
 }
 
-/* libsndfile takes a file that was cut off for a shorter one, and says so only in its log. */
-static bool is_cut_off(SNDFILE *file, const SF_INFO *info) {
+/* Whether another stream starts after the first has ended, as in files that were joined end to end. */
+static bool is_chained(int descriptor) {
+    ogg_sync_state pages;
+    ogg_sync_init(&pages);
+    bool ended = false, chained = false;
+    ssize_t size = 1;
+    for (off_t offset = 0; size > 0 && !chained; offset += size) {
+        size = pread(descriptor, memory_checked(ogg_sync_buffer(&pages, OGG_READ_BYTES)), OGG_READ_BYTES, offset);
+        if (size > 0) ogg_sync_wrote(&pages, size);
+        for (ogg_page page; ogg_sync_pageout(&pages, &page) > 0; ended |= ogg_page_eos(&page) != 0)
+            chained |= ended && ogg_page_bos(&page);
+    }
+    ogg_sync_clear(&pages);
+    return chained;
+}
+
+/* libsndfile takes a file that was cut off for a shorter one, and reads only the first stream of a chain. */
+static bool check_whole(SNDFILE *file, const SF_INFO *info, int descriptor, failure *why) {
+    const bool is_ogg = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
+    if (is_ogg && is_chained(descriptor)) return FAIL(why, "it is several Ogg streams in a row; export it as one");
     char log[4096] = "";
     sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-    if ((info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG) return info->frames == SF_COUNT_MAX;
-    return chunk_is_short(log, "data : ") || chunk_is_short(log, "SSND : ");
+    const bool cut_off =
+        is_ogg ? info->frames == SF_COUNT_MAX : chunk_is_short(log, "data : ") || chunk_is_short(log, "SSND : ");
+    return !cut_off || FAIL(why, "the file is cut off before its end");
 }
 
 static void *open_file(int descriptor, audio_format *format, failure *why) {
@@ -38,8 +61,7 @@ static void *open_file(int descriptor, audio_format *format, failure *why) {
     if (!file) failure_set(why, "%s", sf_strerror(NULL));
     pthread_mutex_unlock(&opening);
     if (!file) return NULL;
-    if (is_cut_off(file, &info)) {
-        failure_set(why, "the file is cut off before its end");
+    if (!check_whole(file, &info, descriptor, why)) {
         sf_close(file);
         return NULL;
     }

@@ -10,8 +10,8 @@
 #include "os/text.h"
 #include "studio/record.h"
 
-/* The most that keeps thirty mono stems under 6 MB, with room for their guards. */
-enum { STEM_KBPS = 80 };
+/* Keeps thirty mono stems, with their guards, under 6 MB. */
+enum { STEM_KBPS = 92 };
 
 static bool write_wav(const char *path, const track *audio, failure *why) {
     /* Not floating point, for which libsndfile adds the time of day to the file. */
@@ -40,12 +40,12 @@ static bool write_arrangement(const char *song_folder, int index, failure *why) 
 
 static bool write_description(const char *song_folder, failure *why) {
     json_t *layers = json_array(), *arrangements = json_array();
-    for (int i = 0; i < SCORE_LAYERS; i++)
-        json_array_append_new(layers, json_pack("{s:s, s:i}", "name", score_layers[i]->name, "kbps", STEM_KBPS));
+    for (int i = 0; i < SCORE_LAYERS; i++) json_array_append_new(layers, json_string(score_layers[i]->name));
     for (int i = 0; i < SCORE_ARRANGEMENTS; i++)
-        json_array_append_new(arrangements, json_pack("{s:s}", "name", score_arrangements[i].name));
-    json_t *description = json_pack("{s:i, s:s, s:i, s:o, s:o}", "format", 1, "title", score_title, "bpm", SCORE_BPM,
-                                    "layers", layers, "arrangements", arrangements);
+        json_array_append_new(arrangements, json_string(score_arrangements[i].name));
+    json_t *description =
+        json_pack("{si ss si si si so so}", "version", 1, "title", score_title, "bpm", SCORE_BPM, "bars", SCORE_BARS,
+                  "bitrate", STEM_KBPS, "layers", layers, "arrangements", arrangements);
     char *text = memory_checked(json_dumps(description, JSON_INDENT(2)));
     char *path = text_format("%s/song.json", song_folder);
     bool written = files_write(path, text, strlen(text), FILES_CACHE, why);

@@ -51,12 +51,12 @@ void dynamics_limit_together(track *tracks, int count, double ceiling_db) {
     double ceiling = gain_of_db(ceiling_db);
     track reduction = track_new(tracks[0].frames, tracks[0].rate);
     for (int i = 0; i < reduction.frames; i++) {
-        double sum = 0, peak = ceiling;
+        double upward = 0, downward = 0;
         for (int k = 0; k < count; k++) {
-            sum += tracks[k].samples[i];
-            peak = fmax(peak, fabs(sum));
+            upward += fmax(0, tracks[k].samples[i]);
+            downward -= fmin(0, tracks[k].samples[i]);
         }
-        reduction.samples[i] = 1 - ceiling / peak;
+        reduction.samples[i] = 1 - ceiling / fmax(ceiling, fmax(upward, downward));
     }
     spread(&reduction, -1, LIMITER_ATTACK_S);
     spread(&reduction, 1, LIMITER_RELEASE_S);

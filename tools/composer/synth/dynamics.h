@@ -16,6 +16,5 @@ void dynamics_soften(track *audio, double ceiling_db);
 /* Dips at the start of every beat and swells back, to leave room for a kick drum. */
 void dynamics_pump(track *audio, int beat_frames, double depth_db);
 
-/* Limits equally long tracks with one gain, so that the first, the first two and so on each sum to the ceiling
- * at most. */
+/* Limits equally long tracks with one gain, so that no choice of them sums past the ceiling. */
 void dynamics_limit_together(track *tracks, int count, double ceiling_db);

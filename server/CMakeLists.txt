@@ -1,0 +1,16 @@
+add_executable(tutti-server
+  api.c api_session.c api_speaker.c carry.c http.c join.c library.c listener.c main.c options.c roster.c router.c saved_state.c
+  server_clock.c session.c song_files.c speaker.c speaker_socket.c state_message.c status.c store.c)
+target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
+# Where the bundled song is, from a program in build/bin and from an installed one.
+file(RELATIVE_PATH installed_stems ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tutti/stems)
+set_source_files_properties(library.c PROPERTIES COMPILE_DEFINITIONS INSTALLED_STEMS="${installed_stems}")
+cmake_path(APPEND CMAKE_BINARY_DIR bin ${installed_stems} OUTPUT_VARIABLE built_stems)
+cmake_path(NORMAL_PATH built_stems)
+cmake_path(GET built_stems PARENT_PATH built_data)
+file(MAKE_DIRECTORY ${built_data})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/stems ${built_stems} SYMBOLIC)
+
+install(TARGETS tutti-server)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/stems DESTINATION ${CMAKE_INSTALL_DATADIR}/tutti)

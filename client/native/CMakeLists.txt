@@ -1,0 +1,7 @@
+add_executable(tutti-speaker
+  cache.c devices.c follower.c handover.c identity.c link.c loader.c main.c output.c prober.c songs.c status_line.c
+  supply.c)
+target_include_directories(tutti-speaker PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tutti-speaker PUBLIC tutti_net Threads::Threads)
+tutti_use(tutti-speaker portaudio-2.0)
+install(TARGETS tutti-speaker)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -95,3 +96,12 @@ static char *xdg_folder(const char *variable, const char *under_home, const char
 char *files_state_folder(const char *name) { return xdg_folder("XDG_STATE_HOME", ".local/state", name); }
 
 char *files_cache_folder(const char *name) { return xdg_folder("XDG_CACHE_HOME", ".cache", name); }
+
+bool files_claim_folder(const char *path) {
+    failure ignored; /* whoever writes there will say so */
+    files_make_folder(path, &ignored);
+    const int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0 || flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return true;
+    close(descriptor);
+    return false;
+}

@@ -27,3 +27,6 @@ bool files_make_folder(const char *path, failure *why);
 /* `name` inside Tutti's XDG state or cache folder, for the caller to free. */
 char *files_state_folder(const char *name);
 char *files_cache_folder(const char *name);
+
+/* Makes the folder and locks it until the process ends. False only if another process has it. */
+bool files_claim_folder(const char *path);

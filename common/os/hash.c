@@ -17,6 +17,11 @@ hash hash_of(const void *bytes, size_t size) {
     return from_bytes(SHA256(bytes, size, digest));
 }
 
+bool hash_matches(const hash *name, const void *bytes, size_t size) {
+    const hash actual = hash_of(bytes, size);
+    return hash_equal(name, &actual);
+}
+
 hash hash_random(void) {
     unsigned char bytes[HASH_DIGITS / 2];
     arc4random_buf(bytes, sizeof bytes);

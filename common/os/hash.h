@@ -14,6 +14,9 @@ typedef struct {
 /* The first half of the SHA-256. */
 hash hash_of(const void *bytes, size_t size);
 
+/* Whether these are the bytes that the name was made from. */
+bool hash_matches(const hash *name, const void *bytes, size_t size);
+
 hash hash_random(void);
 
 /* False unless `text` is exactly such a name, which makes it safe in a path. `text` may be NULL. */

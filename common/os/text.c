@@ -44,3 +44,18 @@ bool text_to_int(const char *text, int low, int high, int *number) {
     *number = (int)value;
     return *number == value;
 }
+
+int text_to_choice(const char *text, const char *const choices[], const char *what, failure *why) {
+    for (int i = 0; choices[i]; i++)
+        if (strcmp(text, choices[i]) == 0) return i;
+    failure_set(why, "%s must be", what);
+    for (int i = 0; choices[i]; i++)
+        failure_set(why, "%s%s %s", why->text, !i ? "" : choices[i + 1] ? "," : " or", choices[i]);
+    return -1;
+}
+
+int text_columns(const char *text) {
+    int columns = 0;
+    for (; *text; text++) columns += (*text & 0xc0) != 0x80;
+    return columns;
+}

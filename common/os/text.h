@@ -1,7 +1,7 @@
 /* Strings, and text that users supply. */
 #pragma once
 
-#include <stdbool.h>
+#include "os/failure.h"
 
 /* A new string for the caller to free. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
@@ -16,3 +16,9 @@ bool text_to_number(const char *text, double low, double high, double *number);
 
 /* Likewise, a whole number. */
 bool text_to_int(const char *text, int low, int high, int *number);
+
+/* The index of `text` among `choices`, which ends with NULL. Otherwise -1, and "`what` must be A, B or C". */
+int text_to_choice(const char *text, const char *const choices[], const char *what, failure *why);
+
+/* How wide UTF-8 is on a terminal, counting one column to a character. */
+int text_columns(const char *text);

@@ -53,8 +53,8 @@ bool segment_decode(const song *packed, segment_key key, const void *bytes, size
                     failure *why) {
     const hash *name = song_segment(packed, key.arrangement, key.layer, key.index);
     if (!name) return FAIL(why, "the manifest has no segment here: the stem is silent");
-    const hash actual = hash_of(bytes, size);
-    if (!hash_equal(name, &actual)) return FAIL(why, "segment %s: its content does not match its name", name->text);
+    if (!hash_matches(name, bytes, size))
+        return FAIL(why, "segment %s: its content does not match its name", name->text);
     OggOpusFile *file = op_open_memory(bytes, size, NULL);
     if (!file) return FAIL(why, "segment %s: not Ogg Opus", name->text);
     const bool ok = decode(file, packed, key, audio, why);

@@ -1,10 +1,10 @@
 /* tutti check: what the importer makes of a song. */
-#include <getopt.h>
 #include <stdio.h>
 
+#include "os/arguments.h"
 #include "os/log.h"
 #include "song/import.h"
-#include "song_commands.h"
+#include "tools/cli/commands.h"
 
 static const char USAGE[] = "Usage: tutti check SONG [--json]\n"
                             "Shows the layers, arrangements and tempo that Tutti finds in SONG, with every guess and\n"
@@ -95,19 +95,14 @@ static void print_notes(const imported_song *imported) {
 }
 
 int check_main(int argc, char **argv) {
-    static const struct option options[] = {{"json", no_argument, NULL, 'j'}, {"help", no_argument, NULL, 'h'}, {0}};
     bool as_json = false;
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1; as_json = true) {
-        if (option == 'h') fputs(USAGE, stdout);
-        if (option != 'j') return option == 'h' ? 0 : 2;
-    }
-    if (argc - optind != 1) {
-        log_error("check takes one song: tutti check SONG [--json]");
-        return 2;
-    }
+    int count;
+    char **words =
+        arguments_parse(argc, argv, (argument_option[]){{.name = "json", .flag = &as_json}, {0}}, USAGE, &count);
+    if (count != 1) arguments_reject("check takes one song: tutti check SONG [--json]");
     imported_song imported;
     failure why;
-    if (!import_song_quietly(argv[optind], &imported, &why)) {
+    if (!import_song_quietly(words[0], &imported, &why)) {
         log_error("%s", why.text);
         return 1;
     }

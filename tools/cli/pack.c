@@ -1,11 +1,11 @@
 /* tutti pack: imports a song once into a folder that plays anywhere. */
-#include <getopt.h>
 #include <stdio.h>
 
+#include "os/arguments.h"
 #include "os/log.h"
 #include "song/import.h"
 #include "song/importer/packed_folder.h"
-#include "song_commands.h"
+#include "tools/cli/commands.h"
 
 static const char USAGE[] = "Usage: tutti pack SONG OUT\n"
                             "Encodes SONG into the folder OUT, which then plays with no wait and without the original\n"
@@ -21,16 +21,11 @@ static bool pack(const char *source, const char *folder, failure *why) {
 }
 
 int pack_main(int argc, char **argv) {
-    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
-    const int option = getopt_long(argc, argv, "h", options, NULL);
-    if (option == 'h') fputs(USAGE, stdout);
-    if (option != -1) return option == 'h' ? 0 : 2;
-    if (argc - optind != 2 || !*argv[optind + 1]) {
-        log_error("pack takes a song and a folder to write: tutti pack SONG OUT");
-        return 2;
-    }
+    int count;
+    char **words = arguments_parse(argc, argv, (argument_option[]){{0}}, USAGE, &count);
+    if (count != 2 || !*words[1]) arguments_reject("pack takes a song and a folder to write: tutti pack SONG OUT");
     failure why;
-    if (pack(argv[optind], argv[optind + 1], &why)) return 0;
+    if (pack(words[0], words[1], &why)) return 0;
     log_error("%s", why.text);
     return 1;
 }

@@ -18,7 +18,16 @@ typedef struct {
 
 typedef struct {
     segment_key key;
-    int channels; /* 1 or 2 */
-    int frames;   /* per channel, with the lead and the spare frames */
+    int channels;     /* 1 or 2 */
+    int frames;       /* per channel, with the lead and the spare frames */
     int16_t *samples; /* planar: all of the first channel, then all of the second */
 } segment_audio;
+
+static inline bool segment_key_equal(segment_key a, segment_key b) {
+    return a.song_id == b.song_id && a.arrangement == b.arrangement && a.layer == b.layer && a.index == b.index;
+}
+
+static inline bool segment_key_is_among(segment_key key, const segment_key *keys, int count) {
+    while (count > 0 && !segment_key_equal(key, keys[count - 1])) count--;
+    return count > 0;
+}

@@ -1,0 +1,162 @@
+#include "client/native/follower.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "client/native/link.h"
+#include "client/native/loader.h"
+#include "client/native/output.h"
+#include "client/native/prober.h"
+#include "client/native/songs.h"
+#include "net/wire.h"
+#include "os/log.h"
+#include "os/monotonic.h"
+#include "song/fields.h"
+
+/* Whatever a server asks for. */
+static const double MIN_PROBE_HZ = 0.1, MAX_PROBE_HZ = 500;
+
+static const char *own_name;
+static identity *own;
+static hash nonce;
+static stage staged;
+static json_t *state; /* the latest with a timeline, to read again when a manifest has come */
+static speaker_settings settings;
+static bool connected, reported_ready, reported_shift;
+
+static bool is_ready(void) {
+    return staged.shown_epoch && !songs_are_missing(&staged.shown.music.plan) && loader_is_ready() &&
+           output_check().playing;
+}
+
+follower_view follower_look(void) {
+    return (follower_view){&staged, connected, is_ready(), settings.volume, settings.muted};
+}
+
+static json_t *tenths(double value) { return json_real(round(value * 10) / 10); }
+
+static json_t *describe_clock(const clock_sync *clock, double now_ns) {
+    return json_pack("[ooooo]", tenths(exchange_offset_ns(&clock->latest_best) / 1e3),
+                     tenths(exchange_round_trip_ns(&clock->latest_best) / 1e3),
+                     tenths(clock_map_offset_ns(&clock->fit.map, clock->latest_best.sent_ns) / 1e3),
+                     tenths(clock->fit.map.drift * 1e6), tenths(clock_sync_uncertainty_ns(clock, now_ns) / 1e3));
+}
+
+static void report(void) {
+    const clock_sync *clock = prober_clock();
+    const output_health health = output_check();
+    const double now_ns = (double)monotonic_ns();
+    int64_t shift_frames;
+    reported_ready = is_ready();
+    reported_shift = stage_carry(&staged, clock, &shift_frames);
+    link_send(json_pack("{ss sb so* si si so* so*}", "type", "report", "ready", reported_ready, "unsure",
+                        reported_ready && clock_sync_is_unsure(clock, now_ns) ? json_true() : NULL, "lead_ms",
+                        (int)(fmin(health.latency_ns + clock->slow_round_trip_ns, 60e9) / 1e6), "underruns",
+                        health.underruns, "clock", clock->fit.solved ? describe_clock(clock, now_ns) : NULL, "shift",
+                        reported_shift ? json_integer(shift_frames) : NULL));
+}
+
+static void show(void) {
+    output_show(&staged.shown);
+    if (connected && is_ready() && !reported_ready) report();
+}
+
+static void on_clock(void) {
+    int64_t shift_frames;
+    const uint64_t revision = staged.shown.revision;
+    const bool changed = stage_update(&staged, prober_clock());
+    if (!staged.shown_epoch || staged.shown.revision != revision) loader_update();
+    if (changed) show();
+    if (!reported_shift && stage_carry(&staged, prober_clock(), &shift_frames)) report();
+}
+
+static bool offer_state(json_t *message, failure *why) {
+    const json_t *own_part = json_object_get(message, "speaker");
+    score music = {0};
+    if (!wire_read_timeline(json_object_get(json_object_get(message, "session"), "timeline"), songs_need, &music.plan,
+                            why) ||
+        !wire_read_seating(json_object_get(own_part, "seating"), &music.seats, why) ||
+        !wire_read_settings(own_part, &settings, why))
+        return false;
+    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
+        music.layer_gains[layer] = settings.muted ? 0 : score_gain_of_volume(settings.volume);
+    json_incref(message);
+    json_decref(state);
+    state = message;
+    stage_offer(&staged, (uint32_t)json_number_value(json_object_get(message, "epoch")), &music,
+                settings.trim_ms * 1e6);
+    on_clock();
+    return true;
+}
+
+static void offer_state_again(void) {
+    failure why;
+    if (state && !offer_state(state, &why)) link_drop(why.text);
+}
+
+static bool take_state(json_t *message, failure *why) {
+    const json_t *own_part = json_object_get(message, "speaker");
+    probe_rate rate = PROBE_RATE_FULL;
+    int protocol = 0, epoch = 0;
+    hash token;
+    if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
+        !wire_check_protocol(PROTOCOL_VERSION, protocol, why) ||
+        !fields_int(message, "epoch", 1, INT_MAX, &epoch, why) ||
+        !fields_number(own_part, "joining_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.joining_hz, why) ||
+        !fields_number(own_part, "steady_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.steady_hz, why))
+        return false;
+    if (!epoch) return FAIL(why, "its state has no \"epoch\"");
+    if (hash_parse(wire_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
+        log_line("another speaker has this one's identity, as from a cloned card; this one now has its own");
+        identity_replace(own, token);
+    }
+    if (!connected) log_line("joined the session %s", wire_text(json_object_get(message, "session"), "name"));
+    connected = true;
+    prober_follow((uint32_t)epoch, rate);
+    return !json_object_get(json_object_get(message, "session"), "timeline") || offer_state(message, why);
+}
+
+static bool on_message(json_t *message, failure *why) {
+    const char *type = wire_text(message, "type");
+    if (strcmp(type, "challenge") == 0) link_send(json_pack("{ss}", "type", "here"));
+    return strcmp(type, "state") != 0 || take_state(message, why);
+}
+
+static void on_opened(void) {
+    link_send(json_pack("{ss si ss ss ss sI}", "type", "hello", "protocol", PROTOCOL_VERSION, "token", own->token.text,
+                        "nonce", nonce.text, "name", own_name, "epoch", (json_int_t)staged.shown_epoch));
+}
+
+static void on_closed(void) {
+    connected = reported_ready = reported_shift = false;
+    prober_stop();
+}
+
+bool follower_start(const address *server, const char *name, identity *own_identity, failure *why) {
+    own_name = name;
+    own = own_identity;
+    nonce = hash_random();
+    settings = DEFAULT_SETTINGS;
+    if (!link_start(server, (link_events){on_opened, on_message, prober_take, on_closed}, why)) return false;
+    prober_init(on_clock);
+    songs_init(offer_state_again);
+    loader_init(&staged, show);
+    return true;
+}
+
+void follower_tick(void) {
+    if (songs_are_missing(&staged.offered.plan)) offer_state_again();
+    loader_update();
+    if (connected) report();
+}
+
+void follower_stop(void) {
+    link_stop();
+    prober_stop();
+    loader_stop();
+    json_decref(state);
+    state = NULL;
+    loop_close();
+    loader_free();
+}

@@ -1,0 +1,24 @@
+/* The speaker's side of the protocol: says hello, puts each state on the stage, and reports back. */
+#pragma once
+
+#include "client/native/identity.h"
+#include "core/music/stage.h"
+#include "net/address.h"
+
+typedef struct {
+    const stage *staged;
+    bool connected, ready;
+    double volume;
+    bool muted;
+} follower_view;
+
+/* Opens the loop. The arguments must outlast it. */
+bool follower_start(const address *server, const char *name, identity *own, failure *why);
+
+/* Once a second. */
+void follower_tick(void);
+
+follower_view follower_look(void);
+
+/* Closes the loop. The audio thread must have stopped. */
+void follower_stop(void);

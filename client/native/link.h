@@ -1,0 +1,29 @@
+/* The WebSocket to the server, which reconnects by itself for as long as it takes. */
+#pragma once
+
+#include <jansson.h>
+
+#include "net/dial.h"
+
+typedef struct {
+    void (*opened)(void);
+    bool (*message)(json_t *message, failure *why); /* false drops the connection */
+    void (*binary)(const uint8_t *bytes, size_t size, double arrived_ns);
+    void (*closed)(void);
+} link_events;
+
+/* Opens the loop. */
+bool link_start(const address *server, link_events events, failure *why);
+
+/* Call it before the loop closes. */
+void link_stop(void);
+
+/* For requests to the address that is connected. False while there is none. */
+bool link_route(dial_request *request);
+
+/* Each does nothing unless the connection is open and has room. This one takes over `message`. */
+void link_send(json_t *message);
+void link_send_probe(const uint8_t *bytes);
+
+/* Gives up on the connection, and makes a new one. */
+void link_drop(const char *cause);

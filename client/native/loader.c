@@ -1,0 +1,154 @@
+#include "client/native/loader.h"
+
+#include <stdlib.h>
+
+#include "client/native/cache.h"
+#include "client/native/output.h"
+#include "client/native/prober.h"
+#include "client/native/songs.h"
+#include "client/native/supply.h"
+#include "net/loop.h"
+#include "os/monotonic.h"
+#include "song/segment.h"
+
+enum { MAX_LOADS = 4, RELEASE_POLL_MS = 15, FAILURE_REST_MS = 250, FILES_BETWEEN_PRUNES = 1000 };
+
+/* Downloads queue in front of probes, so fetching ahead waits until the clock has had a quiet start. */
+static const double QUIET_START_NS = 1.5e9;
+
+typedef struct {
+    supply_order order; /* first, so that the order leads back here */
+    const song *packed; /* NULL while the slot is free */
+    segment_audio audio;
+} load;
+
+static stage *staged;
+static void (*on_changed)(void);
+static shelf_needs needs;
+static load loads[MAX_LOADS], ahead;
+static shelf_tour tour;
+static int fetched_ahead;
+static uv_timer_t timer;
+static bool stopped;
+
+/* Off the shelf, but the audio thread may be reading them until it reaches this revision. */
+static shelf leaving;
+static uint64_t leaving_revision;
+
+static void on_timer(uv_timer_t *unused) {
+    (void)unused;
+    loader_update();
+}
+
+void loader_init(stage *to_stock, void (*changed)(void)) {
+    staged = to_stock;
+    on_changed = changed;
+    loop_timer_init(&timer, NULL);
+}
+
+static void free_samples(shelf *held) {
+    while (held->count) free(held->segments[--held->count].samples);
+}
+
+static void shelve(segment_audio audio) {
+    if (!shelf_add(&staged->shown.held, audio)) free(audio.samples);
+    staged->shown.revision++;
+    on_changed();
+}
+
+static bool decode(supply_order *order, const blob *content, failure *why) {
+    load *self = (load *)order;
+    return segment_decode(self->packed, self->audio.key, content->bytes, content->size, &self->audio, why);
+}
+
+static void on_done(supply_order *order, bool ok) {
+    load *self = (load *)order;
+    self->packed = NULL;
+    if (ok && order->use) shelve(self->audio);
+    if (!ok && !order->use) tour = (shelf_tour){0}; /* goes round again, later */
+    if (ok)
+        loader_update();
+    else if (!stopped)
+        uv_timer_start(&timer, on_timer, FAILURE_REST_MS, 0);
+}
+
+/* False if the segment is silent, and so has no file. */
+static bool start_load(load *slot, segment_key key, bool to_play) {
+    const song *packed = songs_find(key.song_id);
+    const hash *name = song_segment(packed, key.arrangement, key.layer, key.index);
+    if (!name) return false;
+    *slot = (load){
+        {.song_id = packed->id, .name = *name, .use = to_play ? decode : NULL, .done = on_done}, packed, {.key = key}};
+    supply_start(&slot->order);
+    return true;
+}
+
+static void load_if_missing(segment_key key) {
+    load *free_slot = NULL;
+    for (load *slot = loads; slot < loads + MAX_LOADS; slot++) {
+        if (slot->packed && segment_key_equal(slot->audio.key, key)) return;
+        if (!slot->packed) free_slot = slot;
+    }
+    if (free_slot && !shelf_has(&staged->shown.held, key) && !start_load(free_slot, key, true))
+        shelve((segment_audio){.key = key});
+}
+
+static bool is_loading(void) {
+    for (int i = 0; i < MAX_LOADS; i++)
+        if (loads[i].packed) return true;
+    return ahead.packed;
+}
+
+/* False until the audio thread has let go. Loading waits for that, so that memory stays within the shelf's. */
+static bool make_room(void) {
+    if (output_oldest_revision() >= leaving_revision) free_samples(&leaving);
+    if (leaving.count) return false;
+    for (segment_audio surplus; shelf_take_surplus(&staged->shown.held, &needs, &surplus);)
+        shelf_add(&leaving, surplus);
+    if (!leaving.count) return true;
+    leaving_revision = ++staged->shown.revision;
+    on_changed();
+    return false;
+}
+
+static void prune_cache(void *unused) {
+    (void)unused;
+    cache_prune();
+}
+
+static void fetch_ahead(double now_ns) {
+    const clock_sync *clock = prober_clock();
+    if (!clock->locked || now_ns - clock->started_ns < QUIET_START_NS || !supply_can_cache()) return;
+    for (segment_key key; shelf_tour_next(&tour, &staged->shown.music, &needs, &key);) {
+        if (!start_load(&ahead, key, false)) continue;
+        if (fetched_ahead++ % FILES_BETWEEN_PRUNES == 0) loop_background(prune_cache, NULL, NULL);
+        return;
+    }
+}
+
+void loader_update(void) {
+    if (stopped) return;
+    const double now_ns = (double)monotonic_ns();
+    stage_find_needs(staged, prober_clock(), now_ns, &needs);
+    if (!make_room()) {
+        uv_timer_start(&timer, on_timer, RELEASE_POLL_MS, 0);
+        return;
+    }
+    for (int i = 0; i < needs.count; i++) load_if_missing(needs.keys[i]);
+    if (is_loading()) return;
+    songs_prune(staged, output_oldest_revision());
+    fetch_ahead(now_ns);
+}
+
+bool loader_is_ready(void) { return shelf_has_first(&staged->shown.held, &needs); }
+
+void loader_stop(void) {
+    stopped = true;
+    uv_timer_stop(&timer);
+}
+
+void loader_free(void) {
+    free_samples(&leaving);
+    free_samples(&staged->shown.held);
+    songs_free();
+}

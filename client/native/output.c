@@ -1,0 +1,147 @@
+#include "client/native/output.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "client/native/devices.h"
+#include "client/native/handover.h"
+#include "core/clock/dac_fit.h"
+#include "os/log.h"
+#include "os/monotonic.h"
+
+/* Waking the audio thread costs more than what it computes, and a long queue rides out a busy machine. */
+static const double PERIOD_S = 0.04, QUEUE_S = 0.08;
+/* A driver that claims more is not telling the time. */
+static const double MAX_LATENCY_S = 5;
+enum { PRIORITY = 20, FIRST_CALL_WAIT_MS = 200, STALLED_WATCHES = 2 };
+
+static const char *device_name;
+static PaStream *stream;
+static handover scenes;
+static scene silence;
+static int idle_watches;
+static bool priority_refused;
+
+/* The audio thread's own, once the stream runs. */
+static player speaker;
+static dac_fit dac;
+static int64_t frames_given;
+static double usual_latency_s, period_s;
+
+static _Atomic pthread_t audio_thread;
+static _Atomic uint64_t oldest_revision;
+static atomic_bool was_called;
+static atomic_int underruns;
+
+static int on_period(const void *input, void *out, unsigned long frames, const PaStreamCallbackTimeInfo *time,
+                     PaStreamCallbackFlags flags, void *unused) {
+    (void)input, (void)unused;
+    const double now_ns = (double)monotonic_ns();
+    /* The two times are on the wall clock, or zero, with some drivers; only their difference means anything. */
+    const double latency_s = time->outputBufferDacTime - time->currentTime;
+    if (flags & paOutputUnderflow) {
+        atomic_fetch_add(&underruns, 1);
+        dac_fit_restart(&dac);
+        player_interrupt(&speaker);
+    }
+    dac_fit_observe(&dac, frames_given,
+                    now_ns + 1e9 * (latency_s > 0 && latency_s < MAX_LATENCY_S ? latency_s : usual_latency_s));
+    if (dac_fit_is_settled(&dac)) {
+        player_render(&speaker, handover_take(&scenes), dac_fit_leaves_ns(&dac, frames_given), dac.frame_ns, out,
+                      (int)frames);
+        atomic_store(&oldest_revision, player_oldest_revision(&speaker));
+    } else {
+        memset(out, 0, frames * speaker.outputs * sizeof(float));
+    }
+    frames_given += (int64_t)frames;
+    atomic_store(&audio_thread, pthread_self());
+    atomic_store(&was_called, true);
+    return paContinue;
+}
+
+/* PortAudio's own switch for this keeps a refusal to itself. */
+static void ask_for_priority(void) {
+    for (int waited = 0; !atomic_load(&was_called) && waited < FIRST_CALL_WAIT_MS; waited++) Pa_Sleep(1);
+    if (!atomic_load(&was_called) || priority_refused) return;
+    const int error = pthread_setschedparam(atomic_load(&audio_thread), SCHED_FIFO,
+                                            &(struct sched_param){.sched_priority = PRIORITY});
+    priority_refused = error;
+    if (error)
+        log_line("real-time priority was refused (%s), so a busy machine may cause dropouts; allow rtprio %d in "
+                 "/etc/security/limits.conf",
+                 strerror(error), PRIORITY);
+}
+
+static bool start_stream(PaDeviceIndex device, failure *why) {
+    const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
+    const PaStreamParameters format = {device, info->maxOutputChannels > 1 ? 2 : 1, paFloat32, QUEUE_S, NULL};
+    const double rate_hz =
+        Pa_IsFormatSupported(NULL, &format, SONG_RATE) == paFormatIsSupported ? SONG_RATE : info->defaultSampleRate;
+    if (rate_hz < PLAYER_MIN_RATE || rate_hz > PLAYER_MAX_RATE)
+        return FAIL(why, "%s: its rate of %.0f Hz is not from %d to %d", info->name, rate_hz, PLAYER_MIN_RATE,
+                    PLAYER_MAX_RATE);
+    unsigned long period_frames = 1; /* many cards take only powers of two */
+    while ((double)period_frames < 0.7 * PERIOD_S * rate_hz) period_frames *= 2;
+
+    PaError error = Pa_OpenStream(&stream, NULL, &format, rate_hz, period_frames, paClipOff, on_period, NULL);
+    if (error == paNoError) {
+        period_s = (double)period_frames / rate_hz;
+        usual_latency_s = Pa_GetStreamInfo(stream)->outputLatency;
+        player_init(&speaker, rate_hz, format.channelCount);
+        dac_fit_init(&dac, rate_hz);
+        error = Pa_StartStream(stream);
+    }
+    if (error != paNoError)
+        return FAIL(why, "the sound card %s cannot be opened: %s", info->name, Pa_GetErrorText(error));
+    log_line("playing on %s, %s at %.0f Hz", info->name, format.channelCount == 1 ? "mono" : "stereo", rate_hz);
+    ask_for_priority();
+    return true;
+}
+
+static void let_go(void) {
+    Pa_Terminate(); /* closes the stream */
+    stream = NULL;
+    atomic_store(&was_called, false);
+}
+
+static bool open_device(failure *why) {
+    if (!devices_scan(why)) return false;
+    const PaDeviceIndex device = devices_find(device_name, why);
+    if (device != paNoDevice && start_stream(device, why)) return true;
+    let_go();
+    return false;
+}
+
+bool output_open(const char *device, failure *why) {
+    device_name = device;
+    handover_init(&scenes);
+    return open_device(why);
+}
+
+void output_close(void) {
+    if (!stream) return;
+    silence.revision = UINT64_MAX;
+    output_show(&silence);
+    Pa_Sleep((long)(1000 * (usual_latency_s + 3 * period_s)));
+    let_go();
+}
+
+void output_watch(void) {
+    idle_watches = atomic_exchange(&was_called, false) ? 0 : idle_watches + 1;
+    if (idle_watches < STALLED_WATCHES) return;
+    if (stream) {
+        log_line("the sound card has stopped; trying to open it again");
+        let_go();
+    }
+    failure why;
+    if (open_device(&why)) idle_watches = 0;
+}
+
+void output_show(const scene *latest) { handover_put(&scenes, latest); }
+
+uint64_t output_oldest_revision(void) { return stream ? atomic_load(&oldest_revision) : UINT64_MAX; }
+
+output_health output_check(void) {
+    return (output_health){stream, 1e9 * (usual_latency_s + period_s), atomic_load(&underruns)};
+}

@@ -1,0 +1,27 @@
+/* The sound card, and the audio thread that plays the latest scene on it. Call these from the loop. */
+#pragma once
+
+#include "core/music/player.h"
+#include "os/failure.h"
+
+/* `device` NULL is the default one. */
+bool output_open(const char *device, failure *why);
+
+/* Fades out first. */
+void output_close(void);
+
+/* Once a second: reopens a card that has stopped asking for sound. */
+void output_watch(void);
+
+void output_show(const scene *latest);
+
+/* What only earlier revisions point to may be freed. */
+uint64_t output_oldest_revision(void);
+
+typedef struct {
+    bool playing;
+    double latency_ns; /* from a new scene until it is heard */
+    int underruns;
+} output_health;
+
+output_health output_check(void);

@@ -1,0 +1,71 @@
+#include "client/native/songs.h"
+
+#include <stdlib.h>
+
+#include "client/native/supply.h"
+
+/* More than a host can put into a timeline by hand; beyond it, a song waits for an earlier one to leave. */
+enum { MAX_SONGS = 8 };
+
+typedef struct {
+    supply_order order; /* first, so that the order leads back here */
+    song *packed;
+    bool loading;
+} song_slot;
+
+static song_slot slots[MAX_SONGS];
+static void (*on_loaded)(void);
+
+void songs_init(void (*loaded)(void)) { on_loaded = loaded; }
+
+static bool parse(supply_order *order, const blob *manifest, failure *why) {
+    return (((song_slot *)order)->packed = song_parse(manifest->bytes, manifest->size, why));
+}
+
+static void on_done(supply_order *order, bool ok) {
+    ((song_slot *)order)->loading = false;
+    if (ok) on_loaded();
+}
+
+const song *songs_need(const hash *id) {
+    song_slot *free_slot = NULL;
+    for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) {
+        if (!slot->loading && !slot->packed)
+            free_slot = slot;
+        else if (hash_prefix(&slot->order.name) == hash_prefix(id)) /* the core tells songs apart by this much */
+            return slot->loading || !hash_equal(&slot->order.name, id) ? NULL : slot->packed;
+    }
+    if (!free_slot) return NULL;
+    *free_slot = (song_slot){.order = {.song_id = *id, .name = *id, .use = parse, .done = on_done}, .loading = true};
+    supply_start(&free_slot->order);
+    return NULL;
+}
+
+const song *songs_find(uint64_t shape_id) {
+    for (const song_slot *slot = slots; slot < slots + MAX_SONGS; slot++)
+        if (!slot->loading && slot->packed && slot->packed->shape.id == shape_id) return slot->packed;
+    return NULL;
+}
+
+static bool has_song(const timeline *plan, const song_shape *shape) {
+    for (int i = 0; i < plan->count; i++)
+        if (plan->entries[i].song == shape) return true;
+    return false;
+}
+
+bool songs_are_missing(const timeline *plan) { return has_song(plan, NULL); }
+
+void songs_prune(const stage *staged, uint64_t oldest_revision) {
+    if (oldest_revision < staged->shown.revision) return;
+    for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) {
+        if (slot->loading || !slot->packed || has_song(&staged->offered.plan, &slot->packed->shape) ||
+            has_song(&staged->shown.music.plan, &slot->packed->shape))
+            continue;
+        song_free(slot->packed);
+        slot->packed = NULL;
+    }
+}
+
+void songs_free(void) {
+    for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) song_free(slot->packed);
+}

@@ -1,0 +1,55 @@
+/* A speaker's side of the time service: when to probe, and when the answers are good enough to play by.
+ * All times are local. One thread. */
+#pragma once
+
+#include "core/clock/clock_fit.h"
+#include "core/clock/probe.h"
+
+enum { CLOCK_SYNC_IN_FLIGHT = 256 };
+
+/* Probes a second, as the server sets them. */
+typedef struct {
+    double joining_hz, steady_hz;
+} probe_rate;
+
+/* For a server that is not busy. The steady rate comes to 21 kbit/s over UDP and IPv4. */
+#define PROBE_RATE_FULL ((probe_rate){.joining_hz = 200, .steady_hz = 30})
+
+typedef struct {
+    /* The results. After a step or a new epoch these keep their old values until the new ones are good. */
+    uint32_t map_epoch; /* 0 until `map` is first good */
+    clock_map map;
+    exchange latest_best;      /* the latest burst's shortest round trip */
+    double slow_round_trip_ns; /* the slowest of late */
+
+    uint32_t epoch;
+    probe_rate rate;
+    clock_fit fit;
+    bool locked;
+    double started_ns, next_solve_ns;
+    double queueing_ns; /* in a typical burst's best round trip */
+    uint16_t sequence, burst_sequence;
+    struct {
+        uint16_t sequence;
+        bool waiting;
+        double sent_ns;
+    } in_flight[CLOCK_SYNC_IN_FLIGHT];
+    burst open_burst;
+    int impossible_count;
+} clock_sync;
+
+void clock_sync_init(clock_sync *sync);
+
+/* Follows the server's clock of this epoch, which is not 0. A repeat of the epoch changes only the rate. */
+void clock_sync_follow(clock_sync *sync, uint32_t epoch, probe_rate rate, double now_ns);
+
+/* Writes a probe to be sent at once, and returns the nanoseconds until the next is due. */
+double clock_sync_probe(clock_sync *sync, double now_ns, uint8_t request[PROBE_BYTES]);
+
+/* Takes what the server sent back. False if it answers none of our probes. */
+bool clock_sync_answer(clock_sync *sync, const uint8_t *message, size_t size, double received_ns);
+
+double clock_sync_uncertainty_ns(const clock_sync *sync, double now_ns);
+
+/* Whether the error may be large enough to hear as a colouring of the sound. */
+bool clock_sync_is_unsure(const clock_sync *sync, double now_ns);

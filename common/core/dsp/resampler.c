@@ -1,0 +1,72 @@
+#include "core/dsp/resampler.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdint.h>
+
+enum { USUAL_TAPS = 24, FRACTION_BITS = 32, BLEND_BITS = 25 };
+_Static_assert(RESAMPLER_PHASES == 1 << (FRACTION_BITS - BLEND_BITS), "the fraction's top bits pick the phase");
+
+static const double PI = 3.14159265358979323846;
+/* 90 dB of rejection; with the usual taps, flat to 18 kHz. */
+static const double KAISER_BETA = 9;
+/* Opus carries nothing above 20 kHz, so down to a 40 kHz device there is nothing to alias. */
+static const double WIDEST_UNFILTERED_STEP = 1.2;
+/* Of the output's Nyquist frequency, so that the transition band ends near it. */
+static const double FILTERED_BANDWIDTH = 0.86;
+
+static double bessel_i0(double x) {
+    double sum = 1, term = 1;
+    for (int k = 1; term > 1e-10 * sum; k++) sum += term *= x * x / (4.0 * k * k);
+    return sum;
+}
+
+void resampler_init(resampler *sinc, double nominal_step) {
+    assert(nominal_step > 0 && nominal_step <= RESAMPLER_MAX_STEP);
+    const int filtered = nominal_step > WIDEST_UNFILTERED_STEP;
+    const double bandwidth = filtered ? FILTERED_BANDWIDTH / nominal_step : 1, window_peak = bessel_i0(KAISER_BETA);
+    sinc->taps = filtered ? VECTOR_WIDTH * (int)ceil(32 * nominal_step / VECTOR_WIDTH) : USUAL_TAPS;
+    const int reach = resampler_reach(sinc);
+    for (int phase = 0; phase <= RESAMPLER_PHASES; phase++)
+        for (int tap = 0; tap < sinc->taps; tap++) {
+            const double distance = tap + 1 - reach - (double)phase / RESAMPLER_PHASES, edge = distance / reach;
+            const double ideal = distance == 0 ? bandwidth : sin(PI * bandwidth * distance) / (PI * distance);
+            const double window = bessel_i0(KAISER_BETA * sqrt(1 - edge * edge)) / window_peak;
+            sinc->kernels[phase * sinc->taps + tap] = (float)(ideal * window);
+        }
+}
+
+int resampler_reach(const resampler *sinc) { return sinc->taps / 2; }
+
+/* Inlined with constant `taps` and `channels`, the inner loops unroll completely. */
+__attribute__((always_inline)) static inline void convolve(const float *kernels, int taps, const float *const in[],
+                                                           int channels, uint64_t at, uint64_t step, float *const out[],
+                                                           int count) {
+    for (int frame = 0; frame < count; frame += VECTOR_WIDTH) {
+        vector sums[2][VECTOR_WIDTH];
+        for (int lane = 0; lane < VECTOR_WIDTH; lane++, at += step) {
+            const size_t first = (size_t)(at >> FRACTION_BITS) + 1 - taps / 2;
+            const float *kernel = kernels + ((uint32_t)at >> BLEND_BITS) * taps;
+            const float blend = (float)(int32_t)(at & ((1 << BLEND_BITS) - 1)) * (1.0F / (1 << BLEND_BITS));
+            vector sum[2] = {{0}, {0}};
+            for (int tap = 0; tap < taps; tap += VECTOR_WIDTH) {
+                const vector before = vector_load(kernel + tap);
+                const vector weights = before + (vector_load(kernel + taps + tap) - before) * blend;
+                for (int c = 0; c < channels; c++) sum[c] += weights * vector_load(in[c] + first + tap);
+            }
+            for (int c = 0; c < channels; c++) sums[c][lane] = sum[c];
+        }
+        for (int c = 0; c < channels; c++) vector_store(out[c] + frame, vector_sums(sums[c]));
+    }
+}
+
+void resampler_read(const resampler *sinc, const float *const in[], int channels, double position, double step,
+                    float *const out[], int count) {
+    const uint64_t at = (uint64_t)ldexp(position, FRACTION_BITS), by = (uint64_t)(ldexp(step, FRACTION_BITS) + 0.5);
+    if (sinc->taps != USUAL_TAPS)
+        convolve(sinc->kernels, sinc->taps, in, channels, at, by, out, count);
+    else if (channels == 1)
+        convolve(sinc->kernels, USUAL_TAPS, in, 1, at, by, out, count);
+    else
+        convolve(sinc->kernels, USUAL_TAPS, in, 2, at, by, out, count);
+}

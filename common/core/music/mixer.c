@@ -1,0 +1,92 @@
+#include "core/music/mixer.h"
+
+#include <string.h>
+
+#include "core/dsp/fade.h"
+
+/* A stop cuts through held bass notes, which thump if they end as fast as a join. */
+enum { STOP_FRAMES = SONG_RATE / 10 };
+
+typedef struct {
+    int64_t from, to;
+} frame_range;
+
+static frame_range overlap(frame_range a, frame_range b) {
+    return (frame_range){a.from > b.from ? a.from : b.from, a.to < b.to ? a.to : b.to};
+}
+
+static float fade_ending_at(int64_t end_frame, int length, int64_t frame) {
+    return fade_in(1 + ((float)(frame - end_frame) + 0.5F) / (float)length);
+}
+
+/* One span's rise less the next one's, so that spans of any length add up to exactly one. */
+static float span_gain(const score_span *span, int64_t frame) {
+    return fade_ending_at(span->start_frame, SONG_JOIN_FRAMES, frame) -
+           fade_ending_at(span->end_frame, SONG_JOIN_FRAMES, frame);
+}
+
+static void add_steady(float *restrict out, const int16_t *restrict in, int count, float gain) {
+    for (int i = 0; i < count; i++) out[i] += gain * (float)in[i];
+}
+
+static void add_channel(const score_span *span, const int16_t *samples, int frames, float gain, frame_range block,
+                        float *out) {
+    const int64_t first_frame = span->segment_frame - SEGMENT_LEAD_FRAMES;
+    const frame_range heard = overlap(overlap(block, (frame_range){first_frame, first_frame + frames}),
+                                      (frame_range){span->start_frame - SONG_JOIN_FRAMES, span->end_frame});
+    const frame_range steady = overlap(heard, (frame_range){span->start_frame, span->end_frame - SONG_JOIN_FRAMES});
+    for (int64_t frame = heard.from; frame < heard.to;) {
+        if (frame == steady.from && frame < steady.to) {
+            add_steady(out + (frame - block.from), samples + (frame - first_frame), (int)(steady.to - frame), gain);
+            frame = steady.to;
+        } else {
+            out[frame - block.from] += gain * span_gain(span, frame) * (float)samples[frame - first_frame];
+            frame++;
+        }
+    }
+}
+
+static bool plays_in(const score_span *span, segment_key key) {
+    return span->layers >> key.layer & 1 && key.song_id == span->song_id && key.arrangement == span->arrangement &&
+           key.index == span->index;
+}
+
+/* Returns the channels in use afterwards. The second is only made once something differs from the first. */
+static int add_span(const score *music, const shelf *held, const score_span *span, frame_range block, int channels,
+                    float *const out[2]) {
+    for (int i = 0; i < held->count; i++) {
+        const segment_audio *segment = &held->segments[i];
+        const float gain = music->layer_gains[segment->key.layer] / SEGMENT_FULL_SCALE;
+        if (!plays_in(span, segment->key) || !segment->channels || gain == 0) continue;
+        if (segment->channels == 2 && channels < 2) memcpy(out[1], out[0], (block.to - block.from) * sizeof *out[0]);
+        if (segment->channels > channels) channels = segment->channels;
+        for (int c = 0; c < channels; c++)
+            add_channel(span, segment->samples + c % segment->channels * segment->frames, segment->frames, gain, block,
+                        out[c]);
+    }
+    return channels;
+}
+
+static void fade_before_stops(const timeline *plan, frame_range block, int channels, float *const out[2]) {
+    for (int i = 1; i < plan->count; i++) {
+        if (plan->entries[i].playing || !plan->entries[i - 1].playing) continue;
+        const int64_t stop_frame = plan->entries[i].start_frame;
+        const frame_range fading = overlap(block, (frame_range){stop_frame - STOP_FRAMES, stop_frame});
+        for (int c = 0; c < channels; c++)
+            for (int64_t frame = fading.from; frame < fading.to; frame++)
+                out[c][frame - block.from] *= 1 - fade_ending_at(stop_frame, STOP_FRAMES, frame);
+    }
+}
+
+int mixer_render(const score *music, const shelf *held, int64_t from_frame, int count, float *const out[2]) {
+    const frame_range block = {from_frame, from_frame + count};
+    int channels = 0;
+    memset(out[0], 0, count * sizeof *out[0]);
+    for (int64_t frame = block.from; frame < block.to + SONG_JOIN_FRAMES;) {
+        const score_span span = score_span_at(music, frame);
+        channels = add_span(music, held, &span, block, channels, out);
+        frame = span.end_frame;
+    }
+    fade_before_stops(&music->plan, block, channels, out);
+    return channels;
+}

@@ -1,0 +1,8 @@
+/* Turns a score into samples at SONG_RATE. It has no state: any range of frames, in any order. Real-time safe. */
+#pragma once
+
+#include "core/music/shelf.h"
+
+/* Fills `count` frames of both channels from `from_frame`. A segment that is not on the shelf is silence, with
+ * the same fades as any other join. Returns 2, 1 if only `out[0]` need be read, or 0 if all is silent. */
+int mixer_render(const score *music, const shelf *held, int64_t from_frame, int count, float *const out[2]);

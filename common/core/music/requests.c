@@ -1,0 +1,96 @@
+#include "core/music/requests.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* The entry that a request follows, and the first frame after it that is free. */
+typedef struct {
+    int index;
+    timeline_entry entry;
+    int64_t frame;
+} footing;
+
+static footing find_footing(const timeline *plan, int64_t earliest_frame) {
+    assert(plan->count > 0);
+    int index = plan->count - 1;
+    if (index > 0 && plan->entries[index].replaceable && plan->entries[index].start_frame > earliest_frame) index--;
+    const int64_t taken = plan->entries[index].start_frame;
+    return (footing){index, plan->entries[index], earliest_frame > taken ? earliest_frame : taken + 1};
+}
+
+static int64_t append(timeline *plan, int after_index, timeline_entry entry) {
+    if (after_index + 1 == TIMELINE_MAX_ENTRIES) return REQUEST_REFUSED;
+    plan->entries[after_index + 1] = entry;
+    plan->count = after_index + 2;
+    return entry.start_frame;
+}
+
+static int find_order_step(const song_shape *song, int arrangement, int from_step) {
+    for (int i = 0; i < song->order_count; i++) {
+        const int step = ((from_step < 0 ? 0 : from_step) + i) % song->order_count;
+        if (song->order[step] == arrangement) return step;
+    }
+    return -1;
+}
+
+static timeline_entry from_the_top(const song_shape *song, int arrangement, int from_step, bool playing,
+                                   int64_t frame) {
+    return (timeline_entry){.start_frame = frame,
+                            .song = song,
+                            .playing = playing,
+                            .arrangement = arrangement,
+                            .order_step = find_order_step(song, arrangement, from_step),
+                            .grid_frame = frame};
+}
+
+int64_t request_song(timeline *plan, const song_shape *song, int64_t earliest_frame) {
+    const footing at = plan->count ? find_footing(plan, earliest_frame) : (footing){-1, {0}, earliest_frame};
+    const int64_t frame = at.entry.playing ? timeline_next_point(&at.entry, SWITCH_ON_BAR, at.frame) : at.frame;
+    return append(plan, at.index,
+                  from_the_top(song, song->order_count ? song->order[0] : 0, 0, at.entry.playing, frame));
+}
+
+int64_t request_play(timeline *plan, int64_t earliest_frame) {
+    const footing at = find_footing(plan, earliest_frame);
+    if (at.entry.playing) return at.entry.start_frame;
+    return append(plan, at.index,
+                  from_the_top(at.entry.song, at.entry.arrangement, at.entry.order_step, true, at.frame));
+}
+
+int64_t request_stop(timeline *plan, int64_t earliest_frame) {
+    const footing at = find_footing(plan, earliest_frame);
+    if (!at.entry.playing) return at.entry.start_frame;
+    const timeline_pass pass = timeline_pass_at(&at.entry, at.frame - 1);
+    return append(plan, at.index, from_the_top(at.entry.song, pass.arrangement, pass.order_step, false, at.frame));
+}
+
+int64_t request_switch(timeline *plan, int arrangement, switch_point point, int64_t earliest_frame) {
+    const footing at = find_footing(plan, earliest_frame);
+    const song_shape *song = at.entry.song;
+    assert(arrangement >= 0 && arrangement < song->arrangement_count);
+    if (!at.entry.playing)
+        return append(plan, at.index, from_the_top(song, arrangement, at.entry.order_step, false, at.frame));
+
+    const int64_t frame = timeline_next_point(&at.entry, point, at.frame);
+    const timeline_pass pass = timeline_pass_at(&at.entry, frame);
+    if (pass.arrangement == arrangement) {
+        plan->count = at.index + 1;
+        return frame;
+    }
+    const int64_t beat = song_shape_beat_at_frame(song, frame - at.entry.grid_frame);
+    const int64_t beats = song->arrangements[arrangement].beats;
+    /* Pieces with no tempo share a position only if they are equally long, as other mixes of one recording are. */
+    const bool shares_position = song_shape_has_tempo(song) || beats == song->arrangements[pass.arrangement].beats;
+    timeline_entry entry = from_the_top(song, arrangement, pass.order_step, true, frame);
+    entry.replaceable = true;
+    entry.grid_frame = at.entry.grid_frame;
+    entry.origin_beat = beat - (shares_position ? (beat - pass.start_beat) % beats : 0);
+    return append(plan, at.index, entry);
+}
+
+void request_forget_past(timeline *plan, int64_t now_frame) {
+    const int first = timeline_index_at(plan, now_frame - LOOK_BACK_FRAMES);
+    if (first <= 0) return;
+    plan->count -= first;
+    memmove(plan->entries, plan->entries + first, plan->count * sizeof *plan->entries);
+}

@@ -1,0 +1,29 @@
+/* Everything that decides what one speaker plays at each frame of server time. Real-time safe. */
+#pragma once
+
+#include "core/music/seats.h"
+#include "core/music/segment_audio.h"
+#include "core/music/timeline.h"
+
+typedef struct {
+    timeline plan;
+    seating seats;
+    float layer_gains[SONG_MAX_LAYERS]; /* with every volume and mute in them */
+} score;
+
+/* A stretch of time in which the same segments play on. */
+typedef struct {
+    int64_t start_frame, end_frame;
+    layer_set layers; /* none in silence, and then the rest is unset */
+    uint64_t song_id;
+    int arrangement, index;
+    int64_t segment_frame; /* where the segments' own first frame falls */
+} score_span;
+
+/* A fader position from 0 to 100 as a gain. The square is close to how loudness is heard: 50 is -12 dB. */
+static inline float score_gain_of_volume(double volume) { return (float)(volume * volume / 1e4); }
+
+score_span score_span_at(const score *music, int64_t frame);
+
+/* Lists the segments that play in a range of frames, soonest first and each once. Returns how many. */
+int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int max_keys);

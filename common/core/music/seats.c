@@ -1,0 +1,27 @@
+#include "core/music/seats.h"
+
+#include <string.h>
+
+layer_set seats_layers(seat_place place, int layer_count) {
+    if (place.seat < 1) return 0;
+    const int sharers = place.sharers > place.seat ? place.sharers : place.seat;
+    if (place.mode == SEATS_BUILD_UP || sharers >= layer_count) return (layer_set)1 << (place.seat - 1) % layer_count;
+    layer_set layers = 0;
+    for (int layer = place.seat - 1; layer < layer_count; layer += sharers) layers |= (layer_set)1 << layer;
+    return layers;
+}
+
+int seating_index_at(const seating *seats, int64_t frame) {
+    int index = seats->count - 1;
+    while (index >= 0 && seats->places[index].start_frame > frame) index--;
+    return index;
+}
+
+void seating_move(seating *seats, seat_place place, int64_t past_frame) {
+    seats->count = seating_index_at(seats, place.start_frame - 1) + 1;
+    int first = seating_index_at(seats, past_frame);
+    if (first < 1) first = seats->count == SEATING_MAX_PLACES;
+    seats->count -= first;
+    memmove(seats->places, seats->places + first, seats->count * sizeof *seats->places);
+    seats->places[seats->count++] = place;
+}

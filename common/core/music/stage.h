@@ -1,0 +1,28 @@
+/* Puts the server's score and the clock together into a scene, and only ever two of the same epoch. So a
+ * speaker is silent until its clock is good, and plays on while it learns a restarted server's clock. One thread. */
+#pragma once
+
+#include "core/clock/clock_sync.h"
+#include "core/music/player.h"
+
+/* Zero is silent. Whoever changes `shown.held` raises `shown.revision`. */
+typedef struct {
+    scene shown;
+    uint32_t shown_epoch;
+    score offered;
+    double offered_trim_ns;
+    uint32_t offered_epoch;
+    bool offer_waiting;
+} stage;
+
+void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns);
+
+/* Call it after an offer, and after answers to probes. Returns whether the scene changed. */
+bool stage_update(stage *self, const clock_sync *sync);
+
+/* True while the scene is of an older epoch than a good clock. Then `shift_frames` moves the one to the other,
+ * which is how a restarted server takes the song position back. */
+bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frames);
+
+/* The segments to have ready at local time `leaves_ns`. A rough clock is enough, so loading starts at once. */
+void stage_find_needs(const stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs);

@@ -1,0 +1,54 @@
+#include "net/dial.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/text.h"
+
+enum { MAX_DESCRIPTORS = 256 };
+
+bool dial_open_loop(const address *server, const struct lws_protocols *protocols, failure *why) {
+    struct lws_context_creation_info info = {
+        .protocols = protocols,
+        .options = server->secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
+        .fd_limit_per_thread = MAX_DESCRIPTORS, /* or it sizes its tables by the process's limit */
+        .connect_timeout_secs = DIAL_TIMEOUT_S,
+    };
+    return loop_open(&info, why);
+}
+
+struct addrinfo *dial_look_up(const address *server, failure *why) {
+    struct addrinfo *found = NULL;
+    char *port = text_format("%d", server->port);
+    const int error = getaddrinfo(server->host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    free(port);
+    if (error) failure_set(why, "%s", gai_strerror(error));
+    return found;
+}
+
+struct lws *dial(dial_request request) {
+    char number[NI_MAXHOST] = "";
+    getnameinfo(request.numeric->ai_addr, request.numeric->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST);
+    char *path = text_format("%s%s", request.server->root, request.path);
+    struct lws *connection = lws_client_connect_via_info(&(struct lws_client_connect_info){
+        .context = loop_context(),
+        .vhost = loop_vhost(),
+        .address = number,
+        .port = request.server->port,
+        .ssl_connection = (request.server->secure ? LCCSCF_USE_SSL : 0) | LCCSCF_HTTP_NO_FOLLOW_REDIRECT,
+        .host = request.server->authority,
+        .path = path,
+        .method = request.method,
+        .local_protocol_name = request.protocol,
+        .opaque_user_data = request.user,
+    });
+    free(path);
+    return connection;
+}
+
+void dial_explain(const char *error, failure *why) {
+    if (!error || strcasestr(error, "connect") || strcasestr(error, "conn fail") || strcasestr(error, "closed before"))
+        failure_set(why, "nothing answers there");
+    else
+        failure_set(why, "%s", error);
+}

@@ -1,0 +1,24 @@
+/* One HTTP request, on the loop. */
+#pragma once
+
+#include "net/dial.h"
+#include "os/files.h"
+
+typedef struct {
+    int status;   /* 0 if there was no whole answer, and then `why` is set */
+    bool reached; /* whether the request may have got to the server */
+    blob body;    /* the callback's to free */
+    failure why;
+} fetch_result;
+
+typedef struct {
+    dial_request to;             /* with the `user` for the callbacks */
+    const char *host_key, *json; /* each may be NULL, and must outlast the request */
+    size_t max_size;
+    /* Called once, perhaps before fetch_start() returns. */
+    void (*done)(fetch_result *result, void *user);
+} fetch_request;
+
+extern const struct lws_protocols FETCH_PROTOCOL;
+
+void fetch_start(fetch_request request);

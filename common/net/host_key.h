@@ -1,0 +1,10 @@
+/* The secret that makes its holder the host: TUTTI_HOST_KEY, or else a file in the server's state folder. */
+#pragma once
+
+#include "os/failure.h"
+
+/* The server's state folder: `chosen` or, if that is NULL, the XDG one. For the caller to free. */
+char *host_key_folder(const char *chosen);
+
+/* For the caller to free. With `make`, a missing key is made and saved. NULL on failure. */
+char *host_key_load(const char *folder, bool make, failure *why);

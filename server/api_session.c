@@ -1,0 +1,92 @@
+/* The API's calls on songs, sessions and the timeline. */
+#include <strings.h>
+
+#include "server/api.h"
+#include "server/library.h"
+#include "server/roster.h"
+#include "server/status.h"
+#include "server/store.h"
+
+enum { HTTP_TOO_MANY_REQUESTS = 429 };
+
+json_t *api_list_songs(api_call *call) {
+    (void)call;
+    json_t *songs = json_array();
+    for (int i = 0; i < library_count(); i++) json_array_append_new(songs, status_of_song(library_at(i)->packed));
+    return json_pack("{so}", "songs", songs);
+}
+
+json_t *api_list_sessions(api_call *call) {
+    (void)call;
+    json_t *sessions = json_array();
+    for (int i = 0; i < session_count(); i++) json_array_append_new(sessions, status_of_session(session_at(i)));
+    return json_pack("{so}", "sessions", sessions);
+}
+
+json_t *api_make_session(api_call *call) {
+    const char *name = wire_text(call->body, "name");
+    session *group = session_find(name);
+    if (!group && !(group = session_make(name, true, &call->why))) return NULL;
+    group->permanent = true;
+    store_soon();
+    return status_of_session(group);
+}
+
+json_t *api_get_session(api_call *call) { return status_with_speakers(call->group); }
+
+json_t *api_change_session(api_call *call) {
+    int mode = (int)call->group->mode;
+    if (!wire_read_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why)) return NULL;
+    roster_set_mode(call->group, (seat_mode)mode);
+    return status_of_session(call->group);
+}
+
+json_t *api_end_session(api_call *call) {
+    call->status = HTTP_STATUS_CONFLICT;
+    if (strcasecmp(call->group->name, DEFAULT_SESSION) == 0 || call->group->seat_count) {
+        failure_set(&call->why, "%s cannot be ended: %s", call->group->name,
+                    call->group->seat_count ? "it has speakers" : "it is the default session");
+        return NULL;
+    }
+    session_free(call->group);
+    store_soon();
+    return json_object();
+}
+
+static json_t *finish(api_call *call, int64_t frame) {
+    call->status = HTTP_TOO_MANY_REQUESTS;
+    if (!session_finish_request(call->group, frame, &call->why)) return NULL;
+    json_t *status = status_of_session(call->group);
+    json_object_set_new(status, "in_seconds", status_seconds_until(frame));
+    return status;
+}
+
+json_t *api_play(api_call *call) {
+    const int64_t earliest_frame = session_begin_request(call->group);
+    json_t *status = finish(call, request_play(&call->group->plan, earliest_frame));
+    if (status) call->group->stopped = false;
+    return status;
+}
+
+json_t *api_stop(api_call *call) {
+    const int64_t earliest_frame = session_begin_request(call->group);
+    json_t *status = finish(call, request_stop(&call->group->plan, earliest_frame));
+    if (status) call->group->stopped = true;
+    return status;
+}
+
+json_t *api_switch(api_call *call) {
+    int point = SWITCH_ON_BAR;
+    const song *packed = wire_song_of(session_last_entry(call->group));
+    const int arrangement = song_find_arrangement(packed, wire_text(call->body, "arrangement"), &call->why);
+    if (arrangement < 0 || !wire_read_choice(call->body, "on", SWITCH_POINT_NAMES, &point, &call->why)) return NULL;
+    const int64_t earliest_frame = session_begin_request(call->group);
+    return finish(call, request_switch(&call->group->plan, arrangement, (switch_point)point, earliest_frame));
+}
+
+json_t *api_choose_song(api_call *call) {
+    const song *packed = library_find_by_name(wire_text(call->body, "song"), &call->why);
+    if (!packed) return NULL;
+    const int64_t earliest_frame = session_begin_request(call->group);
+    return finish(call, request_song(&call->group->plan, &packed->shape, earliest_frame));
+}

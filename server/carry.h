@@ -1,0 +1,18 @@
+/* Takes the song position back from the speakers after a restart.
+ *
+ * The saved timeline is in the last run's time. A speaker that played on knows both clocks once it has learnt
+ * the new one, and reports the difference. Until then its state has no timeline, and it keeps the one it has. */
+#pragma once
+
+#include "server/session.h"
+
+/* For a timeline of an earlier epoch that has just been loaded. */
+void carry_await(session *self, uint32_t epoch);
+
+/* A speaker that already had a seat has come back, playing in `epoch`. */
+void carry_expect(session *self, uint32_t epoch);
+
+void carry_offer(session *self, uint32_t epoch, int64_t shift_frames);
+
+/* Starts afresh if a speaker is waiting and nobody has brought the position. */
+void carry_tick(session *self);

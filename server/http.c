@@ -1,0 +1,135 @@
+#include "server/http.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "net/wire.h"
+#include "os/memory.h"
+#include "server/router.h"
+
+enum { CHUNK_BYTES = 32768, HEADER_BYTES = 1024, STALL_TIMEOUT_S = 20 };
+
+static void reset(http_request *request) {
+    if (request->watcher) *request->watcher = NULL;
+    inbox_clear(&request->body);
+    free(request->owned);
+    *request = (http_request){0};
+}
+
+static bool add_header(struct lws *connection, const char *name, const char *value, uint8_t **at, uint8_t *end) {
+    return !lws_add_http_header_by_name(connection, (const uint8_t *)name, (const uint8_t *)value, (int)strlen(value),
+                                        at, end);
+}
+
+void http_send(http_request *request, http_answer answer) {
+    struct lws *connection = request->connection;
+    uint8_t headers[LWS_PRE + HEADER_BYTES], *start = headers + LWS_PRE, *at = start, *end = headers + sizeof headers;
+    request->answer = answer.bytes;
+    request->answer_size = strcmp(request->method, "HEAD") == 0 ? 0 : answer.size;
+    request->owned = answer.owned;
+    const bool sent =
+        !lws_add_http_common_headers(connection, answer.status, answer.type, answer.size, &at, end) &&
+        add_header(connection, "cache-control:", answer.cache_control ? answer.cache_control : "no-store", &at, end) &&
+        add_header(connection, "x-content-type-options:", "nosniff", &at, end) &&
+        (answer.status != HTTP_STATUS_UNAUTHORIZED ||
+         add_header(connection, "www-authenticate:", "Bearer", &at, end)) &&
+        (request->keeps_alive || add_header(connection, "connection:", "close", &at, end)) &&
+        !lws_finalize_write_http_header(connection, start, &at, end);
+    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, sent ? STALL_TIMEOUT_S : LWS_TO_KILL_ASYNC);
+    lws_callback_on_writable(connection);
+}
+
+void http_send_json(http_request *request, int status, json_t *value) {
+    char *text = memory_checked(json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15)));
+    json_decref(value);
+    http_send(request, (http_answer){status, "application/json", NULL, text, strlen(text), text});
+}
+
+void http_send_error(http_request *request, int status, const char *format, ...) {
+    failure why;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(why.text, sizeof why.text, format, arguments);
+    va_end(arguments);
+    http_send_json(request, status, json_pack("{so}", "error", wire_failure(&why)));
+}
+
+static int write_more(http_request *request) {
+    if (!request->answer) return 0;
+    struct lws *connection = request->connection;
+    if (request->answer_size) {
+        uint8_t chunk[LWS_PRE + CHUNK_BYTES];
+        const size_t size = request->answer_size < CHUNK_BYTES ? request->answer_size : CHUNK_BYTES;
+        memcpy(chunk + LWS_PRE, request->answer, size);
+        request->answer += size;
+        request->answer_size -= size;
+        if (lws_write(connection, chunk + LWS_PRE, size, request->answer_size ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) <
+            0)
+            return -1;
+        lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_TIMEOUT_S);
+        lws_callback_on_writable(connection);
+        return 0;
+    }
+    const bool keeps_alive = request->keeps_alive;
+    reset(request);
+    return !keeps_alive || lws_http_transaction_completed(connection) ? -1 : 0;
+}
+
+static const char *method_of(struct lws *connection) {
+    static const char *const NAMES[] = {[LWSHUMETH_GET] = "GET",
+                                        [LWSHUMETH_POST] = "POST",
+                                        [LWSHUMETH_PATCH] = "PATCH",
+                                        [LWSHUMETH_DELETE] = "DELETE",
+                                        [LWSHUMETH_HEAD] = "HEAD"};
+    char *uri;
+    int length;
+    const int method = lws_http_get_uri_and_method(connection, &uri, &length);
+    return method >= 0 && method < (int)(sizeof NAMES / sizeof *NAMES) && NAMES[method] ? NAMES[method] : "that method";
+}
+
+static void route_once(http_request *request) {
+    if (request->routed || !request->connection) return;
+    request->routed = true;
+    router_route(request);
+}
+
+static void begin(http_request *request, struct lws *connection, const char *path) {
+    char length[32] = "";
+    reset(request);
+    request->connection = connection;
+    request->method = method_of(connection);
+    lws_hdr_copy(connection, request->authorization, sizeof request->authorization, WSI_TOKEN_HTTP_AUTHORIZATION);
+    lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
+    const double body_size = strtod(length, NULL);
+    /* With no length, libwebsockets waits for a body after anything but a GET, so those connections are closed. */
+    request->keeps_alive = strcmp(request->method, "GET") == 0 && body_size == 0;
+    request->routed = true;
+    if (snprintf(request->path, sizeof request->path, "%s", path) >= (int)sizeof request->path)
+        http_send_error(request, HTTP_STATUS_REQ_URI_TOO_LONG, "the path is over the limit of %d bytes",
+                        HTTP_MAX_PATH_BYTES - 1);
+    else if (lws_hdr_total_length(connection, WSI_TOKEN_HTTP_TRANSFER_ENCODING))
+        http_send_error(request, HTTP_STATUS_LENGTH_REQUIRED, "a body needs a Content-Length");
+    else if (body_size > MAX_SPEAKER_MESSAGE_BYTES)
+        http_send_error(request, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "the body is over the limit of %d bytes",
+                        MAX_SPEAKER_MESSAGE_BYTES);
+    else
+        request->routed = false;
+    if (!(body_size > 0)) route_once(request);
+}
+
+int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
+    http_request *request = user;
+    if (!request) return 0;
+    switch (reason) {
+    case LWS_CALLBACK_HTTP: begin(request, connection, in); return 0;
+    case LWS_CALLBACK_HTTP_BODY:
+        return !request->routed && !inbox_add(&request->body, in, size, MAX_SPEAKER_MESSAGE_BYTES);
+    case LWS_CALLBACK_HTTP_BODY_COMPLETION: route_once(request); return 0;
+    case LWS_CALLBACK_HTTP_WRITEABLE: return write_more(request);
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_CLOSED_HTTP: reset(request); return 0;
+    default: return 0;
+    }
+}

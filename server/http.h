@@ -1,0 +1,42 @@
+/* One HTTP request and its answer. */
+#pragma once
+
+#include <jansson.h>
+#include <libwebsockets.h>
+
+#include "net/inbox.h"
+
+enum { HTTP_MAX_PATH_BYTES = 512 };
+
+typedef struct http_request {
+    struct lws *connection;
+    const char *method;
+    char path[HTTP_MAX_PATH_BYTES]; /* decoded, without the query */
+    char authorization[320];
+    inbox body;
+
+    bool routed, keeps_alive;
+    const char *answer; /* not yet sent */
+    size_t answer_size;
+    char *owned;
+    struct http_request **watcher; /* set to NULL if the connection closes first */
+} http_request;
+
+typedef struct {
+    int status;
+    const char *type;
+    const char *cache_control; /* NULL for "no-store" */
+    const char *bytes;
+    size_t size;
+    char *owned; /* freed once it has been sent */
+} http_answer;
+
+int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size);
+
+void http_send(http_request *request, http_answer answer);
+
+/* Takes over `value`. */
+void http_send_json(http_request *request, int status, json_t *value);
+
+/* {"error": text} */
+__attribute__((format(printf, 3, 4))) void http_send_error(http_request *request, int status, const char *format, ...);

@@ -1,0 +1,124 @@
+#include "server/join.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "os/log.h"
+#include "server/carry.h"
+#include "server/roster.h"
+#include "song/fields.h"
+
+/* Wider than any honest figure, and narrow enough to show and to add. */
+static const double MAX_LEAD_MS = 1e9, MAX_SHIFT_FRAMES = 1e15;
+
+static void update_rate(speaker *self) {
+    const probe_rate fair = roster_probe_rate();
+    if (fabs(log(fair.steady_hz / self->rate.steady_hz)) < 0.3) return; /* not worth a message */
+    self->rate = fair;
+    speaker_socket_notify(self);
+}
+
+/* Seats the socket as the speaker that its identity names. That speaker must have no socket. */
+static bool attach(speaker_socket *socket, failure *why) {
+    speaker *self = speaker_find(&socket->identity);
+    const bool has_seat = self && self->session && strcasecmp(self->session->name, socket->session_name) == 0;
+    session *group = session_find(socket->session_name);
+    if (!has_seat && (!roster_check_room(why) || !(group || (group = session_make(socket->session_name, false, why)))))
+        return false;
+    self = speaker_find_or_make(&socket->identity);
+    memcpy(self->name, socket->name, sizeof self->name);
+    if (has_seat) {
+        carry_expect(group, socket->playing_epoch);
+    } else {
+        if (self->session) roster_unseat(self);
+        roster_seat(group, self);
+        socket->playing_epoch = 0; /* only those that were seated may bring the song position back */
+    }
+    self->socket = socket;
+    socket->owner = self;
+    self->report = (speaker_report){0};
+    self->rate = roster_probe_rate();
+    speaker_socket_notify(self);
+    return true;
+}
+
+static bool take_hello(speaker_socket *socket, const json_t *message, failure *why) {
+    int protocol = 0, epoch = 0;
+    hash token;
+    const char *name = wire_text(message, "name");
+    if (socket->greeted) return FAIL(why, "a second hello");
+    if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
+        !wire_check_protocol(protocol, PROTOCOL_VERSION, why))
+        return false;
+    if (!hash_parse(wire_text(message, "token"), &token) || !hash_parse(wire_text(message, "nonce"), &socket->nonce))
+        return FAIL(why, "\"token\" and \"nonce\" must each be %d lower-case hexadecimal digits", HASH_DIGITS);
+    if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
+
+    socket->greeted = true;
+    socket->identity = hash_of(token.text, HASH_DIGITS);
+    socket->playing_epoch = (uint32_t)epoch;
+    snprintf(socket->name, sizeof socket->name, "%s", name);
+    speaker *known = speaker_find(&socket->identity);
+    if (known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce))
+        speaker_socket_challenge(known->socket);
+    if (known) speaker_socket_drop(known);
+    return attach(socket, why);
+}
+
+/* The old connection is alive, so it gets its seat back and the newcomer becomes a speaker of its own. */
+static bool take_answer(speaker_socket *socket, failure *why) {
+    if (socket->owner) return true;
+    speaker *contested = speaker_find(&socket->identity);
+    speaker_socket *newcomer = contested ? contested->socket : NULL;
+    if (!newcomer) return attach(socket, why);
+
+    contested->socket = NULL;
+    newcomer->owner = NULL;
+    newcomer->new_token = hash_random();
+    newcomer->identity = hash_of(newcomer->new_token.text, HASH_DIGITS);
+    log_line("%s came with the identity of %s, which is still here; they are now two speakers", newcomer->name,
+             socket->name);
+    if (!attach(socket, why)) return false;
+    socket->owner->twin = true;
+    if (attach(newcomer, why))
+        newcomer->owner->twin = true;
+    else
+        speaker_socket_challenge(newcomer);
+    return true;
+}
+
+static bool take_report(speaker_socket *socket, const json_t *message, failure *why) {
+    speaker_report report = {0};
+    double shift_frames = NAN;
+    if (!wire_read_flag(message, "ready", &report.ready, why) ||
+        !wire_read_flag(message, "unsure", &report.unsure, why) ||
+        !fields_number(message, "lead_ms", 0, MAX_LEAD_MS, &report.lead_ms, why) ||
+        !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
+        !fields_number(message, "shift", -MAX_SHIFT_FRAMES, MAX_SHIFT_FRAMES, &shift_frames, why))
+        return false;
+    const json_t *clock = json_object_get(message, "clock");
+    if (clock && json_unpack((json_t *)clock, "[FFFFF!]", &report.best_offset_us, &report.best_round_trip_us,
+                             &report.offset_us, &report.drift_ppm, &report.uncertainty_us) != 0)
+        return FAIL(why, "\"clock\" must be a list of five numbers");
+    report.has_clock = clock;
+
+    speaker *self = socket->owner;
+    if (!self) return true; /* sent before it saw the challenge */
+    self->report = report;
+    if (!isnan(shift_frames)) carry_offer(self->session, socket->playing_epoch, (int64_t)shift_frames);
+    if (report.ready) roster_ready(self);
+    update_rate(self);
+    return true;
+}
+
+bool join_take_message(speaker_socket *socket, const json_t *message, failure *why) {
+    const char *type = wire_text(message, "type");
+    if (strcmp(type, "hello") == 0) return take_hello(socket, message, why);
+    if (!socket->greeted) return FAIL(why, "the first message must have \"type\": \"hello\"");
+    if (strcmp(type, "report") == 0) return take_report(socket, message, why);
+    if (strcmp(type, "here") == 0) return take_answer(socket, why);
+    return FAIL(why, "unknown message type \"%.32s\"", type);
+}

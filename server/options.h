@@ -1,0 +1,12 @@
+/* tutti-server's command line. */
+#pragma once
+
+typedef struct {
+    char **songs;
+    int song_count;
+    const char *library, *state_dir, *listen; /* NULL when not given */
+    int port;
+} server_options;
+
+/* Exits after --help, --version or a mistake. */
+server_options options_parse(int argc, char **argv);

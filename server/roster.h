@@ -1,0 +1,31 @@
+/* Who sits where. Seats are given in join order and have no gaps; changes take effect on a bar line. */
+#pragma once
+
+#include "server/session.h"
+
+enum { MAX_SEATS = 20000 }; /* in all sessions together */
+
+bool roster_check_room(failure *why);
+
+/* Gives a speaker that has no seat the next one. It counts as away until it is heard. */
+void roster_seat(session *group, speaker *newcomer);
+
+/* The speaker in the last seat moves into the empty one. Frees a guests' session that this leaves empty. */
+void roster_unseat(speaker *leaver);
+
+void roster_set_mode(session *group, seat_mode mode);
+
+/* The speaker has sent something. */
+void roster_heard(speaker *self);
+
+/* It is ready to play, so in `spread` the others can hand it their layers without a gap. */
+void roster_ready(speaker *self);
+
+/* Starts the grace period, in which the seat is kept. */
+void roster_lost(speaker *self, const char *cause);
+
+/* Notices speakers that have gone quiet, and refills seats. May free the session. */
+void roster_tick(session *group);
+
+/* A share of the probes that one Wi-Fi channel carries with ease, so a crowd costs accuracy but never sound. */
+probe_rate roster_probe_rate(void);

@@ -1,0 +1,100 @@
+#include "server/saved_state.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "server/carry.h"
+#include "server/library.h"
+#include "server/roster.h"
+#include "song/fields.h"
+
+enum { STATE_VERSION = 1 };
+
+static void describe_speaker(speaker *self, void *speakers) {
+    json_object_set_new(speakers, self->identity.text,
+                        wire_add_settings(json_pack("{ss}", "name", self->name), &self->settings));
+}
+
+static json_t *describe_session(const session *group) {
+    json_t *seats = json_array();
+    for (int i = 0; i < group->seat_count; i++)
+        json_array_append_new(seats, json_string(group->seated[i]->identity.text));
+    return json_pack("{ss sb sb ss sI so so}", "name", group->name, "permanent", group->permanent, "stopped",
+                     group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch", (json_int_t)group->plan_epoch,
+                     "timeline", wire_timeline(&group->plan), "seats", seats);
+}
+
+json_t *saved_state_describe(void) {
+    json_t *speakers = json_object(), *sessions = json_array();
+    speaker_visit_all(describe_speaker, speakers);
+    for (int i = 0; i < session_count(); i++) json_array_append_new(sessions, describe_session(session_at(i)));
+    return json_pack("{si ss so so}", "version", STATE_VERSION, "first_song", library_at(0)->packed->id.text,
+                     "speakers", speakers, "sessions", sessions);
+}
+
+static bool restore_speaker(const char *key, const json_t *saved, failure *why) {
+    hash identity;
+    if (!hash_parse(key, &identity)) return FAIL(why, "\"%.64s\" is not a speaker's identity", key);
+    speaker *self = speaker_find_or_make(&identity);
+    snprintf(self->name, sizeof self->name, "%s", wire_text(saved, "name"));
+    return wire_check_speaker_name(wire_text(saved, "name"), why) && wire_read_settings(saved, &self->settings, why);
+}
+
+static bool restore_seats(session *group, const json_t *seats, failure *why) {
+    for (size_t i = 0; i < json_array_size(seats); i++) {
+        hash identity;
+        speaker *self =
+            hash_parse(json_string_value(json_array_get(seats, i)), &identity) ? speaker_find(&identity) : NULL;
+        if (!self || self->session)
+            return FAIL(why, "seat %zu of %s has an unknown or repeated speaker", i + 1, group->name);
+        self->has_been_ready = true;
+        roster_seat(group, self);
+    }
+    roster_set_mode(group, group->mode);
+    return true;
+}
+
+static bool has_every_song(const timeline *plan) {
+    for (int i = 0; i < plan->count; i++)
+        if (!plan->entries[i].song) return false;
+    return plan->count > 0;
+}
+
+static bool restore_session(const json_t *saved, bool same_first_song, failure *why) {
+    const char *name = wire_text(saved, "name");
+    if (session_find(name)) return FAIL(why, "the session %s is there twice", name);
+    session *group = session_make(name, true, why);
+    timeline plan;
+    int mode = 0, epoch = 0;
+    if (!group || !wire_read_flag(saved, "permanent", &group->permanent, why) ||
+        !wire_read_flag(saved, "stopped", &group->stopped, why) ||
+        !wire_read_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) ||
+        !fields_int(saved, "epoch", 0, INT_MAX, &epoch, why) ||
+        !wire_read_timeline(json_object_get(saved, "timeline"), library_find_song, &plan, why))
+        return false;
+    group->mode = (seat_mode)mode;
+    group->plan_epoch = 0; /* so that seating neither starts the music nor waits for a bar */
+    if (!restore_seats(group, json_object_get(saved, "seats"), why)) return false;
+    /* Starting the server with another song is a wish to hear that one. */
+    if (same_first_song && has_every_song(&plan)) group->plan = plan;
+    carry_await(group, (uint32_t)epoch);
+    return true;
+}
+
+bool saved_state_restore(const json_t *state, failure *why) {
+    int version = 0;
+    if (!fields_int(state, "version", 1, INT_MAX, &version, why)) return false;
+    if (version != STATE_VERSION)
+        return FAIL(why, "its format version is %d, and this Tutti reads version %d", version, STATE_VERSION);
+
+    json_t *speakers = json_object_get(state, "speakers"), *sessions = json_object_get(state, "sessions");
+    if (!json_is_object(speakers) || !json_is_array(sessions))
+        return FAIL(why, "\"speakers\" or \"sessions\" is missing");
+    for (void *pair = json_object_iter(speakers); pair; pair = json_object_iter_next(speakers, pair))
+        if (!restore_speaker(json_object_iter_key(pair), json_object_iter_value(pair), why)) return false;
+    const bool same_first_song = strcmp(wire_text(state, "first_song"), library_at(0)->packed->id.text) == 0;
+    for (size_t i = 0; i < json_array_size(sessions); i++)
+        if (!restore_session(json_array_get(sessions, i), same_first_song, why)) return false;
+    return true;
+}

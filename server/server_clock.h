@@ -1,0 +1,19 @@
+/* Server time, and the answers to probes. Datagrams are answered by a thread that does nothing else. */
+#pragma once
+
+#include "net/stamped.h"
+
+/* Names this run's clock, and is never 0. Every start makes a new one, so a reboot needs no detecting. */
+uint32_t server_clock_epoch(void);
+
+int64_t server_clock_frame(void);
+
+/* Seconds on the same clock. */
+double server_clock_s(void);
+
+/* Turns a request into its reply just before it is sent. False if it is to go unanswered. */
+bool server_clock_answer(uint8_t *message, size_t size, int64_t arrived_ns);
+
+/* Takes over a bound socket. */
+void server_clock_start(stamped_socket socket);
+void server_clock_stop(void);

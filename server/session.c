@@ -1,0 +1,114 @@
+#include "server/session.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "os/memory.h"
+#include "server/library.h"
+#include "server/server_clock.h"
+#include "server/speaker_socket.h"
+#include "server/store.h"
+
+/* For a speaker to make room for a segment and decode it. */
+static const double LOADING_MS = 100;
+/* About what a first speaker needs to get ready on Wi-Fi, so that it is heard from the downbeat. */
+enum { FIRST_SOUND_FRAMES = SONG_RATE * 3 / 10 };
+
+static session *sessions[MAX_SESSIONS];
+static int count;
+
+int session_count(void) { return count; }
+
+session *session_at(int index) { return sessions[index]; }
+
+session *session_find(const char *name) {
+    for (int i = 0; i < count; i++)
+        if (strcasecmp(sessions[i]->name, name) == 0) return sessions[i];
+    return NULL;
+}
+
+static bool check_room(bool permanent, failure *why) {
+    int by_guests = 0;
+    for (int i = 0; i < count; i++) by_guests += !sessions[i]->permanent;
+    if (count == MAX_SESSIONS) return FAIL(why, "the server has its limit of %d sessions", MAX_SESSIONS);
+    return permanent || by_guests < MAX_GUEST_SESSIONS ||
+           FAIL(why, "there is no such session; ask the host to create it");
+}
+
+session *session_make(const char *name, bool permanent, failure *why) {
+    if (!address_check_session(name, why) || !check_room(permanent, why)) return NULL;
+    session *self = sessions[count++] = memory_new(1, sizeof *self);
+    snprintf(self->name, sizeof self->name, "%s", name);
+    self->permanent = permanent;
+    self->plan_epoch = server_clock_epoch();
+    request_song(&self->plan, &library_at(0)->packed->shape, 0);
+    return self;
+}
+
+void session_free(session *self) {
+    int index = 0;
+    while (sessions[index] != self) index++;
+    memmove(&sessions[index], &sessions[index + 1], (--count - index) * sizeof(session *));
+    free(self->seated);
+    free(self);
+}
+
+int64_t session_earliest_frame(const session *self) {
+    double lead_ms = 0;
+    for (int i = 0; i < self->seat_count; i++) {
+        const speaker *seated = self->seated[i];
+        if (!seated->away) lead_ms = fmax(lead_ms, seated->report.lead_ms - seated->settings.trim_ms + LOADING_MS);
+    }
+    const double frames = fmin(fmax(lead_ms * SONG_RATE / 1000, LOOK_AHEAD_MIN_FRAMES), LOOK_AHEAD_MAX_FRAMES);
+    return server_clock_frame() + (int64_t)frames;
+}
+
+const timeline_entry *session_last_entry(const session *self) {
+    assert(self->plan.count > 0);
+    return &self->plan.entries[self->plan.count - 1];
+}
+
+bool session_is_current(const session *self) { return self->plan_epoch == server_clock_epoch(); }
+
+void session_changed(session *self) {
+    self->version++;
+    for (int i = 0; i < self->seat_count; i++) speaker_socket_notify(self->seated[i]);
+    store_soon();
+}
+
+void session_start_afresh(session *self) {
+    const timeline_entry last = *session_last_entry(self);
+    self->plan.count = 0;
+    self->plan_epoch = server_clock_epoch();
+    request_song(&self->plan, last.song, 0);
+    if (!last.song->order_count) request_switch(&self->plan, last.arrangement, SWITCH_ON_BAR, 0);
+    session_changed(self);
+    session_follow_seats(self);
+}
+
+int64_t session_begin_request(session *self) {
+    if (!session_is_current(self)) session_start_afresh(self);
+    request_forget_past(&self->plan, server_clock_frame());
+    return session_earliest_frame(self);
+}
+
+bool session_finish_request(session *self, int64_t result, failure *why) {
+    if (result == REQUEST_REFUSED) return FAIL(why, "too many changes at once; try again in a second");
+    session_changed(self);
+    return true;
+}
+
+void session_follow_seats(session *self) {
+    const bool should_play = self->seat_count && !self->stopped;
+    if (!session_is_current(self) || should_play == session_last_entry(self)->playing) return;
+    request_forget_past(&self->plan, server_clock_frame());
+    if (should_play)
+        request_play(&self->plan, server_clock_frame() + FIRST_SOUND_FRAMES);
+    else
+        request_stop(&self->plan, server_clock_frame());
+    session_changed(self);
+}

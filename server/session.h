@@ -1,0 +1,62 @@
+/* A group of speakers on one timeline, and what the host can ask of it. */
+#pragma once
+
+#include "core/music/requests.h"
+#include "net/address.h"
+#include "server/speaker.h"
+
+enum {
+    MAX_SESSIONS = 64,
+    MAX_GUEST_SESSIONS = 16, /* so that guests cannot use up the host's */
+};
+
+typedef struct session {
+    char name[SESSION_MAX_NAME_BYTES + 1];
+    bool permanent; /* one that a speaker made by joining ends when its last seat is given up */
+    bool stopped;   /* by the host, so that joining does not start it */
+    seat_mode mode;
+
+    timeline plan;
+    uint64_t version;
+    uint32_t plan_epoch; /* an earlier run's, until the song position has been taken back */
+    double carry_deadline_s;
+
+    speaker **seated; /* by seat, less one */
+    int seat_count;
+} session;
+
+int session_count(void);
+session *session_at(int index);
+
+/* In any letter case. NULL if there is none. */
+session *session_find(const char *name);
+
+/* Silent, with the library's first song. NULL on failure. */
+session *session_make(const char *name, bool permanent, failure *why);
+
+/* It must have no seats. */
+void session_free(session *self);
+
+/* The first frame that every speaker can still change. */
+int64_t session_earliest_frame(const session *self);
+
+/* The entry that the timeline comes to, once all that is pending has happened. */
+const timeline_entry *session_last_entry(const session *self);
+
+/* Whether the timeline is in this run's server time. */
+bool session_is_current(const session *self);
+
+/* Tells the speakers, and saves. */
+void session_changed(session *self);
+
+/* Gives up on an earlier run's position: the session is silent, at the top of the arrangement that it had. */
+void session_start_afresh(session *self);
+
+/* Makes the timeline ready for a request_ function, and returns the `earliest_frame` for it. */
+int64_t session_begin_request(session *self);
+
+/* Takes the result of that function. */
+bool session_finish_request(session *self, int64_t result, failure *why);
+
+/* Plays while there are seats, unless the host has stopped it. Call it when the first is taken or the last left. */
+void session_follow_seats(session *self);

@@ -1,0 +1,62 @@
+#include "server/song_files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "net/loop.h"
+#include "os/memory.h"
+#include "os/text.h"
+#include "server/library.h"
+
+#define IMMUTABLE "public, max-age=31536000, immutable"
+
+typedef struct {
+    http_request *request; /* NULL once its connection has closed */
+    char *path;
+    blob content;
+} segment_read;
+
+static void read_segment(void *job) {
+    segment_read *read = job;
+    failure unused; /* it would tell a guest the server's paths */
+    files_read(read->path, SONG_MAX_SEGMENT_BYTES, &read->content, &unused);
+}
+
+static void send_segment(void *job) {
+    segment_read *read = job;
+    char *bytes = read->content.bytes;
+    if (read->request) read->request->watcher = NULL;
+    if (!read->request)
+        free(bytes);
+    else if (bytes)
+        http_send(read->request,
+                  (http_answer){HTTP_STATUS_OK, "audio/ogg", IMMUTABLE, bytes, read->content.size, bytes});
+    else
+        http_send_error(read->request, HTTP_STATUS_NOT_FOUND, "the server has no such segment");
+    free(read->path);
+    free(read);
+}
+
+static bool is_segment_name(const char *file) {
+    hash name;
+    snprintf(name.text, sizeof name.text, "%s", file);
+    return hash_parse(name.text, &(hash){0}) && strcmp(file + HASH_DIGITS, SONG_SEGMENT_SUFFIX) == 0;
+}
+
+void song_files_send(http_request *request, const char *song_id, const char *file) {
+    hash id;
+    const imported_song *found = hash_parse(song_id, &id) ? library_find(&id) : NULL;
+    if (found && strcmp(file, SONG_FILE) == 0) {
+        http_send(request, (http_answer){HTTP_STATUS_OK, "application/json", IMMUTABLE, found->manifest.bytes,
+                                         found->manifest.size, NULL});
+    } else if (found && is_segment_name(file)) {
+        segment_read *read = memory_new(1, sizeof *read);
+        read->request = request;
+        read->path = text_format("%s/%s", found->segment_folder, file);
+        request->watcher = &read->request;
+        loop_background(read_segment, send_segment, read);
+    } else {
+        http_send_error(request, HTTP_STATUS_NOT_FOUND, "the server has no such %s", found ? "file" : "song");
+    }
+}

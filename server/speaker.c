@@ -1,0 +1,57 @@
+#include "server/speaker.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "os/memory.h"
+
+static void *by_identity;
+
+/* A speaker starts with its identity, so either will do as a key. */
+static int compare(const void *a, const void *b) { return strcmp(((const hash *)a)->text, ((const hash *)b)->text); }
+
+speaker *speaker_find(const hash *identity) {
+    speaker **found = tfind(identity, &by_identity, compare);
+    return found ? *found : NULL;
+}
+
+speaker *speaker_find_or_make(const hash *identity) {
+    speaker *self = speaker_find(identity);
+    if (self) return self;
+    self = memory_new(1, sizeof *self);
+    self->identity = *identity;
+    self->settings = DEFAULT_SETTINGS;
+    memory_checked(tsearch(self, &by_identity, compare));
+    return self;
+}
+
+bool speaker_has_own_settings(const speaker *self) {
+    const speaker_settings *own = &self->settings, usual = DEFAULT_SETTINGS;
+    return own->volume != usual.volume || own->muted != usual.muted || own->trim_ms != usual.trim_ms;
+}
+
+void speaker_release(speaker *self) {
+    if (speaker_has_own_settings(self)) return;
+    tdelete(self, &by_identity, compare);
+    free(self);
+}
+
+typedef struct {
+    void (*visit)(speaker *self, void *context);
+    void *context;
+} visitor;
+
+static void visit_node(const void *node, VISIT order, void *closure) {
+    const visitor *v = closure;
+    if (order == postorder || order == leaf) v->visit(*(speaker *const *)node, v->context);
+}
+
+void speaker_visit_all(void (*visit)(speaker *self, void *context), void *context) {
+    twalk_r(by_identity, visit_node, &(visitor){visit, context});
+}
+
+void speaker_free_all(void) {
+    tdestroy(by_identity, free);
+    by_identity = NULL;
+}

@@ -1,0 +1,51 @@
+/* A device that the server knows: one with a seat, or one whose settings are worth keeping. */
+#pragma once
+
+#include "core/clock/clock_sync.h"
+#include "net/wire.h"
+
+enum { SPEAKER_ID_DIGITS = 12 };
+
+/* What a speaker last said of itself. None of it is trusted to do more than show, or lengthen the look-ahead. */
+typedef struct {
+    bool ready;     /* its clock is good and it has what it should be playing */
+    bool unsure;    /* its clock is not */
+    double lead_ms; /* from the server sending a change until it could be heard */
+    int underruns;
+    bool has_clock;                            /* whether what follows is set */
+    double best_offset_us, best_round_trip_us; /* of its latest burst */
+    double offset_us, drift_ppm, uncertainty_us;
+} speaker_report;
+
+typedef struct speaker {
+    hash identity; /* of its token, which is not kept */
+    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    speaker_settings settings;
+
+    struct session *session; /* NULL while it has no seat */
+    int seat;
+    seating seats;
+    bool has_been_ready; /* since it was seated */
+
+    struct speaker_socket *socket; /* NULL while it is not connected */
+    double heard_s;                /* or, while it is away, when that was noticed */
+    bool away;
+    bool twin; /* another device has come with the same token */
+    probe_rate rate;
+    speaker_report report;
+} speaker;
+
+/* NULL if there is none. */
+speaker *speaker_find(const hash *identity);
+
+speaker *speaker_find_or_make(const hash *identity);
+
+/* Frees a speaker that has no seat, unless it has settings to keep. */
+void speaker_release(speaker *self);
+
+bool speaker_has_own_settings(const speaker *self);
+
+/* `visit` may not make or release speakers. */
+void speaker_visit_all(void (*visit)(speaker *self, void *context), void *context);
+
+void speaker_free_all(void);

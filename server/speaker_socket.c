@@ -1,0 +1,106 @@
+#include "server/speaker_socket.h"
+
+#include <string.h>
+
+#include "os/log.h"
+#include "os/monotonic.h"
+#include "server/join.h"
+#include "server/roster.h"
+#include "server/router.h"
+#include "server/server_clock.h"
+#include "server/state_message.h"
+
+enum { HELLO_TIMEOUT_S = 10, CHALLENGE_TIMEOUT_S = 4 };
+
+static void ask_to_write(speaker_socket *socket) {
+    socket->state_due = true;
+    lws_callback_on_writable(socket->connection);
+}
+
+void speaker_socket_notify(speaker *self) {
+    if (self->socket) ask_to_write(self->socket);
+}
+
+static void detach(speaker_socket *socket) {
+    if (socket->owner) socket->owner->socket = NULL;
+    socket->owner = NULL;
+}
+
+void speaker_socket_challenge(speaker_socket *socket) {
+    detach(socket);
+    lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, CHALLENGE_TIMEOUT_S);
+    ask_to_write(socket);
+}
+
+void speaker_socket_drop(speaker *self) {
+    speaker_socket *socket = self->socket;
+    if (!socket) return;
+    detach(socket);
+    socket->state_due = false;
+    lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
+static int refuse(speaker_socket *socket, const failure *why) {
+    char peer[64];
+    log_line("closed the connection of %s: %s",
+             socket->greeted ? socket->name : lws_get_peer_simple(socket->connection, peer, sizeof peer), why->text);
+    /* A close frame's reason is too short for some of these. */
+    wire_send(socket->connection, json_pack("{ss so}", "type", "error", "error", wire_failure(why)));
+    lws_close_reason(socket->connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, NULL, 0);
+    return -1;
+}
+
+static bool answer_probe(speaker_socket *socket, int64_t arrived_ns, failure *why) {
+    uint8_t frame[LWS_PRE + PROBE_BYTES];
+    const blob *request = &socket->message.content;
+    if (!probe_is_request((const uint8_t *)request->bytes, request->size))
+        return FAIL(why, "a binary message must be a probe");
+    /* An answer that had to queue would be worthless, and would pile up behind a client that does not read. */
+    if (lws_partial_buffered(socket->connection)) return true;
+    memcpy(frame + LWS_PRE, request->bytes, PROBE_BYTES);
+    if (!server_clock_answer(frame + LWS_PRE, PROBE_BYTES, arrived_ns)) return true;
+    return lws_write(socket->connection, frame + LWS_PRE, PROBE_BYTES, LWS_WRITE_BINARY) >= 0 || FAIL(why, "it broke");
+}
+
+static bool take_text(speaker_socket *socket, failure *why) {
+    json_t *message = wire_parse(socket->message.content.bytes, socket->message.content.size, why);
+    const bool ok = message && join_take_message(socket, message, why);
+    json_decref(message);
+    if (socket->owner) lws_set_timeout(socket->connection, NO_PENDING_TIMEOUT, 0);
+    return ok;
+}
+
+static bool receive(speaker_socket *socket, const void *bytes, size_t size, failure *why) {
+    const int64_t arrived_ns = monotonic_ns();
+    if (!inbox_add(&socket->message, bytes, size, MAX_SPEAKER_MESSAGE_BYTES))
+        return FAIL(why, "a message is over the limit of %d bytes", MAX_SPEAKER_MESSAGE_BYTES);
+    if (!lws_is_final_fragment(socket->connection)) return true;
+    const bool ok =
+        lws_frame_is_binary(socket->connection) ? answer_probe(socket, arrived_ns, why) : take_text(socket, why);
+    inbox_clear(&socket->message);
+    if (ok && socket->owner) roster_heard(socket->owner);
+    return ok;
+}
+
+int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
+                            size_t size) {
+    speaker_socket *socket = user;
+    failure why;
+    switch (reason) {
+    case LWS_CALLBACK_ESTABLISHED:
+        socket->connection = connection;
+        lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, HELLO_TIMEOUT_S);
+        return router_session_of_socket(connection, socket->session_name, &why) ? 0 : refuse(socket, &why);
+    case LWS_CALLBACK_RECEIVE: return receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        if (!socket->state_due) return 0;
+        socket->state_due = false;
+        return !wire_send(connection, socket->owner ? state_message(socket) : json_pack("{ss}", "type", "challenge"));
+    case LWS_CALLBACK_CLOSED:
+        if (socket->owner) roster_lost(socket->owner, "has disconnected");
+        detach(socket);
+        inbox_clear(&socket->message);
+        return 0;
+    default: return 0;
+    }
+}

@@ -1,0 +1,33 @@
+/* A speaker's WebSocket: its frames and its life. What the messages mean is in join.h. */
+#pragma once
+
+#include "net/inbox.h"
+#include "server/session.h"
+
+typedef struct speaker_socket {
+    struct lws *connection;
+    inbox message;
+    char session_name[SESSION_MAX_NAME_BYTES + 1];
+    bool state_due;
+
+    /* From its hello. */
+    bool greeted;
+    hash identity, nonce;
+    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    uint32_t playing_epoch;
+
+    speaker *owner; /* NULL before the hello, and while a newcomer has its seat and it is being challenged */
+    hash new_token; /* empty unless it turned out to be a twin */
+} speaker_socket;
+
+int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
+                            size_t size);
+
+/* Sends the speaker its whole state when its socket next has room, so a slow reader builds up no queue. */
+void speaker_socket_notify(speaker *self);
+
+/* Takes the socket from its speaker, and closes it unless it answers a challenge. */
+void speaker_socket_challenge(speaker_socket *socket);
+
+/* Closes the speaker's socket, if it has one. */
+void speaker_socket_drop(speaker *self);

@@ -1,0 +1,102 @@
+#include "server/status.h"
+
+#include <math.h>
+
+#include "server/server_clock.h"
+
+static json_t *layer_names(const song *packed, layer_set layers) {
+    json_t *names = json_array();
+    for (int layer = 0; layer < packed->shape.layer_count; layer++)
+        if (layers >> layer & 1) json_array_append_new(names, json_string(packed->layer_names[layer]));
+    return names;
+}
+
+static json_t *arrangement_names(const song *packed) {
+    json_t *names = json_array();
+    for (int i = 0; i < packed->shape.arrangement_count; i++)
+        json_array_append_new(names, json_string(packed->arrangement_names[i]));
+    return names;
+}
+
+static json_t *bpm_of(const song *packed) { return packed->bpm > 0 ? json_real(packed->bpm) : json_null(); }
+
+json_t *status_of_song(const song *packed) {
+    return json_pack("{ss ss so so so}", "id", packed->id.text, "title", packed->title, "bpm", bpm_of(packed), "layers",
+                     layer_names(packed, ~(layer_set)0), "arrangements", arrangement_names(packed));
+}
+
+static json_t *seconds_of(int64_t frames) { return json_real(round((double)frames * 1000 / SONG_RATE) / 1000); }
+
+json_t *status_seconds_until(int64_t frame) {
+    const int64_t frames = frame - server_clock_frame();
+    return seconds_of(frames > 0 ? frames : 0);
+}
+
+/* The entry being heard; NULL in silence, and once a stop has been asked for. */
+static const timeline_entry *heard_entry(const session *group, int64_t now_frame) {
+    const int index = session_is_current(group) ? timeline_index_at(&group->plan, now_frame) : -1;
+    return index >= 0 && group->plan.entries[index].playing && session_last_entry(group)->playing
+               ? &group->plan.entries[index]
+               : NULL;
+}
+
+static json_t *describe_position(const timeline_entry *entry, const timeline_pass *pass, int64_t now_frame) {
+    const song_shape *shape = entry->song;
+    json_t *position = json_pack("{so so}", "seconds", seconds_of(now_frame - pass->start_frame), "of_seconds",
+                                 seconds_of(pass->end_frame - pass->start_frame));
+    if (!song_shape_has_tempo(shape)) return position;
+    const int beat = timeline_beat_of_pass(entry, pass, now_frame);
+    json_object_update_new(position, json_pack("{si si si}", "bar", beat / shape->beats_per_bar + 1, "beat",
+                                               beat % shape->beats_per_bar + 1, "of_bars",
+                                               song_bars(wire_song_of(entry), pass->arrangement)));
+    return position;
+}
+
+static json_t *describe_pending(const timeline_entry *entry) {
+    const song *packed = wire_song_of(entry);
+    return json_pack("{ss ss so}", "song", packed->title, "arrangement", packed->arrangement_names[entry->arrangement],
+                     "in_seconds", status_seconds_until(entry->start_frame));
+}
+
+json_t *status_of_session(const session *group) {
+    const int64_t now_frame = server_clock_frame();
+    const timeline_entry *last = session_last_entry(group), *heard = heard_entry(group, now_frame);
+    const song *packed = wire_song_of(heard ? heard : last);
+    const timeline_pass pass =
+        heard ? timeline_pass_at(heard, now_frame) : (timeline_pass){.arrangement = last->arrangement};
+    return json_pack(
+        "{ss sb ss so ss so? so? so so ss si si}", "session", group->name, "playing", last->playing, "song",
+        packed->title, "bpm", bpm_of(packed), "arrangement", packed->arrangement_names[pass.arrangement], "position",
+        heard ? describe_position(heard, &pass, now_frame) : NULL, "pending",
+        heard && heard != last ? describe_pending(last) : NULL, "arrangements", arrangement_names(packed), "layers",
+        layer_names(packed, ~(layer_set)0), "mode", SEAT_MODE_NAMES[group->mode], "look_ahead_ms",
+        (int)((session_earliest_frame(group) - now_frame) * 1000 / SONG_RATE), "speaker_count", group->seat_count);
+}
+
+static json_t *describe_clock(const speaker_report *report) {
+    return json_pack("{sf sf sf sf sf}", "best_offset_us", report->best_offset_us, "best_round_trip_us",
+                     report->best_round_trip_us, "offset_us", report->offset_us, "drift_ppm", report->drift_ppm,
+                     "uncertainty_us", report->uncertainty_us);
+}
+
+json_t *status_of_speaker(const speaker *self) {
+    const song *packed = wire_song_of(session_last_entry(self->session));
+    const speaker_report *report = &self->report;
+    const layer_set layers = seats_layers(self->seats.places[self->seats.count - 1], packed->shape.layer_count);
+    return wire_add_settings(json_pack("{ss# ss si so ss sb sb si so?}", "id", self->identity.text, SPEAKER_ID_DIGITS,
+                                       "name", self->name, "seat", self->seat, "layers", layer_names(packed, layers),
+                                       "state",
+                                       self->away      ? "away"
+                                       : report->ready ? "ready"
+                                                       : "joining",
+                                       "unsure", report->unsure, "twin", self->twin, "underruns", report->underruns,
+                                       "clock", report->has_clock ? describe_clock(report) : NULL),
+                             &self->settings);
+}
+
+json_t *status_with_speakers(const session *group) {
+    json_t *status = status_of_session(group), *speakers = json_array();
+    for (int i = 0; i < group->seat_count; i++) json_array_append_new(speakers, status_of_speaker(group->seated[i]));
+    json_object_set_new(status, "speakers", speakers);
+    return status;
+}

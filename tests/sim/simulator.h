@@ -1,0 +1,36 @@
+/* Runs one speaker's real core against the true time, and scores the audio that it renders. */
+#pragma once
+
+#include "tests/sim/link.h"
+
+/* What is left at zero is the rig's default, or does not happen. */
+typedef struct {
+    const network_model *network;
+    double seconds;
+    double scored_from_s;  /* 18 by default */
+    double listen_every_s; /* for long runs: render one second in this many */
+    double rate_hz;
+    int pointer_step;
+    double clock_ppm, card_ppm; /* random by default, within 50 and 100 */
+    double wander_ppm;          /* both crystals swing this far each way, every 20 minutes */
+    double uptime_s;            /* of both machines and of the song, at the start */
+    double timer_step_s;        /* of the speaker's clock, as in a browser */
+
+    /* One event, from `event_s` for `event_length_s` or else for good. */
+    double event_s, event_length_s;
+    double extra_up_s, extra_down_s;
+    bool outage, suspend, server_restart;
+    double wall_step_s;
+} scenario;
+
+typedef struct {
+    double p95_us, max_us; /* of the sound's distance from the true time */
+    double joining_max_us; /* in the first 18 s */
+    double plain_p95_us;   /* of the plain method's clock, with no DAC error added */
+    double first_sound_s;
+    double covered; /* the share of the time in which the clock's error was within its stated uncertainty */
+    double median_uncertainty_us;
+    int clicks, silences;
+} outcome;
+
+outcome simulate(scenario setup, unsigned seed);

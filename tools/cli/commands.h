@@ -1,0 +1,7 @@
+/* The commands of `tutti`. Each takes the arguments from its own name on, and returns the exit status. */
+#pragma once
+
+int check_main(int argc, char **argv);
+int ctl_main(int argc, char **argv);
+int pack_main(int argc, char **argv);
+int render_main(int argc, char **argv);

@@ -1,0 +1,113 @@
+#include "tools/cli/ctl_print.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "net/wire.h"
+#include "os/text.h"
+
+static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
+
+static bool flag(const json_t *object, const char *key) { return json_is_true(json_object_get(object, key)); }
+
+/* Takes over `text`. Whatever a server sends stays text. */
+static void put(char *text, int columns) {
+    text_disarm(text);
+    const int padding = columns - text_columns(text);
+    printf("%s%*s", text, padding > 0 ? padding : 0, "");
+    free(text);
+}
+
+static char *joined(const json_t *names) {
+    char *text = text_format("%s", "");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        char *longer = text_format("%s%s%s", text, i ? ", " : "", name ? name : "");
+        free(text);
+        text = longer;
+    }
+    return text;
+}
+
+static void put_heading(const json_t *status) {
+    const json_t *position = json_object_get(status, "position"), *pending = json_object_get(status, "pending");
+    put(text_format("%s: %s \"%s\", %s", wire_text(status, "session"),
+                    flag(status, "playing") ? "playing" : "stopped at", wire_text(status, "song"),
+                    wire_text(status, "arrangement")),
+        0);
+    if (json_object_get(position, "bar"))
+        printf(", bar %.0f of %.0f", number(position, "bar"), number(position, "of_bars"));
+    else if (json_is_object(position))
+        printf(", %.0f of %.0f s", number(position, "seconds"), number(position, "of_seconds"));
+    if (!json_is_object(pending)) return;
+    if (strcmp(wire_text(pending, "song"), wire_text(status, "song")) != 0)
+        put(text_format("; \"%s\"", wire_text(pending, "song")), 0);
+    else
+        put(text_format("; %s", wire_text(pending, "arrangement")), 0);
+    printf(" in %.1f s", number(pending, "in_seconds"));
+}
+
+void print_outcome(const json_t *status) {
+    put_heading(status);
+    puts("");
+}
+
+static void put_speaker_heading(void) {
+    printf("%4s  %-18s%-20s%-9s%6s %8s  %18s %11s %18s %9s\n", "SEAT", "NAME", "LAYERS", "STATE", "VOLUME", "TRIM ms",
+           "BEST OFFSET us", "ROUND TRIP", "AVERAGED OFFSET us", "+/- us");
+}
+
+static void put_speaker(const json_t *speaker) {
+    const json_t *clock = json_object_get(speaker, "clock");
+    printf("%4.0f  ", number(speaker, "seat"));
+    put(text_format("%s ", wire_text(speaker, "name")), 18);
+    put(joined(json_object_get(speaker, "layers")), 19);
+    put(text_format(" %s", wire_text(speaker, "state")), 10);
+    if (flag(speaker, "muted"))
+        printf("%6s", "muted");
+    else
+        printf("%6.0f", number(speaker, "volume"));
+    printf(" %8g", number(speaker, "trim_ms"));
+    if (json_is_object(clock))
+        printf("  %18.1f %8.2f ms %18.1f %9.1f", number(clock, "best_offset_us"),
+               number(clock, "best_round_trip_us") / 1e3, number(clock, "offset_us"), number(clock, "uncertainty_us"));
+    if (number(speaker, "underruns") > 0) printf("  %.0f underruns", number(speaker, "underruns"));
+    printf("%s%s\n", flag(speaker, "unsure") ? "  unsure" : "", flag(speaker, "twin") ? "  twin" : "");
+}
+
+void print_speaker(const json_t *speaker) {
+    put_speaker_heading();
+    put_speaker(speaker);
+}
+
+void print_status(const json_t *status) {
+    const json_t *speakers = json_object_get(status, "speakers");
+    print_outcome(status);
+    printf("Arrangements: ");
+    put(joined(json_object_get(status, "arrangements")), 0);
+    printf("\nLayers: ");
+    put(joined(json_object_get(status, "layers")), 0);
+    put(text_format(" (%s)", wire_text(status, "mode")), 0);
+    puts(json_array_size(speakers) ? "\n" : "\nNo speakers have joined.");
+    if (json_array_size(speakers)) put_speaker_heading();
+    for (size_t i = 0; i < json_array_size(speakers); i++) put_speaker(json_array_get(speakers, i));
+}
+
+void print_sessions(const json_t *answer) {
+    const json_t *sessions = json_object_get(answer, "sessions");
+    for (size_t i = 0; i < json_array_size(sessions); i++) {
+        put_heading(json_array_get(sessions, i));
+        printf("; speakers: %.0f\n", number(json_array_get(sessions, i), "speaker_count"));
+    }
+}
+
+void print_songs(const json_t *answer) {
+    const json_t *songs = json_object_get(answer, "songs");
+    for (size_t i = 0; i < json_array_size(songs); i++) {
+        const json_t *packed = json_array_get(songs, i);
+        put(text_format("%s  %s ", wire_text(packed, "id"), wire_text(packed, "title")), 60);
+        put(joined(json_object_get(packed, "arrangements")), 0);
+        puts("");
+    }
+}

@@ -1,0 +1,13 @@
+/* The API's answers, for people. */
+#pragma once
+
+#include <jansson.h>
+
+void print_status(const json_t *status);
+
+/* What a request to the timeline has led to. */
+void print_outcome(const json_t *status);
+
+void print_speaker(const json_t *speaker);
+void print_sessions(const json_t *answer);
+void print_songs(const json_t *answer);

@@ -1,0 +1,71 @@
+#include "tools/cli/remote.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "net/fetch.h"
+#include "net/host_key.h"
+#include "net/wire.h"
+
+enum { MAX_ANSWER_BYTES = 64 << 20 };
+
+bool remote_open(remote *self, const char *state_dir) {
+    static struct lws_protocols protocols[2];
+    protocols[0] = FETCH_PROTOCOL;
+    char *folder = host_key_folder(state_dir);
+    self->host_key = host_key_load(folder, false, &self->why);
+    free(folder);
+    if (!self->host_key) return false;
+    self->found = dial_look_up(&self->server, &self->why);
+    if (!self->found) return FAIL(&self->why, "cannot reach %s: %s", self->server.authority, self->why.text);
+    return dial_open_loop(&self->server, protocols, &self->why);
+}
+
+void remote_close(remote *self) {
+    if (loop_context()) loop_close();
+    if (self->found) freeaddrinfo(self->found);
+    free(self->host_key);
+}
+
+static void on_done(fetch_result *result, void *kept) {
+    *(fetch_result *)kept = *result;
+    loop_stop();
+}
+
+static json_t *read_answer(remote *self, const fetch_result *result) {
+    json_t *answer = wire_parse(result->body.bytes, result->body.size, &self->why);
+    if (answer && result->status == HTTP_STATUS_OK) return answer;
+    if (*wire_text(answer, "error"))
+        failure_set(&self->why, "%s", wire_text(answer, "error"));
+    else
+        failure_set(&self->why, "%s answered with status %d, and not as Tutti does", self->server.authority,
+                    result->status);
+    json_decref(answer);
+    return NULL;
+}
+
+json_t *remote_call(remote *self, const char *method, json_t *body, const char *path_format, ...) {
+    char path[256] = "api/";
+    va_list arguments;
+    va_start(arguments, path_format);
+    vsnprintf(path + 4, sizeof path - 4, path_format, arguments);
+    va_end(arguments);
+    char *json = body ? json_dumps(body, JSON_COMPACT) : NULL;
+    json_decref(body);
+
+    /* Only a request that was never sent may go to the next address. */
+    static fetch_result result; /* outlasts a request that an interrupt leaves behind */
+    result = (fetch_result){0};
+    for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
+        result = (fetch_result){.reached = true, .why = {"interrupted"}};
+        fetch_start((fetch_request){
+            {&self->server, numeric, NULL, method, path, &result}, self->host_key, json, MAX_ANSWER_BYTES, on_done});
+        loop_run();
+    }
+    free(json);
+    json_t *answer = result.status ? read_answer(self, &result) : NULL;
+    if (!result.status) failure_set(&self->why, "cannot reach %s: %s", self->server.authority, result.why.text);
+    free(result.body.bytes);
+    return answer;
+}

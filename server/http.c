@@ -9,7 +9,7 @@
 #include "os/memory.h"
 #include "server/router.h"
 
-enum { CHUNK_BYTES = 32768, HEADER_BYTES = 1024, STALL_TIMEOUT_S = 20 };
+enum { CHUNK_BYTES = 32768, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20 };
 
 static void reset(http_request *request) {
     if (request->watcher) *request->watcher = NULL;
@@ -21,6 +21,12 @@ static void reset(http_request *request) {
 static bool add_header(struct lws *connection, const char *name, const char *value, uint8_t **at, uint8_t *end) {
     return !lws_add_http_header_by_name(connection, (const uint8_t *)name, (const uint8_t *)value, (int)strlen(value),
                                         at, end);
+}
+
+static bool add_headers(struct lws *connection, const char *const *pairs, uint8_t **at, uint8_t *end) {
+    for (; pairs && *pairs; pairs += 2)
+        if (!add_header(connection, pairs[0], pairs[1], at, end)) return false;
+    return true;
 }
 
 void http_send(http_request *request, http_answer answer) {
@@ -36,7 +42,7 @@ void http_send(http_request *request, http_answer answer) {
         (answer.status != HTTP_STATUS_UNAUTHORIZED ||
          add_header(connection, "www-authenticate:", "Bearer", &at, end)) &&
         (request->keeps_alive || add_header(connection, "connection:", "close", &at, end)) &&
-        !lws_finalize_write_http_header(connection, start, &at, end);
+        add_headers(connection, answer.headers, &at, end) && !lws_finalize_write_http_header(connection, start, &at, end);
     lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, sent ? STALL_TIMEOUT_S : LWS_TO_KILL_ASYNC);
     lws_callback_on_writable(connection);
 }
@@ -44,7 +50,7 @@ void http_send(http_request *request, http_answer answer) {
 void http_send_json(http_request *request, int status, json_t *value) {
     char *text = memory_checked(json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15)));
     json_decref(value);
-    http_send(request, (http_answer){status, "application/json", NULL, text, strlen(text), text});
+    http_send(request, (http_answer){status, "application/json", NULL, text, strlen(text), text, NULL});
 }
 
 void http_send_error(http_request *request, int status, const char *format, ...) {
@@ -96,12 +102,14 @@ static void route_once(http_request *request) {
 }
 
 static void begin(http_request *request, struct lws *connection, const char *path) {
-    char length[32] = "";
+    char length[32] = "", encodings[256] = "";
     reset(request);
     request->connection = connection;
     request->method = method_of(connection);
     lws_hdr_copy(connection, request->authorization, sizeof request->authorization, WSI_TOKEN_HTTP_AUTHORIZATION);
     lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
+    lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
+    request->accepts_gzip = strstr(encodings, "gzip");
     const double body_size = strtod(length, NULL);
     /* With no length, libwebsockets waits for a body after anything but a GET, so those connections are closed. */
     request->keeps_alive = strcmp(request->method, "GET") == 0 && body_size == 0;

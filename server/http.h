@@ -13,6 +13,7 @@ typedef struct http_request {
     const char *method;
     char path[HTTP_MAX_PATH_BYTES]; /* decoded, without the query */
     char authorization[320];
+    bool accepts_gzip;
     inbox body;
 
     bool routed, keeps_alive;
@@ -29,6 +30,7 @@ typedef struct {
     const char *bytes;
     size_t size;
     char *owned; /* freed once it has been sent */
+    const char *const *headers; /* more of them: "name:", "value", and so on to a NULL; may be NULL */
 } http_answer;
 
 int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size);

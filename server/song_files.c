@@ -31,7 +31,7 @@ static void send_segment(void *job) {
         free(bytes);
     else if (bytes)
         http_send(read->request,
-                  (http_answer){HTTP_STATUS_OK, "audio/ogg", IMMUTABLE, bytes, read->content.size, bytes});
+                  (http_answer){HTTP_STATUS_OK, "audio/ogg", IMMUTABLE, bytes, read->content.size, bytes, NULL});
     else
         http_send_error(read->request, HTTP_STATUS_NOT_FOUND, "the server has no such segment");
     free(read->path);
@@ -49,7 +49,7 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
     const imported_song *found = hash_parse(song_id, &id) ? library_find(&id) : NULL;
     if (found && strcmp(file, SONG_FILE) == 0) {
         http_send(request, (http_answer){HTTP_STATUS_OK, "application/json", IMMUTABLE, found->manifest.bytes,
-                                         found->manifest.size, NULL});
+                                         found->manifest.size, NULL, NULL});
     } else if (found && is_segment_name(file)) {
         segment_read *read = memory_new(1, sizeof *read);
         read->request = request;

@@ -2,7 +2,7 @@ add_library(tutti_core STATIC
   clock/arrival.c clock/burst.c clock/clock_fit.c clock/clock_sync.c clock/dac_fit.c clock/envelope.c clock/probe.c
   dsp/resampler.c
   music/mixer.c music/player.c music/requests.c music/score.c music/seats.c music/shelf.c music/song_shape.c
-  music/stage.c music/timeline.c)
+  music/signals.c music/stage.c music/timeline.c)
 target_include_directories(tutti_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 # The sample loops are written for the vectoriser, which needs both of these.
 target_compile_options(tutti_core PRIVATE -O3 -fno-trapping-math)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/dsp/fade.h"
+#include "core/music/signals.h"
 
 /* A stop cuts through held bass notes, which thump if they end as fast as a join. */
 enum { STOP_FRAMES = SONG_RATE / 10 };
@@ -88,5 +89,6 @@ int mixer_render(const score *music, const shelf *held, int64_t from_frame, int 
         frame = span.end_frame;
     }
     fade_before_stops(&music->plan, block, channels, out);
-    return channels;
+    const bool signalled = signals_add(music, from_frame, count, channels == 2 ? 2 : 1, out);
+    return channels ? channels : signalled;
 }

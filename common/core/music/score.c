@@ -3,6 +3,13 @@
 /* Beyond any valid frame, with room for sums. */
 static const int64_t FOR_EVER = INT64_C(1) << 60;
 
+float score_gain_of_volume(double volume) { return (float)(volume * volume / 1e4); }
+
+void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]) {
+    const float gain = score_gain_of_volume(master_volume) * score_gain_of_volume(own_volume);
+    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) music->layer_gains[layer] = gain * score_gain_of_volume(levels[layer]);
+}
+
 static void narrow(score_span *span, int64_t start_frame, int64_t end_frame) {
     if (start_frame > span->start_frame) span->start_frame = start_frame;
     if (end_frame < span->end_frame) span->end_frame = end_frame;

@@ -9,6 +9,8 @@ typedef struct {
     timeline plan;
     seating seats;
     float layer_gains[SONG_MAX_LAYERS]; /* with every volume and mute in them */
+    int64_t chirp_frame; /* when the speaker identifies itself, whatever its volume; 0 for never */
+    bool clicks;         /* on every beat, or every second without one, for setting the trim by ear */
 } score;
 
 /* A stretch of time in which the same segments play on. */
@@ -21,7 +23,10 @@ typedef struct {
 } score_span;
 
 /* A fader position from 0 to 100 as a gain. The square is close to how loudness is heard: 50 is -12 dB. */
-static inline float score_gain_of_volume(double volume) { return (float)(volume * volume / 1e4); }
+float score_gain_of_volume(double volume);
+
+/* From fader positions: the session's, the speaker's own and each layer's. A mute is 0. */
+void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]);
 
 score_span score_span_at(const score *music, int64_t frame);
 

@@ -1,8 +1,14 @@
 add_executable(tutti-server
-  api.c api_session.c api_speaker.c carry.c http.c join.c library.c listener.c main.c options.c roster.c router.c saved_state.c
+  api.c api_session.c api_speaker.c carry.c http.c join.c library.c listener.c main.c options.c pages.c roster.c router.c saved_state.c
   server_clock.c session.c song_files.c speaker.c speaker_socket.c state_message.c status.c store.c)
 target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
+
+include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
+tutti_wasm(core.wasm client/web/shim)
+tutti_page(client/web / /s/*/)
+tutti_embed_pages(tutti-server)
+
 # Where the bundled song is, from a program in build/bin and from an installed one.
 file(RELATIVE_PATH installed_stems ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tutti/stems)
 set_source_files_properties(library.c PROPERTIES COMPILE_DEFINITIONS INSTALLED_STEMS="${installed_stems}")

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/api.h"
+#include "server/pages.h"
 #include "server/song_files.h"
 
 bool router_match(const char *pattern, const char *path, route_match *match) {
@@ -24,7 +25,9 @@ void router_route(http_request *request) {
         http_send_error(request, HTTP_STATUS_METHOD_NOT_ALLOWED, "%s does not take %s", request->path, request->method);
     else if (router_match("/songs/*/*", request->path, &match))
         song_files_send(request, match.names[0], match.names[1]);
-    else
+    else if (router_match("/s/*/songs/*/*", request->path, &match))
+        song_files_send(request, match.names[1], match.names[2]);
+    else if (!pages_send(request))
         http_send_error(request, HTTP_STATUS_NOT_FOUND, "there is nothing at %s", request->path);
 }
 

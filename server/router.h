@@ -4,7 +4,7 @@
 #include "net/address.h"
 #include "server/http.h"
 
-enum { ROUTER_MAX_NAMES = 2 };
+enum { ROUTER_MAX_NAMES = 3 };
 
 /* The parts of a path that stood for a pattern's stars. */
 typedef struct {

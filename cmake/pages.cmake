@@ -1,0 +1,55 @@
+# Builds the pages, and the WebAssembly that they run, into one C file for the server.
+find_program(TUTTI_NODE NAMES node nodejs REQUIRED)
+find_program(TUTTI_NPM npm REQUIRED)
+find_program(TUTTI_WASM_CLANG clang REQUIRED)
+set(TUTTI_WASI_SYSROOT /usr CACHE PATH "Where wasi-libc is installed")
+
+set(pages_build ${PROJECT_BINARY_DIR}/pages)
+file(MAKE_DIRECTORY ${pages_build})
+
+# Compiles the core's sources and a folder of C that exports them. A page names it as new URL('./NAME', import.meta.url).
+function(tutti_wasm name folder)
+  get_target_property(core_folder tutti_core SOURCE_DIR)
+  get_target_property(sources tutti_core SOURCES)
+  list(TRANSFORM sources PREPEND ${core_folder}/)
+  file(GLOB exports CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${core_folder}/*.h ${PROJECT_SOURCE_DIR}/${folder}/*.h)
+  get_directory_property(warnings COMPILE_OPTIONS)
+  list(FILTER warnings INCLUDE REGEX "^-W")
+  # The small stack comes first in memory, so that an overflow traps. NDEBUG, because assert() would bring in stdio.
+  add_custom_command(OUTPUT ${pages_build}/${name}
+    COMMAND ${TUTTI_WASM_CLANG} --target=wasm32-wasi --sysroot=${TUTTI_WASI_SYSROOT} -mexec-model=reactor -std=c11
+            -O2 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math -DNDEBUG ${warnings}
+            -I${PROJECT_SOURCE_DIR} -I${core_folder}/.. -Wl,--strip-all,--stack-first,-z,stack-size=262144
+            ${sources} ${exports} -o ${pages_build}/${name}
+    DEPENDS ${sources} ${exports} ${headers}
+    COMMENT "Compiling ${name}" VERBATIM)
+  set_property(GLOBAL APPEND PROPERTY TUTTI_PAGE_INPUTS ${pages_build}/${name})
+endfunction()
+
+# Serves FOLDER/index.html, and all that it refers to, at each of the paths that follow. A * stands for one name.
+function(tutti_page folder)
+  file(GLOB_RECURSE inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*)
+  list(TRANSFORM ARGN APPEND "=${PROJECT_SOURCE_DIR}/${folder}")
+  set_property(GLOBAL APPEND PROPERTY TUTTI_PAGE_INPUTS ${inputs})
+  set_property(GLOBAL APPEND PROPERTY TUTTI_PAGES ${ARGN})
+endfunction()
+
+# Adds every page declared so far to a program.
+function(tutti_embed_pages target)
+  set(package ${PROJECT_SOURCE_DIR}/package.json ${PROJECT_SOURCE_DIR}/package-lock.json)
+  add_custom_command(OUTPUT ${pages_build}/node_modules/.package-lock.json
+    COMMAND ${CMAKE_COMMAND} -E copy ${package} ${pages_build}
+    COMMAND ${TUTTI_NPM} ci --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+    WORKING_DIRECTORY ${pages_build} DEPENDS ${package}
+    COMMENT "Installing the pages' npm packages" VERBATIM)
+
+  get_property(pages GLOBAL PROPERTY TUTTI_PAGES)
+  get_property(inputs GLOBAL PROPERTY TUTTI_PAGE_INPUTS)
+  file(GLOB_RECURSE shared CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/common/web/* ${PROJECT_SOURCE_DIR}/cmake/*.js)
+  add_custom_command(OUTPUT ${pages_build}/page_files.c
+    COMMAND ${TUTTI_NODE} ${PROJECT_SOURCE_DIR}/cmake/embed_pages.js ${pages_build} ${pages}
+    DEPENDS ${inputs} ${shared} ${pages_build}/node_modules/.package-lock.json
+    COMMENT "Bundling the pages" VERBATIM)
+  target_sources(${target} PRIVATE ${pages_build}/page_files.c)
+endfunction()

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chromium } from 'playwright-core';
+import { HOST_NAME } from './server.js';
+
+function findChromium() {
+  const candidates = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium'));
+  const found = process.env.TUTTI_CHROMIUM ?? candidates.find(existsSync);
+  if (!found) throw new Error('install chromium, or name it in TUTTI_CHROMIUM');
+  return found;
+}
+
+/** A headless Chromium that can reach only loopback. Unless `autoplay` is set, sound needs a tap, as on a phone. */
+export function launchBrowser({ autoplay = false } = {}) {
+  return chromium.launch({
+    executablePath: findChromium(),
+    args: [
+      `--host-resolver-rules=MAP ${HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+      `--autoplay-policy=${autoplay ? 'no-user-gesture-required' : 'document-user-activation-required'}`,
+      '--no-proxy-server',
+      '--disable-gpu',
+      '--disable-quic',
+    ],
+  });
+}
+
+/** Collects uncaught errors and breaches of the content security policy in the array that it returns. */
+export function watchErrors(page) {
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (line) => /Content Security Policy/i.test(line.text()) && errors.push(line.text()));
+  return errors;
+}
+
+/** Resolves to the first truthy result of `look`. The limit is generous, for a busy machine. */
+export async function until(what, look, limitMs = 20000) {
+  for (const deadline = Date.now() + limitMs; Date.now() < deadline; await sleep(100)) {
+    const result = await look();
+    if (result) return result;
+  }
+  throw new Error(`timed out waiting until ${what}`);
+}

@@ -1,0 +1,72 @@
+// Runs the built programs, from the folder in TUTTI_BIN, on loopback and with folders of their own.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+/** The browser of launchBrowser() finds this name on loopback. Unlike localhost, it is not a secure context. */
+export const HOST_NAME = 'tutti.test';
+export const HOST_KEY = 'a-host-key-for-the-browser-tests';
+
+const BIN = process.env.TUTTI_BIN ?? fileURLToPath(new URL('../../../build/bin', import.meta.url));
+
+export const program = (name) => path.resolve(BIN, name);
+
+/** A new folder that is removed when the tests end. */
+export function scratchFolder() {
+  const folder = mkdtempSync(path.join(tmpdir(), 'tutti-browser-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+const scratch = scratchFolder();
+const env = { ...process.env, XDG_STATE_HOME: scratch, XDG_CACHE_HOME: scratch, TUTTI_HOST_KEY: HOST_KEY };
+const running = new Set();
+process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+
+/** Runs `tutti` and resolves to what it printed. */
+export const tutti = async (...words) => (await promisify(execFile)(program('tutti'), words, { env })).stdout;
+
+function launch(words) {
+  const child = spawn(program('tutti-server'), words, { env });
+  running.add(child);
+  child.on('exit', () => running.delete(child));
+  return new Promise((resolve, reject) => {
+    let log = '';
+    const read = (text) => {
+      log += text;
+      const port = log.match(/on port (\d+)/)?.[1];
+      if (port) resolve({ child, port });
+    };
+    child.stdout.on('data', read);
+    child.stderr.on('data', read);
+    child.on('error', reject).on('exit', () => reject(new Error(`tutti-server ended:\n${log}`)));
+  });
+}
+
+/** `words` are more arguments, such as songs. Call stop() on the result. */
+export async function startServer(words = []) {
+  const common = [...words, '--listen', '127.0.0.1', '--state-dir', mkdtempSync(path.join(scratch, 'state-'))];
+  const first = await launch([...common, '--port', '0']);
+  const { port } = first;
+  let { child } = first;
+  const directUrl = `http://127.0.0.1:${port}/`;
+  const ctl = (...command) => tutti('ctl', '--server', directUrl, ...command);
+  return {
+    port: Number(port),
+    url: `http://${HOST_NAME}:${port}/`, // for the browser
+    directUrl, // for Node.js
+    ctl,
+    status: async () => JSON.parse(await ctl('status', '--json')),
+    async stop(signal = 'SIGTERM') {
+      if (running.has(child) && child.kill(signal)) await once(child, 'exit');
+    },
+    /** After stop(): with the same port and state. */
+    async start() {
+      ({ child } = await launch([...common, '--port', port]));
+    },
+  };
+}

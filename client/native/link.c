@@ -12,7 +12,7 @@
 #include "os/text.h"
 
 /* A first try is given up on sooner than TCP would repeat a lost SYN. */
-enum { FIRST_TRY_MS = 400, LONGEST_TRY_MS = 3200, FIRST_REST_MS = 100, LONGEST_REST_MS = 800, REFUSED_REST_MS = 5000 };
+enum { FIRST_TRY_MS = 200,  FIRST_REST_MS = 25, LONGEST_REST_MS = 800, REFUSED_REST_MS = 5000 };
 
 static const address *server;
 static link_events events;
@@ -62,8 +62,7 @@ static void try_next(uv_timer_t *unused) {
 }
 
 static void forget_connection(void) {
-    lws_set_opaque_user_data(connection, NULL);
-    lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+    dial_abandon(connection);
     connection = NULL;
     inbox_clear(&message);
 }
@@ -83,7 +82,7 @@ static void end_connection(void) {
 static void on_try_timeout(uv_timer_t *unused) {
     (void)unused;
     dial_explain(NULL, &cause);
-    if (try_ms < LONGEST_TRY_MS) try_ms *= 2;
+    if (try_ms < DIAL_LONGEST_MS) try_ms *= 2;
     end_connection();
 }
 

@@ -14,14 +14,14 @@
 static const double PERIOD_S = 0.04, QUEUE_S = 0.08;
 /* A driver that claims more is not telling the time. */
 static const double MAX_LATENCY_S = 5;
-enum { PRIORITY = 20, FIRST_CALL_WAIT_MS = 200, STALLED_WATCHES = 2 };
+enum { PRIORITY = 20, STALLED_WATCHES = 2 };
 
 static const char *device_name;
 static PaStream *stream;
 static handover scenes;
 static scene silence;
 static int idle_watches;
-static bool priority_refused;
+static bool priority_asked, priority_refused;
 
 /* The audio thread's own, once the stream runs. */
 static player speaker;
@@ -62,8 +62,8 @@ static int on_period(const void *input, void *out, unsigned long frames, const P
 
 /* PortAudio's own switch for this keeps a refusal to itself. */
 static void ask_for_priority(void) {
-    for (int waited = 0; !atomic_load(&was_called) && waited < FIRST_CALL_WAIT_MS; waited++) Pa_Sleep(1);
-    if (!atomic_load(&was_called) || priority_refused) return;
+    if (priority_asked || priority_refused) return;
+    priority_asked = true;
     const int error = pthread_setschedparam(atomic_load(&audio_thread), SCHED_FIFO,
                                             &(struct sched_param){.sched_priority = PRIORITY});
     priority_refused = error;
@@ -95,7 +95,7 @@ static bool start_stream(PaDeviceIndex device, failure *why) {
     if (error != paNoError)
         return FAIL(why, "the sound card %s cannot be opened: %s", info->name, Pa_GetErrorText(error));
     log_line("playing on %s, %s at %.0f Hz", info->name, format.channelCount == 1 ? "mono" : "stereo", rate_hz);
-    ask_for_priority();
+    priority_asked = false;
     return true;
 }
 
@@ -129,6 +129,7 @@ void output_close(void) {
 
 void output_watch(void) {
     idle_watches = atomic_exchange(&was_called, false) ? 0 : idle_watches + 1;
+    if (!idle_watches) ask_for_priority();
     if (idle_watches < STALLED_WATCHES) return;
     if (stream) {
         log_line("the sound card has stopped; trying to open it again");

@@ -10,7 +10,7 @@ bool output_open(const char *device, failure *why);
 /* Fades out first. */
 void output_close(void);
 
-/* Once a second: reopens a card that has stopped asking for sound. */
+/* Once a second: raises the audio thread's priority, and reopens a card that has stopped asking for sound. */
 void output_watch(void);
 
 void output_show(const scene *latest);

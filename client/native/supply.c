@@ -13,6 +13,8 @@
 
 static const uint64_t LOG_REST_MS = 30000;
 
+enum { FIRST_TRY_MS = 120 }; /* TCP would wait a second to repeat a lost SYN */
+
 static atomic_bool cache_failed;
 static uint64_t quiet_until_ms;
 
@@ -48,8 +50,14 @@ static void use_download(void *job) {
         log_line("stems are not being kept, so they need the server: %s", why.text);
 }
 
+static void download_if_missing(void *job);
+
 static void on_fetched(fetch_result *result, void *job) {
     supply_order *order = job;
+    if (!result->reached && order->tries == 1) {
+        download_if_missing(order);
+        return;
+    }
     order->content = result->body;
     if (result->status == HTTP_STATUS_OK) {
         loop_background(use_download, finish, order);
@@ -79,6 +87,7 @@ static void download_if_missing(void *job) {
                      ? text_format("songs/%s/" SONG_FILE, order->song_id.text)
                      : text_format("songs/%s/%s" SONG_SEGMENT_SUFFIX, order->song_id.text, order->name.text);
     request.to.path = path;
+    request.connect_ms = order->tries++ ? DIAL_LONGEST_MS : FIRST_TRY_MS;
     fetch_start(request);
     free(path);
 }

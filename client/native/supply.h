@@ -13,6 +13,7 @@ typedef struct supply_order {
 
     blob content;
     bool ok;
+    int tries;
     failure why;
 } supply_order;
 

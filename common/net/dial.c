@@ -12,7 +12,6 @@ bool dial_open_loop(const address *server, const struct lws_protocols *protocols
         .protocols = protocols,
         .options = server->secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .fd_limit_per_thread = MAX_DESCRIPTORS, /* or it sizes its tables by the process's limit */
-        .connect_timeout_secs = DIAL_TIMEOUT_S,
     };
     return loop_open(&info, why);
 }
@@ -44,6 +43,11 @@ struct lws *dial(dial_request request) {
     });
     free(path);
     return connection;
+}
+
+void dial_abandon(struct lws *connection) {
+    lws_set_opaque_user_data(connection, NULL);
+    lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
 }
 
 void dial_explain(const char *error, failure *why) {

@@ -6,7 +6,7 @@
 #include "net/address.h"
 #include "net/loop.h"
 
-enum { DIAL_TIMEOUT_S = 2 }; /* for each address */
+enum { DIAL_LONGEST_MS = 3200 }; /* to wait for one address */
 
 /* Sets up the loop for a client with these protocols, the first of which handles plain HTTP. */
 bool dial_open_loop(const address *server, const struct lws_protocols *protocols, failure *why);
@@ -25,6 +25,9 @@ typedef struct {
 
 /* NULL if it fails at once. The protocol may be called back before this returns. */
 struct lws *dial(dial_request request);
+
+/* Closes a connection, whose callbacks have no `user` from now on. */
+void dial_abandon(struct lws *connection);
 
 /* Puts the text of LWS_CALLBACK_CLIENT_CONNECTION_ERROR, which may be NULL, in a user's terms. */
 void dial_explain(const char *error, failure *why);

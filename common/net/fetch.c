@@ -10,6 +10,8 @@
 enum { STALL_TIMEOUT_S = 10, READ_BYTES = 16384 };
 
 typedef struct {
+    lws_sorted_usec_list_t connect_timer; /* first, so that it leads back here */
+    struct lws *connection;
     fetch_request request;
     inbox body;
     fetch_result result;
@@ -20,6 +22,7 @@ typedef struct {
 static void finish(transfer *self) {
     self->finished = true;
     if (self->dialling) return;
+    lws_sul_cancel(&self->connect_timer);
     if (self->result.status) {
         inbox_add(&self->body, NULL, 0, self->request.max_size); /* an empty body still has its zero byte */
         self->result.body = self->body.content;
@@ -94,14 +97,25 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
 
 const struct lws_protocols FETCH_PROTOCOL = {.name = "fetch", .callback = on_event};
 
+static void on_connect_timeout(lws_sorted_usec_list_t *timer) {
+    transfer *self = (transfer *)timer;
+    if (self->result.reached) return;
+    dial_abandon(self->connection);
+    dial_explain(NULL, &self->result.why);
+    finish(self);
+}
+
 void fetch_start(fetch_request request) {
     transfer *self = memory_new(1, sizeof *self);
     *self = (transfer){
         .request = request, .result.why = {"the connection closed before the answer was whole"}, .dialling = true};
     request.to.protocol = FETCH_PROTOCOL.name;
     request.to.user = self;
-    const bool started = dial(request.to);
+    self->connection = dial(request.to);
     self->dialling = false;
-    if (!started && !self->finished) dial_explain(NULL, &self->result.why);
-    if (!started || self->finished) finish(self);
+    if (!self->connection && !self->finished) dial_explain(NULL, &self->result.why);
+    if (!self->connection || self->finished)
+        finish(self);
+    else
+        lws_sul_schedule(loop_context(), 0, &self->connect_timer, on_connect_timeout, request.connect_ms * LWS_US_PER_MS);
 }

@@ -15,6 +15,7 @@ typedef struct {
     dial_request to;             /* with the `user` for the callbacks */
     const char *host_key, *json; /* each may be NULL, and must outlast the request */
     size_t max_size;
+    int connect_ms; /* how long to wait for the connection */
     /* Called once, perhaps before fetch_start() returns. */
     void (*done)(fetch_result *result, void *user);
 } fetch_request;

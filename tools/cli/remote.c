@@ -60,7 +60,7 @@ json_t *remote_call(remote *self, const char *method, json_t *body, const char *
     for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
         result = (fetch_result){.reached = true, .why = {"interrupted"}};
         fetch_start((fetch_request){
-            {&self->server, numeric, NULL, method, path, &result}, self->host_key, json, MAX_ANSWER_BYTES, on_done});
+            {&self->server, numeric, NULL, method, path, &result}, self->host_key, json, MAX_ANSWER_BYTES, DIAL_LONGEST_MS, on_done});
         loop_run();
     }
     free(json);

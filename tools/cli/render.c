@@ -97,7 +97,7 @@ static bool load_segment(segment_key key, segment_audio *audio, failure *why) {
 static bool stock_shelf(offline_speaker *self, int64_t frame, failure *why) {
     shelf *held = &self->shown.held;
     segment_audio audio;
-    shelf_find_needs(&self->shown.music, frame, &self->needs);
+    shelf_find_needs(&self->shown.music, frame, SHELF_AHEAD_FRAMES, &self->needs);
     for (; shelf_take_surplus(held, &self->needs, &audio); self->shown.revision++) free(audio.samples);
     for (int i = 0; i < self->needs.count && held->count < SHELF_CAPACITY; i++) {
         if (shelf_has(held, self->needs.keys[i])) continue;

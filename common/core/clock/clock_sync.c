@@ -6,16 +6,17 @@
 /* Error falls with the square root of the probes sent, so a newcomer sends many until it is as good as the rest. */
 static const double JOINING_NS = 16e9;
 static const double MIN_JOINING_NS = 3e9;
-static const double AS_GOOD_AS_IT_GETS_NS = 4e3;
-static const double HURRY = 2; /* until there is sound */
+/* Within a third of a sample, as on a cable, more probes would only cost CPU time. */
+static const double GOOD_ENOUGH_TO_REST_NS = 7e3, RESTING_INTERVAL_NS = 125e6;
+static const double HURRY = 2, HURRY_NS = 1.5e9; /* around first sound, every millisecond counts */
 /* A probe that follows another more closely than this queues behind it, and teaches nothing. */
 static const double SPACING_PER_QUEUEING = 1.3, QUEUEING_LEARNING = 0.15;
 /* Wi-Fi dozes 40 ms after traffic at the earliest, and a burst must keep it awake. */
 static const double MAX_SPACING_NS = 30e6;
 
 /* The bar for first sound starts here and is lowered as the guest waits, until the wait is over. */
-static const double GOOD_NS = 200e3;
-static const double PATIENCE_NS = 0.3e9;
+static const double GOOD_NS = 250e3;
+static const double PATIENCE_NS = 0.14e9;
 static const double MAX_WAIT_NS = 2.7e9;
 static const int MIN_SAMPLES_TO_LOCK = 4 * BURST_KEPT;
 static const double UNSURE_NS = 2e6;
@@ -45,16 +46,15 @@ void clock_sync_follow(clock_sync *sync, uint32_t epoch, probe_rate rate, double
     start_over(sync, now_ns);
 }
 
-static bool is_joining(const clock_sync *sync, double now_ns) {
-    const double age = now_ns - sync->started_ns;
-    return age < MIN_JOINING_NS ||
-           (age < JOINING_NS && clock_sync_uncertainty_ns(sync, now_ns) > AS_GOOD_AS_IT_GETS_NS);
-}
+
 
 static double mean_interval_ns(const clock_sync *sync, double now_ns) {
     const double steady_ns = 1e9 / sync->rate.steady_hz;
-    if (!is_joining(sync, now_ns)) return steady_ns;
-    const double allowed_ns = 1e9 / sync->rate.joining_hz / (sync->locked ? 1 : HURRY);
+    const double age_ns = now_ns - sync->started_ns;
+    if (age_ns > MIN_JOINING_NS && clock_sync_uncertainty_ns(sync, now_ns) < GOOD_ENOUGH_TO_REST_NS)
+        return fmax(steady_ns, RESTING_INTERVAL_NS);
+    if (age_ns > JOINING_NS) return steady_ns;
+    const double allowed_ns = 1e9 / sync->rate.joining_hz / (age_ns < HURRY_NS ? HURRY : 1);
     return fmin(steady_ns, fmax(allowed_ns, SPACING_PER_QUEUEING * sync->queueing_ns));
 }
 

@@ -5,9 +5,9 @@
 /* What a cross-fade may still be reading. */
 enum { BEHIND_FRAMES = SONG_RATE / 20 };
 
-void shelf_find_needs(const score *music, int64_t frame, shelf_needs *needs) {
+void shelf_find_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs) {
     needs->count =
-        score_list_segments(music, frame - BEHIND_FRAMES, frame + SHELF_AHEAD_FRAMES, needs->keys, SHELF_CAPACITY);
+        score_list_segments(music, frame - BEHIND_FRAMES, frame + ahead_frames, needs->keys, SHELF_CAPACITY);
 }
 
 bool shelf_has(const shelf *held, segment_key key) {

@@ -23,8 +23,8 @@ typedef struct {
     segment_key keys[SHELF_CAPACITY]; /* soonest first */
 } shelf_needs;
 
-/* For a speaker that is about to render `frame`. */
-void shelf_find_needs(const score *music, int64_t frame, shelf_needs *needs);
+/* For a speaker that is about to render `frame`. `ahead_frames` is usually SHELF_AHEAD_FRAMES. */
+void shelf_find_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs);
 
 bool shelf_has(const shelf *held, segment_key key);
 

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* Until the clock is good, downloads only get in the way of its probes. */
+enum { FIRST_AHEAD_FRAMES = SONG_RATE };
+
 void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns) {
     self->offered = *music;
     self->offered_trim_ns = trim_ns;
@@ -33,9 +36,9 @@ bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frame
 void stage_find_needs(const stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs) {
     needs->count = 0;
     if (self->shown_epoch) {
-        shelf_find_needs(&self->shown.music, (int64_t)player_frame_at(&self->shown, leaves_ns), needs);
+        shelf_find_needs(&self->shown.music, (int64_t)player_frame_at(&self->shown, leaves_ns), SHELF_AHEAD_FRAMES, needs);
     } else if (self->offer_waiting && sync->fit.solved) {
         const double server_ns = clock_map_server_ns(&sync->fit.map, leaves_ns) - self->offered_trim_ns;
-        shelf_find_needs(&self->offered, (int64_t)timeline_frame_at(server_ns), needs);
+        shelf_find_needs(&self->offered, (int64_t)timeline_frame_at(server_ns), FIRST_AHEAD_FRAMES, needs);
     }
 }

@@ -1,8 +1,10 @@
 add_executable(tutti-server
-  api.c api_session.c api_speaker.c carry.c http.c join.c library.c listener.c main.c options.c pages.c roster.c router.c saved_state.c
-  server_clock.c session.c song_files.c speaker.c speaker_socket.c state_message.c status.c store.c)
+  api.c api_session.c api_speaker.c banner.c carry.c events.c guard.c http.c join.c library.c listener.c main.c mix.c
+  options.c pages.c public_url.c qr.c roster.c router.c saved_state.c server_clock.c session.c song_files.c speaker.c
+  speaker_socket.c state_message.c status.c store.c tls.c)
 target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
+tutti_use(tutti-server libqrencode libssl)
 
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)

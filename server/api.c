@@ -1,8 +1,8 @@
 #include "server/api.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "server/guard.h"
 #include "server/router.h"
 #include "song/fields.h"
 
@@ -16,30 +16,23 @@ typedef struct {
 } route;
 
 static const route ROUTES[] = {
+    {"GET", "/api/server", api_get_server, {0}, 0},
     {"GET", "/api/songs", api_list_songs, {0}, 0},
     {"GET", "/api/sessions", api_list_sessions, {0}, 0},
     {"POST", "/api/sessions", api_make_session, {"name"}, 1},
     {"GET", SESSION, api_get_session, {0}, 0},
-    {"PATCH", SESSION, api_change_session, {"mode"}, 0},
+    {"PATCH", SESSION, api_change_session, {"mode", "volume", "muted", "locked"}, 0},
     {"DELETE", SESSION, api_end_session, {0}, 0},
     {"POST", SESSION "/play", api_play, {0}, 0},
     {"POST", SESSION "/stop", api_stop, {0}, 0},
     {"POST", SESSION "/switch", api_switch, {"arrangement", "on"}, 1},
     {"POST", SESSION "/song", api_choose_song, {"song"}, 1},
-    {"PATCH", SESSION "/speakers/*", api_change_speaker, {"volume", "muted", "trim_ms"}, 0},
+    {"PATCH", SESSION "/mix", api_change_layer, {"layer", "level", "muted", "solo"}, 1},
+    {"GET", SESSION "/events", api_follow, {0}, 0},
+    {"PATCH", SESSION "/speakers/*", api_change_speaker, {"name", "seat", "volume", "muted", "trim_ms"}, 0},
+    {"DELETE", SESSION "/speakers/*", api_remove_speaker, {0}, 0},
+    {"POST", SESSION "/speakers/*/identify", api_identify_speaker, {0}, 0},
 };
-
-/* Hashes are compared, so that the time taken tells nothing of the key or of its length. */
-static hash key_hash;
-
-void api_set_key(const char *host_key) { key_hash = hash_of(host_key, strlen(host_key)); }
-
-static bool has_key(const http_request *request) {
-    static const char SCHEME[] = "Bearer ";
-    if (strncasecmp(request->authorization, SCHEME, strlen(SCHEME)) != 0) return false;
-    const char *given = request->authorization + strlen(SCHEME);
-    return hash_matches(&key_hash, given, strlen(given));
-}
 
 static bool find_subjects(const route_match *match, api_call *call) {
     const char *session_name = match->names[0], *speaker_id = match->names[1];
@@ -60,21 +53,17 @@ static json_t *call_route(const route *chosen, const route_match *match, const b
 }
 
 void api_route(http_request *request) {
-    if (!has_key(request)) {
-        http_send_error(request, HTTP_STATUS_UNAUTHORIZED,
-                        *request->authorization ? "the host key is wrong"
-                                                : "this needs the host key, in the header Authorization: Bearer KEY");
-        return;
-    }
+    if (!guard_admit(request)) return;
     bool path_is_known = false;
     for (const route *r = ROUTES; r < ROUTES + sizeof ROUTES / sizeof *ROUTES; r++) {
         route_match match;
         if (!router_match(r->pattern, request->path, &match)) continue;
         path_is_known = true;
         if (strcmp(r->method, request->method) != 0) continue;
-        api_call call = {0};
+        api_call call = {.request = request};
         json_t *answer = call_route(r, &match, &request->body.content, &call);
         json_decref(call.body);
+        if (json_is_null(answer)) return;
         if (answer)
             http_send_json(request, HTTP_STATUS_OK, answer);
         else

@@ -2,12 +2,19 @@
 #include <strings.h>
 
 #include "server/api.h"
+#include "server/events.h"
 #include "server/library.h"
+#include "server/public_url.h"
 #include "server/roster.h"
 #include "server/status.h"
 #include "server/store.h"
+#include "song/fields.h"
 
-enum { HTTP_TOO_MANY_REQUESTS = 429 };
+json_t *api_get_server(api_call *call) {
+    (void)call;
+    return json_pack("{ss ss so}", "version", TUTTI_VERSION, "url", public_url_root(), "other_urls",
+                     public_url_others());
+}
 
 json_t *api_list_songs(api_call *call) {
     (void)call;
@@ -35,10 +42,32 @@ json_t *api_make_session(api_call *call) {
 json_t *api_get_session(api_call *call) { return status_with_speakers(call->group); }
 
 json_t *api_change_session(api_call *call) {
-    int mode = (int)call->group->mode;
-    if (!wire_read_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why)) return NULL;
-    roster_set_mode(call->group, (seat_mode)mode);
+    session *group = call->group;
+    int mode = (int)group->mode;
+    bool locked = group->members;
+    if (!wire_read_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why) ||
+        !wire_read_flag(call->body, "locked", &locked, &call->why) ||
+        !mix_read_master(call->body, &group->faders, &call->why))
+        return NULL;
+    roster_set_mode(group, (seat_mode)mode);
+    session_set_locked(group, locked);
+    session_changed(group);
+    return status_of_session(group);
+}
+
+json_t *api_change_layer(api_call *call) {
+    const song *packed = wire_song_of(session_last_entry(call->group));
+    const char *name = wire_text(call->body, "layer");
+    const int layer = fields_find_name(packed->layer_names, packed->shape.layer_count, name);
+    if (layer < 0) failure_set(&call->why, "%s has no layer called \"%s\"", packed->title, name);
+    if (layer < 0 || !mix_read_layer(call->body, &call->group->faders.layers[layer], &call->why)) return NULL;
+    session_changed(call->group);
     return status_of_session(call->group);
+}
+
+json_t *api_follow(api_call *call) {
+    events_follow(call->request, call->group);
+    return json_null();
 }
 
 json_t *api_end_session(api_call *call) {
@@ -88,5 +117,8 @@ json_t *api_choose_song(api_call *call) {
     const song *packed = library_find_by_name(wire_text(call->body, "song"), &call->why);
     if (!packed) return NULL;
     const int64_t earliest_frame = session_begin_request(call->group);
-    return finish(call, request_song(&call->group->plan, &packed->shape, earliest_frame));
+    const bool is_another = packed != wire_song_of(session_last_entry(call->group));
+    const int64_t frame = request_song(&call->group->plan, &packed->shape, earliest_frame);
+    if (is_another && frame != REQUEST_REFUSED) mix_reset_layers(&call->group->faders);
+    return finish(call, frame);
 }

@@ -2,9 +2,10 @@
 #include <string.h>
 
 #include "server/api.h"
+#include "server/roster.h"
 #include "server/speaker_socket.h"
 #include "server/status.h"
-#include "server/store.h"
+#include "song/fields.h"
 
 speaker *api_find_speaker(const session *group, const char *id, failure *why) {
     for (int i = 0; strlen(id) == SPEAKER_ID_DIGITS && i < group->seat_count; i++)
@@ -14,8 +15,22 @@ speaker *api_find_speaker(const session *group, const char *id, failure *why) {
 }
 
 json_t *api_change_speaker(api_call *call) {
-    if (!wire_read_settings(call->body, &call->target->settings, &call->why)) return NULL;
-    speaker_socket_notify(call->target);
-    store_soon();
+    int seat = call->target->seat;
+    if (!fields_int(call->body, "seat", 1, call->group->seat_count, &seat, &call->why) ||
+        !speaker_change(call->target, call->body, &call->why))
+        return NULL;
+    if (seat != call->target->seat) roster_swap(call->target, seat);
+    roster_changed(call->target);
     return status_of_speaker(call->target);
+}
+
+json_t *api_identify_speaker(api_call *call) {
+    call->target->identify_frame = session_earliest_frame(call->group);
+    speaker_socket_notify(call->target);
+    return status_of_speaker(call->target);
+}
+
+json_t *api_remove_speaker(api_call *call) {
+    roster_remove(call->target);
+    return json_object();
 }

@@ -9,11 +9,12 @@
 #include "os/memory.h"
 #include "server/router.h"
 
-enum { CHUNK_BYTES = 32768, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20 };
+enum { CHUNK_BYTES = 32768, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
 
 static void reset(http_request *request) {
     if (request->watcher) *request->watcher = NULL;
     inbox_clear(&request->body);
+    inbox_clear(&request->unsent);
     free(request->owned);
     *request = (http_request){0};
 }
@@ -36,13 +37,15 @@ void http_send(http_request *request, http_answer answer) {
     request->answer_size = strcmp(request->method, "HEAD") == 0 ? 0 : answer.size;
     request->owned = answer.owned;
     const bool sent =
-        !lws_add_http_common_headers(connection, answer.status, answer.type, answer.size, &at, end) &&
+        !lws_add_http_common_headers(connection, answer.status, answer.type,
+                                     request->streams ? LWS_ILLEGAL_HTTP_CONTENT_LEN : answer.size, &at, end) &&
         add_header(connection, "cache-control:", answer.cache_control ? answer.cache_control : "no-store", &at, end) &&
         add_header(connection, "x-content-type-options:", "nosniff", &at, end) &&
         (answer.status != HTTP_STATUS_UNAUTHORIZED ||
          add_header(connection, "www-authenticate:", "Bearer", &at, end)) &&
-        (request->keeps_alive || add_header(connection, "connection:", "close", &at, end)) &&
-        add_headers(connection, answer.headers, &at, end) && !lws_finalize_write_http_header(connection, start, &at, end);
+        (request->keeps_alive || request->streams || add_header(connection, "connection:", "close", &at, end)) &&
+        add_headers(connection, answer.headers, &at, end) &&
+        !lws_finalize_write_http_header(connection, start, &at, end);
     lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, sent ? STALL_TIMEOUT_S : LWS_TO_KILL_ASYNC);
     lws_callback_on_writable(connection);
 }
@@ -62,7 +65,38 @@ void http_send_error(http_request *request, int status, const char *format, ...)
     http_send_json(request, status, json_pack("{so}", "error", wire_failure(&why)));
 }
 
+void http_stream_start(http_request *request, const char *type) {
+    static const char *const UNBUFFERED[] = {"x-accel-buffering:", "no", NULL}; /* for nginx */
+    request->streams = true;
+    http_send(request, (http_answer){.status = HTTP_STATUS_OK, .type = type, .headers = UNBUFFERED});
+}
+
+void http_stream_add(http_request *request, const char *bytes, size_t size) {
+    static const char ROOM[LWS_PRE];
+    if (!request->unsent.content.size) inbox_add(&request->unsent, ROOM, LWS_PRE, LWS_PRE);
+    if (inbox_add(&request->unsent, bytes, size, MAX_UNSENT_BYTES))
+        lws_callback_on_writable(request->connection);
+    else
+        http_stream_end(request);
+}
+
+void http_stream_end(http_request *request) {
+    lws_set_timeout(request->connection, PENDING_TIMEOUT_HTTP_CONTENT, LWS_TO_KILL_ASYNC);
+    reset(request);
+}
+
+static int write_stream(http_request *request) {
+    const blob *unsent = &request->unsent.content;
+    if (!unsent->size) return 0;
+    const int sent =
+        lws_write(request->connection, (uint8_t *)unsent->bytes + LWS_PRE, unsent->size - LWS_PRE, LWS_WRITE_HTTP);
+    inbox_clear(&request->unsent);
+    lws_set_timeout(request->connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_TIMEOUT_S);
+    return sent < 0 ? -1 : 0;
+}
+
 static int write_more(http_request *request) {
+    if (request->streams) return write_stream(request);
     if (!request->answer) return 0;
     struct lws *connection = request->connection;
     if (request->answer_size) {
@@ -95,6 +129,16 @@ static const char *method_of(struct lws *connection) {
     return method >= 0 && method < (int)(sizeof NAMES / sizeof *NAMES) && NAMES[method] ? NAMES[method] : "that method";
 }
 
+static void find_address(http_request *request) {
+    char forwarded[256] = "";
+    lws_get_peer_simple(request->connection, request->address, sizeof request->address);
+    const char *peer = request->address + (strncmp(request->address, "::ffff:", 7) == 0 ? 7 : 0);
+    if (strcmp(peer, "127.0.0.1") != 0 && strcmp(peer, "::1") != 0) return;
+    if (lws_hdr_copy(request->connection, forwarded, sizeof forwarded, WSI_TOKEN_X_FORWARDED_FOR) <= 0) return;
+    const char *last = strrchr(forwarded, ','); /* the proxy's own addition; the rest is the sender's word */
+    snprintf(request->address, sizeof request->address, "%.47s", last ? last + 1 + strspn(last + 1, " ") : forwarded);
+}
+
 static void route_once(http_request *request) {
     if (request->routed || !request->connection) return;
     request->routed = true;
@@ -106,6 +150,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
     reset(request);
     request->connection = connection;
     request->method = method_of(connection);
+    find_address(request);
     lws_hdr_copy(connection, request->authorization, sizeof request->authorization, WSI_TOKEN_HTTP_AUTHORIZATION);
     lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
     lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);

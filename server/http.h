@@ -6,17 +6,19 @@
 
 #include "net/inbox.h"
 
-enum { HTTP_MAX_PATH_BYTES = 512 };
+enum { HTTP_MAX_PATH_BYTES = 512, HTTP_MAX_ADDRESS_BYTES = 48, HTTP_TOO_MANY_REQUESTS = 429 };
 
 typedef struct http_request {
     struct lws *connection;
     const char *method;
     char path[HTTP_MAX_PATH_BYTES]; /* decoded, without the query */
     char authorization[320];
+    char address[HTTP_MAX_ADDRESS_BYTES]; /* the sender's, as a proxy on this machine tells it if there is one */
     bool accepts_gzip;
     inbox body;
 
-    bool routed, keeps_alive;
+    bool routed, keeps_alive, streams;
+    inbox unsent;       /* of a stream */
     const char *answer; /* not yet sent */
     size_t answer_size;
     char *owned;
@@ -29,7 +31,7 @@ typedef struct {
     const char *cache_control; /* NULL for "no-store" */
     const char *bytes;
     size_t size;
-    char *owned; /* freed once it has been sent */
+    char *owned;                /* freed once it has been sent */
     const char *const *headers; /* more of them: "name:", "value", and so on to a NULL; may be NULL */
 } http_answer;
 
@@ -42,3 +44,11 @@ void http_send_json(http_request *request, int status, json_t *value);
 
 /* {"error": text} */
 __attribute__((format(printf, 3, 4))) void http_send_error(http_request *request, int status, const char *format, ...);
+
+/* An answer with no length, which goes on until the connection closes. */
+void http_stream_start(http_request *request, const char *type);
+
+/* Ends the stream if its reader has fallen far behind. */
+void http_stream_add(http_request *request, const char *bytes, size_t size);
+
+void http_stream_end(http_request *request);

@@ -21,15 +21,27 @@ static void update_rate(speaker *self) {
     speaker_socket_notify(self);
 }
 
+static session *admit(speaker_socket *socket, failure *why) {
+    session *group = session_find(socket->session_name);
+    if (group && group->members && !json_object_get(group->members, socket->identity.text)) {
+        socket->refusal = "locked";
+        failure_set(why, "the host has locked the session");
+        return NULL;
+    }
+    if (roster_check_room(why) && (group || (group = session_make(socket->session_name, false, why)))) return group;
+    socket->refusal = "full";
+    return NULL;
+}
+
 /* Seats the socket as the speaker that its identity names. That speaker must have no socket. */
 static bool attach(speaker_socket *socket, failure *why) {
     speaker *self = speaker_find(&socket->identity);
     const bool has_seat = self && self->session && strcasecmp(self->session->name, socket->session_name) == 0;
-    session *group = session_find(socket->session_name);
-    if (!has_seat && (!roster_check_room(why) || !(group || (group = session_make(socket->session_name, false, why)))))
-        return false;
+    session *group = has_seat ? self->session : admit(socket, why);
+    if (!group) return false;
     self = speaker_find_or_make(&socket->identity);
-    memcpy(self->name, socket->name, sizeof self->name);
+    if (!self->renamed) memcpy(self->name, socket->name, sizeof self->name);
+    self->is_phone = socket->is_phone;
     if (has_seat) {
         carry_expect(group, socket->playing_epoch);
     } else {
@@ -51,13 +63,16 @@ static bool take_hello(speaker_socket *socket, const json_t *message, failure *w
     const char *name = wire_text(message, "name");
     if (socket->greeted) return FAIL(why, "a second hello");
     if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
-        !wire_check_protocol(protocol, PROTOCOL_VERSION, why))
+        !wire_check_protocol(protocol, PROTOCOL_VERSION, why)) {
+        socket->refusal = "protocol";
         return false;
+    }
     if (!hash_parse(wire_text(message, "token"), &token) || !hash_parse(wire_text(message, "nonce"), &socket->nonce))
         return FAIL(why, "\"token\" and \"nonce\" must each be %d lower-case hexadecimal digits", HASH_DIGITS);
     if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
 
     socket->greeted = true;
+    socket->is_phone = strcmp(wire_text(message, "kind"), "phone") == 0;
     socket->identity = hash_of(token.text, HASH_DIGITS);
     socket->playing_epoch = (uint32_t)epoch;
     snprintf(socket->name, sizeof socket->name, "%s", name);
@@ -86,7 +101,7 @@ static bool take_answer(speaker_socket *socket, failure *why) {
     if (attach(newcomer, why))
         newcomer->owner->twin = true;
     else
-        speaker_socket_challenge(newcomer);
+        speaker_socket_close(newcomer);
     return true;
 }
 
@@ -107,18 +122,29 @@ static bool take_report(speaker_socket *socket, const json_t *message, failure *
 
     speaker *self = socket->owner;
     if (!self) return true; /* sent before it saw the challenge */
+    const bool was_ready = self->report.ready;
     self->report = report;
     if (!isnan(shift_frames)) carry_offer(self->session, socket->playing_epoch, (int64_t)shift_frames);
-    if (report.ready) roster_ready(self);
+    if (report.ready && !was_ready) roster_ready(self);
     update_rate(self);
     return true;
 }
 
-bool join_take_message(speaker_socket *socket, const json_t *message, failure *why) {
+/* Only the host may mute, and so only the host may undo it. */
+static bool take_settings(speaker_socket *socket, json_t *message, failure *why) {
+    static const char *const KEYS[] = {"type", "name", "volume", "trim_ms", NULL};
+    if (!socket->owner) return true;
+    if (!fields_check_keys(message, KEYS, 0, why) || !speaker_change(socket->owner, message, why)) return false;
+    roster_changed(socket->owner);
+    return true;
+}
+
+bool join_take_message(speaker_socket *socket, json_t *message, failure *why) {
     const char *type = wire_text(message, "type");
     if (strcmp(type, "hello") == 0) return take_hello(socket, message, why);
     if (!socket->greeted) return FAIL(why, "the first message must have \"type\": \"hello\"");
     if (strcmp(type, "report") == 0) return take_report(socket, message, why);
+    if (strcmp(type, "set") == 0) return take_settings(socket, message, why);
     if (strcmp(type, "here") == 0) return take_answer(socket, why);
     return FAIL(why, "unknown message type \"%.32s\"", type);
 }

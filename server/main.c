@@ -5,15 +5,19 @@
 #include "net/host_key.h"
 #include "net/loop.h"
 #include "os/log.h"
-#include "server/api.h"
+#include "server/banner.h"
 #include "server/carry.h"
+#include "server/events.h"
+#include "server/guard.h"
 #include "server/library.h"
 #include "server/listener.h"
 #include "server/options.h"
+#include "server/public_url.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
+#include "server/tls.h"
 
 enum { TICK_MS = 250, MAX_DESCRIPTORS = 3 * MAX_SEATS, SEND_BYTES = 65536 };
 
@@ -42,48 +46,47 @@ static void on_tick(uv_timer_t *timer) {
     }
 }
 
-static bool open_loop(failure *why) {
+static bool open_loop(const server_options *options, failure *why) {
     struct rlimit descriptors;
     getrlimit(RLIMIT_NOFILE, &descriptors);
     descriptors.rlim_cur = descriptors.rlim_max < MAX_DESCRIPTORS ? descriptors.rlim_max : MAX_DESCRIPTORS;
     setrlimit(RLIMIT_NOFILE, &descriptors); /* libwebsockets sizes its tables by this */
     struct lws_context_creation_info info = {
-        .protocols = PROTOCOLS, .port = CONTEXT_PORT_NO_LISTEN_SERVER, .pvo = &SOCKET_PROTOCOL};
+        .protocols = PROTOCOLS,
+        .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .pvo = &SOCKET_PROTOCOL,
+        .ssl_cert_filepath = options->tls_cert,
+        .ssl_private_key_filepath = options->tls_key,
+        .options = options->tls_cert ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
+    };
     return loop_open(&info, why);
 }
 
-static bool open_state(const char *chosen_folder, failure *why) {
-    char *folder = host_key_folder(chosen_folder);
-    char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;
-    if (key) api_set_key(key);
-    const bool ok = key && (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
-    free(key);
-    free(folder);
-    return ok;
-}
-
-static void announce(int port) {
-    const session *first = session_find(DEFAULT_SESSION);
-    const song *packed = wire_song_of(session_last_entry(first));
-    const int layers = packed->shape.layer_count, arrangements = packed->shape.arrangement_count;
-    log_line("serving \"%s\", %d layer%s in %d arrangement%s, on port %d", packed->title, layers,
-             layers == 1 ? "" : "s", arrangements, arrangements == 1 ? "" : "s", port);
-    if (first->stopped) log_line("the host has stopped the music; `tutti ctl play` starts it");
-}
-
 static bool start(server_options *options, failure *why) {
+    static uv_timer_t tick;
     stamped_socket probes;
-    if (!library_load(options->songs, options->song_count, options->library, why) ||
+    if ((options->tls_cert && !tls_check_files(options->tls_cert, options->tls_key, why)) ||
+        !library_load(options->songs, options->song_count, options->library, why) ||
         !listener_bind(options->listen, &options->port, &probes, why))
         return false;
     server_clock_start(probes);
-    if (!open_loop(why) || !open_state(options->state_dir, why)) return false;
-    static uv_timer_t tick;
-    loop_timer_init(&tick, NULL);
-    uv_timer_start(&tick, on_tick, TICK_MS, TICK_MS);
-    listener_start();
-    announce(options->port);
-    return true;
+    public_url_init((public_url_settings){options->public_url, options->listen, options->port, options->tls_cert});
+    if (!open_loop(options, why)) return false;
+    events_init();
+
+    char *folder = host_key_folder(options->state_dir);
+    char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;
+    const bool ok = key && (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
+    if (ok) {
+        guard_set_key(key);
+        loop_timer_init(&tick, NULL);
+        uv_timer_start(&tick, on_tick, TICK_MS, TICK_MS);
+        listener_start();
+        banner_print(options->port, key);
+    }
+    free(key);
+    free(folder);
+    return ok;
 }
 
 static void stop(void) {

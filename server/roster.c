@@ -4,6 +4,7 @@
 
 #include "os/log.h"
 #include "os/memory.h"
+#include "server/events.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
@@ -59,6 +60,15 @@ static void deal(session *group, int first_seat, int last_seat) {
     }
 }
 
+/* The first seats are shown which layers still wait for a speaker. */
+static void tell_head_count(session *group) {
+    const int layer_count = session_last_entry(group)->song->layer_count;
+    for (int i = 0; group->seat_count <= layer_count && i < group->seat_count; i++)
+        speaker_socket_notify(group->seated[i]);
+    events_session_changed(group);
+    store_soon();
+}
+
 void roster_seat(session *group, speaker *newcomer) {
     group->seated = memory_resize(group->seated, group->seat_count + 1, sizeof(speaker *));
     group->seated[group->seat_count++] = newcomer;
@@ -70,10 +80,11 @@ void roster_seat(session *group, speaker *newcomer) {
     newcomer->away = true;
     deal(group, group->seat_count, group->seat_count);
     if (group->seat_count == 1) session_follow_seats(group);
-    store_soon();
+    tell_head_count(group);
 }
 
 void roster_unseat(speaker *leaver) {
+    events_speaker(leaver, "left");
     session *group = leaver->session;
     const int seat = leaver->seat;
     speaker *last = group->seated[seat - 1] = group->seated[--group->seat_count];
@@ -85,9 +96,10 @@ void roster_unseat(speaker *leaver) {
     } else {
         log_line("%s: %s left seat %d; %s takes it", group->name, leaver->name, seat, last->name);
         deal(group, seat, seat);
+        events_speaker(last, "changed");
     }
     deal(group, 1, sharing_seats(group));
-    store_soon();
+    tell_head_count(group);
     if (group->seat_count) return;
     if (!group->permanent)
         session_free(group);
@@ -97,6 +109,35 @@ void roster_unseat(speaker *leaver) {
         session_start_afresh(group);
 }
 
+void roster_swap(speaker *self, int seat) {
+    session *group = self->session;
+    const int old_seat = self->seat;
+    speaker *other = group->seated[old_seat - 1] = group->seated[seat - 1];
+    group->seated[seat - 1] = self;
+    deal(group, old_seat, old_seat);
+    deal(group, seat, seat);
+    deal(group, 1, sharing_seats(group));
+    roster_changed(other);
+}
+
+void roster_changed(speaker *self) {
+    speaker_socket_notify(self);
+    events_speaker(self, "changed");
+    store_soon();
+}
+
+static void dismiss(speaker *self) {
+    speaker_socket_drop(self);
+    roster_unseat(self);
+    speaker_release(self);
+}
+
+void roster_remove(speaker *self) {
+    json_object_del(self->session->members, self->identity.text);
+    speaker_socket_dismiss(self);
+    dismiss(self);
+}
+
 void roster_set_mode(session *group, seat_mode mode) {
     group->mode = mode;
     deal(group, 1, group->seat_count);
@@ -104,12 +145,15 @@ void roster_set_mode(session *group, seat_mode mode) {
 }
 
 void roster_heard(speaker *self) {
-    if (self->away) log_line("%s: %s is in seat %d", self->session->name, self->name, self->seat);
-    self->away = false;
     self->heard_s = server_clock_s();
+    if (!self->away) return;
+    self->away = false;
+    log_line("%s: %s is in seat %d", self->session->name, self->name, self->seat);
+    events_speaker(self, "joined");
 }
 
 void roster_ready(speaker *self) {
+    events_speaker(self, "ready");
     if (self->has_been_ready) return;
     self->has_been_ready = true;
     deal(self->session, 1, sharing_seats(self->session));
@@ -120,6 +164,7 @@ void roster_lost(speaker *self, const char *cause) {
     log_line("%s: %s %s; seat %d is kept for %.0f s", self->session->name, self->name, cause, self->seat, GRACE_S);
     self->away = true;
     self->heard_s = server_clock_s();
+    events_speaker(self, "away");
 }
 
 void roster_tick(session *group) {
@@ -128,9 +173,6 @@ void roster_tick(session *group) {
     for (int i = group->seat_count - 1; i >= 0; i--) {
         speaker *seated = group->seated[i];
         if (now_s - seated->heard_s > QUIET_S) roster_lost(seated, "has gone quiet");
-        if (!seated->away || now_s - seated->heard_s < GRACE_S) continue;
-        speaker_socket_drop(seated);
-        roster_unseat(seated);
-        speaker_release(seated);
+        if (seated->away && now_s - seated->heard_s >= GRACE_S) dismiss(seated);
     }
 }

@@ -13,12 +13,21 @@ void roster_seat(session *group, speaker *newcomer);
 /* The speaker in the last seat moves into the empty one. Frees a guests' session that this leaves empty. */
 void roster_unseat(speaker *leaver);
 
+/* The two change places. */
+void roster_swap(speaker *self, int seat);
+
+/* Its settings or its name have changed: tells it and the host, and saves. */
+void roster_changed(speaker *self);
+
+/* Sends it away for good; in a locked session it cannot come back. */
+void roster_remove(speaker *self);
+
 void roster_set_mode(session *group, seat_mode mode);
 
 /* The speaker has sent something. */
 void roster_heard(speaker *self);
 
-/* It is ready to play, so in `spread` the others can hand it their layers without a gap. */
+/* It has become ready to play, so in `spread` the others can hand it their layers without a gap. */
 void roster_ready(speaker *self);
 
 /* Starts the grace period, in which the seat is kept. */

@@ -4,6 +4,7 @@
 
 #include "server/api.h"
 #include "server/pages.h"
+#include "server/qr.h"
 #include "server/song_files.h"
 
 bool router_match(const char *pattern, const char *path, route_match *match) {
@@ -21,6 +22,10 @@ void router_route(http_request *request) {
     route_match match;
     if (strncmp(request->path, "/api/", 5) == 0)
         api_route(request);
+    else if (strcmp(request->path, "/qr") == 0)
+        qr_send(request, DEFAULT_SESSION);
+    else if (router_match("/s/*/qr", request->path, &match))
+        qr_send(request, match.names[0]);
     else if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0)
         http_send_error(request, HTTP_STATUS_METHOD_NOT_ALLOWED, "%s does not take %s", request->path, request->method);
     else if (router_match("/songs/*/*", request->path, &match))

@@ -1,7 +1,6 @@
 #include "server/saved_state.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "server/carry.h"
@@ -12,17 +11,20 @@
 enum { STATE_VERSION = 1 };
 
 static void describe_speaker(speaker *self, void *speakers) {
-    json_object_set_new(speakers, self->identity.text,
-                        wire_add_settings(json_pack("{ss}", "name", self->name), &self->settings));
+    json_object_set_new(
+        speakers, self->identity.text,
+        wire_add_settings(json_pack("{ss sb}", "name", self->name, "renamed", self->renamed), &self->settings));
 }
 
 static json_t *describe_session(const session *group) {
     json_t *seats = json_array();
     for (int i = 0; i < group->seat_count; i++)
         json_array_append_new(seats, json_string(group->seated[i]->identity.text));
-    return json_pack("{ss sb sb ss sI so so}", "name", group->name, "permanent", group->permanent, "stopped",
-                     group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch", (json_int_t)group->plan_epoch,
-                     "timeline", wire_timeline(&group->plan), "seats", seats);
+    return json_pack(
+        "{ss sb sb ss sI so so sf sb so sO*}", "name", group->name, "permanent", group->permanent, "stopped",
+        group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch", (json_int_t)group->plan_epoch, "timeline",
+        wire_timeline(&group->plan), "seats", seats, "volume", group->faders.volume, "muted", group->faders.muted,
+        "mix", mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members", group->members);
 }
 
 json_t *saved_state_describe(void) {
@@ -37,8 +39,7 @@ static bool restore_speaker(const char *key, const json_t *saved, failure *why) 
     hash identity;
     if (!hash_parse(key, &identity)) return FAIL(why, "\"%.64s\" is not a speaker's identity", key);
     speaker *self = speaker_find_or_make(&identity);
-    snprintf(self->name, sizeof self->name, "%s", wire_text(saved, "name"));
-    return wire_check_speaker_name(wire_text(saved, "name"), why) && wire_read_settings(saved, &self->settings, why);
+    return speaker_change(self, saved, why) && wire_read_flag(saved, "renamed", &self->renamed, why);
 }
 
 static bool restore_seats(session *group, const json_t *seats, failure *why) {
@@ -69,15 +70,23 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
     int mode = 0, epoch = 0;
     if (!group || !wire_read_flag(saved, "permanent", &group->permanent, why) ||
         !wire_read_flag(saved, "stopped", &group->stopped, why) ||
-        !wire_read_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) ||
+        !wire_read_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) || !mix_read_master(saved, &group->faders, why) ||
         !fields_int(saved, "epoch", 0, INT_MAX, &epoch, why) ||
         !wire_read_timeline(json_object_get(saved, "timeline"), library_find_song, &plan, why))
         return false;
     group->mode = (seat_mode)mode;
+    if (json_is_object(json_object_get(saved, "members")))
+        group->members = json_incref(json_object_get(saved, "members"));
     group->plan_epoch = 0; /* so that seating neither starts the music nor waits for a bar */
     if (!restore_seats(group, json_object_get(saved, "seats"), why)) return false;
     /* Starting the server with another song is a wish to hear that one. */
-    if (same_first_song && has_every_song(&plan)) group->plan = plan;
+    if (same_first_song && has_every_song(&plan)) {
+        group->plan = plan;
+        for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
+            if (!mix_read_layer(json_array_get(json_object_get(saved, "mix"), layer), &group->faders.layers[layer],
+                                why))
+                return false;
+    }
     carry_await(group, (uint32_t)epoch);
     return true;
 }

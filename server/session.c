@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "os/memory.h"
+#include "server/events.h"
 #include "server/library.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
@@ -44,6 +45,8 @@ session *session_make(const char *name, bool permanent, failure *why) {
     session *self = sessions[count++] = memory_new(1, sizeof *self);
     snprintf(self->name, sizeof self->name, "%s", name);
     self->permanent = permanent;
+    self->faders.volume = FULL_VOLUME;
+    mix_reset_layers(&self->faders);
     self->plan_epoch = server_clock_epoch();
     request_song(&self->plan, &library_at(0)->packed->shape, 0);
     return self;
@@ -53,6 +56,8 @@ void session_free(session *self) {
     int index = 0;
     while (sessions[index] != self) index++;
     memmove(&sessions[index], &sessions[index + 1], (--count - index) * sizeof(session *));
+    events_session_ended(self);
+    json_decref(self->members);
     free(self->seated);
     free(self);
 }
@@ -77,7 +82,16 @@ bool session_is_current(const session *self) { return self->plan_epoch == server
 void session_changed(session *self) {
     self->version++;
     for (int i = 0; i < self->seat_count; i++) speaker_socket_notify(self->seated[i]);
+    events_session_changed(self);
     store_soon();
+}
+
+void session_set_locked(session *self, bool locked) {
+    if (locked == (self->members != NULL)) return;
+    json_decref(self->members);
+    self->members = locked ? json_object() : NULL;
+    for (int i = 0; locked && i < self->seat_count; i++)
+        json_object_set_new(self->members, self->seated[i]->identity.text, json_true());
 }
 
 void session_start_afresh(session *self) {

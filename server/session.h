@@ -3,6 +3,7 @@
 
 #include "core/music/requests.h"
 #include "net/address.h"
+#include "server/mix.h"
 #include "server/speaker.h"
 
 enum {
@@ -15,6 +16,8 @@ typedef struct session {
     bool permanent; /* one that a speaker made by joining ends when its last seat is given up */
     bool stopped;   /* by the host, so that joining does not start it */
     seat_mode mode;
+    mix faders;
+    json_t *members; /* NULL unless it is locked; then only these identities may take a seat */
 
     timeline plan;
     uint64_t version;
@@ -48,6 +51,9 @@ bool session_is_current(const session *self);
 
 /* Tells the speakers, and saves. */
 void session_changed(session *self);
+
+/* Locking keeps out all but those who have a seat now, so a phone that sleeps can still come back. */
+void session_set_locked(session *self, bool locked);
 
 /* Gives up on an earlier run's position: the session is silent, at the top of the arrangement that it had. */
 void session_start_afresh(session *self);

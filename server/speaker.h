@@ -20,6 +20,7 @@ typedef struct {
 typedef struct speaker {
     hash identity; /* of its token, which is not kept */
     char name[SPEAKER_MAX_NAME_BYTES + 1];
+    bool renamed; /* by the host or the guest, which outranks the name in a hello */
     speaker_settings settings;
 
     struct session *session; /* NULL while it has no seat */
@@ -31,6 +32,8 @@ typedef struct speaker {
     double heard_s;                /* or, while it is away, when that was noticed */
     bool away;
     bool twin; /* another device has come with the same token */
+    bool is_phone;
+    int64_t identify_frame; /* 0 for never */
     probe_rate rate;
     speaker_report report;
 } speaker;
@@ -43,7 +46,8 @@ speaker *speaker_find_or_make(const hash *identity);
 /* Frees a speaker that has no seat, unless it has settings to keep. */
 void speaker_release(speaker *self);
 
-bool speaker_has_own_settings(const speaker *self);
+/* Takes "name", "volume", "muted" and "trim_ms" from an object, and changes nothing if one is wrong. */
+bool speaker_change(speaker *self, const json_t *changes, failure *why);
 
 /* `visit` may not make or release speakers. */
 void speaker_visit_all(void (*visit)(speaker *self, void *context), void *context);

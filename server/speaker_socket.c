@@ -32,12 +32,21 @@ void speaker_socket_challenge(speaker_socket *socket) {
     ask_to_write(socket);
 }
 
-void speaker_socket_drop(speaker *self) {
-    speaker_socket *socket = self->socket;
-    if (!socket) return;
+void speaker_socket_dismiss(speaker *self) {
+    if (!self->socket) return;
+    self->socket->dismissed = true;
+    self->socket->refusal = "removed";
+    speaker_socket_challenge(self->socket);
+}
+
+void speaker_socket_close(speaker_socket *socket) {
     detach(socket);
     socket->state_due = false;
     lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
+void speaker_socket_drop(speaker *self) {
+    if (self->socket) speaker_socket_close(self->socket);
 }
 
 static int refuse(speaker_socket *socket, const failure *why) {
@@ -45,7 +54,8 @@ static int refuse(speaker_socket *socket, const failure *why) {
     log_line("closed the connection of %s: %s",
              socket->greeted ? socket->name : lws_get_peer_simple(socket->connection, peer, sizeof peer), why->text);
     /* A close frame's reason is too short for some of these. */
-    wire_send(socket->connection, json_pack("{ss so}", "type", "error", "error", wire_failure(why)));
+    wire_send(socket->connection, json_pack("{ss so ss}", "type", "error", "error", wire_failure(why), "code",
+                                            socket->refusal ? socket->refusal : "bad"));
     lws_close_reason(socket->connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, NULL, 0);
     return -1;
 }
@@ -91,8 +101,9 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
         socket->connection = connection;
         lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, HELLO_TIMEOUT_S);
         return router_session_of_socket(connection, socket->session_name, &why) ? 0 : refuse(socket, &why);
-    case LWS_CALLBACK_RECEIVE: return receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
+    case LWS_CALLBACK_RECEIVE: return socket->dismissed || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_SERVER_WRITEABLE:
+        if (socket->dismissed) return refuse(socket, &(failure){"the host has removed this speaker"});
         if (!socket->state_due) return 0;
         socket->state_due = false;
         return !wire_send(connection, socket->owner ? state_message(socket) : json_pack("{ss}", "type", "challenge"));

@@ -8,10 +8,11 @@ typedef struct speaker_socket {
     struct lws *connection;
     inbox message;
     char session_name[SESSION_MAX_NAME_BYTES + 1];
-    bool state_due;
+    bool state_due, dismissed;
+    const char *refusal; /* the code for the error, when a message is refused for more than being bad */
 
     /* From its hello. */
-    bool greeted;
+    bool greeted, is_phone;
     hash identity, nonce;
     char name[SPEAKER_MAX_NAME_BYTES + 1];
     uint32_t playing_epoch;
@@ -28,6 +29,12 @@ void speaker_socket_notify(speaker *self);
 
 /* Takes the socket from its speaker, and closes it unless it answers a challenge. */
 void speaker_socket_challenge(speaker_socket *socket);
+
+/* Tells the speaker that the host has removed it, and then closes its socket. */
+void speaker_socket_dismiss(speaker *self);
+
+/* Closes it without a word; its speaker, if it has one, keeps the seat. */
+void speaker_socket_close(speaker_socket *socket);
 
 /* Closes the speaker's socket, if it has one. */
 void speaker_socket_drop(speaker *self);

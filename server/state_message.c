@@ -1,15 +1,28 @@
 #include "server/state_message.h"
 
+#include <stdlib.h>
+
+#include "server/public_url.h"
 #include "server/server_clock.h"
 
 static json_t *describe_session(const session *group) {
-    return json_pack("{ss sI so*}", "name", group->name, "version", (json_int_t)group->version, "timeline",
-                     session_is_current(group) ? wire_timeline(&group->plan) : NULL);
+    const int layer_count = session_last_entry(group)->song->layer_count;
+    char *join_url = public_url_of_session(group->name);
+    json_t *described =
+        json_pack("{ss sI so* sf sb so* ss si ss}", "name", group->name, "version", (json_int_t)group->version,
+                  "timeline", session_is_current(group) ? wire_timeline(&group->plan) : NULL, "volume",
+                  group->faders.volume, "muted", group->faders.muted, "levels",
+                  mix_heard_levels(&group->faders, layer_count), "mode", SEAT_MODE_NAMES[group->mode], "taken",
+                  group->seat_count < layer_count ? group->seat_count : layer_count, "join_url", join_url);
+    free(join_url);
+    return described;
 }
 
 static json_t *describe_speaker(const speaker *self) {
-    return wire_add_settings(json_pack("{ss so sf sf}", "name", self->name, "seating", wire_seating(&self->seats),
-                                       "joining_hz", self->rate.joining_hz, "steady_hz", self->rate.steady_hz),
+    return wire_add_settings(json_pack("{ss# ss so sf sf so*}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name",
+                                       self->name, "seating", wire_seating(&self->seats), "joining_hz",
+                                       self->rate.joining_hz, "steady_hz", self->rate.steady_hz, "identify",
+                                       self->identify_frame ? json_integer(self->identify_frame) : NULL),
                              &self->settings);
 }
 

@@ -1,7 +1,9 @@
 #include "server/status.h"
 
 #include <math.h>
+#include <stdlib.h>
 
+#include "server/public_url.h"
 #include "server/server_clock.h"
 
 static json_t *layer_names(const song *packed, layer_set layers) {
@@ -52,6 +54,24 @@ static json_t *describe_position(const timeline_entry *entry, const timeline_pas
     return position;
 }
 
+json_t *status_of_bar(const session *group, int64_t frame) {
+    const timeline_entry *entry = &group->plan.entries[timeline_index_at(&group->plan, frame)];
+    const timeline_pass pass = timeline_pass_at(entry, frame);
+    json_t *position = describe_position(entry, &pass, frame);
+    json_object_set_new(position, "arrangement", json_string(wire_song_of(entry)->arrangement_names[pass.arrangement]));
+    return position;
+}
+
+static json_t *describe_controls(const session *group) {
+    const song *coming = wire_song_of(session_last_entry(group));
+    char *join_url = public_url_of_session(group->name);
+    json_t *controls = json_pack("{ss sf sb sb so ss}", "song_id", coming->id.text, "volume", group->faders.volume,
+                                 "muted", group->faders.muted, "locked", group->members != NULL, "mix",
+                                 mix_describe_layers(&group->faders, coming), "join_url", join_url);
+    free(join_url);
+    return controls;
+}
+
 static json_t *describe_pending(const timeline_entry *entry) {
     const song *packed = wire_song_of(entry);
     return json_pack("{ss ss so}", "song", packed->title, "arrangement", packed->arrangement_names[entry->arrangement],
@@ -64,13 +84,15 @@ json_t *status_of_session(const session *group) {
     const song *packed = wire_song_of(heard ? heard : last);
     const timeline_pass pass =
         heard ? timeline_pass_at(heard, now_frame) : (timeline_pass){.arrangement = last->arrangement};
-    return json_pack(
+    json_t *status = json_pack(
         "{ss sb ss so ss so? so? so so ss si si}", "session", group->name, "playing", last->playing, "song",
         packed->title, "bpm", bpm_of(packed), "arrangement", packed->arrangement_names[pass.arrangement], "position",
         heard ? describe_position(heard, &pass, now_frame) : NULL, "pending",
         heard && heard != last ? describe_pending(last) : NULL, "arrangements", arrangement_names(packed), "layers",
         layer_names(packed, ~(layer_set)0), "mode", SEAT_MODE_NAMES[group->mode], "look_ahead_ms",
         (int)((session_earliest_frame(group) - now_frame) * 1000 / SONG_RATE), "speaker_count", group->seat_count);
+    json_object_update_new(status, describe_controls(group));
+    return status;
 }
 
 static json_t *describe_clock(const speaker_report *report) {
@@ -83,15 +105,13 @@ json_t *status_of_speaker(const speaker *self) {
     const song *packed = wire_song_of(session_last_entry(self->session));
     const speaker_report *report = &self->report;
     const layer_set layers = seats_layers(self->seats.places[self->seats.count - 1], packed->shape.layer_count);
-    return wire_add_settings(json_pack("{ss# ss si so ss sb sb si so?}", "id", self->identity.text, SPEAKER_ID_DIGITS,
-                                       "name", self->name, "seat", self->seat, "layers", layer_names(packed, layers),
-                                       "state",
-                                       self->away      ? "away"
-                                       : report->ready ? "ready"
-                                                       : "joining",
-                                       "unsure", report->unsure, "twin", self->twin, "underruns", report->underruns,
-                                       "clock", report->has_clock ? describe_clock(report) : NULL),
-                             &self->settings);
+    const char *state = self->away ? "away" : report->ready ? "ready" : "joining";
+    return wire_add_settings(
+        json_pack("{ss# ss ss si so ss sb sb si so?}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name", self->name,
+                  "kind", self->is_phone ? "phone" : "native", "seat", self->seat, "layers",
+                  layer_names(packed, layers), "state", state, "unsure", report->unsure, "twin", self->twin,
+                  "underruns", report->underruns, "clock", report->has_clock ? describe_clock(report) : NULL),
+        &self->settings);
 }
 
 json_t *status_with_speakers(const session *group) {

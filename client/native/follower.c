@@ -71,6 +71,19 @@ static void on_clock(void) {
     if (!reported_shift && stage_carry(&staged, prober_clock(), &shift_frames)) report();
 }
 
+static double fader(const json_t *position) {
+    return json_is_number(position) ? fmin(fmax(json_number_value(position), 0), FULL_VOLUME) : FULL_VOLUME;
+}
+
+static void read_sound(const json_t *shared, const json_t *own_part, score *music) {
+    const bool muted = settings.muted || json_is_true(json_object_get(shared, "muted"));
+    double levels[SONG_MAX_LAYERS];
+    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
+        levels[layer] = fader(json_array_get(json_object_get(shared, "levels"), layer));
+    score_set_gains(music, muted ? 0 : fader(json_object_get(shared, "volume")), settings.volume, levels);
+    music->chirp_frame = (int64_t)fmin(fmax(json_number_value(json_object_get(own_part, "identify")), 0), 1e15);
+}
+
 static bool offer_state(json_t *message, failure *why) {
     const json_t *own_part = json_object_get(message, "speaker");
     score music = {0};
@@ -79,8 +92,7 @@ static bool offer_state(json_t *message, failure *why) {
         !wire_read_seating(json_object_get(own_part, "seating"), &music.seats, why) ||
         !wire_read_settings(own_part, &settings, why))
         return false;
-    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
-        music.layer_gains[layer] = settings.muted ? 0 : score_gain_of_volume(settings.volume);
+    read_sound(json_object_get(message, "session"), own_part, &music);
     json_incref(message);
     json_decref(state);
     state = message;

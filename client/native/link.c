@@ -12,7 +12,7 @@
 #include "os/text.h"
 
 /* A first try is given up on sooner than TCP would repeat a lost SYN. */
-enum { FIRST_TRY_MS = 200,  FIRST_REST_MS = 25, LONGEST_REST_MS = 800, REFUSED_REST_MS = 5000 };
+enum { FIRST_TRY_MS = 200, FIRST_REST_MS = 25, LONGEST_REST_MS = 800, REFUSED_REST_MS = 5000 };
 
 static const address *server;
 static link_events events;
@@ -47,7 +47,7 @@ static void start_round(uv_timer_t *unused) {
 }
 
 static void rest(const char *event) {
-    if (strcmp(cause.text, last_logged.text) != 0)
+    if (strcmp(cause.text, last_logged.text) != 0 && !loop_is_stopping())
         log_line("%s %s: %s; trying again", event, server->authority, cause.text);
     last_logged = cause;
     /* A little at random, so that a room does not come back all at once. */
@@ -102,6 +102,10 @@ static void try_address(void) {
 static bool take_text(void) {
     json_t *parsed = wire_parse(message.content.bytes, message.content.size, &cause);
     const bool refused = strcmp(wire_text(parsed, "type"), "error") == 0;
+    if (refused && strcmp(wire_text(parsed, "code"), "removed") == 0) {
+        log_line("the host has removed this speaker");
+        loop_stop();
+    }
     if (refused) failure_set(&cause, "it said: %s", wire_text(parsed, "error"));
     const bool ok = parsed && !refused && events.message(parsed, &cause);
     json_decref(parsed);

@@ -66,6 +66,15 @@ static int read_some(struct lws *connection) {
     return lws_http_client_read(connection, &start, &size) < 0 ? -1 : 0;
 }
 
+static void pass_lines(transfer *self) {
+    blob *text = &self->body.content;
+    char *start = text->bytes;
+    for (char *end; (end = strchr(start, '\n')); start = end + 1)
+        self->request.line(start, (size_t)(end - start), self->request.to.user);
+    text->size -= (size_t)(start - text->bytes);
+    memmove(text->bytes, start, text->size + 1);
+}
+
 static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     (void)user;
     transfer *self = connection ? lws_get_opaque_user_data(connection) : NULL;
@@ -81,7 +90,10 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
         return 0;
     case LWS_CALLBACK_RECEIVE_CLIENT_HTTP: return read_some(connection);
     case LWS_CALLBACK_RECEIVE_CLIENT_HTTP_READ:
-        if (inbox_add(&self->body, in, size, self->request.max_size)) return 0;
+        if (inbox_add(&self->body, in, size, self->request.max_size)) {
+            if (self->request.line && self->status == HTTP_STATUS_OK) pass_lines(self);
+            return 0;
+        }
         failure_set(&self->result.why, "the answer is over the limit of %zu kB", self->request.max_size / 1024);
         break;
     case LWS_CALLBACK_COMPLETED_CLIENT_HTTP: self->result.status = self->status; break;
@@ -117,5 +129,6 @@ void fetch_start(fetch_request request) {
     if (!self->connection || self->finished)
         finish(self);
     else
-        lws_sul_schedule(loop_context(), 0, &self->connect_timer, on_connect_timeout, request.connect_ms * LWS_US_PER_MS);
+        lws_sul_schedule(loop_context(), 0, &self->connect_timer, on_connect_timeout,
+                         request.connect_ms * LWS_US_PER_MS);
 }

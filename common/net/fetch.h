@@ -18,6 +18,8 @@ typedef struct {
     int connect_ms; /* how long to wait for the connection */
     /* Called once, perhaps before fetch_start() returns. */
     void (*done)(fetch_result *result, void *user);
+    /* May be NULL. Gets each line of a successful answer as it comes, and then `body` has only the rest. */
+    void (*line)(const char *text, size_t size, void *user);
 } fetch_request;
 
 extern const struct lws_protocols FETCH_PROTOCOL;

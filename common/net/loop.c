@@ -62,6 +62,8 @@ void loop_stop(void) {
     uv_stop(uv_default_loop());
 }
 
+bool loop_is_stopping(void) { return stopped; }
+
 static void close_handle(uv_handle_t *handle, void *unused) {
     (void)unused;
     if (!uv_is_closing(handle)) uv_close(handle, NULL);

@@ -16,6 +16,7 @@ struct lws_vhost *loop_vhost(void);
 /* Runs until loop_stop(), SIGINT or SIGTERM. */
 void loop_run(void);
 void loop_stop(void);
+bool loop_is_stopping(void);
 
 /* Closes every connection and handle, and waits for the background work that has begun. */
 void loop_close(void);

@@ -81,7 +81,7 @@ json_t *wire_add_settings(json_t *object, const speaker_settings *settings) {
 
 bool wire_read_settings(const json_t *object, speaker_settings *settings, failure *why) {
     speaker_settings read = *settings;
-    if (!fields_number(object, "volume", 0, 100, &read.volume, why) ||
+    if (!fields_number(object, "volume", 0, FULL_VOLUME, &read.volume, why) ||
         !wire_read_flag(object, "muted", &read.muted, why) ||
         !fields_number(object, "trim_ms", -PLAYER_MAX_TRIM_MS, PLAYER_MAX_TRIM_MS, &read.trim_ms, why))
         return false;

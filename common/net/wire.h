@@ -15,16 +15,17 @@ enum {
     MAX_SPEAKER_MESSAGE_BYTES = 4096, /* from a speaker, and the body of an API request */
     MAX_SERVER_MESSAGE_BYTES = 65536,
     REPORT_INTERVAL_MS = 1000,
+    FULL_VOLUME = 100,
 };
 
-/* What the host sets for one speaker. */
+/* One speaker's own sound. */
 typedef struct {
     double volume; /* 0 to 100 */
     bool muted;
     double trim_ms;
 } speaker_settings;
 
-#define DEFAULT_SETTINGS ((speaker_settings){.volume = 100})
+#define DEFAULT_SETTINGS ((speaker_settings){.volume = FULL_VOLUME})
 
 extern const char *const SEAT_MODE_NAMES[], *const SWITCH_POINT_NAMES[]; /* each ends with NULL */
 

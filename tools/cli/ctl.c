@@ -14,48 +14,69 @@
 static const char USAGE[] = "Usage: tutti ctl [OPTION...] COMMAND\n"
                             "\n"
                             "  status                    what is playing, and each speaker\n"
+                            "  follow                    print each event and each bar, until interrupted\n"
                             "  play | stop\n"
                             "  switch ARRANGEMENT        on the next bar, or --on beat or --on phrase\n"
-                            "  mode build-up|spread      one layer to a speaker, or all layers shared out\n"
                             "  songs | song TITLE        list the library, or change to a song\n"
-                            "  volume SPEAKER 0..100     a SPEAKER is a seat, a name or an id\n"
-                            "  mute SPEAKER | unmute SPEAKER\n"
-                            "  trim SPEAKER MS           play up to 1000 ms later, or earlier if negative\n"
+                            "  mode build-up|spread      one layer to a speaker, or all layers shared out\n"
+                            "  master 0..100 | mute-all | unmute-all\n"
+                            "  level LAYER 0..100 | mute-layer LAYER | unmute-layer LAYER | solo LAYER | unsolo LAYER\n"
+                            "  lock | unlock             keep newcomers out\n"
                             "  sessions | create NAME | end NAME\n"
+                            "\n"
+                            "A SPEAKER is a seat, a name or an id.\n"
+                            "  volume SPEAKER 0..100 | mute SPEAKER | unmute SPEAKER\n"
+                            "  trim SPEAKER MS           play up to 1000 ms later, or earlier if negative\n"
+                            "  move SPEAKER SEAT         change places with whoever is there\n"
+                            "  identify SPEAKER | rename SPEAKER NAME | remove SPEAKER\n"
                             "\n"
                             "  --server URL     (" DEFAULT_URL ")\n"
                             "  --session NAME   (" DEFAULT_SESSION ")\n"
                             "  --state-dir DIR  the server's, for its host key; TUTTI_HOST_KEY overrides it\n"
-                            "  --json           print the API's answer\n";
+                            "  --json           print the API's answer; for follow, one event to a line\n";
 
-typedef enum { AT_ROOT, AT_SESSION, AT_NAMED_SESSION, AT_SPEAKER } subject;
+typedef enum { AT_ROOT, AT_SESSION, AT_NAMED_SESSION, AT_LAYER, AT_SPEAKER } subject;
 typedef enum { NO_VALUE, TEXT, NUMBER, TRUE, FALSE } value_kind;
 
 typedef struct {
     const char *name, *operands;
-    const char *method;
-    subject at; /* the last two take the first operand */
-    const char *path;
-    const char *key; /* of the body's one value; TEXT and NUMBER take the last operand */
-    value_kind kind;
+    const char *method, *path;
+    const char *key; /* of the body's one value */
+    value_kind kind; /* TEXT and NUMBER take the last operand */
+    subject at;      /* the last three take the first operand */
     void (*print)(const json_t *answer);
 } command;
 
 static const command COMMANDS[] = {
-    {"status", "", "GET", AT_SESSION, "", NULL, NO_VALUE, print_status},
-    {"play", "", "POST", AT_SESSION, "/play", NULL, NO_VALUE, print_outcome},
-    {"stop", "", "POST", AT_SESSION, "/stop", NULL, NO_VALUE, print_outcome},
-    {"switch", " ARRANGEMENT", "POST", AT_SESSION, "/switch", "arrangement", TEXT, print_outcome},
-    {"mode", " build-up|spread", "PATCH", AT_SESSION, "", "mode", TEXT, NULL},
-    {"songs", "", "GET", AT_ROOT, "songs", NULL, NO_VALUE, print_songs},
-    {"song", " TITLE", "POST", AT_SESSION, "/song", "song", TEXT, print_outcome},
-    {"volume", " SPEAKER 0..100", "PATCH", AT_SPEAKER, "", "volume", NUMBER, print_speaker},
-    {"mute", " SPEAKER", "PATCH", AT_SPEAKER, "", "muted", TRUE, print_speaker},
-    {"unmute", " SPEAKER", "PATCH", AT_SPEAKER, "", "muted", FALSE, print_speaker},
-    {"trim", " SPEAKER MS", "PATCH", AT_SPEAKER, "", "trim_ms", NUMBER, print_speaker},
-    {"sessions", "", "GET", AT_ROOT, "sessions", NULL, NO_VALUE, print_sessions},
-    {"create", " NAME", "POST", AT_ROOT, "sessions", "name", TEXT, print_outcome},
-    {"end", " NAME", "DELETE", AT_NAMED_SESSION, "", NULL, NO_VALUE, NULL},
+    {"status", "", "GET", "", NULL, NO_VALUE, AT_SESSION, print_status},
+    {"follow", "", "GET", "/events", NULL, NO_VALUE, AT_SESSION, print_event},
+    {"play", "", "POST", "/play", NULL, NO_VALUE, AT_SESSION, print_outcome},
+    {"stop", "", "POST", "/stop", NULL, NO_VALUE, AT_SESSION, print_outcome},
+    {"switch", " ARRANGEMENT", "POST", "/switch", "arrangement", TEXT, AT_SESSION, print_outcome},
+    {"songs", "", "GET", "songs", NULL, NO_VALUE, AT_ROOT, print_songs},
+    {"song", " TITLE", "POST", "/song", "song", TEXT, AT_SESSION, print_outcome},
+    {"mode", " build-up|spread", "PATCH", "", "mode", TEXT, AT_SESSION, print_mix},
+    {"master", " 0..100", "PATCH", "", "volume", NUMBER, AT_SESSION, print_mix},
+    {"mute-all", "", "PATCH", "", "muted", TRUE, AT_SESSION, print_mix},
+    {"unmute-all", "", "PATCH", "", "muted", FALSE, AT_SESSION, print_mix},
+    {"level", " LAYER 0..100", "PATCH", "/mix", "level", NUMBER, AT_LAYER, print_mix},
+    {"mute-layer", " LAYER", "PATCH", "/mix", "muted", TRUE, AT_LAYER, print_mix},
+    {"unmute-layer", " LAYER", "PATCH", "/mix", "muted", FALSE, AT_LAYER, print_mix},
+    {"solo", " LAYER", "PATCH", "/mix", "solo", TRUE, AT_LAYER, print_mix},
+    {"unsolo", " LAYER", "PATCH", "/mix", "solo", FALSE, AT_LAYER, print_mix},
+    {"lock", "", "PATCH", "", "locked", TRUE, AT_SESSION, print_mix},
+    {"unlock", "", "PATCH", "", "locked", FALSE, AT_SESSION, print_mix},
+    {"sessions", "", "GET", "sessions", NULL, NO_VALUE, AT_ROOT, print_sessions},
+    {"create", " NAME", "POST", "sessions", "name", TEXT, AT_ROOT, print_outcome},
+    {"end", " NAME", "DELETE", "", NULL, NO_VALUE, AT_NAMED_SESSION, NULL},
+    {"volume", " SPEAKER 0..100", "PATCH", "", "volume", NUMBER, AT_SPEAKER, print_speaker},
+    {"mute", " SPEAKER", "PATCH", "", "muted", TRUE, AT_SPEAKER, print_speaker},
+    {"unmute", " SPEAKER", "PATCH", "", "muted", FALSE, AT_SPEAKER, print_speaker},
+    {"trim", " SPEAKER MS", "PATCH", "", "trim_ms", NUMBER, AT_SPEAKER, print_speaker},
+    {"move", " SPEAKER SEAT", "PATCH", "", "seat", NUMBER, AT_SPEAKER, print_speaker},
+    {"rename", " SPEAKER NAME", "PATCH", "", "name", TEXT, AT_SPEAKER, print_speaker},
+    {"identify", " SPEAKER", "POST", "/identify", NULL, NO_VALUE, AT_SPEAKER, print_speaker},
+    {"remove", " SPEAKER", "DELETE", "", NULL, NO_VALUE, AT_SPEAKER, NULL},
 };
 
 static const command *find_command(char **words, int count) {
@@ -70,16 +91,20 @@ static const command *find_command(char **words, int count) {
     arguments_reject("unknown ctl command \"%s\"", words[0]);
 }
 
-static json_t *make_body(const command *chosen, const char *operand, const char *point) {
+static json_t *make_value(const command *chosen, const char *operand) {
+    double number;
+    if (chosen->kind == TEXT) return json_string(operand);
+    if (chosen->kind != NUMBER) return json_boolean(chosen->kind == TRUE);
+    if (!text_to_number(operand, -1e9, 1e9, &number))
+        arguments_reject("%s takes a number, not \"%s\"", chosen->name, operand);
+    return json_real(number);
+}
+
+static json_t *make_body(const command *chosen, char **words, int count, const char *point) {
     if (point && strcmp(chosen->name, "switch") != 0) arguments_reject("--on goes with switch");
     if (chosen->kind == NO_VALUE) return NULL;
-    double number = 0;
-    if (chosen->kind == NUMBER && !text_to_number(operand, -1e9, 1e9, &number))
-        arguments_reject("%s takes a number, not \"%s\"", chosen->name, operand);
-    json_t *value = chosen->kind == TEXT     ? json_string(operand)
-                    : chosen->kind == NUMBER ? json_real(number)
-                                             : json_boolean(chosen->kind == TRUE);
-    json_t *body = json_pack("{so ss*}", chosen->key, value, "on", point);
+    json_t *body = json_pack("{so ss* ss*}", chosen->key, make_value(chosen, words[count - 1]), "on", point, "layer",
+                             chosen->at == AT_LAYER ? words[1] : NULL);
     if (!body) arguments_reject("an argument is not UTF-8 text");
     return body;
 }
@@ -136,15 +161,16 @@ int ctl_main(int argc, char **argv) {
         arguments_reject("%s", api.why.text);
     if (session) snprintf(api.server.session, sizeof api.server.session, "%s", session);
 
-    json_t *body = make_body(chosen, words[count - 1], point);
+    json_t *body = make_body(chosen, words, count, point);
+    if (chosen->print == print_event) api.on_event = as_json ? print_json_line : print_event;
     json_t *answer = remote_open(&api, state_dir) ? call(&api, chosen, words, body) : NULL;
     const bool ok = answer;
     if (!ok) log_error("%s", api.why.text);
-    if (ok && as_json) {
+    if (ok && as_json && !api.on_event) {
         json_dumpf(answer, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
         puts("");
     }
-    if (ok && !as_json && chosen->print) chosen->print(answer);
+    if (ok && !as_json && !api.on_event && chosen->print) chosen->print(answer);
     json_decref(answer);
     json_decref(body);
     remote_close(&api);

@@ -81,15 +81,53 @@ void print_speaker(const json_t *speaker) {
     put_speaker(speaker);
 }
 
+void print_mix(const json_t *status) {
+    const json_t *faders = json_object_get(status, "mix");
+    printf("Layers:");
+    for (size_t i = 0; i < json_array_size(faders); i++) {
+        const json_t *fader = json_array_get(faders, i);
+        put(text_format("%s %s", i ? "," : "", wire_text(fader, "layer")), 0);
+        if (number(fader, "level") < FULL_VOLUME) printf(" at %g", number(fader, "level"));
+        printf("%s%s", flag(fader, "muted") ? " (muted)" : "", flag(fader, "solo") ? " (solo)" : "");
+    }
+    printf("\nMaster volume %g%s, ", number(status, "volume"), flag(status, "muted") ? " (muted)" : "");
+    put(text_format("%s%s", wire_text(status, "mode"), flag(status, "locked") ? ", locked" : ""), 0);
+    puts("");
+}
+
+void print_event(const json_t *event) {
+    const char *kind = wire_text(event, "event");
+    const json_t *speaker = json_object_get(event, "speaker");
+    if (strcmp(kind, "session") == 0)
+        put_heading(event);
+    else if (strcmp(kind, "bar") == 0)
+        put(text_format("bar %.0f of %.0f, %s", number(event, "bar"), number(event, "of_bars"),
+                        wire_text(event, "arrangement")),
+            0);
+    else if (speaker)
+        put(text_format("seat %.0f, %s: %s", number(speaker, "seat"), wire_text(speaker, "name"),
+                        wire_text(event, "what")),
+            0);
+    else
+        put(text_format("%s", kind), 0);
+    puts("");
+    fflush(stdout);
+}
+
+void print_json_line(const json_t *event) {
+    json_dumpf(event, stdout, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    puts("");
+    fflush(stdout);
+}
+
 void print_status(const json_t *status) {
     const json_t *speakers = json_object_get(status, "speakers");
     print_outcome(status);
     printf("Arrangements: ");
     put(joined(json_object_get(status, "arrangements")), 0);
-    printf("\nLayers: ");
-    put(joined(json_object_get(status, "layers")), 0);
-    put(text_format(" (%s)", wire_text(status, "mode")), 0);
-    puts(json_array_size(speakers) ? "\n" : "\nNo speakers have joined.");
+    puts("");
+    print_mix(status);
+    puts(json_array_size(speakers) ? "" : "No speakers have joined.");
     if (json_array_size(speakers)) put_speaker_heading();
     for (size_t i = 0; i < json_array_size(speakers); i++) put_speaker(json_array_get(speakers, i));
 }

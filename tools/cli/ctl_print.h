@@ -8,6 +8,13 @@ void print_status(const json_t *status);
 /* What a request to the timeline has led to. */
 void print_outcome(const json_t *status);
 
+/* The layers, their faders, and how the session takes speakers. */
+void print_mix(const json_t *status);
+
+/* These two flush, for a pipe. */
+void print_event(const json_t *event);
+void print_json_line(const json_t *event);
+
 void print_speaker(const json_t *speaker);
 void print_sessions(const json_t *answer);
 void print_songs(const json_t *answer);

@@ -3,10 +3,13 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "net/fetch.h"
 #include "net/host_key.h"
 #include "net/wire.h"
+
+#define INTERRUPTED "interrupted"
 
 enum { MAX_ANSWER_BYTES = 64 << 20 };
 
@@ -33,6 +36,18 @@ static void on_done(fetch_result *result, void *kept) {
     loop_stop();
 }
 
+static const remote *following;
+
+static void on_line(const char *text, size_t size, void *unused) {
+    (void)unused;
+    static const char DATA[] = "data: ";
+    failure why;
+    json_t *event =
+        strncmp(text, DATA, strlen(DATA)) == 0 ? wire_parse(text + strlen(DATA), size - strlen(DATA), &why) : NULL;
+    if (event) following->on_event(event);
+    json_decref(event);
+}
+
 static json_t *read_answer(remote *self, const fetch_result *result) {
     json_t *answer = wire_parse(result->body.bytes, result->body.size, &self->why);
     if (answer && result->status == HTTP_STATUS_OK) return answer;
@@ -57,15 +72,24 @@ json_t *remote_call(remote *self, const char *method, json_t *body, const char *
     /* Only a request that was never sent may go to the next address. */
     static fetch_result result; /* outlasts a request that an interrupt leaves behind */
     result = (fetch_result){0};
+    following = self;
     for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
-        result = (fetch_result){.reached = true, .why = {"interrupted"}};
-        fetch_start((fetch_request){
-            {&self->server, numeric, NULL, method, path, &result}, self->host_key, json, MAX_ANSWER_BYTES, DIAL_LONGEST_MS, on_done});
+        result = (fetch_result){.reached = true, .why = {INTERRUPTED}};
+        fetch_start((fetch_request){{&self->server, numeric, NULL, method, path, &result},
+                                    self->host_key,
+                                    json,
+                                    MAX_ANSWER_BYTES,
+                                    DIAL_LONGEST_MS,
+                                    on_done,
+                                    self->on_event ? on_line : NULL});
         loop_run();
     }
     free(json);
+    if (self->on_event && !result.status && strcmp(result.why.text, INTERRUPTED) == 0) return json_object();
     json_t *answer = result.status ? read_answer(self, &result) : NULL;
-    if (!result.status) failure_set(&self->why, "cannot reach %s: %s", self->server.authority, result.why.text);
+    if (!result.status)
+        failure_set(&self->why, "%s %s: %s", result.reached ? "lost" : "cannot reach", self->server.authority,
+                    result.why.text);
     free(result.body.bytes);
     return answer;
 }

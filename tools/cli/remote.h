@@ -9,7 +9,8 @@ typedef struct {
     address server;
     char *host_key;
     struct addrinfo *found;
-    failure why; /* of the last call that failed */
+    void (*on_event)(const json_t *event); /* for a call that is answered with a stream */
+    failure why;                           /* of the last call that failed */
 } remote;
 
 /* `server` is set by the caller; `state_dir` may be NULL. */

@@ -59,7 +59,8 @@ static int add_span(const score *music, const shelf *held, const score_span *spa
         const segment_audio *segment = &held->segments[i];
         const float gain = music->layer_gains[segment->key.layer] / SEGMENT_FULL_SCALE;
         if (!plays_in(span, segment->key) || !segment->channels || gain == 0) continue;
-        if (segment->channels == 2 && channels < 2) memcpy(out[1], out[0], (block.to - block.from) * sizeof *out[0]);
+        if (segment->channels == 2 && channels < 2)
+            memcpy(out[1], out[0], (size_t)(block.to - block.from) * sizeof *out[0]);
         if (segment->channels > channels) channels = segment->channels;
         for (int c = 0; c < channels; c++)
             add_channel(span, segment->samples + c % segment->channels * segment->frames, segment->frames, gain, block,

@@ -39,12 +39,29 @@ double player_frame_at(const scene *shown, double local_ns) {
     return timeline_frame_at(clock_map_server_ns(&shown->clock, local_ns) - shown->trim_ns);
 }
 
+double player_position(const player *self) { return self->voices[self->current].position; }
+
+void player_rewind(player *self, double position) {
+    self->voices[self->current].position = position;
+    self->voices[self->current].sounding = true;
+    self->fade_left = 0;
+}
+
+static bool is_lost(const player *self, double target) {
+    return self->interrupted || fabs(target - player_position(self)) > MAX_ERROR_FRAMES;
+}
+
+bool player_is_outdated(const player *self, const scene *latest, double leaves_ns) {
+    return is_lost(self, player_frame_at(latest, leaves_ns)) ||
+           latest->revision != self->voices[self->current].shown.revision;
+}
+
 static double clamp(double value, double limit) { return value > limit ? limit : value < -limit ? -limit : value; }
 
 static void follow(player *self, const scene *latest, double leaves_ns, double frame_ns) {
     player_voice *voice = &self->voices[self->current];
     const double target = player_frame_at(latest, leaves_ns);
-    const bool lost = self->interrupted || fabs(target - voice->position) > MAX_ERROR_FRAMES;
+    const bool lost = is_lost(self, target);
     if (lost || latest->revision != voice->shown.revision) {
         if (self->fade_left) return;
         player_voice *old = voice;

@@ -52,6 +52,14 @@ void player_render(player *self, const scene *latest, double leaves_ns, double f
 /* The device has had a gap, so the next sound fades in from silence. */
 void player_interrupt(player *self);
 
+/* Whether the next frame, leaving at `leaves_ns`, would start a cross-fade. */
+bool player_is_outdated(const player *self, const scene *latest, double leaves_ns);
+
+/* For a device whose queue can be taken back: note the position before a block, and rewind to it to render that
+ * block anew. No cross-fade may have been under way there or have begun since. */
+double player_position(const player *self);
+void player_rewind(player *self, double position);
+
 /* The player no longer reads anything that only revisions below this point to. */
 uint64_t player_oldest_revision(const player *self);
 

@@ -1,0 +1,37 @@
+#include "server/banner.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+#include "os/log.h"
+#include "server/public_url.h"
+#include "server/qr.h"
+#include "server/session.h"
+
+static const char *plural(int count) { return count == 1 ? "" : "s"; }
+
+static void print_console_address(const char *host_key) {
+    printf("  Host console: %shost/#key=", public_url_root());
+    for (const char *c = host_key; *c; c++) printf(isalnum((unsigned char)*c) ? "%c" : "%%%02X", *c);
+    puts("");
+}
+
+void banner_print(int port, const char *host_key) {
+    const session *first = session_find(DEFAULT_SESSION);
+    const song *packed = wire_song_of(session_last_entry(first));
+    const int layers = packed->shape.layer_count, arrangements = packed->shape.arrangement_count;
+    const bool on_terminal = isatty(STDOUT_FILENO);
+    json_t *others = public_url_others();
+    puts("");
+    qr_print(stdout, public_url_root(), on_terminal);
+    printf("\n  Join:         %s\n", public_url_root());
+    for (size_t i = 0; i < json_array_size(others); i++)
+        printf("  %-14s%s\n", i ? "" : "or perhaps:", json_string_value(json_array_get(others, i)));
+    if (on_terminal) print_console_address(host_key);
+    puts("");
+    fflush(stdout);
+    json_decref(others);
+    log_line("serving \"%s\", %d layer%s in %d arrangement%s, on port %d", packed->title, layers, plural(layers),
+             arrangements, plural(arrangements), port);
+    if (first->stopped) log_line("the host has stopped the music; `tutti ctl play` starts it");
+}

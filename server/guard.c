@@ -1,0 +1,72 @@
+#include "server/guard.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "os/hash.h"
+#include "server/server_clock.h"
+
+#define SCHEME "Bearer "
+
+enum { REMEMBERED_ADDRESSES = 256 };
+
+/* Wrong guesses leak away at a steady rate, and none is checked while the allowance is used up. */
+typedef struct {
+    double used, at_s;
+} allowance;
+
+typedef struct {
+    char address[HTTP_MAX_ADDRESS_BYTES];
+    allowance guesses;
+    bool is_host; /* has given the right key, so that others' guesses cannot lock it out */
+} visitor;
+
+static const double EACH_BURST = 10, EACH_PER_S = 0.5;
+static const double ALL_BURST = 100, ALL_PER_S = 10; /* for a guesser with many addresses */
+
+/* Hashes are compared, so that the time taken tells nothing of the key or of its length. */
+static hash key_hash;
+static visitor visitors[REMEMBERED_ADDRESSES];
+static allowance all_guesses;
+
+void guard_set_key(const char *host_key) { key_hash = hash_of(host_key, strlen(host_key)); }
+
+static bool has_room(allowance *guesses, double burst, double per_s) {
+    const double now_s = server_clock_s();
+    *guesses = (allowance){fmax(0, guesses->used - (now_s - guesses->at_s) * per_s), now_s};
+    return guesses->used + 1 <= burst;
+}
+
+static visitor *find_visitor(const char *address) {
+    visitor *least_needed = visitors;
+    for (visitor *v = visitors; v < visitors + REMEMBERED_ADDRESSES; v++) {
+        if (strcmp(v->address, address) == 0) return v;
+        if (v->is_host != least_needed->is_host ? !v->is_host : v->guesses.at_s < least_needed->guesses.at_s)
+            least_needed = v;
+    }
+    *least_needed = (visitor){0};
+    snprintf(least_needed->address, sizeof least_needed->address, "%s", address);
+    return least_needed;
+}
+
+bool guard_admit(http_request *request) {
+    if (strncasecmp(request->authorization, SCHEME, strlen(SCHEME)) != 0) {
+        http_send_error(request, HTTP_STATUS_UNAUTHORIZED,
+                        "this needs the host key, in the header Authorization: " SCHEME "KEY");
+        return false;
+    }
+    visitor *from = find_visitor(request->address);
+    if (!has_room(&from->guesses, EACH_BURST, EACH_PER_S) ||
+        (!has_room(&all_guesses, ALL_BURST, ALL_PER_S) && !from->is_host)) {
+        http_send_error(request, HTTP_TOO_MANY_REQUESTS, "too many wrong keys; try again in a few seconds");
+        return false;
+    }
+    const char *given = request->authorization + strlen(SCHEME);
+    if (hash_matches(&key_hash, given, strlen(given))) return from->is_host = true;
+    from->guesses.used++;
+    all_guesses.used++;
+    http_send_error(request, HTTP_STATUS_UNAUTHORIZED, "the host key is wrong");
+    return false;
+}

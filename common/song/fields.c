@@ -133,6 +133,22 @@ bool fields_order(const json_t *object, song *named, failure *why) {
     return true;
 }
 
+const char *const FIELDS_RACE_KEYS[] = {"lobby", "race", "last_lap", "podium", NULL};
+
+bool fields_race(const json_t *object, song *named, failure *why) {
+    json_t *race = json_object_get(object, "race");
+    if (race && !fields_check_keys(race, FIELDS_RACE_KEYS, 0, why)) return FAIL(why, "\"race\": %s", why->text);
+    for (int i = 0; i < SONG_RACE_MOMENTS; i++) {
+        const json_t *name = json_object_get(race, FIELDS_RACE_KEYS[i]);
+        if (name && !json_is_string(name))
+            return FAIL(why, "\"race\": \"%s\" must be an arrangement's name in quotes", FIELDS_RACE_KEYS[i]);
+        named->race_arrangements[i] = name ? song_find_arrangement(named, json_string_value(name), why) : -1;
+        if (name && named->race_arrangements[i] < 0)
+            return FAIL(why, "\"race\": \"%s\": %s", FIELDS_RACE_KEYS[i], why->text);
+    }
+    return true;
+}
+
 int fields_find_name(char *const names[], int count, const char *name) {
     for (int i = 0; i < count; i++)
         if (strcasecmp(names[i], name) == 0) return i;

@@ -28,6 +28,12 @@ bool fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, fail
 /* Looks up the arrangements that "order" lists, and sets the song's order. */
 bool fields_order(const json_t *object, song *named, failure *why);
 
+/* The keys of "race", in the order of the song's race_arrangements, and then NULL. */
+extern const char *const FIELDS_RACE_KEYS[];
+
+/* Looks up the arrangements that "race" names, and sets all of the song's race_arrangements. */
+bool fields_race(const json_t *object, song *named, failure *why);
+
 /* The first of `names` that is `name` in any ASCII letter case, or -1. */
 int fields_find_name(char *const names[], int count, const char *name);
 

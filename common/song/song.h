@@ -21,6 +21,9 @@ enum {
     SONG_MAX_GAIN_DB = 96, /* either way */
 };
 
+/* The moments of a race that may each have an arrangement. */
+enum { SONG_RACE_LOBBY, SONG_RACE_RACE, SONG_RACE_LAST_LAP, SONG_RACE_PODIUM, SONG_RACE_MOMENTS };
+
 #define SONG_FILE "song.json"
 #define SONG_SEGMENT_FOLDER "segments"
 #define SONG_SEGMENT_SUFFIX ".opus"
@@ -40,7 +43,8 @@ typedef struct {
     int guard_frames; /* extra audio at each end of every segment */
     char *layer_names[SONG_MAX_LAYERS];
     char *arrangement_names[SONG_MAX_ARRANGEMENTS];
-    song_stem *stems; /* arrangement * layer_count + layer */
+    int race_arrangements[SONG_RACE_MOMENTS]; /* -1 where the song names none */
+    song_stem *stems;                         /* arrangement * layer_count + layer */
 } song;
 
 /* Reads a packed manifest, which is untrusted. NULL on failure. */

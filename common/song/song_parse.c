@@ -109,11 +109,11 @@ static bool read_packed(json_t *object, song *packed, failure *why) {
 }
 
 static bool read_song(json_t *root, song *packed, failure *why) {
-    static const char *const keys[] = {"packed", "title", "layers", "arrangements", "version", "bpm",
-                                       "metre",  "order", NULL};
+    static const char *const keys[] = {"packed", "title", "layers", "arrangements", "version",
+                                       "bpm",    "metre", "order",  "race",         NULL};
     if (!fields_check_keys(root, keys, 4, why) || !fields_name(root, "title", &packed->title, why) ||
         !read_tempo(root, packed, why) || !read_layers(root, packed, why) || !read_arrangements(root, packed, why) ||
-        !fields_order(root, packed, why))
+        !fields_order(root, packed, why) || !fields_race(root, packed, why))
         return false;
     return read_packed(json_object_get(root, "packed"), packed, why) || FAIL(why, "\"packed\": %s", why->text);
 }

@@ -89,7 +89,7 @@ static bool name_song(draft *work, const listing *found, failure *why) {
     work->stems = memory_new(layers * arrangements, sizeof *work->stems);
     return (fields_check_distinct(packed->layer_names, layers, "layers", why) &&
             fields_check_distinct(packed->arrangement_names, arrangements, "arrangements", why) &&
-            fields_order(wishes->root, packed, why)) ||
+            fields_order(wishes->root, packed, why) && fields_race(wishes->root, packed, why)) ||
            FAIL(why, "%s%s: %s", work->path, wishes->root ? "/" SONG_FILE : "", why->text);
 }
 

@@ -7,6 +7,7 @@
 
 #include "os/memory.h"
 #include "os/text.h"
+#include "song/fields.h"
 
 /* jansson would write 124 as 124.0. */
 static json_t *number(double value) { return value == (int)value ? json_integer((int)value) : json_real(value); }
@@ -35,6 +36,18 @@ static json_t *packed_json(const song *packed) {
                      "arrangements", arrangements);
 }
 
+/* NULL if the song names no arrangement for a race. */
+static json_t *race_json(const song *packed) {
+    json_t *race = NULL;
+    for (int i = 0; i < SONG_RACE_MOMENTS; i++) {
+        const int arrangement = packed->race_arrangements[i];
+        if (arrangement < 0) continue;
+        if (!race) race = json_object();
+        json_object_set_new(race, FIELDS_RACE_KEYS[i], json_string(packed->arrangement_names[arrangement]));
+    }
+    return race;
+}
+
 static json_t *song_json(const song *packed) {
     const song_shape *shape = &packed->shape;
     const bool timed = song_shape_has_tempo(shape);
@@ -49,9 +62,9 @@ static json_t *song_json(const song *packed) {
         json_array_append_new(order, json_string(packed->arrangement_names[shape->order[i]]));
     json_t *bpm = timed ? number(packed->bpm) : NULL;
     json_t *metre = timed ? json_sprintf("%d/%d", shape->beats_per_bar, packed->beat_unit) : NULL;
-    return json_pack("{si ss so* so* so so so* so}", "version", SONG_FORMAT_VERSION, "title", packed->title, "bpm", bpm,
-                     "metre", metre, "layers", layers, "arrangements", arrangements, "order", order, "packed",
-                     packed_json(packed));
+    return json_pack("{si ss so* so* so so so* so* so}", "version", SONG_FORMAT_VERSION, "title", packed->title, "bpm",
+                     bpm, "metre", metre, "layers", layers, "arrangements", arrangements, "order", order, "race",
+                     race_json(packed), "packed", packed_json(packed));
 }
 
 blob manifest_write(const song *packed) {

@@ -48,8 +48,8 @@ static bool read_items(const json_t *root, const item_kind *kind, recipe_item it
 }
 
 bool recipe_read(json_t *root, recipe *wishes, failure *why) {
-    static const char *const keys[] = {"version", "title",        "bpm",   "metre",   "bars",
-                                       "layers",  "arrangements", "order", "bitrate", NULL};
+    static const char *const keys[] = {"version",      "title", "bpm",     "metre", "bars", "layers",
+                                       "arrangements", "order", "bitrate", "race",  NULL};
     wishes->root = json_incref(root);
     return fields_check_keys(root, keys, 0, why) && fields_name(root, "title", &wishes->title, why) &&
            fields_number(root, "bpm", SONG_MIN_BPM, SONG_MAX_BPM, &wishes->bpm, why) &&

@@ -21,7 +21,7 @@ export function element(tag, attributes = {}, ...children) {
 export function byId(id, kind) {
   const found = document.getElementById(id);
   if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`the page has no such element as #${id}`);
-  return /** @type {Kind} */ (found);
+  return /** @type {Kind} */ (/** @type {Element} */ (found));
 }
 
 /**

@@ -1,0 +1,46 @@
+// The nodes between the queues and the loudspeaker. Whatever must act at once is done here and not in the core.
+//
+//   music ──> volume ──┬──> plain ───────────────────┬──> destination
+//                      └──> high-pass ──> filtered ──┘
+
+const HIGH_PASS_HZ = 150;
+const BUTTERWORTH_Q_DB = -3.01;
+const GLIDE_S = 0.01; // a time constant
+// Chromium slows the timers of a hidden page that is quieter than -72 dBFS. This is -66, and a constant has no sound.
+const HEARTBEAT_LEVEL = 0.0005;
+
+/** @typedef {{gain: number, highPass: boolean, hidden: boolean}} DeskSettings */
+
+export class Desk {
+  #plain;
+  #filtered;
+  #heartbeat;
+
+  /**
+   * @param {AudioContext} context
+   * @param {DeskSettings} settings
+   */
+  constructor(context, settings) {
+    const [gain, plain, filtered, offset] = Desk.#levels(settings);
+    const highPass = new BiquadFilterNode(context, { type: 'highpass', frequency: HIGH_PASS_HZ, Q: BUTTERWORTH_Q_DB });
+    this.music = new GainNode(context, { gain });
+    this.#plain = new GainNode(context, { gain: plain });
+    this.#filtered = new GainNode(context, { gain: filtered });
+    this.#heartbeat = new ConstantSourceNode(context, { offset });
+    this.music.connect(this.#plain).connect(context.destination);
+    this.music.connect(highPass).connect(this.#filtered).connect(context.destination);
+    this.#heartbeat.connect(context.destination);
+    this.#heartbeat.start();
+  }
+
+  /** @param {DeskSettings} settings */
+  static #levels({ gain, highPass, hidden }) {
+    return [gain, Number(!highPass), Number(highPass), hidden ? HEARTBEAT_LEVEL : 0];
+  }
+
+  /** @param {DeskSettings} settings */
+  set(settings) {
+    const faders = [this.music.gain, this.#plain.gain, this.#filtered.gain, this.#heartbeat.offset];
+    Desk.#levels(settings).forEach((level, i) => faders[i].setTargetAtTime(level, this.music.context.currentTime, GLIDE_S));
+  }
+}

@@ -1,0 +1,20 @@
+// Loads all that joining needs, so that the tap has only the network to wait for.
+import { Decoder } from './audio/decoder.js';
+import { Core } from './core.js';
+import { download } from './download.js';
+import { Page } from './page.js';
+import { Gate } from './screens/gate.js';
+import { broken, NOT_LOADED, UNSUPPORTED } from './screens/messages.js';
+
+/** @param {Gate} gate */
+async function start(gate) {
+  if (!window.WebAssembly || !window.AudioContext || !window.HTMLDialogElement) return gate.show(UNSUPPORTED);
+  const decoder = new Decoder();
+  const module = await download(new URL('./core.wasm', import.meta.url)).catch(() => null);
+  if (!module) return gate.show(NOT_LOADED);
+  if (!WebAssembly.validate(module)) return gate.show(UNSUPPORTED); // it has no SIMD
+  new Page(await Core.load(module), decoder, gate).run();
+}
+
+const firstScreen = new Gate();
+start(firstScreen).catch((error) => firstScreen.show(broken(error)));

@@ -1,0 +1,62 @@
+/* Builds songs from manifests, and the score from a state message, a field at a time. */
+#include <stdlib.h>
+
+#include "client/web/shim/shim.h"
+
+static score draft;
+
+/* `bpm` and `beats_per_bar` are 0 with no tempo. The song is never freed. */
+song_shape *EXPORT(song_new)(uint32_t id, double bpm, int beats_per_bar, int beat_unit, int layer_count) {
+    song_shape *song = calloc(1, sizeof *song);
+    if (!song) abort();
+    song->id = id;
+    song->beat_frames = beats_per_bar ? song_shape_beat_frames(bpm, beat_unit) : 1;
+    song->beats_per_bar = beats_per_bar;
+    song->layer_count = layer_count;
+    return song;
+}
+
+void EXPORT(song_add_arrangement)(song_shape *song, int bars, double frames, int segment_frames) {
+    const int64_t beats = song_shape_has_tempo(song) ? bars * song->beats_per_bar : (int64_t)frames;
+    if (song->arrangement_count < SONG_MAX_ARRANGEMENTS)
+        song->arrangements[song->arrangement_count++] = (arrangement_shape){beats, (int64_t)frames, segment_frames};
+}
+
+void EXPORT(song_add_step)(song_shape *song, int arrangement) {
+    if (song->order_count < SONG_MAX_ORDER) song->order[song->order_count++] = (uint8_t)arrangement;
+}
+
+float EXPORT(gain_of_volume)(double volume) { return score_gain_of_volume(volume); }
+
+void EXPORT(offer_begin)(void) { draft = (score){0}; }
+
+/* `song` is NULL until its manifest has come. */
+bool EXPORT(offer_entry)(double start, const song_shape *song, bool playing, int arrangement, int order_step,
+                         double grid, double origin_beat) {
+    const timeline_entry entry = {.start_frame = (int64_t)start,
+                                  .song = song,
+                                  .playing = playing,
+                                  .arrangement = arrangement,
+                                  .order_step = order_step,
+                                  .grid_frame = (int64_t)grid,
+                                  .origin_beat = (int64_t)origin_beat};
+    if (draft.plan.count == TIMELINE_MAX_ENTRIES || !timeline_entry_is_valid(&entry)) return false;
+    draft.plan.entries[draft.plan.count++] = entry;
+    return true;
+}
+
+bool EXPORT(offer_place)(double start, int mode, int seat, int sharers) {
+    if (draft.seats.count == SEATING_MAX_PLACES || mode < 0 || mode >= SEAT_MODE_COUNT) return false;
+    draft.seats.places[draft.seats.count++] = (seat_place){(int64_t)start, (seat_mode)mode, seat, sharers};
+    return true;
+}
+
+/* Only the layer's own fader: the volumes are a GainNode's, which acts on what is already queued. */
+void EXPORT(offer_level)(int layer, double level) {
+    if (layer >= 0 && layer < SONG_MAX_LAYERS) draft.layer_gains[layer] = score_gain_of_volume(level);
+}
+
+void EXPORT(offer_finish)(uint32_t epoch, double trim_ms) {
+    stage_offer(&staged, epoch, &draft, trim_ms * NS_PER_MS);
+    stage_update(&staged, &server_clock);
+}

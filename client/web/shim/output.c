@@ -1,0 +1,80 @@
+/* The DAC fit, and a player for each bus. Frames count from the start of the AudioContext. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "client/web/shim/shim.h"
+#include "core/clock/dac_fit.h"
+
+/* The chirp and the clicks have a bus of their own, because they must be heard at any volume. */
+enum { BUS_MUSIC, BUS_SIGNALS, BUS_COUNT };
+enum { CHANNELS = 2 };
+
+static dac_fit dac;
+static player players[BUS_COUNT];
+static float *chunk;
+static int chunk_frames;
+static int64_t chirp_frame;
+static bool clicks;
+
+uint64_t output_oldest_revision(void) {
+    const player *music = &players[BUS_MUSIC];
+    return !chunk || music->interrupted ? UINT64_MAX : player_oldest_revision(music);
+}
+
+bool EXPORT(output_open)(double rate_hz, int frames_per_chunk) {
+    if (rate_hz < PLAYER_MIN_RATE || rate_hz > PLAYER_MAX_RATE) return false;
+    dac_fit_init(&dac, rate_hz);
+    for (int bus = 0; bus < BUS_COUNT; bus++) player_init(&players[bus], rate_hz, CHANNELS);
+    free(chunk);
+    chunk_frames = frames_per_chunk;
+    chunk = calloc((size_t)CHANNELS * chunk_frames, sizeof *chunk);
+    return chunk;
+}
+
+/* A browser's position falls between frames. */
+void EXPORT(output_observe)(double frame, double heard_ms) {
+    const double whole = floor(frame);
+    dac_fit_observe(&dac, (int64_t)whole, heard_ms * NS_PER_MS - (frame - whole) * dac.frame_ns);
+}
+
+void EXPORT(output_restart)(void) { dac_fit_restart(&dac); }
+
+bool EXPORT(output_is_settled)(void) { return dac_fit_is_settled(&dac); }
+
+/* They take effect with the next offer. */
+void EXPORT(output_signal)(double chirp_at_frame, bool click_test) {
+    chirp_frame = (int64_t)chirp_at_frame;
+    clicks = click_test;
+}
+
+static const scene *scene_of(int bus) {
+    static scene signals; /* its shelf stays empty */
+    if (bus == BUS_MUSIC) return &staged.shown;
+    signals.revision = staged.shown.revision;
+    signals.clock = staged.shown.clock;
+    signals.trim_ns = staged.shown.trim_ns;
+    signals.music = staged.shown.music;
+    signals.music.chirp_frame = staged.shown_epoch ? chirp_frame : 0;
+    signals.music.clicks = staged.shown_epoch && clicks;
+    return &signals;
+}
+
+/* Whether what has been rendered up to `frame` is no longer what should be heard. */
+bool EXPORT(bus_is_outdated)(int bus, double frame) {
+    return player_is_outdated(&players[bus], scene_of(bus), dac_fit_leaves_ns(&dac, (int64_t)frame));
+}
+
+double EXPORT(bus_position)(int bus) { return player_position(&players[bus]); }
+
+void EXPORT(bus_rewind)(int bus, double position) { player_rewind(&players[bus], position); }
+
+void EXPORT(bus_interrupt)(int bus) { player_interrupt(&players[bus]); }
+
+/* The chunk that starts at `frame`, interleaved, or NULL if it is silent. */
+const float *EXPORT(bus_render)(int bus, double frame) {
+    player_render(&players[bus], scene_of(bus), dac_fit_leaves_ns(&dac, (int64_t)frame), dac.frame_ns, chunk,
+                  chunk_frames);
+    for (int i = 0; i < CHANNELS * chunk_frames; i++)
+        if (chunk[i] != 0) return chunk;
+    return NULL;
+}

@@ -1,0 +1,21 @@
+/* What the files that export the core to JavaScript share. One module is one speaker, on one thread.
+ *
+ * Only numbers cross. Local times are the page's milliseconds, frames are doubles, and a function with several
+ * results returns the address of a list of doubles, whose names are in core.js. */
+#pragma once
+
+#include "core/music/stage.h"
+
+#ifdef __wasm__
+#define EXPORT(name) __attribute__((export_name(#name))) name
+#else
+#define EXPORT(name) name /* for static analysis */
+#endif
+
+static const double NS_PER_MS = 1e6;
+
+extern clock_sync server_clock;
+extern stage staged;
+
+/* Nothing that only revisions below this point to will be read again. */
+uint64_t output_oldest_revision(void);

@@ -1,0 +1,66 @@
+/* The shelf: which segments to load, and the memory that they are loaded into. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/web/shim/shim.h"
+
+static shelf_needs needs;
+static shelf_tour tour;
+
+/* Off the shelf, but a cross-fade may be reading them until the output reaches this revision. */
+static shelf leaving;
+static uint64_t leaving_revision;
+
+static const double *describe(segment_key key) {
+    const double found[] = {(double)key.song_id, key.arrangement, key.layer, key.index};
+    static double results[sizeof found / sizeof *found];
+    return memcpy(results, found, sizeof found);
+}
+
+static void make_room(void) {
+    if (output_oldest_revision() < leaving_revision) return;
+    while (leaving.count) free(leaving.segments[--leaving.count].samples);
+    for (segment_audio surplus; shelf_take_surplus(&staged.shown.held, &needs, &surplus);) shelf_add(&leaving, surplus);
+    if (leaving.count) leaving_revision = ++staged.shown.revision;
+}
+
+/* Returns how many segments are needed soon. */
+int EXPORT(stock_update)(double now_ms) {
+    stage_find_needs(&staged, &server_clock, now_ms * NS_PER_MS, &needs);
+    make_room();
+    return needs.count;
+}
+
+/* The key of one of those, soonest first, or NULL if it is on the shelf. */
+const double *EXPORT(stock_missing)(int need) {
+    return shelf_has(&staged.shown.held, needs.keys[need]) ? NULL : describe(needs.keys[need]);
+}
+
+bool EXPORT(stock_is_ready)(void) { return shelf_has_first(&staged.shown.held, &needs); }
+
+int EXPORT(stock_lead_frames)(void) { return SEGMENT_LEAD_FRAMES; }
+
+int EXPORT(stock_spare_frames)(void) { return SEGMENT_SPARE_FRAMES; }
+
+/* Shelves a segment, and returns where its samples are to be written at once. NULL for silence, which has no
+ * channels, or if there is no room. */
+int16_t *EXPORT(stock_add)(uint32_t song_id, int arrangement, int layer, int index, int channels, int frames) {
+    int16_t *samples = channels ? calloc((size_t)channels * frames, sizeof *samples) : NULL;
+    const segment_audio segment = {{song_id, arrangement, layer, index}, channels, frames, samples};
+    if ((channels && !samples) || !shelf_add(&staged.shown.held, segment)) {
+        free(samples);
+        return NULL;
+    }
+    staged.shown.revision++;
+    return samples;
+}
+
+/* The key of the next segment to fetch ahead of need, or NULL. */
+const double *EXPORT(stock_tour_next)(void) {
+    segment_key key;
+    return shelf_tour_next(&tour, &staged.shown.music, &needs, &key) ? describe(key) : NULL;
+}
+
+int EXPORT(stock_tour_remaining)(void) { return tour.remaining; }
+
+void EXPORT(stock_tour_restart)(void) { tour = (shelf_tour){0}; }

@@ -1,0 +1,37 @@
+// The messages that the page reads. See docs/protocol.md.
+
+export const PROTOCOL_VERSION = 1;
+export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's seat_mode
+
+/**
+ * @typedef {object} Entry
+ * @property {number} start
+ * @property {string} song
+ * @property {boolean} playing
+ * @property {number} arrangement
+ * @property {number} order_step
+ * @property {number} grid
+ * @property {number} origin_beat
+ *
+ * @typedef {object} Session
+ * @property {string} name
+ * @property {Entry[]} [timeline] absent while a restarted server waits for the song position
+ * @property {number} volume
+ * @property {boolean} muted
+ * @property {number[]} [levels]
+ * @property {number} taken
+ * @property {string} mode
+ * @property {string} join_url
+ *
+ * @typedef {{name: string, volume: number, trim_ms: number}} Settings what a guest may change
+ *
+ * @typedef {object} Place
+ * @property {number} start
+ * @property {string} mode
+ * @property {number} seat
+ * @property {number} sharers
+ *
+ * @typedef {Settings & {seating: Place[], muted: boolean, identify?: number, joining_hz: number, steady_hz: number}} Own
+ * @typedef {{epoch: number, token?: string, session: Session, speaker: Own}} State
+ * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'protocol' | 'bad'}} Refusal
+ */

@@ -1,0 +1,68 @@
+// A packed song, as docs/songs.md describes its manifest.
+
+/**
+ * @typedef {{channels: number, segments: (string | null)[]}} Stem
+ * @typedef {object} Manifest
+ * @property {string} title
+ * @property {number} [bpm]
+ * @property {string} [metre]
+ * @property {{name: string}[]} layers
+ * @property {{name: string, bars?: number}[]} arrangements
+ * @property {string[]} [order]
+ * @property {{gain_db: number, guard_frames: number,
+ *             arrangements: {frames: number, segment_frames: number, stems: Stem[]}[]}} packed
+ */
+
+export class Song {
+  #core;
+  #packed;
+
+  /**
+   * @param {import('../core.js').Core} core
+   * @param {number} id what the core knows it by, from 1
+   * @param {string} folder where the server has its files
+   * @param {Manifest} manifest
+   */
+  constructor(core, id, folder, manifest) {
+    this.#core = core;
+    this.#packed = manifest.packed;
+    this.id = id;
+    this.folder = folder;
+    this.title = manifest.title;
+    this.layers = manifest.layers.map(({ name }) => name);
+    this.arrangements = manifest.arrangements.map(({ name }) => name);
+
+    const [beatsPerBar, beatUnit] = manifest.bpm ? (manifest.metre ?? '4/4').split('/').map(Number) : [0, 0];
+    this.shape = core.call.song_new(id, manifest.bpm ?? 0, beatsPerBar, beatUnit, this.layers.length);
+    manifest.packed.arrangements.forEach(({ frames, segment_frames }, i) =>
+      core.call.song_add_arrangement(this.shape, manifest.arrangements[i].bars ?? 0, frames, segment_frames),
+    );
+    const folded = this.arrangements.map((name) => name.toLowerCase());
+    for (const name of manifest.order ?? []) {
+      const exact = this.arrangements.indexOf(name);
+      core.call.song_add_step(this.shape, exact < 0 ? folded.indexOf(name.toLowerCase()) : exact);
+    }
+  }
+
+  /**
+   * Where a segment is and what to keep of it, or null where the stem is silent.
+   * @param {import('../core.js').SegmentKey} key
+   * @returns {{address: string, cut: import('../audio/decode.js').Cut} | null}
+   */
+  segment({ arrangement, layer, index }) {
+    const { frames, segment_frames, stems } = this.#packed.arrangements[arrangement];
+    const { channels, segments } = stems[layer];
+    if (!segments[index]) return null;
+    const leadFrames = this.#core.call.stock_lead_frames();
+    const bodyFrames = Math.min(segment_frames, frames - index * segment_frames);
+    return {
+      address: `${this.folder}/${segments[index]}.opus`,
+      cut: {
+        channels,
+        skipFrames: this.#packed.guard_frames - leadFrames,
+        frames: leadFrames + bodyFrames + this.#core.call.stock_spare_frames(),
+        gainDb: this.#packed.gain_db,
+      },
+    };
+  }
+}

@@ -3,7 +3,8 @@
 
 #include "core/clock/burst.h"
 
-enum { PLAIN_METHOD_BURSTS = 32 }; /* about its best on `wifi`: fewer are noisier, and more lag the drift */
+/* Averages of 1, 4, 16 and 64 bursts are all scored, and the best in hindsight counts. */
+enum { PLAIN_METHOD_LENGTHS = 4, PLAIN_METHOD_BURSTS = 64 };
 
 typedef struct {
     double offsets_ns[PLAIN_METHOD_BURSTS];
@@ -18,9 +19,9 @@ static inline void plain_method_add(plain_method *plain, const exchange *best) {
     plain->offsets_ns[plain->count++ % PLAIN_METHOD_BURSTS] = exchange_offset_ns(best);
 }
 
-static inline double plain_method_offset_ns(const plain_method *plain) {
-    const long count = plain->count < PLAIN_METHOD_BURSTS ? plain->count : PLAIN_METHOD_BURSTS;
+static inline double plain_method_offset_ns(const plain_method *plain, int length_index) {
+    const long length = 1L << 2 * length_index, count = plain->count < length ? plain->count : length;
     double sum = 0;
-    for (long i = 0; i < count; i++) sum += plain->offsets_ns[i];
+    for (long i = plain->count - count; i < plain->count; i++) sum += plain->offsets_ns[i % PLAIN_METHOD_BURSTS];
     return sum / (double)count;
 }

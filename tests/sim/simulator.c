@@ -38,7 +38,8 @@ typedef struct {
     float recent[2];
     double next_score_s;
     int score_count, covered_count;
-    double errors_us[MAX_SCORES], plain_errors_us[MAX_SCORES], uncertainties_us[MAX_SCORES];
+    double errors_us[MAX_SCORES], clock_errors_us[MAX_SCORES], plain_errors_us[PLAIN_METHOD_LENGTHS][MAX_SCORES],
+        uncertainties_us[MAX_SCORES];
 } world;
 
 static bool in_event(const scenario *setup, double t) {
@@ -108,15 +109,17 @@ static void score_frame(world *w, double t, const float frame[2]) {
     const scenario *setup = &w->setup;
     const double error_us = fabs(ear_lead_s(frame, setup->uptime_s + t)) * 1e6;
     if (!isnan(error_us)) w->result.first_sound_s = fmin(w->result.first_sound_s, t);
-    if (t < JOINING_S) w->result.joining_max_us = fmax(w->result.joining_max_us, error_us);
     if (t < setup->scored_from_s || t < w->next_score_s || w->score_count == MAX_SCORES) return;
     w->next_score_s = t + SCORE_EVERY_S;
     w->result.silences += isnan(error_us);
     const double local = local_ns(setup, t), offset_ns = server_ns(setup, w->sync.map_epoch, t) - local;
     const double uncertainty_ns = clock_sync_uncertainty_ns(&w->sync, local);
-    w->covered_count += fabs(clock_map_offset_ns(&w->sync.map, local) - offset_ns) <= uncertainty_ns;
+    const double clock_error_ns = fabs(clock_map_offset_ns(&w->sync.map, local) - offset_ns);
+    w->covered_count += clock_error_ns <= uncertainty_ns;
+    w->clock_errors_us[w->score_count] = clock_error_ns / 1e3;
     w->uncertainties_us[w->score_count] = uncertainty_ns / 1e3;
-    w->plain_errors_us[w->score_count] = fabs(plain_method_offset_ns(&w->plain) - offset_ns) / 1e3;
+    for (int i = 0; i < PLAIN_METHOD_LENGTHS; i++)
+        w->plain_errors_us[i][w->score_count] = fabs(plain_method_offset_ns(&w->plain, i) - offset_ns) / 1e3;
     w->errors_us[w->score_count++] = isnan(error_us) ? INFINITY : error_us;
 }
 
@@ -192,7 +195,10 @@ outcome simulate(scenario setup, unsigned seed) {
     }
     w.result.p95_us = percentile(w.errors_us, w.score_count, 0.95);
     w.result.max_us = percentile(w.errors_us, w.score_count, 1);
-    w.result.plain_p95_us = percentile(w.plain_errors_us, w.score_count, 0.95);
+    w.result.clock_p95_us = percentile(w.clock_errors_us, w.score_count, 0.95);
+    w.result.plain_p95_us = INFINITY;
+    for (int i = 0; i < PLAIN_METHOD_LENGTHS; i++)
+        w.result.plain_p95_us = fmin(w.result.plain_p95_us, percentile(w.plain_errors_us[i], w.score_count, 0.95));
     w.result.median_uncertainty_us = percentile(w.uncertainties_us, w.score_count, 0.5);
     w.result.covered = (double)w.covered_count / w.score_count;
     return w.result;

@@ -24,9 +24,8 @@ typedef struct {
 } scenario;
 
 typedef struct {
-    double p95_us, max_us; /* of the sound's distance from the true time */
-    double joining_max_us; /* in the first 18 s */
-    double plain_p95_us;   /* of the plain method's clock, with no DAC error added */
+    double p95_us, max_us;             /* of the sound's distance from the true time */
+    double clock_p95_us, plain_p95_us; /* of our clock alone, and of the plain method's */
     double first_sound_s;
     double covered; /* the share of the time in which the clock's error was within its stated uncertainty */
     double median_uncertainty_us;

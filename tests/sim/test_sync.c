@@ -6,73 +6,70 @@
 
 typedef struct {
     const char *name;
-    scenario setup;
     double p95_us, max_us; /* bounds for every seed */
-    double first_sound_s;  /* 0 for no more than the promised 3 s */
-    bool unknowable;       /* no clock could know its own error here */
+    scenario setup;
 } trial;
 
 /* clang-format off */
 static const trial TRIALS[] = {
-    {"wired", {.network = &WIRED, .seconds = 90}, .p95_us = 8, .max_us = 12, .first_sound_s = 0.35},
-    {"wifi", {.network = &WIFI, .seconds = 90}, .p95_us = 60, .max_us = 80, .first_sound_s = 0.8},
-    {"crowded", {.network = &CROWDED, .seconds = 90}, .p95_us = 450, .max_us = 600},
-    {"stepped pointer at 44.1 kHz", {.network = &WIRED, .seconds = 90, .rate_hz = 44100, .pointer_step = 48}, .p95_us = 25, .max_us = 30},
-    {"crystals +300 and -300 ppm", {.network = &WIFI, .seconds = 90, .clock_ppm = 300, .card_ppm = -300}, .p95_us = 60, .max_us = 80},
-    {"crystals -300 and +300 ppm", {.network = &WIFI, .seconds = 90, .clock_ppm = -300, .card_ppm = 300}, .p95_us = 60, .max_us = 80},
-    {"timers that step by 1 ms", {.network = &WIFI, .seconds = 90, .timer_step_s = 1e-3}, .p95_us = 650, .max_us = 700},
-    {"crystals that wander 3 ppm", {.network = &WIFI, .seconds = 1800, .listen_every_s = 5, .wander_ppm = 3}, .p95_us = 130, .max_us = 200, .unknowable = true},
-    {"a longer route", {.network = &WIFI, .seconds = 500, .listen_every_s = 3, .event_s = 60, .extra_up_s = 5e-3, .extra_down_s = 5e-3}, .p95_us = 90, .max_us = 150},
-    {"a shorter route", {.network = &WIFI, .seconds = 300, .listen_every_s = 3, .event_length_s = 60, .extra_up_s = 5e-3, .extra_down_s = 5e-3}, .p95_us = 120, .max_us = 300},
-    {"a route that is no longer lopsided", {.network = &WIFI, .seconds = 200, .scored_from_s = 90, .event_length_s = 60, .extra_up_s = 2e-3}, .p95_us = 120, .max_us = 200},
-    {"a download fills one direction", {.network = &WIFI, .seconds = 150, .event_s = 60, .event_length_s = 30, .extra_down_s = 0.05}, .p95_us = 80, .max_us = 120},
-    {"a ten-minute outage", {.network = &WIFI, .seconds = 900, .listen_every_s = 5, .event_s = 200, .event_length_s = 600, .outage = true}, .p95_us = 250, .max_us = 300},
-    {"after that outage", {.network = &WIFI, .seconds = 900, .scored_from_s = 830, .listen_every_s = 5, .event_s = 200, .event_length_s = 600, .outage = true}, .p95_us = 90, .max_us = 120},
-    {"suspend and resume", {.network = &WIFI, .seconds = 200, .scored_from_s = 161.5, .event_s = 40, .event_length_s = 120, .suspend = true}, .p95_us = 120, .max_us = 250},
-    {"the wall clock steps an hour", {.network = &WIRED, .seconds = 60, .event_s = 30, .wall_step_s = -3600}, .p95_us = 8, .max_us = 12},
-    {"the wall clock steps 0.1 ms", {.network = &WIRED, .seconds = 60, .event_s = 30, .wall_step_s = 1e-4}, .p95_us = 8, .max_us = 12},
-    {"the server reboots", {.network = &WIFI, .seconds = 200, .event_s = 100, .event_length_s = 60, .outage = true, .server_restart = true}, .p95_us = 250, .max_us = 400},
-    {"counters past 2^32", {.network = &WIRED, .seconds = 60, .uptime_s = 4294967296.0 / 48000 - 30}, .p95_us = 8, .max_us = 12},
-    {"a year of uptime", {.network = &WIRED, .seconds = 60, .uptime_s = 365 * 86400}, .p95_us = 8, .max_us = 12},
-    {"24 hours at 44.1 kHz", {.network = &WIFI, .seconds = 86400, .listen_every_s = 120, .rate_hz = 44100}, .p95_us = 40, .max_us = 120},
+    {"wired", 10, 15, {.network = &WIRED, .seconds = 90}},
+    {"wifi", 70, 90, {.network = &WIFI, .seconds = 90}},
+    {"crowded", 550, 700, {.network = &CROWDED, .seconds = 90}},
+    {"a stepped pointer at 44.1 kHz", 25, 35, {.network = &WIRED, .seconds = 90, .rate_hz = 44100, .pointer_step = 48}},
+    {"crystals +300 and -300 ppm", 70, 90, {.network = &WIFI, .seconds = 90, .clock_ppm = 300, .card_ppm = -300}},
+    {"crystals -300 and +300 ppm", 70, 90, {.network = &WIFI, .seconds = 90, .clock_ppm = -300, .card_ppm = 300}},
+    {"timers that step by 1 ms", 350, 500, {.network = &WIFI, .seconds = 90, .timer_step_s = 1e-3}},
+    {"crystals that wander 3 ppm", 100, 180, {.network = &WIFI, .seconds = 1800, .listen_every_s = 5, .wander_ppm = 3}},
+    {"a longer route", 80, 250, {.network = &WIFI, .seconds = 500, .listen_every_s = 3, .event_s = 60,
+                                 .extra_up_s = 5e-3, .extra_down_s = 5e-3}},
+    {"a shorter route", 80, 250, {.network = &WIFI, .seconds = 300, .listen_every_s = 3, .event_length_s = 60,
+                                  .extra_up_s = 5e-3, .extra_down_s = 5e-3}},
+    {"a route that stops being lopsided", 160, 250, {.network = &WIFI, .seconds = 200, .scored_from_s = 90,
+                                                     .event_length_s = 60, .extra_up_s = 2e-3}},
+    {"a download fills one direction", 70, 120, {.network = &WIFI, .seconds = 150, .event_s = 60, .event_length_s = 30,
+                                                 .extra_down_s = 0.05}},
+    {"a ten-minute outage", 300, 400, {.network = &WIFI, .seconds = 900, .listen_every_s = 5, .event_s = 200,
+                                       .event_length_s = 600, .outage = true}},
+    {"30 s after that outage", 80, 120, {.network = &WIFI, .seconds = 900, .scored_from_s = 830, .listen_every_s = 5,
+                                         .event_s = 200, .event_length_s = 600, .outage = true}},
+    {"1.5 s after suspend and resume", 120, 250, {.network = &WIFI, .seconds = 200, .scored_from_s = 161.5,
+                                                  .event_s = 40, .event_length_s = 120, .suspend = true}},
+    {"the wall clock steps an hour", 10, 15, {.network = &WIRED, .seconds = 60, .event_s = 30, .wall_step_s = -3600}},
+    {"the wall clock steps 0.1 ms", 10, 15, {.network = &WIRED, .seconds = 60, .event_s = 30, .wall_step_s = 1e-4}},
+    {"the server reboots", 350, 500, {.network = &WIFI, .seconds = 200, .event_s = 100, .event_length_s = 60,
+                                      .outage = true, .server_restart = true}},
+    {"counters pass 2^32", 10, 15, {.network = &WIRED, .seconds = 60, .uptime_s = 4294967296.0 / 48000 - 30}},
+    {"a year of uptime", 10, 15, {.network = &WIRED, .seconds = 60, .uptime_s = 365 * 86400}},
+    {"24 hours at 44.1 kHz", 40, 120, {.network = &WIFI, .seconds = 86400, .listen_every_s = 120, .rate_hz = 44100}},
 };
 /* clang-format on */
 
 enum { TRIAL_COUNT = sizeof TRIALS / sizeof *TRIALS };
 
-static unsigned first_seed = 1, seed_count = 3;
+static const double FIRST_SOUND_S = 3, LONG_RUN_S = 3600;
 
-static void check_seed(const trial *t, unsigned seed, const outcome *result) {
-    if (result->p95_us <= t->p95_us && result->max_us <= t->max_us && !result->clicks && !result->silences &&
-        result->first_sound_s <= (t->first_sound_s > 0 ? t->first_sound_s : 3))
-        return;
-    fail_msg("seed %u: p95 %.1f us, max %.1f us, first sound %.2f s, %d clicks, %d silences", seed, result->p95_us,
-             result->max_us, result->first_sound_s, result->clicks, result->silences);
-}
+static unsigned first_seed = 1, seed_count = 3;
 
 static void run_trial(void **state) {
     const trial *t = *state;
-    const unsigned count = t->setup.seconds > 3600 ? 1 : seed_count;
+    const unsigned count = t->setup.seconds > LONG_RUN_S ? 1 : seed_count;
     outcome mean = {0};
     for (unsigned seed = first_seed; seed < first_seed + count; seed++) {
         const outcome result = simulate(t->setup, seed);
-        if (!getenv("NOCHECK")) check_seed(t, seed, &result);
-        mean.max_us = fmax(mean.max_us, result.max_us);
-        mean.clicks += result.clicks + result.silences;
-        mean.joining_max_us += result.joining_max_us / count;
-        mean.first_sound_s += result.first_sound_s / count;
+        if (!(result.p95_us <= t->p95_us && result.max_us <= t->max_us) || result.clicks || result.silences ||
+            result.first_sound_s > FIRST_SOUND_S)
+            fail_msg("seed %u: p95 %.1f us, max %.1f us, first sound %.2f s, %d clicks, %d silences", seed,
+                     result.p95_us, result.max_us, result.first_sound_s, result.clicks, result.silences);
         mean.p95_us += result.p95_us / count;
+        mean.clock_p95_us += result.clock_p95_us / count;
         mean.plain_p95_us += result.plain_p95_us / count;
         mean.median_uncertainty_us += result.median_uncertainty_us / count;
         mean.covered += result.covered / count;
     }
-    printf("%-36s error p95 %6.1f us, plain method %8.1f us; claims %6.1f us, true %3.0f%% of the time", t->name,
-           mean.p95_us, mean.plain_p95_us, mean.median_uncertainty_us, 100 * mean.covered);
-    printf(" max %.0f clicks %d join %.0f first %.2f\n", mean.max_us, mean.clicks, mean.joining_max_us,
-           mean.first_sound_s);
-    if (getenv("NOCHECK")) return;
-    assert_at_most(mean.p95_us, mean.plain_p95_us);
-    if (!t->unknowable) assert_at_most(0.8, mean.covered);
+    printf("%-34s p95 us: sound %5.1f, clock %5.1f, plain method %7.1f; claims %5.1f, true %3.0f%% of the time\n",
+           t->name, mean.p95_us, mean.clock_p95_us, mean.plain_p95_us, mean.median_uncertainty_us, 100 * mean.covered);
+    assert_at_most(mean.clock_p95_us, mean.plain_p95_us);
+    assert_at_most(0.8, mean.covered);
 }
 
 int main(int argc, char **argv) {

@@ -69,14 +69,17 @@ static int add_span(const score *music, const shelf *held, const score_span *spa
     return channels;
 }
 
+/* The level comes back smoothly, since the music may start again at once. */
 static void fade_before_stops(const timeline *plan, frame_range block, int channels, float *const out[2]) {
     for (int i = 1; i < plan->count; i++) {
         if (plan->entries[i].playing || !plan->entries[i - 1].playing) continue;
         const int64_t stop_frame = plan->entries[i].start_frame;
-        const frame_range fading = overlap(block, (frame_range){stop_frame - STOP_FRAMES, stop_frame});
+        const frame_range fading =
+            overlap(block, (frame_range){stop_frame - STOP_FRAMES, stop_frame + SONG_JOIN_FRAMES});
         for (int c = 0; c < channels; c++)
             for (int64_t frame = fading.from; frame < fading.to; frame++)
-                out[c][frame - block.from] *= 1 - fade_ending_at(stop_frame, STOP_FRAMES, frame);
+                out[c][frame - block.from] *= 1 - fade_ending_at(stop_frame, STOP_FRAMES, frame) +
+                                              fade_ending_at(stop_frame + SONG_JOIN_FRAMES, SONG_JOIN_FRAMES, frame);
     }
 }
 

@@ -9,6 +9,7 @@ tutti_use(tutti-server libqrencode libssl)
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)
 tutti_page(client/web / /s/*/)
+tutti_page(server/console /host/)
 tutti_embed_pages(tutti-server)
 
 # Where the bundled song is, from a program in build/bin and from an installed one.

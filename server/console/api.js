@@ -1,0 +1,78 @@
+import { recall } from './key.js';
+
+const ANSWER_LIMIT_MS = 10000;
+const SILENCE_LIMIT_MS = 12000; // the server sends something every 5 s
+
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path from the server's root, which a reverse proxy may have put anywhere
+ * @param {object | undefined} body
+ * @param {AbortSignal} signal
+ */
+async function send(method, path, body, signal) {
+  const headers = { authorization: `Bearer ${recall('key')}`, 'content-type': 'application/json' };
+  const response = await fetch(`../${path}`, { method, headers, body: JSON.stringify(body), signal });
+  if (response.ok) return response;
+  // An error that is not JSON is a proxy's, and means that the server is away.
+  throw new Refusal(response.status, (await response.json()).error);
+}
+
+/**
+ * Throws a Refusal if the server says no, and any other error if it does not answer.
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ */
+export async function call(method, path, body) {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), ANSWER_LIMIT_MS);
+  try {
+    return await (await send(method, path, body, limit.signal)).json();
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * Reads server-sent events until the stream ends, falls silent or is aborted. EventSource cannot send the key.
+ * @param {string} path
+ * @param {AbortController} stream
+ * @param {(event: any) => void} onEvent
+ */
+export async function follow(path, stream, onEvent) {
+  const watch = () => setTimeout(() => stream.abort(), SILENCE_LIMIT_MS);
+  let watchdog = watch();
+  try {
+    const { body } = await send('GET', path, undefined, stream.signal);
+    const reader = /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
+    const decoder = new TextDecoder();
+    let unfinished = '';
+    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+      clearTimeout(watchdog);
+      watchdog = watch();
+      const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split('\n');
+      unfinished = lines.pop() ?? '';
+      for (const line of lines) if (line.startsWith('data:')) onEvent(JSON.parse(line.slice('data:'.length)));
+    }
+  } finally {
+    clearTimeout(watchdog);
+  }
+}
+
+/** A sentence for the host. @param {unknown} error from call() */
+export function explain(error) {
+  if (!(error instanceof Refusal)) return 'The server did not answer.';
+  const cause = error.message.replace(/^the body: /, '');
+  return `${cause.replace(/^(the|there|too|an?|no|several) /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
+}

@@ -1,0 +1,202 @@
+import { element, setText } from '../../common/web/dom.js';
+import { icon } from './icons.js';
+
+const SETTLE_MS = 400; // for the event that confirms a fader's last move
+
+/**
+ * @param {Record<string, string>} attributes
+ * @param {() => unknown} onPress
+ * @param {...(Node | string)} children
+ */
+export function button(attributes, onPress, ...children) {
+  const made = element('button', { type: 'button', class: 'button', ...attributes }, ...children);
+  made.addEventListener('click', onPress);
+  return made;
+}
+
+/**
+ * A button that asks for the opposite of what it shows. Show the server's answer with setPressed().
+ * @param {Record<string, string>} attributes
+ * @param {(pressed: boolean) => unknown} onToggle
+ * @param {...(Node | string)} children
+ */
+export function toggle(attributes, onToggle, ...children) {
+  const ask = () => onToggle(made.getAttribute('aria-pressed') !== 'true');
+  const made = button({ 'aria-pressed': 'false', ...attributes }, ask, ...children);
+  return made;
+}
+
+/**
+ * Leaves an equal value alone, as setText() does.
+ * @param {Element} node
+ * @param {string} name
+ * @param {string | number | boolean} value
+ */
+export function setAttribute(node, name, value) {
+  if (node.getAttribute(name) !== String(value)) node.setAttribute(name, String(value));
+}
+
+/**
+ * @param {Element} node
+ * @param {boolean} pressed
+ */
+export const setPressed = (node, pressed) => setAttribute(node, 'aria-pressed', pressed);
+
+/**
+ * A button for what cannot be undone: it acts on the second press.
+ * @param {string} label
+ * @param {() => unknown} onConfirm
+ */
+export function guardedButton(label, onConfirm) {
+  const press = () => (made.textContent === label ? setText(made, 'Press again to confirm') : onConfirm());
+  const made = button({ class: 'button danger' }, press, label);
+  made.addEventListener('blur', () => setText(made, label));
+  return made;
+}
+
+/**
+ * A row of buttons of which one is on.
+ * @param {string} label
+ * @param {Record<string, string>} labels by value
+ * @param {(value: string) => unknown} onChoose
+ */
+export function chooser(label, labels, onChoose) {
+  const buttons = Object.entries(labels).map(([value, text]) => button({ value }, () => onChoose(value), text));
+  return {
+    node: element('div', { class: 'chooser', role: 'group', 'aria-label': label }, ...buttons),
+    /** @param {string} value */
+    show: (value) => buttons.forEach((each) => setPressed(each, each.value === value)),
+  };
+}
+
+/**
+ * A slider from 0 to 100. It has one request under way at most, and the server does not move it while it is held.
+ * @param {string} label
+ * @param {(value: number) => Promise<unknown>} send
+ */
+export function fader(label, send) {
+  const input = element('input', { type: 'range', min: '0', max: '100', 'aria-label': label });
+  const figure = element('span', { class: 'figure', 'aria-hidden': 'true' });
+  const node = element('div', { class: 'fader' }, element('div', { class: 'slot' }, input), figure);
+  let [serverValue, held, sending, settling] = [0, false, false, 0];
+
+  function draw() {
+    node.style.setProperty('--level', `${input.value}%`);
+    setText(figure, input.value);
+  }
+
+  function show(value = serverValue) {
+    serverValue = value;
+    if (held || sending || settling) return;
+    input.valueAsNumber = value;
+    draw();
+  }
+
+  function settle() {
+    clearTimeout(settling);
+    settling = setTimeout(() => {
+      settling = 0;
+      show();
+    }, SETTLE_MS);
+  }
+
+  input.addEventListener('input', async () => {
+    draw();
+    if (sending) return;
+    sending = true;
+    for (let sent = NaN; sent !== input.valueAsNumber;) await send((sent = input.valueAsNumber));
+    sending = false;
+    settle();
+  });
+  watchHold(input, (isHeld) => (held = isHeld) || settle());
+  return { node, show };
+}
+
+/**
+ * Tells when a finger or the mouse goes down on an element, and when it lets go anywhere.
+ * @param {HTMLElement} node
+ * @param {(held: boolean) => unknown} onChange
+ */
+export function watchHold(node, onChange) {
+  node.addEventListener('pointerdown', () => {
+    const hold = new AbortController();
+    const release = () => {
+      hold.abort();
+      onChange(false);
+    };
+    for (const type of ['pointerup', 'pointercancel', 'contextmenu'])
+      addEventListener(type, release, { signal: hold.signal });
+    onChange(true);
+  });
+}
+
+/**
+ * @param {string} title
+ * @param {Node[]} tools beside the title
+ * @param {...Node} content
+ */
+export function panel(title, tools, ...content) {
+  const head = element('header', {}, element('h2', {}, title), ...tools);
+  return element('section', { class: 'panel', 'aria-label': title }, head, ...content);
+}
+
+/**
+ * Opens a dialog, which is thrown away once closed.
+ * @param {string} title
+ * @param {...Node} content
+ */
+export function openDialog(title, ...content) {
+  const close = button({ class: 'button square', 'aria-label': 'Close' }, () => dialog.close(), icon('close'));
+  const dialog = element('dialog', { 'aria-label': title }, panel(title, [close], ...content));
+  dialog.addEventListener('pointerdown', (event) => event.target === dialog && dialog.close());
+  dialog.addEventListener('close', () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} input
+ */
+export const field = (label, input) => element('label', { class: 'field' }, label, input);
+
+/**
+ * @param {string} className
+ * @param {() => unknown} onSubmit
+ * @param {...Node} children
+ */
+export function form(className, onSubmit, ...children) {
+  const made = element('form', { class: className }, ...children);
+  made.addEventListener('submit', (event) => {
+    event.preventDefault();
+    onSubmit();
+  });
+  return made;
+}
+
+/**
+ * Keeps one child for each name, and makes them anew only when the names change.
+ * @template {{node: Node}} Child
+ * @param {HTMLElement} parent
+ * @param {(name: string, index: number) => Child} make
+ * @returns {(names: string[]) => Child[]}
+ */
+export function childrenByName(parent, make) {
+  /** @type {Child[]} */
+  let children = [];
+  let madeFor = '';
+  return (names) => {
+    if (madeFor === JSON.stringify(names)) return children;
+    madeFor = JSON.stringify(names);
+    children = names.map(make);
+    parent.replaceChildren(...children.map((child) => child.node));
+    return children;
+  };
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

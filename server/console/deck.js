@@ -1,0 +1,87 @@
+/** @import { Part, Session } from './types.js' */
+import { element, setText } from '../../common/web/dom.js';
+import { button, childrenByName, fader, setAttribute, setPressed, toggle } from './controls.js';
+import { icon } from './icons.js';
+
+const MOST_BARS_DRAWN = 32;
+
+/** @param {number} seconds */
+const clockTime = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+
+/** @param {Session} status */
+function describeState({ playing, position, muted, speaker_count: speakers }) {
+  if (!playing) return speakers ? 'Stopped' : 'No speakers yet';
+  if (muted) return 'Playing, all muted';
+  return position ? 'Playing' : 'Starting';
+}
+
+/** The bar and beat, and a strip of the phrase's bars. @param {import('./room.js').Room} room */
+function makeCounter(room) {
+  const [count, caption] = [element('b', { class: 'count' }), element('span', { class: 'caption' })];
+  const strip = element('div', { class: 'bars', 'aria-hidden': 'true' });
+  const cellsFor = childrenByName(strip, () => ({ node: element('i') }));
+  let cells = cellsFor(Array(8).fill(''));
+
+  /** @param {Session} status */
+  function tick({ bpm }) {
+    const position = room.position();
+    let done = position ? position.seconds / position.of_seconds : 0;
+    if (position?.of_bars && bpm) {
+      const beatsPerBar = Math.max(1, Math.round((position.of_seconds * bpm) / 60 / position.of_bars));
+      const beat = Math.floor(done * position.of_bars * beatsPerBar);
+      done = (beat + 1) / (position.of_bars * beatsPerBar);
+      setText(count, `${Math.floor(beat / beatsPerBar) + 1}.${(beat % beatsPerBar) + 1}`);
+    } else {
+      setText(count, position ? clockTime(position.seconds) : '–.–');
+    }
+    setText(caption, bpm ? 'Bar . beat' : position ? `of ${clockTime(position.of_seconds)}` : 'Time');
+    const bars = position?.of_bars ?? 1;
+    if (position) cells = cellsFor(Array(bars <= MOST_BARS_DRAWN ? bars : 1).fill(''));
+    cells.forEach(({ node }, bar) => {
+      node.style.setProperty('--fill', Math.min(1, Math.max(0, done * cells.length - bar)).toFixed(3));
+    });
+  }
+
+  return { node: element('div', { class: 'counter' }, element('div', {}, count, caption), strip), tick };
+}
+
+/**
+ * Play and stop, what is playing, and the master fader.
+ * @param {import('./room.js').Room} room
+ * @returns {Part}
+ */
+export function makeDeck(room) {
+  const playOrStop = () => room.ask('POST', room.status?.playing ? '/stop' : '/play');
+  const symbols = [icon('play'), icon('stop')];
+  const transport = button({ class: 'transport', 'aria-keyshortcuts': 'Space' }, playOrStop, ...symbols);
+  const [state, title, detail] = [element('span', { class: 'caption' }), element('b'), element('span')];
+  const counter = makeCounter(room);
+  const master = fader('Master volume', (volume) => room.ask('PATCH', '', { volume }));
+  const muteAll = toggle(
+    { class: 'button mute', 'aria-keyshortcuts': 'M' },
+    (muted) => room.ask('PATCH', '', { muted }),
+    icon('mute'),
+    'Mute all',
+  );
+  return {
+    node: element(
+      'section',
+      { class: 'deck panel', 'aria-label': 'Now playing' },
+      transport,
+      element('div', { class: 'now' }, state, title, detail),
+      counter.node,
+      element('div', { class: 'master' }, element('span', { class: 'caption' }, 'Master'), master.node, muteAll),
+    ),
+    update(status) {
+      setAttribute(transport, 'aria-label', status.playing ? 'Stop' : 'Play');
+      setAttribute(transport, 'data-playing', status.playing);
+      setText(state, describeState(status));
+      setText(title, status.song);
+      setText(detail, `${status.arrangement} · ${status.bpm ? `${Number(status.bpm.toFixed(1))} BPM` : 'no tempo'}`);
+      master.show(status.volume);
+      setPressed(muteAll, status.muted);
+    },
+    tick: counter.tick,
+    keys: { ' ': playOrStop, m: () => muteAll.click() },
+  };
+}

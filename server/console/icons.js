@@ -1,0 +1,36 @@
+const OUTLINES = {
+  play: 'M8 5v14l11-7z',
+  stop: 'M7 7h10v10H7z',
+  stage: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
+  speakers: 'M8 3h8a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 17h2',
+  invite: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM20 14v1M14 20h1M19 19h1v1h-1z',
+  mute: 'M4 9v6h3l5 4V5L7 9zM16 9.5l5 5M21 9.5l-5 5',
+  identify: 'M13 3 5 14h6l-1 7 8-11h-6z',
+  adjust: 'M4 7h9M17 7h3M4 17h3M11 17h9M13 4v6M11 14v6',
+  lock: 'M6 11h12v9H6zM8 11V8a4 4 0 0 1 8 0v3',
+  expand: 'M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5',
+  close: 'M6 6l12 12M18 6 6 18',
+  down: 'M7 10l5 5 5-5',
+};
+
+/** @typedef {keyof typeof OUTLINES} IconName */
+
+/**
+ * A drawing of one path, hidden from screen readers.
+ * @param {string} className
+ * @param {string} viewBox
+ */
+export function drawing(className, viewBox) {
+  const svg = document.createElementNS('http://www.w3.org/2000/svg', 'svg');
+  svg.classList.add(className);
+  svg.setAttribute('viewBox', viewBox);
+  svg.setAttribute('aria-hidden', 'true');
+  return { svg, path: svg.appendChild(document.createElementNS(svg.namespaceURI, 'path')) };
+}
+
+/** @param {IconName} name */
+export function icon(name) {
+  const { svg, path } = drawing('icon', '0 0 24 24');
+  path.setAttribute('d', OUTLINES[name]);
+  return svg;
+}

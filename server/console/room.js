@@ -1,0 +1,134 @@
+/** @import { Position, Session, Song } from './types.js' */
+import { call, explain, follow, Refusal } from './api.js';
+import { recall, remember } from './key.js';
+import { notify } from './notice.js';
+import { Roster } from './roster.js';
+
+export const DEFAULT_SESSION = 'main';
+
+const RETRY_MS = 1000;
+// Clock reports are not events, so they are fetched: less often in a crowd, whose list costs the server more.
+const LIST_MS = 1000;
+const LIST_MS_PER_SPEAKER = 3;
+
+/** @param {number} ms */
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** What the console knows of the chosen session, kept up to date through restarts and dead networks. */
+export class Room {
+  name = recall('session') || DEFAULT_SESSION;
+  /** @type {Session | undefined} */
+  status;
+  /** @type {Song[]} */
+  songs = [];
+  roster = new Roster();
+  /** Why the server cannot be followed; empty while it can. */
+  outage = '';
+
+  #stream = new AbortController();
+  #run = 0;
+  #statusMs = 0;
+  /** @type {Position | null} */
+  #position = null;
+  #positionMs = 0;
+  #onChange;
+  #onWrongKey;
+
+  /**
+   * @param {() => void} onChange
+   * @param {() => void} onWrongKey after which it rests until open() is called again
+   */
+  constructor(onChange, onWrongKey) {
+    this.#onChange = onChange;
+    this.#onWrongKey = onWrongKey;
+  }
+
+  /** Follows a session in place of the last one. */
+  async open(name = this.name) {
+    const run = ++this.#run;
+    if (name !== this.name) this.roster = new Roster();
+    remember('session', (this.name = name));
+    for (;;) {
+      const error = await this.#follow().catch((thrown) => thrown);
+      if (run !== this.#run) return;
+      this.#stream.abort();
+      const refused = error instanceof Refusal;
+      if (refused && error.status === 401) return this.#onWrongKey();
+      if (refused && error.status === 404 && name !== DEFAULT_SESSION) {
+        notify(`The session ${name} has ended. This is ${DEFAULT_SESSION}.`);
+        return void this.open(DEFAULT_SESSION);
+      }
+      this.outage = refused
+        ? explain(error)
+        : 'The server is not answering. Speakers play on by themselves, and the console will reconnect.';
+      this.#onChange();
+      await sleep(RETRY_MS);
+      if (run !== this.#run) return;
+    }
+  }
+
+  async #follow() {
+    this.#stream.abort();
+    const stream = (this.#stream = new AbortController());
+    this.songs = (await call('GET', 'api/songs')).songs;
+    let listing = false;
+    await follow(`${this.#path}/events`, stream, (event) => {
+      this.#take(event);
+      if (!listing) this.#keepListing(stream.signal);
+      listing = true;
+    });
+  }
+
+  /** @param {any} event */
+  #take(event) {
+    const nowMs = performance.now();
+    if (event.event === 'speaker') this.roster.apply(event);
+    if (event.event === 'bar') [this.#position, this.#positionMs] = [event, nowMs];
+    if (event.event === 'session') {
+      [this.status, this.#statusMs, this.outage] = [event, nowMs, ''];
+      [this.#position, this.#positionMs] = [event.position, nowMs];
+    }
+    if (event.event !== 'bar') this.#onChange();
+  }
+
+  /** @param {AbortSignal} signal */
+  async #keepListing(signal) {
+    const { roster } = this;
+    while (!signal.aborted) {
+      // A failure is the stream's to report.
+      if (!document.hidden) await roster.refresh(call('GET', this.#path)).then(this.#onChange, () => {});
+      await sleep(Math.max(LIST_MS, roster.byId.size * LIST_MS_PER_SPEAKER));
+    }
+  }
+
+  get #path() {
+    return `api/sessions/${this.name}`;
+  }
+
+  /** Where the music is now, counted on from the last event. Null in silence. */
+  position() {
+    if (!this.#position || this.outage) return null;
+    const seconds = this.#position.seconds + (performance.now() - this.#positionMs) / 1000;
+    return { ...this.#position, seconds: seconds % this.#position.of_seconds };
+  }
+
+  secondsToPending() {
+    return Math.max(0, (this.status?.pending?.in_seconds ?? 0) - (performance.now() - this.#statusMs) / 1000);
+  }
+
+  /**
+   * Asks for a change, whose effect comes back as an event. Tells the host of a failure, and resolves to false.
+   * @param {string} method
+   * @param {string} path under the session's
+   * @param {object} [body]
+   */
+  async ask(method, path, body) {
+    try {
+      await call(method, this.#path + path, body);
+      return true;
+    } catch (error) {
+      notify(explain(error));
+      return false;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+import { element } from '../../../common/web/dom.js';
+import { button, fader, field, form, guardedButton, openDialog } from '../controls.js';
+import { icon } from '../icons.js';
+
+/**
+ * The dialog for one speaker. It sends only what the host has changed, since the guest may be changing things too.
+ * @param {import('../room.js').Room} room
+ * @param {string} id
+ */
+export function openEditor(room, id) {
+  const speaker = room.roster.byId.get(id);
+  if (!speaker) return;
+  const path = `/speakers/${id}`;
+  const seats = String(room.roster.byId.size);
+  const inputs = {
+    name: element('input', { value: speaker.name, required: '', maxlength: '64', autocomplete: 'off' }),
+    seat: element('input', { value: String(speaker.seat), required: '', type: 'number', min: '1', max: seats }),
+    trim_ms: element('input', { value: String(speaker.trim_ms), required: '', type: 'number', step: 'any' }),
+  };
+  Object.assign(inputs.trim_ms, { min: '-1000', max: '1000' });
+  const volume = fader('Volume', async (value) => {
+    if (await room.ask('PATCH', path, { volume: value })) volume.show(value);
+  });
+  volume.show(speaker.volume);
+
+  async function save() {
+    const changes = Object.entries(inputs)
+      .filter(([, input]) => input.value !== input.defaultValue)
+      .map(([key, input]) => [key, input.type === 'number' ? input.valueAsNumber : input.value]);
+    if (await room.ask('PATCH', path, Object.fromEntries(changes))) dialog.close();
+  }
+
+  const dialog = openDialog(
+    `Speaker in seat ${speaker.seat}`,
+    form(
+      'stack',
+      save,
+      field('Name', inputs.name),
+      element('div', { class: 'inline' }, field('Seat', inputs.seat), field('Trim in ms', inputs.trim_ms)),
+      element(
+        'small',
+        {},
+        'It changes places with whoever has that seat. A negative trim plays earlier: about −200 for Bluetooth.',
+      ),
+      element('div', { class: 'field' }, 'Volume', volume.node),
+      element(
+        'div',
+        { class: 'inline' },
+        guardedButton('Remove', async () => (await room.ask('DELETE', path)) && dialog.close()),
+        button({}, () => room.ask('POST', `${path}/identify`), icon('identify'), 'Identify'),
+        element('button', { class: 'button primary' }, 'Save'),
+      ),
+    ),
+  );
+}

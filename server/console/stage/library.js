@@ -1,0 +1,32 @@
+import { element, setText } from '../../../common/web/dom.js';
+import { button, childrenByName, counted, panel, setAttribute } from '../controls.js';
+
+/**
+ * @param {import('../room.js').Room} room
+ * @returns {import('../types.js').Part}
+ */
+export function makeLibrary(room) {
+  const list = element('ul', { class: 'choices library' });
+  const rowsFor = childrenByName(list, (id, index) => {
+    const { title, bpm, layers, arrangements } = room.songs[index];
+    const facts = [counted(layers.length, 'layer'), counted(arrangements.length, 'arrangement')];
+    if (bpm) facts.unshift(`${Math.round(bpm)} BPM`);
+    const state = element('span', { class: 'badge' });
+    const choice = button(
+      { class: 'choice' },
+      () => id !== room.status?.song_id && room.ask('POST', '/song', { song: id }),
+      element('b', {}, title, state),
+      element('small', {}, facts.join(' · ')),
+    );
+    return { node: element('li', {}, choice), choice, state, id };
+  });
+  return {
+    node: panel('Library', [], list),
+    update({ song, song_id: chosen, pending }) {
+      for (const { choice, state, id } of rowsFor(room.songs.map((each) => each.id))) {
+        setAttribute(choice, 'aria-current', id === chosen);
+        setText(state, id === chosen && pending && pending.song !== song ? 'Next' : '');
+      }
+    },
+  };
+}

@@ -1,0 +1,61 @@
+import { layerColour } from '../../../common/web/colours.js';
+import { element, setText } from '../../../common/web/dom.js';
+import { childrenByName, chooser, counted, fader, panel, setPressed, toggle } from '../controls.js';
+
+/** @type {Record<string, string>} */
+const MODE_MEANINGS = { 'build-up': 'Each speaker adds one layer', spread: 'All layers, shared out' };
+
+/**
+ * @param {import('../room.js').Room} room
+ * @param {string} layer
+ * @param {number} index
+ */
+function makeStrip(room, layer, index) {
+  /** @param {object} change */
+  const send = (change) => room.ask('PATCH', '/mix', { layer, ...change });
+  const level = fader(`Level of ${layer}`, (value) => send({ level: value }));
+  const mute = toggle({ class: 'button mute', 'aria-label': `Mute ${layer}` }, (muted) => send({ muted }), 'M');
+  const solo = toggle({ class: 'button solo', 'aria-label': `Solo ${layer}` }, (on) => send({ solo: on }), 'S');
+  const players = element('small');
+  const node = element(
+    'div',
+    { class: 'strip' },
+    element('div', { class: 'label' }, element('b', { title: layer }, layer), players),
+    level.node,
+    element('div', { class: 'switches' }, mute, solo),
+  );
+  node.style.setProperty('--colour', layerColour(index));
+  return { node, level, mute, solo, players };
+}
+
+/**
+ * @param {import('../room.js').Room} room
+ * @returns {import('../types.js').Part}
+ */
+export function makeMixer(room) {
+  const modes = chooser('Seat mode', { 'build-up': 'Build up', spread: 'Spread' }, (mode) =>
+    room.ask('PATCH', '', { mode }),
+  );
+  const meaning = element('span', { class: 'quiet aside' });
+  const desk = element('div', { class: 'strips' });
+  const stripsFor = childrenByName(desk, (layer, index) => makeStrip(room, layer, index));
+  return {
+    node: panel('Layers', [meaning, modes.node], desk),
+    update({ mix, mode }) {
+      const anySolo = mix.some(({ solo }) => solo);
+      const players = new Map();
+      for (const { layers, state } of room.roster.byId.values())
+        if (state !== 'away') for (const layer of layers) players.set(layer, (players.get(layer) ?? 0) + 1);
+      modes.show(mode);
+      setText(meaning, MODE_MEANINGS[mode] ?? '');
+      stripsFor(mix.map(({ layer }) => layer)).forEach((strip, index) => {
+        const { layer, level, muted, solo } = mix[index];
+        strip.level.show(level);
+        setPressed(strip.mute, muted);
+        setPressed(strip.solo, solo);
+        setText(strip.players, players.has(layer) ? counted(players.get(layer), 'speaker') : 'No speaker');
+        strip.node.classList.toggle('silenced', muted || (anySolo && !solo));
+      });
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { element, setText } from '../../../common/web/dom.js';
+import { button, childrenByName, chooser, panel, setAttribute, setPressed } from '../controls.js';
+
+const PAD_KEYS = [...'1234567890'];
+const SWITCH_POINTS = { beat: 'Beat', bar: 'Bar', phrase: 'Phrase' };
+
+/**
+ * @param {import('../room.js').Room} room
+ * @returns {import('../types.js').Part}
+ */
+export function makePads(room) {
+  let on = 'bar';
+  const points = chooser('Switch on the next', SWITCH_POINTS, (point) => points.show((on = point)));
+  const pointLabel = element('span', { class: 'quiet aside', 'aria-hidden': 'true' }, 'Switch on the next');
+  const grid = element('div', { class: 'pads' });
+  const padsFor = childrenByName(grid, (arrangement, index) => {
+    const key = PAD_KEYS[index];
+    const state = element('small');
+    const node = button(
+      { class: 'pad', 'aria-label': arrangement, ...(key && { 'aria-keyshortcuts': key }) },
+      () => room.ask('POST', '/switch', { arrangement, on }),
+      key ? element('kbd', {}, key) : '',
+      element('b', {}, arrangement),
+      state,
+    );
+    return { node, state, arrangement };
+  });
+  let pads = padsFor([]);
+  const hints = Object.entries({ '1–9': 'switch', Q: 'beat, bar or phrase', Space: 'play or stop', M: 'mute all' });
+  const legend = hints.map(([key, does]) => element('span', {}, element('kbd', {}, key), does));
+
+  function nextPoint() {
+    const names = Object.keys(SWITCH_POINTS);
+    points.show((on = names[(names.indexOf(on) + 1) % names.length]));
+  }
+
+  points.show(on);
+  return {
+    node: panel('Arrangements', [pointLabel, points.node], grid, element('p', { class: 'legend' }, ...legend)),
+    update(status) {
+      // A switch applies to the song that is coming, if one is.
+      pads = padsFor((room.songs.find((song) => song.id === status.song_id) ?? status).arrangements);
+      pointLabel.hidden = points.node.hidden = !status.bpm;
+    },
+    tick({ song, arrangement: heard, pending, playing }) {
+      const sameSong = !pending || pending.song === song;
+      for (const { node, state, arrangement } of pads) {
+        const [isCurrent, isPending] = [sameSong && arrangement === heard, arrangement === pending?.arrangement];
+        const steady = isCurrent ? (playing ? 'Playing' : 'Cued') : '';
+        setPressed(node, isCurrent);
+        setAttribute(node, 'data-state', isPending ? 'pending' : steady.toLowerCase());
+        setText(state, isPending ? `Next, in ${room.secondsToPending().toFixed(1)} s` : steady);
+      }
+    },
+    keys: { ...Object.fromEntries(PAD_KEYS.map((key, i) => [key, () => pads[i]?.node.click()])), q: nextPoint },
+  };
+}

@@ -1,0 +1,26 @@
+import { element } from '../../../common/web/dom.js';
+import { makeJoinCard } from './join_card.js';
+import { makeLibrary } from './library.js';
+import { makeMixer } from './mixer.js';
+import { makePads } from './pads.js';
+
+/** @type {import('../types.js').View} */
+export const stageView = {
+  id: 'stage',
+  label: 'Stage',
+  icon: 'stage',
+  make(room) {
+    const [pads, mixer, joinCard, library] = [makePads(room), makeMixer(room), makeJoinCard(), makeLibrary(room)];
+    return {
+      node: element(
+        'div',
+        { class: 'stage columns' },
+        element('div', {}, pads.node, mixer.node),
+        element('div', {}, joinCard.node, library.node),
+      ),
+      update: (status) => [pads, mixer, joinCard, library].forEach((part) => part.update(status)),
+      tick: pads.tick,
+      keys: pads.keys,
+    };
+  },
+};

@@ -1,0 +1,59 @@
+// The API's answers, as far as the console reads them. docs/openapi.yaml has them in full.
+
+/**
+ * @typedef {{id: string, title: string, bpm: number | null, layers: string[], arrangements: string[]}} Song
+ * @typedef {{seconds: number, of_seconds: number, of_bars?: number}} Position
+ * @typedef {{layer: string, level: number, muted: boolean, solo: boolean}} LayerFader
+ *
+ * @typedef {object} Session
+ * @property {string} session
+ * @property {boolean} playing
+ * @property {string} song the one being heard
+ * @property {string} song_id of the one that is heard once all that is pending has happened
+ * @property {number | null} bpm
+ * @property {string} arrangement
+ * @property {string[]} arrangements
+ * @property {Position | null} position
+ * @property {{song: string, arrangement: string, in_seconds: number} | null} pending
+ * @property {LayerFader[]} mix
+ * @property {string} mode
+ * @property {number} volume
+ * @property {boolean} muted
+ * @property {boolean} locked
+ * @property {number} speaker_count
+ * @property {string} join_url
+ *
+ * @typedef {object} Speaker
+ * @property {string} id
+ * @property {string} name
+ * @property {'phone' | 'native'} kind
+ * @property {number} seat
+ * @property {string[]} layers
+ * @property {'joining' | 'ready' | 'away'} state
+ * @property {boolean} unsure
+ * @property {boolean} twin
+ * @property {number} underruns
+ * @property {{best_round_trip_us: number, uncertainty_us: number} | null} clock
+ * @property {number} volume
+ * @property {boolean} muted
+ * @property {number} trim_ms
+ */
+
+/**
+ * A piece of the page. It is made once and then updated in place, so that nothing is rebuilt under a finger.
+ * @typedef {object} Part
+ * @property {HTMLElement} node
+ * @property {(status: Session) => void} update called while it is shown, whenever the room changes
+ * @property {(status: Session) => void} [tick] called while it is shown, many times a second
+ * @property {Record<string, () => void>} [keys] its shortcuts, by lower-case key
+ *
+ * @typedef {object} View
+ * @property {string} id its fragment in the address
+ * @property {string} label
+ * @property {import('./icons.js').IconName} icon
+ * @property {(room: import('./room.js').Room) => Part} make
+ * @property {(status: Session) => string} [badge] shown on its tab
+ * @property {boolean} [standsAlone] shown without the deck, and usable while the server is away
+ */
+
+export {};

@@ -37,38 +37,32 @@ static void send_event(stream *to, const char *name, json_t *data) {
     json_decref(data);
 }
 
-/* The first frame after `frame` at which there is something to tell: a bar line, a new pass or a new entry. */
-static int64_t next_news(const session *group, int64_t frame, bool *is_bar, bool *changes_status) {
+/* The first frame after `frame` at which there may be something to tell: a bar line, a new pass or a new entry. */
+static int64_t next_news(const session *group, int64_t frame) {
+    if (!session_is_current(group)) return INT64_MAX;
     const timeline *plan = &group->plan;
-    const int index = session_is_current(group) ? timeline_index_at(plan, frame + 1) : plan->count;
-    *is_bar = *changes_status = false;
-    if (index == plan->count) return INT64_MAX;
-    int64_t news = index + 1 < plan->count ? plan->entries[index + 1].start_frame - 1 : INT64_MAX;
-    if (index < 0) return news;
+    const int index = timeline_index_at(plan, frame);
+    const int64_t next_entry = index + 1 < plan->count ? plan->entries[index + 1].start_frame : INT64_MAX;
+    if (index < 0 || !plan->entries[index].playing) return next_entry;
     const timeline_entry *entry = &plan->entries[index];
-    const bool has_bars = entry->playing && song_shape_has_tempo(entry->song);
     const int64_t point =
-        entry->playing ? timeline_next_point(entry, has_bars ? SWITCH_ON_BAR : SWITCH_ON_PHRASE, frame + 1) : INT64_MAX;
-    const bool enters = entry->start_frame == frame + 1;
-    if (enters) news = frame + 1;
-    if (point > news || point == INT64_MAX) {
-        *changes_status = enters;
-        return news;
-    }
-    *is_bar = has_bars;
-    *changes_status = enters || (entry->order_step >= 0 && timeline_pass_at(entry, point).start_frame == point);
-    return point;
+        timeline_next_point(entry, song_shape_has_tempo(entry->song) ? SWITCH_ON_BAR : SWITCH_ON_PHRASE, frame + 1);
+    return point < next_entry ? point : next_entry;
+}
+
+static void tell(stream *to, int64_t frame) {
+    const timeline_entry *entry = &to->group->plan.entries[timeline_index_at(&to->group->plan, frame)];
+    to->changed |= entry->start_frame == frame;
+    if (!entry->playing) return;
+    to->changed |= entry->order_step >= 0 && timeline_next_point(entry, SWITCH_ON_PHRASE, frame) == frame;
+    if (song_shape_has_tempo(entry->song) && timeline_next_point(entry, SWITCH_ON_BAR, frame) == frame)
+        send_event(to, "bar", status_of_bar(to->group, frame));
 }
 
 /* Returns the frame at which it next has something to send. */
 static int64_t catch_up(stream *to, int64_t now_frame) {
-    bool is_bar, changes_status;
-    int64_t news;
-    while (to->request && (news = next_news(to->group, to->told_frame, &is_bar, &changes_status)) <= now_frame) {
-        to->told_frame = news;
-        to->changed |= changes_status;
-        if (is_bar) send_event(to, "bar", status_of_bar(to->group, news));
-    }
+    int64_t news = to->told_frame;
+    while (to->request && (news = next_news(to->group, news)) <= now_frame) tell(to, news);
     to->told_frame = now_frame;
     if (to->request && to->changed) send_event(to, "session", status_of_session(to->group));
     to->changed = false;

@@ -49,13 +49,17 @@ void speaker_socket_drop(speaker *self) {
     if (self->socket) speaker_socket_close(self->socket);
 }
 
+/* A close frame's reason is too short for some of these. */
+static bool send_error(speaker_socket *socket, const failure *why) {
+    return wire_send(socket->connection, json_pack("{ss so ss}", "type", "error", "error", wire_failure(why), "code",
+                                                   socket->refusal ? socket->refusal : "bad"));
+}
+
 static int refuse(speaker_socket *socket, const failure *why) {
     char peer[64];
     log_line("closed the connection of %s: %s",
              socket->greeted ? socket->name : lws_get_peer_simple(socket->connection, peer, sizeof peer), why->text);
-    /* A close frame's reason is too short for some of these. */
-    wire_send(socket->connection, json_pack("{ss so ss}", "type", "error", "error", wire_failure(why), "code",
-                                            socket->refusal ? socket->refusal : "bad"));
+    send_error(socket, why);
     lws_close_reason(socket->connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, NULL, 0);
     return -1;
 }
@@ -103,9 +107,10 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
         return router_session_of_socket(connection, socket->session_name, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_RECEIVE: return socket->dismissed || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        if (socket->dismissed) return refuse(socket, &(failure){"the host has removed this speaker"});
         if (!socket->state_due) return 0;
         socket->state_due = false;
+        /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
+        if (socket->dismissed) return !send_error(socket, &(failure){"the host has removed this speaker"});
         return !wire_send(connection, socket->owner ? state_message(socket) : json_pack("{ss}", "type", "challenge"));
     case LWS_CALLBACK_CLOSED:
         if (socket->owner) roster_lost(socket->owner, "has disconnected");

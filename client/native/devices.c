@@ -1,6 +1,7 @@
 #include "client/native/devices.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,15 +9,27 @@
 #define HOW_TO_LIST "`tutti-speaker --list-devices` lists them"
 #define NONE_FOUND "no sound card was found; check that one is connected and that this user is in the audio group"
 
+static int kept_stderr;
+
+/* PortAudio 19.6 fails an assertion when ALSA's configuration has no device at all. */
+static void on_abort(int number) {
+    (void)number;
+    static const char TEXT[] = "tutti-speaker: " NONE_FOUND "; " HOW_TO_LIST "\n";
+    _exit(write(kept_stderr, TEXT, sizeof TEXT - 1) < 0 ? 2 : 1);
+}
+
 bool devices_scan(failure *why) {
     /* ALSA and JACK print about a hundred lines on devices that they merely looked for. */
-    const int kept = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    kept_stderr = dup(STDERR_FILENO);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     dup2(nowhere, STDERR_FILENO);
+    signal(SIGABRT, on_abort);
     const PaError error = Pa_Initialize();
-    dup2(kept, STDERR_FILENO);
-    close(kept);
+    signal(SIGABRT, SIG_DFL);
+    dup2(kept_stderr, STDERR_FILENO);
+    close(kept_stderr);
     close(nowhere);
-    return error == paNoError || FAIL(why, "PortAudio cannot start: %s", Pa_GetErrorText(error));
+    return error == paNoError || FAIL(why, "no sound card can be used: %s; " HOW_TO_LIST, Pa_GetErrorText(error));
 }
 
 static bool is_output(PaDeviceIndex device) { return Pa_GetDeviceInfo(device)->maxOutputChannels > 0; }

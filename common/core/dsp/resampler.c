@@ -47,7 +47,7 @@ __attribute__((always_inline)) static inline void convolve(const float *kernels,
         for (int lane = 0; lane < VECTOR_WIDTH; lane++, at += step) {
             const size_t first = (size_t)(at >> FRACTION_BITS) + 1 - taps / 2;
             const float *kernel = kernels + ((uint32_t)at >> BLEND_BITS) * taps;
-            const float blend = (float)(int32_t)(at & ((1 << BLEND_BITS) - 1)) * (1.0F / (1 << BLEND_BITS));
+            const float blend = (float)(int32_t)(at & ((1 << BLEND_BITS) - 1)) * (1 / (float)(1 << BLEND_BITS));
             vector sum[2] = {{0}, {0}};
             for (int tap = 0; tap < taps; tap += VECTOR_WIDTH) {
                 const vector before = vector_load(kernel + tap);

@@ -29,7 +29,7 @@ static size_t max_size(const supply_order *order) {
 static void finish(void *job) {
     supply_order *order = job;
     const uint64_t now_ms = uv_now(uv_default_loop());
-    if (!order->ok && *order->why.text && now_ms >= quiet_until_ms) {
+    if (!order->ok && *order->why.text && now_ms >= quiet_until_ms && !loop_is_stopping()) {
         log_line("cannot load %s %s: %s", is_manifest(order) ? "the song" : "the segment", order->name.text,
                  order->why.text);
         quiet_until_ms = now_ms + LOG_REST_MS;

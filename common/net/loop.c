@@ -70,6 +70,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 }
 
 void loop_close(void) {
+    stopped = true;
     uv_run(uv_default_loop(), UV_RUN_NOWAIT); /* takes up a stop that came while the loop was not running */
     /* On a loop that is not its own, the library's first call closes its handles and the second frees it. */
     lws_context_destroy(context);

@@ -1,0 +1,482 @@
+openapi: 3.1.0
+info:
+  title: Tutti control API
+  version: 0.1.0
+  description: >
+    Everything that the host console and `tutti ctl` do. A body is one JSON object of at most 4096 bytes, with a
+    Content-Length. An unknown key is refused, and a refused request changes nothing.
+  license: {name: MIT, identifier: MIT}
+servers:
+  - url: http://localhost:4440
+security:
+  - hostKey: []
+
+paths:
+  /api/server:
+    get:
+      operationId: getServer
+      summary: The server's version and addresses
+      responses:
+        "200":
+          description: The server.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/songs:
+    get:
+      operationId: listSongs
+      summary: The library
+      responses:
+        "200":
+          description: Every song.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [songs]
+                properties:
+                  songs: {type: array, items: {$ref: "#/components/schemas/Song"}}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions:
+    get:
+      operationId: listSessions
+      summary: Every session, without its speakers
+      responses:
+        "200":
+          description: The sessions.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sessions]
+                properties:
+                  sessions: {type: array, items: {$ref: "#/components/schemas/Session"}}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    post:
+      operationId: createSession
+      summary: Create a session, or keep one that a guest made from ending when it empties
+      description: A server holds up to 64.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [name]
+              properties:
+                name: {$ref: "#/components/schemas/SessionName"}
+            example: {name: garden}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getSession
+      summary: A session with its speakers
+      responses:
+        "200":
+          description: The session.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Session"}]
+                required: [speakers]
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeSession
+      summary: Set the seat mode, the master volume, mute-all or the lock
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                mode: {$ref: "#/components/schemas/SeatMode"}
+                volume: {$ref: "#/components/schemas/Level"}
+                muted: {type: boolean}
+                locked: {type: boolean, description: Only those who have a seat at the time may come back.}
+            example: {mode: spread, volume: 80, muted: false, locked: true}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: endSession
+      summary: End a session
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/play:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: play
+      summary: Play from the top of the arrangement that was last heard
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/stop:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: stop
+      summary: Stop, and stay stopped when speakers join
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/switch:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: switchArrangement
+      summary: Switch arrangement, in place of any pending switch
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [arrangement]
+              properties:
+                arrangement: {type: string}
+                "on": {enum: [bar, beat, phrase], default: bar}
+            example: {arrangement: chorus, "on": phrase}
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/song:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: chooseSong
+      summary: Change to the top of a song, on a bar line
+      description: Another song resets the layers' faders.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [song]
+              properties:
+                song: {type: string, description: "Its id, or its title in any letter case."}
+            example: {song: Pocket Mirrorball}
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/mix:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    patch:
+      operationId: changeLayer
+      summary: Set a layer's level, mute or solo
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [layer]
+              properties:
+                layer: {type: string}
+                level: {$ref: "#/components/schemas/Level"}
+                muted: {type: boolean}
+                solo: {type: boolean}
+            example: {layer: lead, level: 60, muted: false, solo: true}
+      responses:
+        "200": {$ref: "#/components/responses/Session"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/events:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: followEvents
+      summary: Follow a session
+      description: >
+        Server-sent events, the first of which is `session`. A comment is sent after 5 s of quiet. The stream ends
+        with the session, or when its reader is 1 MB behind. A server holds up to 32.
+      responses:
+        "200":
+          description: The schema is that of each event's data.
+          content: {text/event-stream: {schema: {$ref: "#/components/schemas/Event"}}}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/speakers/{speaker}:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/speaker"
+    patch:
+      operationId: changeSpeaker
+      summary: Rename, move, trim or mute a speaker, or set its volume
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: {$ref: "#/components/schemas/SpeakerName"}
+                seat: {type: integer, minimum: 1, description: A seat that is taken; the two change places.}
+                volume: {$ref: "#/components/schemas/Level"}
+                muted: {type: boolean}
+                trim_ms: {$ref: "#/components/schemas/Trim"}
+            example: {name: Kitchen, seat: 1, volume: 50, muted: true, trim_ms: -180}
+      responses:
+        "200": {$ref: "#/components/responses/Speaker"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: removeSpeaker
+      summary: Send a speaker away; it cannot come back while the session is locked
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/speakers/{speaker}/identify:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/speaker"
+    post:
+      operationId: identifySpeaker
+      summary: Make a speaker flash and chirp
+      responses:
+        "200": {$ref: "#/components/responses/Speaker"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+components:
+  securitySchemes:
+    hostKey: {type: http, scheme: bearer, description: "The file host-key in the state folder, or TUTTI_HOST_KEY."}
+
+  parameters:
+    session: {name: session, in: path, required: true, schema: {$ref: "#/components/schemas/SessionName"}}
+    speaker: {name: speaker, in: path, required: true, schema: {$ref: "#/components/schemas/SpeakerId"}}
+
+  responses:
+    Session:
+      description: The session as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+    Scheduled:
+      description: The session, and when the change will be heard.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Session"}]
+            required: [in_seconds]
+    Speaker:
+      description: The speaker as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Speaker"}}}
+    Done:
+      description: Done.
+      content: {application/json: {schema: {type: object, maxProperties: 0}}}
+    BadBody:
+      description: The body is not JSON, or a key or a value in it is wrong.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    WrongKey:
+      description: The host key is missing or wrong.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NotFound:
+      description: There is no such session or speaker.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Conflict:
+      description: The session is the default one, or has speakers.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    TooMany:
+      description: Too many wrong keys, changes at once, or event streams. Try again shortly.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+
+  schemas:
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string, minLength: 1, description: One line that names the cause.}
+    SessionName: {type: string, pattern: "^[A-Za-z0-9_-]{1,32}$", description: Letter case does not matter.}
+    SpeakerId: {type: string, pattern: "^[0-9a-f]{12}$"}
+    SpeakerName: {type: string, minLength: 1, maxLength: 64, description: Up to 64 bytes with no control characters.}
+    SongId: {type: string, pattern: "^[0-9a-f]{32}$"}
+    SeatMode: {enum: [build-up, spread], description: "One layer to a speaker, or all layers shared out."}
+    Level: {type: number, minimum: 0, maximum: 100}
+    Trim: {type: number, minimum: -1000, maximum: 1000, description: Milliseconds later; earlier if negative.}
+    Seconds: {type: number, minimum: 0}
+    Tempo: {type: [number, "null"], exclusiveMinimum: 0, description: Beats a minute; null for no tempo.}
+    Names: {type: array, items: {type: string}}
+
+    Server:
+      type: object
+      required: [version, url, other_urls]
+      properties:
+        version: {type: string}
+        url: {type: string, description: The address that phones are given.}
+        other_urls: {type: array, items: {type: string}, description: "The machine's other addresses, best first."}
+
+    Song:
+      type: object
+      required: [id, title, bpm, layers, arrangements]
+      properties:
+        id: {$ref: "#/components/schemas/SongId"}
+        title: {type: string}
+        bpm: {$ref: "#/components/schemas/Tempo"}
+        layers: {$ref: "#/components/schemas/Names"}
+        arrangements: {$ref: "#/components/schemas/Names"}
+
+    Session:
+      type: object
+      required: [session, playing, song, song_id, bpm, arrangement, position, pending, arrangements, layers, mix,
+                 mode, volume, muted, locked, look_ahead_ms, speaker_count, join_url]
+      properties:
+        session: {$ref: "#/components/schemas/SessionName"}
+        playing: {type: boolean}
+        song: {type: string, description: "The title of the song being heard, whose tempo and names follow."}
+        bpm: {$ref: "#/components/schemas/Tempo"}
+        arrangement: {type: string}
+        arrangements: {$ref: "#/components/schemas/Names"}
+        layers: {$ref: "#/components/schemas/Names"}
+        position:
+          type: [object, "null"]
+          description: Within the arrangement; null in silence. Only a song with a tempo has bars and beats.
+          required: [seconds, of_seconds]
+          properties:
+            seconds: {$ref: "#/components/schemas/Seconds"}
+            of_seconds: {$ref: "#/components/schemas/Seconds"}
+            bar: {type: integer, minimum: 1}
+            beat: {type: integer, minimum: 1}
+            of_bars: {type: integer, minimum: 1}
+        pending:
+          type: [object, "null"]
+          description: A switch or a change of song that is yet to be heard.
+          required: [song, arrangement, in_seconds]
+          properties:
+            song: {type: string}
+            arrangement: {type: string}
+            in_seconds: {$ref: "#/components/schemas/Seconds"}
+        song_id: {$ref: "#/components/schemas/SongId", description: Of the pending song if there is one.}
+        mix:
+          type: array
+          description: The faders of the song that song_id names.
+          items:
+            type: object
+            required: [layer, level, muted, solo]
+            properties:
+              layer: {type: string}
+              level: {$ref: "#/components/schemas/Level"}
+              muted: {type: boolean}
+              solo: {type: boolean}
+        mode: {$ref: "#/components/schemas/SeatMode"}
+        volume: {$ref: "#/components/schemas/Level"}
+        muted: {type: boolean}
+        locked: {type: boolean}
+        look_ahead_ms: {type: integer, minimum: 0, description: The soonest that a change can be heard.}
+        speaker_count: {type: integer, minimum: 0}
+        join_url: {type: string}
+        speakers:
+          type: array
+          description: In seat order. Only from getSession.
+          items: {$ref: "#/components/schemas/Speaker"}
+        in_seconds:
+          $ref: "#/components/schemas/Seconds"
+          description: Only from play, stop, switchArrangement and chooseSong.
+        event: {const: session, description: Only in an event.}
+
+    Speaker:
+      type: object
+      required: [id, name, kind, seat, layers, state, unsure, twin, underruns, clock, volume, muted, trim_ms]
+      properties:
+        id: {$ref: "#/components/schemas/SpeakerId"}
+        name: {$ref: "#/components/schemas/SpeakerName"}
+        kind: {enum: [phone, native]}
+        seat: {type: integer, minimum: 1}
+        layers: {$ref: "#/components/schemas/Names"}
+        state: {enum: [joining, ready, away], description: One that is away keeps its seat for 10 s.}
+        unsure: {type: boolean, description: Its clock error may be large enough to hear.}
+        twin: {type: boolean, description: It shared an identity with another speaker.}
+        underruns: {type: integer, minimum: 0}
+        clock:
+          type: [object, "null"]
+          description: The speaker's own report; null until it has made one.
+          required: [best_offset_us, best_round_trip_us, offset_us, drift_ppm, uncertainty_us]
+          properties:
+            best_offset_us: {type: number, description: From the quickest probe of its latest burst.}
+            best_round_trip_us: {type: number, description: Of the same probe.}
+            offset_us: {type: number, description: From its fit to the server's clock.}
+            drift_ppm: {type: number}
+            uncertainty_us: {type: number, description: Its clock error stays below this 19 times in 20.}
+        volume: {$ref: "#/components/schemas/Level"}
+        muted: {type: boolean}
+        trim_ms: {$ref: "#/components/schemas/Trim"}
+
+    Event:
+      oneOf:
+        - allOf: [{$ref: "#/components/schemas/Session"}]
+          required: [event]
+        - $ref: "#/components/schemas/BarEvent"
+        - $ref: "#/components/schemas/SpeakerEvent"
+
+    BarEvent:
+      type: object
+      required: [event, arrangement, bar, beat, of_bars, seconds, of_seconds]
+      properties:
+        event: {const: bar}
+        arrangement: {type: string}
+        bar: {type: integer, minimum: 1}
+        beat: {const: 1}
+        of_bars: {type: integer, minimum: 1}
+        seconds: {$ref: "#/components/schemas/Seconds"}
+        of_seconds: {$ref: "#/components/schemas/Seconds"}
+
+    SpeakerEvent:
+      type: object
+      required: [event, what, speaker]
+      properties:
+        event: {const: speaker}
+        what: {enum: [joined, ready, changed, away, left]}
+        speaker: {$ref: "#/components/schemas/Speaker"}

@@ -1,0 +1,138 @@
+"""Holds docs/openapi.yaml against a real server.
+
+A new operation needs only its entry in that file, with an example of its body: every test here then covers it.
+Add to `names` for a new path parameter, and to SUCCEEDS_WITH or CONFLICTS_WITH if it needs other subjects.
+"""
+
+import re
+import wave
+
+import pytest
+
+from openapi_file import OPERATIONS, validate
+from programs import REPOSITORY, StandIn, wait_for
+
+SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
+CONFLICTS_WITH = {"endSession": {"session": "main"}}
+
+
+def each_operation(status=None):
+    chosen = {name: op for name, op in OPERATIONS.items() if status is None or str(status) in op.responses}
+    return pytest.mark.parametrize("operation", chosen.values(), ids=chosen)
+
+
+@pytest.fixture
+def server(room):
+    return room.server()
+
+
+@pytest.fixture
+def names(server):
+    """A value for each path parameter, on a server with a speaker that has reported and an empty session."""
+    speaker = StandIn(server, "first").joined()
+    speaker.send("report", ready=True, clock=[12.5, 3000, 10, -2.5, 80])
+    server.wait_for_state("first", "ready")
+    server.api("POST", "sessions", {"name": "empty"})
+    yield {"session": "main", "speaker": speaker.state["speaker"]["id"]}
+
+
+def routes_in_source():
+    """Each route's body keys and required keys, by method and pattern."""
+    source = (REPOSITORY / "server/api.c").read_text()
+    for macro, text in re.findall(r'#define (\w+) ("[^"]*")', source):
+        source = re.sub(rf"\b{macro}\b", text, source)
+    table = re.search(r"ROUTES\[\] = \{(.*?)\n\};", re.sub(r'"\s+"', "", source), re.S)[1]
+    rows = re.findall(r'\{"([A-Z]+)",\s*"([^"]+)",\s*\w+,\s*\{([^}]*)\},\s*(\d+)', table)
+    assert len(rows) == table.count('"/api/')
+    keys = {(method, pattern): (re.findall(r'"(\w+)"', text), int(count)) for method, pattern, text, count in rows}
+    return {route: (set(listed), set(listed[:count])) for route, (listed, count) in keys.items()}
+
+
+def test_the_file_has_exactly_the_servers_routes_and_body_keys():
+    schemas = {(op.method, op.pattern): op.body_schema or {} for op in OPERATIONS.values()}
+    described = {route: (set(s.get("properties", [])), set(s.get("required", []))) for route, s in schemas.items()}
+    assert described == routes_in_source()
+
+
+@each_operation()
+def test_the_example_succeeds(operation, server, names):
+    if operation.body_schema:
+        validate(operation.example, operation.body_schema)
+    status, answer = operation.call(server, names | SUCCEEDS_WITH.get(operation.name, {}))
+    assert status == 200, answer
+
+
+@each_operation()
+def test_wrong_keys_are_refused_and_then_slowed(operation, server, names):
+    assert operation.call(server, names, key="wrong")[0] == 401
+    assert any(operation.call(server, names, key="wrong")[0] == 429 for _ in range(100))
+
+
+def bad_bodies(schema, example):
+    yield from (b"{", b"[]", example | {"misspelt": 1})
+    for key in schema.get("required", []):
+        yield {other: value for other, value in example.items() if other != key}
+    for key, rules in schema["properties"].items():
+        yield example | {key: [[]]}
+        if "minimum" in rules:
+            yield example | {key: rules["minimum"] - 1}
+        if "maximum" in rules:
+            yield example | {key: rules["maximum"] + 1}
+        if "maxLength" in rules:
+            yield example | {key: "x" * (rules["maxLength"] + 1)}
+        if "enum" in rules or "pattern" in rules:
+            yield example | {key: "not one!"}
+
+
+@each_operation(400)
+def test_a_body_that_the_schema_forbids_is_refused(operation, server, names):
+    for body in bad_bodies(operation.body_schema, operation.example):
+        assert operation.call(server, names, body)[0] == 400, body
+
+
+def test_every_listed_choice_is_accepted(server, names):
+    for operation in OPERATIONS.values():
+        for key, rules in (operation.body_schema or {}).get("properties", {}).items():
+            for choice in rules.get("enum", []):
+                assert operation.call(server, names, operation.example | {key: choice})[0] == 200
+
+
+def test_an_unknown_subject_is_not_found(server, names):
+    for operation in OPERATIONS.values():
+        for parameter in re.findall(r"\{(\w+)\}", operation.path):
+            assert operation.call(server, names | {parameter: "0" * 12})[0] == 404, operation.name
+
+
+@each_operation(409)
+def test_a_conflict_is_refused(operation, server, names):
+    assert operation.call(server, names | CONFLICTS_WITH[operation.name])[0] == 409
+
+
+def test_every_kind_of_event_fits(server, names):
+    _, events = OPERATIONS["followEvents"].call(server, names)
+    assert next(events)["event"] == "session"
+    guest = StandIn(server, "second").joined()
+    guest.send("report", ready=True)
+    guest.send("set", volume=10)
+    guest.socket.close()
+    server.wait_for_state("second", "away")
+    OPERATIONS["removeSpeaker"].call(server, names)
+    wait_for(lambda: server.status()["position"])
+    OPERATIONS["switchArrangement"].call(server, names)
+    awaited = {"joined", "ready", "changed", "away", "left", "bar", "pending"}
+    for _ in range(50):
+        event = next(events)
+        awaited -= {event["event"], event.get("what"), event.get("pending") and "pending"}
+        if not awaited:
+            break
+    assert not awaited
+
+
+def test_a_song_with_no_tempo_fits(room, tmp_path):
+    with wave.open(str(tmp_path / "hum.wav"), "wb") as stem:
+        stem.setparams((1, 2, 48000, 0, "NONE", ""))
+        stem.writeframes((b"\x00\x10" * 50 + b"\x00\xf0" * 50) * 300)
+    server, names = room.server(tmp_path), {"session": "main"}
+    assert OPERATIONS["listSongs"].call(server, names)[1]["songs"][0]["bpm"] is None
+    OPERATIONS["play"].call(server, names)
+    assert "bar" not in wait_for(lambda: OPERATIONS["getSession"].call(server, names)[1]["position"])

@@ -1,6 +1,6 @@
 /** @import { Speaker } from './types.js' */
 
-export const PLOTTED_REPORTS = 40;
+const PLOTTED_REPORTS = 40;
 
 /** The speakers of one session, from whole lists and the events between them. */
 export class Roster {

@@ -3,7 +3,6 @@ import { layerColour } from '../../../common/web/colours.js';
 import { element, setText } from '../../../common/web/dom.js';
 import { button, setAttribute, setPressed, toggle } from '../controls.js';
 import { drawing, icon } from '../icons.js';
-import { PLOTTED_REPORTS } from '../roster.js';
 import { openEditor } from './editor.js';
 
 // Every plot has the same logarithmic scale, so that rows can be compared at a glance.
@@ -24,7 +23,7 @@ export function readiness({ state, unsure }) {
 function plotOutline(errorsUs) {
   const points = errorsUs.map((us, index) => {
     const height = Math.min(1, Math.log10(Math.max(1, us / PLOT.lowestUs)) / PLOT.decades);
-    const x = PLOT.width - 2 - ((errorsUs.length - 1 - index) * (PLOT.width - 4)) / (PLOTTED_REPORTS - 1);
+    const x = PLOT.width - 2 - ((errorsUs.length - 1 - index) * (PLOT.width - 4)) / Math.max(1, errorsUs.length - 1);
     return `${x.toFixed(1)} ${(PLOT.height - 2 - height * (PLOT.height - 4)).toFixed(1)}`;
   });
   return points.length ? `M${points[0]}L${points.join(' ')}` : '';

@@ -29,7 +29,8 @@ export function makeTable(room) {
     return [Math.floor(-top / rowHeight) - SPARE_ROWS, Math.ceil((innerHeight - top) / rowHeight) + SPARE_ROWS];
   }
 
-  function draw() {
+  /** @param {boolean} hasNews if not, rows that exist are up to date */
+  function draw(hasNews) {
     if (!node.offsetParent) return;
     const [first, last] = visibleRange();
     const focused = /** @type {HTMLElement} */ (document.activeElement);
@@ -42,8 +43,8 @@ export function makeTable(room) {
     let next = body.firstChild;
     for (const [id, index] of wanted) {
       const row = rows.get(id) ?? makeRow(room, id);
+      if (hasNews || !rows.has(id)) row.show(room.roster.byId.get(id) ?? listed[index], songLayers);
       rows.set(id, row);
-      row.show(room.roster.byId.get(id) ?? listed[index], songLayers);
       row.node.style.setProperty('--index', index);
       setAttribute(row.node, 'aria-rowindex', index + 2);
       if (row.node === next) next = next.nextSibling;
@@ -53,7 +54,7 @@ export function makeTable(room) {
   }
 
   watchHold(body, (held) => (stillUntilMs = held ? Infinity : performance.now() + STILL_AFTER_RELEASE_MS));
-  for (const type of ['scroll', 'resize']) addEventListener(type, draw, { passive: true });
+  for (const type of ['scroll', 'resize']) addEventListener(type, () => draw(false), { passive: true });
   return {
     node,
     /** Under a finger the rows keep their places, and only their figures change. @param {Speaker[]} speakers */
@@ -62,7 +63,7 @@ export function makeTable(room) {
       node.hidden = !listed.length;
       body.style.setProperty('--rows', String(listed.length));
       setAttribute(node, 'aria-rowcount', listed.length + 1);
-      draw();
+      draw(true);
     },
   };
 }

@@ -1,6 +1,6 @@
 /** @import { Speaker } from '../types.js' */
 import { element, setText } from '../../../common/web/dom.js';
-import { chooser, counted, panel, setPressed, toggle } from '../controls.js';
+import { chooser, panel, setPressed, toggle } from '../controls.js';
 import { icon } from '../icons.js';
 import { formatMicroseconds } from './row.js';
 import { makeTable } from './table.js';
@@ -23,8 +23,8 @@ const matches = ({ seat, name, layers }, query) =>
 function summarise(speakers) {
   const ready = speakers.filter(({ state }) => state === 'ready');
   const errors = ready.flatMap(({ clock }) => clock?.uncertainty_us ?? []).sort((a, b) => a - b);
-  const typical = errors.length ? ` · median sync error ±${formatMicroseconds(errors[errors.length >> 1])}` : '';
-  return `${ready.length.toLocaleString('en')} of ${counted(speakers.length, 'speaker')} ready${typical}`;
+  const typical = errors.length ? ` · median error ±${formatMicroseconds(errors[errors.length >> 1])}` : '';
+  return `${ready.length.toLocaleString('en')} of ${speakers.length.toLocaleString('en')} ready${typical}`;
 }
 
 /** @type {import('../types.js').View} */

@@ -49,7 +49,7 @@ export function makePads(room) {
         const steady = isCurrent ? (playing ? 'Playing' : 'Cued') : '';
         setPressed(node, isCurrent);
         setAttribute(node, 'data-state', isPending ? 'pending' : steady.toLowerCase());
-        setText(state, isPending ? `Next, in ${room.secondsToPending().toFixed(1)} s` : steady);
+        setText(state, isPending ? `In ${room.secondsToPending().toFixed(1)} s` : steady);
       }
     },
     keys: { ...Object.fromEntries(PAD_KEYS.map((key, i) => [key, () => pads[i]?.node.click()])), q: nextPoint },

@@ -7,7 +7,8 @@ set(TUTTI_WASI_SYSROOT /usr CACHE PATH "Where wasi-libc is installed")
 set(pages_build ${PROJECT_BINARY_DIR}/pages)
 file(MAKE_DIRECTORY ${pages_build})
 
-# Compiles the core's sources and a folder of C that exports them. A page names it as new URL('./NAME', import.meta.url).
+# Compiles the core's sources and a folder of C that exports them.
+# A page names the result as new URL('./NAME', import.meta.url).
 function(tutti_wasm name folder)
   get_target_property(core_folder tutti_core SOURCE_DIR)
   get_target_property(sources tutti_core SOURCES)
@@ -19,8 +20,9 @@ function(tutti_wasm name folder)
   # The small stack comes first in memory, so that an overflow traps. NDEBUG, because assert() would bring in stdio.
   add_custom_command(OUTPUT ${pages_build}/${name}
     COMMAND ${TUTTI_WASM_CLANG} --target=wasm32-wasi --sysroot=${TUTTI_WASI_SYSROOT} -mexec-model=reactor -std=c11
-            -O2 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math -DNDEBUG ${warnings}
-            -I${PROJECT_SOURCE_DIR} -I${core_folder}/.. -Wl,--strip-all,--stack-first,-z,stack-size=262144
+            -O2 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math -DNDEBUG
+            ${warnings} -I${PROJECT_SOURCE_DIR} -I${core_folder}/..
+            -Wl,--strip-all,--stack-first,-z,stack-size=262144
             ${sources} ${exports} -o ${pages_build}/${name}
     DEPENDS ${sources} ${exports} ${headers}
     COMMENT "Compiling ${name}" VERBATIM)

@@ -1,7 +1,7 @@
 // The nodes between the queues and the loudspeaker. Whatever must act at once is done here and not in the core.
 //
-//   music ──> volume ──┬──> plain ───────────────────┬──> destination
-//                      └──> high-pass ──> filtered ──┘
+//   music ──┬──> plain ───────────────────┬──> destination
+//           └──> high-pass ──> filtered ──┘
 
 const HIGH_PASS_HZ = 150;
 const BUTTERWORTH_Q_DB = -3.01;
@@ -41,6 +41,8 @@ export class Desk {
   /** @param {DeskSettings} settings */
   set(settings) {
     const faders = [this.music.gain, this.#plain.gain, this.#filtered.gain, this.#heartbeat.offset];
-    Desk.#levels(settings).forEach((level, i) => faders[i].setTargetAtTime(level, this.music.context.currentTime, GLIDE_S));
+    Desk.#levels(settings).forEach((level, i) =>
+      faders[i].setTargetAtTime(level, this.music.context.currentTime, GLIDE_S),
+    );
   }
 }

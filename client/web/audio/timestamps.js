@@ -35,7 +35,10 @@ export function observeOutput(context) {
   const stamp = plausibleStamp(context);
   if (!stamp && STAMP_HAS_LATENCY && context.currentTime < FIRST_STAMP_S) return null;
   // In this order, so that a hold-up between the two reads errs on the late side, which the core discounts.
-  const { contextTime, performanceTime } = stamp ?? { contextTime: context.currentTime, performanceTime: performance.now() };
+  const { contextTime, performanceTime } = stamp ?? {
+    contextTime: context.currentTime,
+    performanceTime: performance.now(),
+  };
   const latencyS = stamp && STAMP_HAS_LATENCY ? 0 : outputLatencyS(context);
   return { frame: contextTime * context.sampleRate, heardMs: performanceTime + 1000 * latencyS + TIMER_ROUNDING_MS };
 }

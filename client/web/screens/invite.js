@@ -14,7 +14,7 @@ async function showCode() {
     const { text, rows } = await downloadJson('qr', request);
     byId('invite-code').replaceChildren(drawQr(rows, `QR code for ${text}`));
     setText(byId('invite-address'), text);
-    setText(byId('invite-text'), 'Get on the same Wi-Fi, then scan this or open');
+    setText(byId('invite-text'), 'On the same Wi-Fi, scan this or open');
   } catch {
     setText(byId('invite-text'), 'The host is not answering. Check your Wi-Fi and try again.');
   }

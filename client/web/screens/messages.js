@@ -11,7 +11,11 @@ const BLIP_MS = 1500; // a link that is back within this is not worth a word
 const trouble = (title, text) => ({ title, text, troubled: true });
 
 const RELOAD = { button: 'Reload', act: () => location.reload() };
-const WELCOME = { title: 'Tutti', text: 'Every phone plays one layer of the song. Yours is next.', hint: 'Turn your volume up.' };
+const WELCOME = {
+  title: 'Tutti',
+  text: 'Every phone plays one layer of the song. Yours is next.',
+  hint: 'Turn your volume up.',
+};
 const SAME_WIFI = 'Check that you are on the same Wi-Fi as the host, and try turning off mobile data and any VPN.';
 
 export const UNSUPPORTED = trouble(
@@ -42,7 +46,10 @@ export const interrupted = (resume) => ({
 export function refused({ code, error }, join) {
   switch (code) {
     case 'locked':
-      return trouble('The room is locked', 'Ask the host to unlock it. Keep this page open and you will join by yourself.');
+      return trouble(
+        'The room is locked',
+        'Ask the host to unlock it. Keep this page open and you will join by yourself.',
+      );
     case 'full':
       return trouble('The room is full', 'Keep this page open and you will join when a seat is free.');
     case 'removed':
@@ -50,7 +57,11 @@ export function refused({ code, error }, join) {
     case 'protocol':
       return { ...trouble('This page is out of date', 'The server has changed since you opened it.'), ...RELOAD };
     default:
-      return { ...trouble('The server turned this phone away', 'Reload, or show this to the host.'), ...RELOAD, hint: error };
+      return {
+        ...trouble('The server turned this phone away', 'Reload, or show this to the host.'),
+        ...RELOAD,
+        hint: error,
+      };
   }
 }
 

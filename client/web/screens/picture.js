@@ -13,6 +13,9 @@ const WAVE_STRIDE = 8;
 const QUIETEST_PEAK = 0.01; // so that silence is not magnified into a picture
 const PEAK_MEMORY_S = 6;
 const MAX_PIXELS = 840; // each way; more costs frames and cannot be seen
+const COARSE_PIXELS = 440; // for a phone that cannot keep up
+const SLOW_FRAME_S = 1 / 40;
+const SLOW_FRAMES = 45; // more than there were quick ones
 
 /** @typedef {import('../core.js').View} View */
 
@@ -33,17 +36,29 @@ export class Picture {
   #levels = new Float32Array(SPOKES);
   #spoke = 0;
   #peak = QUIETEST_PEAK;
-  #peakAtS = 0;
+  #drawnAtS = 0;
+  #slowFrames = 0;
   #stillMotion = matchMedia('(prefers-reduced-motion: reduce)');
   #pen;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.#pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-    new ResizeObserver(([{ contentRect }]) => {
-      const pixels = Math.round(Math.min(contentRect.width, contentRect.height) * devicePixelRatio);
-      canvas.width = canvas.height = Math.max(1, Math.min(pixels, MAX_PIXELS));
-    }).observe(canvas);
+    new ResizeObserver(() => this.#resize(MAX_PIXELS)).observe(canvas);
+  }
+
+  /** @param {number} maxPixels */
+  #resize(maxPixels) {
+    const { canvas } = this.#pen;
+    const pixels = Math.round(Math.min(canvas.clientWidth, canvas.clientHeight) * devicePixelRatio);
+    canvas.width = canvas.height = Math.max(1, Math.min(pixels, maxPixels));
+    this.#slowFrames = 0;
+  }
+
+  /** @param {number} sinceLastS */
+  #coarsenIfSlow(sinceLastS) {
+    this.#slowFrames = Math.max(0, this.#slowFrames + (sinceLastS > SLOW_FRAME_S ? 1 : -1));
+    if (this.#slowFrames > SLOW_FRAMES && this.#pen.canvas.width > COARSE_PIXELS) this.#resize(COARSE_PIXELS);
   }
 
   get isStill() {
@@ -56,6 +71,9 @@ export class Picture {
    * @param {{paper: string, ink: string}} colours
    */
   draw(view, wave, { paper, ink }) {
+    const sinceLastS = Math.abs(view.serverS - this.#drawnAtS);
+    this.#drawnAtS = view.serverS;
+    this.#coarsenIfSlow(sinceLastS);
     const pen = this.#pen;
     const radius = pen.canvas.width / 2;
     pen.setTransform(radius, 0, 0, radius, radius, radius);
@@ -63,7 +81,7 @@ export class Picture {
     pen.lineCap = pen.lineJoin = 'round';
     pen.fillStyle = pen.strokeStyle = ink;
     if (this.isStill) this.#levels.forEach((_, spoke) => (this.#levels[spoke] = spoke % 4 ? 0.3 : 0.7));
-    else this.#listen(view, loudness(wave));
+    else this.#listen(view, loudness(wave), sinceLastS);
     this.#drawSpokes(Boolean(view.playing) && !this.isStill);
     pen.beginPath();
     pen.arc(0, 0, DISC + (this.isStill ? 0 : PULSE * pulseOf(view)), 0, 2 * Math.PI);
@@ -72,11 +90,9 @@ export class Picture {
     this.#drawWave(wave, this.isStill ? 0 : 0.4 / this.#peak);
   }
 
-  /** @type {(view: View, level: number) => void} */
-  #listen({ playing, beat, beatsPerBar, serverS }, level) {
-    const faded = this.#peak * Math.exp(-Math.abs(serverS - this.#peakAtS) / PEAK_MEMORY_S);
-    this.#peak = Math.max(level, faded, QUIETEST_PEAK);
-    this.#peakAtS = serverS;
+  /** @type {(view: View, level: number, sinceLastS: number) => void} */
+  #listen({ playing, beat, beatsPerBar, serverS }, level, sinceLastS) {
+    this.#peak = Math.max(level, this.#peak * Math.exp(-sinceLastS / PEAK_MEMORY_S), QUIETEST_PEAK);
     const turns = playing && beatsPerBar ? beat / beatsPerBar : serverS / TURN_WITHOUT_TEMPO_S;
     const spoke = Math.floor((turns - Math.floor(turns)) * SPOKES) % SPOKES;
     while (this.#spoke !== spoke) {

@@ -21,7 +21,6 @@ export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's 
  * @property {number[]} [levels]
  * @property {number} taken
  * @property {string} mode
- * @property {string} join_url
  *
  * @typedef {{name: string, volume: number, trim_ms: number}} Settings what a guest may change
  *
@@ -31,7 +30,8 @@ export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's 
  * @property {number} seat
  * @property {number} sharers
  *
- * @typedef {Settings & {seating: Place[], muted: boolean, identify?: number, joining_hz: number, steady_hz: number}} Own
+ * @typedef {{joining_hz: number, steady_hz: number}} ProbeRate
+ * @typedef {Settings & ProbeRate & {seating: Place[], muted: boolean, identify?: number}} Own
  * @typedef {{epoch: number, token?: string, session: Session, speaker: Own}} State
  * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'protocol' | 'bad'}} Refusal
  */

@@ -11,9 +11,13 @@ function findChromium() {
   return found;
 }
 
-/** A headless Chromium that can reach only loopback. Unless `autoplay` is set, sound needs a tap, as on a phone. */
-export function launchBrowser({ autoplay = false } = {}) {
+/**
+ * A headless Chromium that can reach only loopback. Unless `autoplay` is set, sound needs a tap, as on a phone.
+ * It is muted unless it has a `card`, from card.js, to play to.
+ */
+export function launchBrowser({ autoplay = false, card = undefined } = {}) {
   return chromium.launch({
+    ...(card && { env: { ...process.env, ...card.browserEnv }, ignoreDefaultArgs: ['--mute-audio'] }),
     executablePath: findChromium(),
     args: [
       `--host-resolver-rules=MAP ${HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,

@@ -15,25 +15,31 @@ const BIN = process.env.TUTTI_BIN ?? fileURLToPath(new URL('../../../build/bin',
 
 export const program = (name) => path.resolve(BIN, name);
 
-/** A new folder that is removed when the tests end. */
-export function scratchFolder() {
-  const folder = mkdtempSync(path.join(tmpdir(), 'tutti-browser-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-const scratch = scratchFolder();
+const scratch = mkdtempSync(path.join(tmpdir(), 'tutti-browser-'));
 const env = { ...process.env, XDG_STATE_HOME: scratch, XDG_CACHE_HOME: scratch, TUTTI_HOST_KEY: HOST_KEY };
 const running = new Set();
-process.on('exit', () => running.forEach((child) => child.kill('SIGKILL')));
+
+process.on('SIGTERM', () => process.exit(1));
+process.on('exit', () => {
+  running.forEach((child) => child.kill('SIGKILL'));
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+});
+
+/** A new folder that is removed when the tests end. */
+export const scratchFolder = () => mkdtempSync(path.join(scratch, 'folder-'));
 
 /** Runs `tutti` and resolves to what it printed. */
 export const tutti = async (...words) => (await promisify(execFile)(program('tutti'), words, { env })).stdout;
 
-function launch(words) {
-  const child = spawn(program('tutti-server'), words, { env });
+/** Starts one of the programs, which will not outlive the tests. */
+export function startProgram(name, words, moreEnv = {}) {
+  const child = spawn(program(name), words, { env: { ...env, ...moreEnv } });
   running.add(child);
-  child.on('exit', () => running.delete(child));
+  return child.on('exit', () => running.delete(child));
+}
+
+function launch(words) {
+  const child = startProgram('tutti-server', words);
   return new Promise((resolve, reject) => {
     let log = '';
     const read = (text) => {
@@ -49,7 +55,7 @@ function launch(words) {
 
 /** `words` are more arguments, such as songs. Call stop() on the result. */
 export async function startServer(words = []) {
-  const common = [...words, '--listen', '127.0.0.1', '--state-dir', mkdtempSync(path.join(scratch, 'state-'))];
+  const common = [...words, '--listen', '127.0.0.1', '--state-dir', scratchFolder()];
   const first = await launch([...common, '--port', '0']);
   const { port } = first;
   let { child } = first;

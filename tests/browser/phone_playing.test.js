@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from './support/browser.js';
+import { phonesOf, says, tapToJoin, useRoom } from './support/phone.js';
+import { startProxy } from './support/proxy.js';
+import { HUM_HZ, isSilent, isSteady, LEVEL, levels, TONES } from './support/tone_song.js';
+
+const room = useRoom();
+const HZ = TONES.verse.upper;
+
+const hearSignal = (what, hz) => room.hear(what, (take) => Math.max(...levels(take, hz, 0.002)) > 0.1);
+
+test('takes no seat until one tap, and then plays its layer in time and follows the host', async (t) => {
+  const { server, context, page } = await room.enter(t);
+  const devtools = await context.newCDPSession(page);
+  const untouched = async (expression) => (await devtools.send('Runtime.evaluate', { expression })).result.value;
+  await page.goto(server.url);
+  await until('it offers to join', () => untouched('document.body.innerText.includes("Join in")'));
+  await sleep(500);
+  assert.equal(await untouched('isSecureContext'), false);
+  assert.deepEqual(await phonesOf(server), []);
+
+  await tapToJoin(page);
+  await room.hearInTime();
+  assert.equal(await page.textContent('#layer'), 'upper');
+  assert.equal(await page.locator('#bars i').count(), 8);
+
+  await server.ctl('switch', '2 chorus', '--on', 'phrase');
+  await says(page, /chorus in \d/i);
+  await server.ctl('switch', '2 chorus');
+  await room.hearInTime({ hz: TONES.chorus.upper });
+
+  await server.ctl('master', '50');
+  await room.hear('at a quarter', (take) => isSteady(take, TONES.chorus.upper, 0.25));
+  await server.ctl('mute-layer', 'upper');
+  await room.hear('nothing', isSilent);
+  await says(page, /muted your layer/);
+  await server.ctl('mute-all');
+  await server.ctl('identify', '2');
+  await Promise.all([hearSignal('the chirp', 1800), page.waitForSelector('.inverted')]);
+});
+
+test('settings act on the sound, reach the server and outlast a reload', async (t) => {
+  const { server, page } = await room.join(t);
+  const name = '<img src=x> 🎺';
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByLabel('Name').fill(name);
+  await page.getByLabel('Volume').fill('0');
+  await room.hear('nothing', isSilent);
+  await page.getByRole('button', { name: 'Click test' }).click();
+  await hearSignal('clicks', 2500);
+  await page.getByLabel('Volume').fill('100');
+  await page.getByLabel('Small speaker').check();
+  await page.getByRole('button', { name: 'Bluetooth' }).click();
+  await page.getByRole('button', { name: 'Done' }).click();
+  await room.hearInTime({ lateMs: -200 });
+  await until('the server has them', async () => (await phonesOf(server))[0].trim_ms === -200);
+
+  await page.reload();
+  await tapToJoin(page);
+  await room.hearInTime({ lateMs: -200 });
+  await room.hear('no bass', (take) => isSteady(take, HZ) && Math.max(...levels(take, HUM_HZ)) < LEVEL / 5);
+  assert.deepEqual((await phonesOf(server)).map((phone) => [phone.seat, phone.name]), [[2, name]]);
+  assert.equal(await page.textContent('#own-name'), name);
+});
+
+test('plays and invites from another session under a proxy, and says when stems do not come', async (t) => {
+  const { server, page } = await room.enter(t);
+  const proxy = await startProxy(server);
+  t.after(proxy.stop);
+  proxy.refuses = (url) => url.endsWith('.opus');
+  await page.goto(`${proxy.url}s/garden`);
+  await tapToJoin(page);
+  await says(page, /will not download/);
+  proxy.refuses = () => false;
+  await room.hear('the first layer', (take) => isSteady(take, TONES.verse.lower));
+  await says(page, /1 waiting for a phone/);
+  await page.getByRole('button', { name: 'Invite' }).click();
+  await page.getByRole('img', { name: `QR code for ${proxy.url}s/garden/` }).waitFor();
+});
+
+test('waits outside a locked room, and stays out once removed', async (t) => {
+  const { server, page } = await room.enter(t);
+  await server.ctl('lock');
+  await page.goto(server.url);
+  await tapToJoin(page);
+  await says(page, /room is locked/);
+  await server.ctl('unlock');
+  await room.hear('its layer', (take) => isSteady(take, HZ));
+  await server.ctl('remove', '2');
+  await says(page, /host removed this phone/);
+  await room.hear('nothing', isSilent, 1.5);
+  assert.deepEqual(await phonesOf(server), []);
+  await page.getByRole('button', { name: 'Join again' }).click();
+  await room.hear('its layer', (take) => isSteady(take, HZ));
+});

@@ -5,3 +5,4 @@ int check_main(int argc, char **argv);
 int ctl_main(int argc, char **argv);
 int pack_main(int argc, char **argv);
 int render_main(int argc, char **argv);
+int spatialise_main(int argc, char **argv);

@@ -7,17 +7,22 @@
 
 static const char USAGE[] = "Usage: tutti COMMAND [ARGUMENT...]\n"
                             "\n"
-                            "  ctl     control a running server\n"
-                            "  check   show what Tutti makes of a song\n"
-                            "  pack    encode a song once into a ready folder\n"
-                            "  render  write what each speaker would play to WAV files\n"
+                            "  ctl         control a running server\n"
+                            "  check       show what Tutti makes of a song\n"
+                            "  pack        encode a song once into a ready folder\n"
+                            "  render      write what each speaker would play to WAV files\n"
+                            "  spatialise  place a sound round a listener in headphones\n"
                             "\n"
                             "`tutti COMMAND --help` tells more.\n";
 
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} COMMANDS[] = {{"ctl", ctl_main}, {"check", check_main}, {"pack", pack_main}, {"render", render_main}};
+} COMMANDS[] = {{"ctl", ctl_main},
+                {"check", check_main},
+                {"pack", pack_main},
+                {"render", render_main},
+                {"spatialise", spatialise_main}};
 
 int main(int argc, char **argv) {
     if (argc < 2) {

@@ -4,7 +4,6 @@
 #include <math.h>
 
 static const double PI = 3.14159265358979323846;
-static const double HIGHEST_CUTOFF = 0.49; /* of the rate */
 
 /* The bilinear transform of the poles at -`decay` ± j `turn`. */
 static chebyshev_section pole_pair(double decay, double turn) {
@@ -16,7 +15,7 @@ static chebyshev_section pole_pair(double decay, double turn) {
 chebyshev chebyshev_design(chebyshev_settings settings, double rate_hz) {
     const int order = settings.order;
     assert(order >= 1 && order <= CHEBYSHEV_MAX_ORDER && settings.ripple_db > 0 && settings.cutoff_hz > 0);
-    const double warped = tan(PI * fmin(settings.cutoff_hz / rate_hz, HIGHEST_CUTOFF));
+    const double warped = tan(PI * fmin(settings.cutoff_hz / rate_hz, CHEBYSHEV_HIGHEST_CUTOFF));
     const double spread = asinh(1 / sqrt(pow(10, settings.ripple_db / 10) - 1)) / order;
     const double decay = warped * sinh(spread), turn = warped * cosh(spread);
     chebyshev filter = {0};

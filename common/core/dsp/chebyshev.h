@@ -6,10 +6,12 @@
 
 enum { CHEBYSHEV_MAX_ORDER = 8, CHEBYSHEV_MAX_SECTIONS = CHEBYSHEV_MAX_ORDER / 2 };
 
+static const double CHEBYSHEV_HIGHEST_CUTOFF = 0.49; /* of the rate; a higher one is held there */
+
 typedef struct {
     int order;        /* 1 to CHEBYSHEV_MAX_ORDER */
     double ripple_db; /* above 0 */
-    double cutoff_hz; /* the end of the ripple band; held below 0.49 of the rate */
+    double cutoff_hz; /* the end of the ripple band */
 } chebyshev_settings;
 
 typedef struct {

@@ -1,7 +1,9 @@
 add_executable(tutti-server
   api.c api_session.c api_speaker.c banner.c carry.c events.c guard.c http.c join.c library.c listener.c main.c mix.c
   options.c pages.c public_url.c qr.c roster.c router.c saved_state.c server_clock.c session.c song_files.c speaker.c
-  speaker_socket.c state_message.c status.c store.c tls.c)
+  speaker_socket.c state_message.c status.c store.c tls.c
+  race/api_race.c race/grid.c race/leaderboard.c race/lineup.c race/marshal.c race/music.c race/news.c race/race.c
+  race/race_settings.c race/race_socket.c race/race_status.c)
 target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
 tutti_use(tutti-server libqrencode libssl)
@@ -10,7 +12,10 @@ include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)
 tutti_page(client/web / /s/*/)
 tutti_page(server/console /host/)
+tutti_wasm(ear-test.wasm client/ear-test/shim)
+tutti_page(client/ear-test /ear-test/)
 tutti_embed_pages(tutti-server)
+include(effects.cmake)
 
 # Where the bundled song is, from a program in build/bin and from an installed one.
 file(RELATIVE_PATH installed_stems ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tutti/stems)

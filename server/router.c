@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/api.h"
+#include "server/effects_files.h"
 #include "server/pages.h"
 #include "server/qr.h"
 #include "server/song_files.h"
@@ -32,6 +33,10 @@ void router_route(http_request *request) {
         song_files_send(request, match.names[0], match.names[1]);
     else if (router_match("/s/*/songs/*/*", request->path, &match))
         song_files_send(request, match.names[1], match.names[2]);
+    else if (router_match("/effects/*", request->path, &match))
+        effects_files_send(request, match.names[0]);
+    else if (router_match("/s/*/effects/*", request->path, &match))
+        effects_files_send(request, match.names[1]);
     else if (!pages_send(request))
         http_send_error(request, HTTP_STATUS_NOT_FOUND, "there is nothing at %s", request->path);
 }

@@ -1,0 +1,21 @@
+# Writes stems/effects into effects_bytes.h, for effects_files.c.
+set(effects ${PROJECT_SOURCE_DIR}/stems/effects)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${effects}/effects.json ${effects}/effects.opus)
+
+function(tutti_read_bytes file variable)
+  file(READ ${file} digits HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${digits})
+  set(${variable} ${bytes} PARENT_SCOPE)
+endfunction()
+
+tutti_read_bytes(${effects}/effects.json index_bytes)
+tutti_read_bytes(${effects}/effects.opus audio_bytes)
+file(READ ${effects}/effects.json index)
+string(JSON audio_name GET ${index} audio)
+file(CONFIGURE OUTPUT generated/effects_bytes.h CONTENT [[
+#define AUDIO_NAME "${audio_name}"
+static const unsigned char INDEX_BYTES[] = {${index_bytes}};
+static const unsigned char AUDIO_BYTES[] = {${audio_bytes}};
+]])
+target_sources(tutti-server PRIVATE effects_files.c)
+target_include_directories(tutti-server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

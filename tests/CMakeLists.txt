@@ -8,6 +8,8 @@ function(tutti_unit_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(dsp)
+add_subdirectory(race)
 add_subdirectory(rig)
 add_subdirectory(sim)
 add_subdirectory(song)

@@ -4,7 +4,7 @@ import { download } from '../web/download.js';
 import { radians } from './ring.js';
 
 const AHEAD_S = 0.07;
-const RESTART_S = 0.02; // the lead of the first chunk after a gap
+const LATEST_S = 0.005; // a chunk due sooner than this is skipped, so that the alarm keeps in step with the game
 const FILL_EVERY_MS = 10;
 const HEADPHONE_GAIN = 0.35; // the effects are levelled for phone speakers
 
@@ -73,9 +73,9 @@ export class Sound {
   #fill(context, headingDeg) {
     const { currentTime, sampleRate } = context;
     const frames = this.#core.ear_chunk_frames();
-    if (this.#nextFrame <= currentTime * sampleRate) this.#nextFrame = Math.ceil((currentTime + RESTART_S) * sampleRate);
     for (; this.#nextFrame < (currentTime + AHEAD_S) * sampleRate; this.#nextFrame += frames) {
       const chunk = new Float32Array(this.#memory.buffer, this.#core.ear_render(radians(headingDeg)), 2 * frames);
+      if (this.#nextFrame < (currentTime + LATEST_S) * sampleRate) continue;
       const buffer = context.createBuffer(2, frames, sampleRate);
       for (const side of [0, 1]) {
         const samples = buffer.getChannelData(side);

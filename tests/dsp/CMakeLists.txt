@@ -1,0 +1,10 @@
+add_library(test_studio STATIC studio.c)
+target_include_directories(test_studio PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(test_studio PUBLIC tutti_core)
+tutti_use(test_studio cmocka)
+
+foreach(name test_dynamics test_handover test_placement test_sources)
+  tutti_unit_test(${name} test_studio)
+endforeach()
+tutti_unit_test(test_effects test_studio tutti_song)
+target_compile_definitions(test_effects PRIVATE EFFECTS_FOLDER="${PROJECT_SOURCE_DIR}/stems/effects/")

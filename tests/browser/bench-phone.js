@@ -90,11 +90,13 @@ async function joining() {
   return figures;
 }
 
-/** Of the processes that run pages, with their workers. */
-async function pageMemoryMb(browser) {
+/** Returns a function that tells how much the page's process has grown, workers and garbage included. */
+async function watchMemory(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const kilobytes = ({ id }) => Number(readFileSync(`/proc/${id}/status`, 'utf8').match(/RssAnon:\s+(\d+)/)[1]);
-  return processInfo.filter(({ type }) => type === 'renderer').reduce((sum, each) => sum + kilobytes(each) / 1000, 0);
+  const megabytes = ({ id }) => readFileSync(`/proc/${id}/status`, 'utf8').match(/RssAnon:\s+(\d+)/)[1] / 1000;
+  const renderers = processInfo.filter(({ type }) => type === 'renderer'); // the others are idle
+  const before = renderers.map(megabytes);
+  return () => Math.max(...renderers.map((renderer, i) => megabytes(renderer) - before[i]));
 }
 
 async function long() {
@@ -104,15 +106,19 @@ async function long() {
   const native = await startNativeSpeaker(server);
   await sleep(8000); // past the first segments
   const phone = await openPhone(server.url);
-  const beforeMb = await pageMemoryMb(phone.browser);
+  const addedMb = await watchMemory(phone.browser);
   const startS = await phone.tap();
+  await phone.devtools.send('Network.disable'); // it keeps a copy of all that is fetched
   let mostMb = 0;
   for (let second = 0; second < 2 * WATCH_S; second++, await sleep(1000))
-    mostMb = Math.max(mostMb, await pageMemoryMb(phone.browser));
+    mostMb = Math.max(mostMb, addedMb());
+  await phone.devtools.send('HeapProfiler.collectGarbage');
+  await sleep(2000);
+  const keptMb = addedMb();
   await phone.browser.close();
   native.kill();
   await server.stop();
-  return { long_stem_start_s: round(startS), long_stem_added_mb: round(mostMb - beforeMb) };
+  return { long_stem_start_s: round(startS), long_stem_peak_mb: round(mostMb), long_stem_kept_mb: round(keptMb) };
 }
 
 /** Runs in the page. */

@@ -16,6 +16,8 @@ export class ChunkQueue {
   #chunks = new Map();
   #next = -1; // the index to render; negative when nothing is queued
   #fadeIndex = -1; // of the latest chunk that began with a cross-fade
+  /** @type {AudioBuffer[]} that have been played; as garbage they would pile up by tens of megabytes */
+  #spares = [];
   #core;
   #bus;
   #context;
@@ -82,6 +84,7 @@ export class ChunkQueue {
       if (index >= end) continue;
       source?.stop();
       source?.disconnect();
+      if (source?.buffer) this.#spares.push(source.buffer);
       this.#chunks.delete(index);
     }
   }
@@ -107,7 +110,7 @@ export class ChunkQueue {
   /** @param {number} address of interleaved stereo */
   #sourceOf(address) {
     const rendered = this.#core.array(Float32Array, address, 2 * this.#frames);
-    const buffer = this.#context.createBuffer(2, this.#frames, this.#context.sampleRate);
+    const buffer = this.#spares.pop() ?? this.#context.createBuffer(2, this.#frames, this.#context.sampleRate);
     const [left, right] = [buffer.getChannelData(0), buffer.getChannelData(1)];
     for (let i = 0; i < left.length; i++) {
       left[i] = rendered[2 * i];

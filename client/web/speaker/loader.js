@@ -10,6 +10,9 @@ const AHEAD_REST_MS = 60;
 
 /** @typedef {import('../core.js').SegmentKey} SegmentKey */
 
+/** Frees it now, where the browser can, instead of at the next collection. @param {ArrayBufferLike} buffer */
+const discard = (buffer) => /** @type {{transfer?: (size: number) => void}} */ (buffer).transfer?.(0);
+
 /**
  * @param {import('../core.js').Core} core
  * @param {SegmentKey} key
@@ -77,7 +80,9 @@ export class Loader {
     try {
       // After a failure, a damaged copy in the cache must not be the answer again.
       const bytes = await download(segment.address, { cache: this.#failures % 2 ? 'reload' : 'default' });
-      shelve(this.#core, key, segment.cut, await this.#decoder.decode(bytes, segment.cut));
+      const samples = await this.#decoder.decode(bytes, segment.cut);
+      shelve(this.#core, key, segment.cut, samples);
+      discard(samples.buffer);
       this.#failures = 0;
     } catch {
       this.#failures++;
@@ -96,7 +101,7 @@ export class Loader {
     if (!segment) return;
     this.#fetchingAhead = true;
     try {
-      await download(segment.address);
+      discard(await download(segment.address));
       this.#aheadAtMs = performance.now() + AHEAD_REST_MS;
     } catch {
       call.stock_tour_restart();

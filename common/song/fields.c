@@ -1,16 +1,18 @@
 #include "song/fields.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 #include "os/text.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32 };
+enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32, MAX_KEY_BYTES = 64, MAX_KEY_SLIPS = 2 };
 
 static const char *quotes_hint(const json_t *value) { return json_is_string(value) ? ", without quotes" : ""; }
 
@@ -44,9 +46,48 @@ json_t *fields_load(const char *bytes, size_t size, failure *why) {
     return NULL;
 }
 
-/* Adds ", NAME" for each name to the failure's text, but with no comma before the first. */
-static void append_names(failure *why, const char *const names[]) {
-    for (int i = 0; names[i]; i++) failure_set(why, "%s%s %s", why->text, i ? "," : "", names[i]);
+/* How many letters must be changed, added or removed, in any ASCII letter case. */
+static int edit_distance(const char *typed, const char *known) {
+    const int size = (int)strnlen(known, MAX_KEY_BYTES);
+    int row[MAX_KEY_BYTES + 1];
+    for (int j = 0; j <= size; j++) row[j] = j;
+    for (int i = 0; typed[i] && i < MAX_KEY_BYTES; i++) {
+        int diagonal = row[0]++;
+        for (int j = 1; j <= size; j++) {
+            const int changed = diagonal + (tolower((unsigned char)typed[i]) != known[j - 1]);
+            diagonal = row[j];
+            row[j] = MIN(changed, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[size];
+}
+
+/* NULL if none is near. */
+static const char *likely_key(const char *key, const char *const known[]) {
+    static const char *const other_words[][2] = {
+        {"tempo", "bpm"},    {"time_signature", "metre"}, {"signature", "metre"}, {"name", "title"},
+        {"title", "name"},   {"tracks", "layers"},        {"stems", "layers"},    {"measures", "bars"},
+        {"length", "bars"},  {"scenes", "arrangements"},  {"path", "file"},       {"loop", "repeat"},
+        {"gain", "gain_db"}, {"sequence", "order"}};
+    for (size_t i = 0; i < sizeof other_words / sizeof *other_words; i++)
+        for (int k = 0; known[k]; k++)
+            if (edit_distance(key, other_words[i][0]) <= 1 && strcmp(known[k], other_words[i][1]) == 0) return known[k];
+    const char *likely = NULL;
+    for (int k = 0, nearest = MAX_KEY_SLIPS + 1; known[k]; k++) {
+        const int distance = edit_distance(key, known[k]);
+        if (distance >= nearest || distance >= (int)strlen(known[k])) continue;
+        nearest = distance;
+        likely = known[k];
+    }
+    return likely;
+}
+
+bool fields_refuse_key(const char *key, const char *const known[], failure *why) {
+    const char *likely = likely_key(key, known);
+    if (likely) return FAIL(why, "unknown key \"%.*s\"; did you mean \"%s\"?", MAX_KEY_BYTES, key, likely);
+    failure_set(why, "unknown key \"%.*s\"; the keys are", MAX_KEY_BYTES, key);
+    for (int i = 0; known[i]; i++) failure_set(why, "%s%s %s", why->text, i ? "," : "", known[i]);
+    return false;
 }
 
 bool fields_check_keys(json_t *value, const char *const known[], int required, failure *why) {
@@ -55,10 +96,7 @@ bool fields_check_keys(json_t *value, const char *const known[], int required, f
         const char *key = json_object_iter_key(pair);
         int i = 0;
         while (known[i] && strcmp(known[i], key) != 0) i++;
-        if (known[i]) continue;
-        failure_set(why, "unknown key \"%.64s\"; the keys are", key);
-        append_names(why, known);
-        return false;
+        if (!known[i]) return fields_refuse_key(key, known, why);
     }
     for (int i = 0; i < required; i++)
         if (!json_object_get(value, known[i])) return FAIL(why, "\"%s\" is missing", known[i]);

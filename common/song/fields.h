@@ -13,6 +13,9 @@ json_t *fields_load(const char *bytes, size_t size, failure *why);
  * `known` ends with NULL. */
 bool fields_check_keys(json_t *value, const char *const known[], int required, failure *why);
 
+/* Says that `key` is none of the `known` ones, and which of them it may be meant for. Returns false. */
+bool fields_refuse_key(const char *key, const char *const known[], failure *why);
+
 bool fields_number(const json_t *object, const char *key, double low, double high, double *number, failure *why);
 
 bool fields_int(const json_t *object, const char *key, int low, int high, int *number, failure *why);

@@ -29,14 +29,17 @@ int song_find_arrangement(const song *packed, const char *name, failure *why) {
 const hash *song_segment(const song *packed, int arrangement, int layer, int index) {
     const song_shape *shape = &packed->shape;
     assert(arrangement >= 0 && arrangement < shape->arrangement_count && layer >= 0 && layer < shape->layer_count);
-    assert(index >= 0 && index < song_shape_segment_count(shape, arrangement));
+    assert(index >= 0 && index < song_shape_stored_count(shape, arrangement));
     const hash *name = &packed->stems[arrangement * shape->layer_count + layer].segments[index];
     return *name->text ? name : NULL;
 }
 
 int song_segment_frames(const song *packed, int arrangement, int index) {
     const arrangement_shape *shape = &packed->shape.arrangements[arrangement];
-    const int64_t remaining = shape->frames - (int64_t)index * shape->segment_frames;
+    const int tail_index = index - song_shape_segment_count(&packed->shape, arrangement);
+    const int64_t remaining = tail_index < 0
+                                  ? shape->frames - (int64_t)index * shape->segment_frames
+                                  : packed->shape.tail_frames[arrangement] - tail_index * shape->segment_frames;
     return remaining < shape->segment_frames ? (int)remaining : shape->segment_frames;
 }
 

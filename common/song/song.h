@@ -15,6 +15,7 @@ enum {
     SONG_MIN_FRAMES = SONG_RATE / 10, /* of an arrangement and of a segment, so that joins never overlap */
     SONG_MAX_HOURS = 4,               /* of all arrangements together, so that the manifest stays within its limit */
     SONG_MAX_FRAMES = SONG_MAX_HOURS * 3600 * SONG_RATE,
+    SONG_MAX_TAIL_FRAMES = 16 * SONG_RATE,
     SONG_MAX_BARS = 10000,
     SONG_MIN_BPM = 20,
     SONG_MAX_BPM = 400,
@@ -30,7 +31,7 @@ enum { SONG_RACE_LOBBY, SONG_RACE_RACE, SONG_RACE_LAST_LAP, SONG_RACE_PODIUM, SO
 
 typedef struct {
     int channels;   /* 1 or 2 */
-    hash *segments; /* song_shape_segment_count() of them; a silent one has an empty name */
+    hash *segments; /* song_shape_stored_count() of them; a silent one has an empty name */
 } song_stem;
 
 typedef struct {
@@ -59,7 +60,7 @@ int song_find_arrangement(const song *packed, const char *name, failure *why);
 /* The name of a segment, or NULL where the stem is silent. */
 const hash *song_segment(const song *packed, int arrangement, int layer, int index);
 
-/* The length of a segment without its guards. */
+/* The length of a segment, of a pass or of its tail, without its guards. */
 int song_segment_frames(const song *packed, int arrangement, int index);
 
 /* 0 with no tempo. */

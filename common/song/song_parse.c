@@ -1,5 +1,6 @@
 /* Reads the packed form of song.json. */
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "os/memory.h"
 #include "song/fields.h"
@@ -76,13 +77,14 @@ static bool read_lengths(const json_t *object, song *packed, int index, failure 
         return FAIL(why, "\"frames\" disagrees with the tempo and bars; to change those, pack the song again");
     if (song_segment_frames(packed, index, song_shape_segment_count(&packed->shape, index) - 1) < SONG_MIN_FRAMES)
         return FAIL(why, "\"segment_frames\" leaves a last segment of under %d frames", SONG_MIN_FRAMES);
-    return true;
+    return fields_int(object, "tail_frames", SONG_MIN_FRAMES, MIN(frames, SONG_MAX_TAIL_FRAMES),
+                      &packed->shape.tail_frames[index], why);
 }
 
 static bool read_packed_arrangement(json_t *object, song *packed, int index, failure *why) {
-    static const char *const keys[] = {"frames", "segment_frames", "stems", NULL};
+    static const char *const keys[] = {"frames", "segment_frames", "stems", "tail_frames", NULL};
     if (!fields_check_keys(object, keys, 3, why) || !read_lengths(object, packed, index, why)) return false;
-    const int layer_count = packed->shape.layer_count, segment_count = song_shape_segment_count(&packed->shape, index);
+    const int layer_count = packed->shape.layer_count, segment_count = song_shape_stored_count(&packed->shape, index);
     const json_t *stems = json_object_get(object, "stems");
     if (json_array_size(stems) != (size_t)layer_count) return FAIL(why, "\"stems\" must list one for each layer");
     for (int i = 0; i < layer_count; i++)

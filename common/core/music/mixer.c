@@ -83,15 +83,21 @@ static void fade_before_stops(const timeline *plan, frame_range block, int chann
     }
 }
 
-int mixer_render(const score *music, const shelf *held, int64_t from_frame, int count, float *const out[2]) {
-    const frame_range block = {from_frame, from_frame + count};
-    int channels = 0;
-    memset(out[0], 0, count * sizeof *out[0]);
+static int add_spans(const score *music, const shelf *held, score_span (*span_at)(const score *, int64_t),
+                     frame_range block, int channels, float *const out[2]) {
     for (int64_t frame = block.from; frame < block.to + SONG_JOIN_FRAMES;) {
-        const score_span span = score_span_at(music, frame);
-        channels = add_span(music, held, &span, block, channels, out);
+        const score_span span = span_at(music, frame);
+        if (span.layers) channels = add_span(music, held, &span, block, channels, out);
         frame = span.end_frame;
     }
+    return channels;
+}
+
+int mixer_render(const score *music, const shelf *held, int64_t from_frame, int count, float *const out[2]) {
+    const frame_range block = {from_frame, from_frame + count};
+    memset(out[0], 0, count * sizeof *out[0]);
+    int channels = add_spans(music, held, score_span_at, block, 0, out);
+    channels = add_spans(music, held, score_tail_at, block, channels, out);
     fade_before_stops(&music->plan, block, channels, out);
     const bool signalled = signals_add(music, from_frame, count, channels == 2 ? 2 : 1, out);
     return channels ? channels : signalled;

@@ -1,5 +1,9 @@
 #include "core/music/score.h"
 
+#include <stddef.h>
+
+#include <stddef.h>
+
 /* Beyond any valid frame, with room for sums. */
 static const int64_t FOR_EVER = INT64_C(1) << 60;
 
@@ -7,7 +11,8 @@ float score_gain_of_volume(double volume) { return (float)(volume * volume / 1e4
 
 void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]) {
     const float gain = score_gain_of_volume(master_volume) * score_gain_of_volume(own_volume);
-    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) music->layer_gains[layer] = gain * score_gain_of_volume(levels[layer]);
+    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
+        music->layer_gains[layer] = gain * score_gain_of_volume(levels[layer]);
 }
 
 static void narrow(score_span *span, int64_t start_frame, int64_t end_frame) {
@@ -15,41 +20,102 @@ static void narrow(score_span *span, int64_t start_frame, int64_t end_frame) {
     if (end_frame < span->end_frame) span->end_frame = end_frame;
 }
 
-score_span score_span_at(const score *music, int64_t frame) {
+/* Bounds the span by the entry and the place in force, and sets its layers. Returns the entry if it sounds. */
+static const timeline_entry *begin_span(const score *music, int64_t frame, score_span *span) {
     const timeline *plan = &music->plan;
     const seating *seats = &music->seats;
     const int entry_index = timeline_index_at(plan, frame), place_index = seating_index_at(seats, frame);
-    score_span span = {.start_frame = -FOR_EVER, .end_frame = FOR_EVER};
-    if (entry_index + 1 < plan->count) narrow(&span, -FOR_EVER, plan->entries[entry_index + 1].start_frame);
-    if (place_index + 1 < seats->count) narrow(&span, -FOR_EVER, seats->places[place_index + 1].start_frame);
-    if (entry_index < 0 || place_index < 0 || !timeline_entry_sounds(&plan->entries[entry_index])) return span;
+    *span = (score_span){.start_frame = -FOR_EVER, .end_frame = FOR_EVER};
+    if (entry_index + 1 < plan->count) narrow(span, -FOR_EVER, plan->entries[entry_index + 1].start_frame);
+    if (place_index + 1 < seats->count) narrow(span, -FOR_EVER, seats->places[place_index + 1].start_frame);
+    if (entry_index < 0 || place_index < 0 || !timeline_entry_sounds(&plan->entries[entry_index])) return NULL;
 
     const timeline_entry *entry = &plan->entries[entry_index];
-    const timeline_pass pass = timeline_pass_at(entry, frame);
-    const int64_t length = entry->song->arrangements[pass.arrangement].segment_frames;
-    const int last_index = song_shape_segment_count(entry->song, pass.arrangement) - 1;
-    const int index = (int)((frame - pass.start_frame) / length);
+    span->layers = seats_layers(seats->places[place_index], entry->song->layer_count);
+    span->song_id = entry->song->id;
+    narrow(span, entry->start_frame, FOR_EVER);
+    narrow(span, seats->places[place_index].start_frame, FOR_EVER);
+    return entry;
+}
 
-    span.layers = seats_layers(seats->places[place_index], entry->song->layer_count);
-    span.song_id = entry->song->id;
+/* Narrows the span to the one of `count` segments, laid over a range of frames, that holds `frame`. */
+static void pick_segment(score_span *span, const song_shape *song, int count, int64_t start_frame, int64_t end_frame,
+                         int64_t frame) {
+    const int64_t length = song->arrangements[span->arrangement].segment_frames;
+    const int index = (int)((frame - start_frame) / length);
+    span->index = index < count ? index : count - 1;
+    span->segment_frame = start_frame + span->index * length;
+    narrow(span, span->segment_frame, span->index < count - 1 ? span->segment_frame + length : end_frame);
+}
+
+score_span score_span_at(const score *music, int64_t frame) {
+    score_span span;
+    const timeline_entry *entry = begin_span(music, frame, &span);
+    if (!entry) return span;
+    const timeline_pass pass = timeline_pass_at(entry, frame);
     span.arrangement = pass.arrangement;
-    span.index = index < last_index ? index : last_index;
-    span.segment_frame = pass.start_frame + span.index * length;
-    narrow(&span, span.segment_frame, span.index < last_index ? span.segment_frame + length : pass.end_frame);
-    narrow(&span, entry->start_frame, pass.end_frame);
-    narrow(&span, seats->places[place_index].start_frame, FOR_EVER);
+    pick_segment(&span, entry->song, song_shape_segment_count(entry->song, pass.arrangement), pass.start_frame,
+                 pass.end_frame, frame);
     return span;
+}
+
+/* The entry's last pass that ends after the entry's start and no later than `frame`. */
+static bool find_ended_pass(const timeline_entry *entry, int64_t frame, timeline_pass *ended) {
+    if (frame <= entry->start_frame) return false;
+    const int64_t boundary = timeline_pass_at(entry, frame).start_frame;
+    if (boundary <= entry->start_frame) return false;
+    *ended = timeline_pass_at(entry, boundary - 1);
+    return true;
+}
+
+static bool find_ringing_pass(const timeline *plan, const timeline_entry *entry, int64_t frame, timeline_pass *ended) {
+    if (find_ended_pass(entry, frame, ended)) return true;
+    return entry > plan->entries && entry[-1].playing && entry[-1].song == entry->song &&
+           find_ended_pass(entry - 1, entry->start_frame, ended);
+}
+
+static bool has_tails(const song_shape *song) {
+    for (int i = 0; i < song->arrangement_count; i++)
+        if (song->tail_frames[i]) return true;
+    return false;
+}
+
+score_span score_tail_at(const score *music, int64_t frame) {
+    score_span span;
+    const timeline_entry *entry = begin_span(music, frame, &span);
+    if (!entry) return span;
+    const song_shape *song = entry->song;
+    if (has_tails(song)) {
+        timeline_pass ended;
+        narrow(&span, -FOR_EVER, timeline_pass_at(entry, frame).end_frame);
+        if (find_ringing_pass(&music->plan, entry, frame, &ended) &&
+            frame < ended.end_frame + song->tail_frames[ended.arrangement]) {
+            const int first = song_shape_segment_count(song, ended.arrangement);
+            span.arrangement = ended.arrangement;
+            pick_segment(&span, song, song_shape_stored_count(song, ended.arrangement) - first, ended.end_frame,
+                         ended.end_frame + song->tail_frames[ended.arrangement], frame);
+            span.index += first;
+            return span;
+        }
+    }
+    span.layers = 0;
+    return span;
+}
+
+static int list_span(const score_span *span, segment_key *keys, int count, int max_keys) {
+    for (layer_set layers = span->layers; layers && count < max_keys; layers &= layers - 1) {
+        const segment_key key = {span->song_id, span->arrangement, __builtin_ctzll(layers), span->index};
+        if (!segment_key_is_among(key, keys, count)) keys[count++] = key;
+    }
+    return count;
 }
 
 int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int max_keys) {
     int count = 0;
     for (int64_t frame = from_frame; frame < to_frame;) {
-        const score_span span = score_span_at(music, frame);
-        for (layer_set layers = span.layers; layers && count < max_keys; layers &= layers - 1) {
-            const segment_key key = {span.song_id, span.arrangement, __builtin_ctzll(layers), span.index};
-            if (!segment_key_is_among(key, keys, count)) keys[count++] = key;
-        }
-        frame = span.end_frame;
+        const score_span span = score_span_at(music, frame), tail = score_tail_at(music, frame);
+        count = list_span(&tail, keys, list_span(&span, keys, count, max_keys), max_keys);
+        frame = span.end_frame < tail.end_frame ? span.end_frame : tail.end_frame;
     }
     return count;
 }

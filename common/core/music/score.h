@@ -9,8 +9,8 @@ typedef struct {
     timeline plan;
     seating seats;
     float layer_gains[SONG_MAX_LAYERS]; /* with every volume and mute in them */
-    int64_t chirp_frame; /* when the speaker identifies itself, whatever its volume; 0 for never */
-    bool clicks;         /* on every beat, or every second without one, for setting the trim by ear */
+    int64_t chirp_frame;                /* when the speaker identifies itself, whatever its volume; 0 for never */
+    bool clicks;                        /* on every beat, or every second without one, for setting the trim by ear */
 } score;
 
 /* A stretch of time in which the same segments play on. */
@@ -29,6 +29,10 @@ float score_gain_of_volume(double volume);
 void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]);
 
 score_span score_span_at(const score *music, int64_t frame);
+
+/* What sounds beside that span: the tail of the last pass that was played to its end, in this timeline entry or in
+ * the one before it. A stop, another song or the end of another pass ends it. */
+score_span score_tail_at(const score *music, int64_t frame);
 
 /* Lists the segments that play in a range of frames, soonest first and each once. Returns how many. */
 int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int max_keys);

@@ -6,8 +6,7 @@
 enum { BEHIND_FRAMES = SONG_RATE / 20 };
 
 void shelf_find_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs) {
-    needs->count =
-        score_list_segments(music, frame - BEHIND_FRAMES, frame + ahead_frames, needs->keys, SHELF_CAPACITY);
+    needs->count = score_list_segments(music, frame - BEHIND_FRAMES, frame + ahead_frames, needs->keys, SHELF_CAPACITY);
 }
 
 bool shelf_has(const shelf *held, segment_key key) {
@@ -53,13 +52,13 @@ static void start_tour(shelf_tour *tour, const song_shape *song, layer_set layer
     if (needs->count && needs->keys[0].song_id == song->id) tour->next = needs->keys[0];
     tour->next.layer = 0;
     for (int i = 0; i < song->arrangement_count; i++)
-        tour->remaining += song_shape_segment_count(song, i) * __builtin_popcountll(layers);
+        tour->remaining += song_shape_stored_count(song, i) * __builtin_popcountll(layers);
 }
 
 static void advance(const song_shape *song, segment_key *key) {
     if (++key->layer < song->layer_count) return;
     key->layer = 0;
-    if (++key->index < song_shape_segment_count(song, key->arrangement)) return;
+    if (++key->index < song_shape_stored_count(song, key->arrangement)) return;
     key->index = 0;
     key->arrangement = (key->arrangement + 1) % song->arrangement_count;
 }

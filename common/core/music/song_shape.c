@@ -17,3 +17,8 @@ int song_shape_segment_count(const song_shape *song, int arrangement) {
     const arrangement_shape *shape = &song->arrangements[arrangement];
     return (int)((shape->frames + shape->segment_frames - 1) / shape->segment_frames);
 }
+
+int song_shape_stored_count(const song_shape *song, int arrangement) {
+    const int length = song->arrangements[arrangement].segment_frames;
+    return song_shape_segment_count(song, arrangement) + (song->tail_frames[arrangement] + length - 1) / length;
+}

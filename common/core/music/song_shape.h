@@ -28,6 +28,9 @@ typedef struct {
     int arrangement_count;
     int order_count; /* 0 when arrangements do not advance by themselves */
     arrangement_shape arrangements[SONG_MAX_ARRANGEMENTS];
+    /* What rings on after a pass of each arrangement: 0, or up to its length. It is cut into segments as the pass is,
+     * and their indexes follow those of the pass. */
+    int32_t tail_frames[SONG_MAX_ARRANGEMENTS];
     uint8_t order[SONG_MAX_ORDER]; /* arrangement indexes, one pass each, repeated from the top */
 } song_shape;
 
@@ -42,4 +45,8 @@ int64_t song_shape_frame_of_beat(const song_shape *song, int64_t beat);
 /* The beat that `frame`, counted from beat 0, falls in. */
 int64_t song_shape_beat_at_frame(const song_shape *song, int64_t frame);
 
+/* Of one pass. */
 int song_shape_segment_count(const song_shape *song, int arrangement);
+
+/* Of one pass and its tail. */
+int song_shape_stored_count(const song_shape *song, int arrangement);

@@ -14,7 +14,7 @@ static json_t *number(double value) { return value == (int)value ? json_integer(
 
 static json_t *stem_json(const song *packed, int arrangement, int layer) {
     json_t *segments = json_array();
-    for (int i = 0; i < song_shape_segment_count(&packed->shape, arrangement); i++) {
+    for (int i = 0; i < song_shape_stored_count(&packed->shape, arrangement); i++) {
         const hash *name = song_segment(packed, arrangement, layer, i);
         json_array_append_new(segments, name ? json_string(name->text) : json_null());
     }
@@ -29,8 +29,10 @@ static json_t *packed_json(const song *packed) {
         json_t *stems = json_array();
         for (int layer = 0; layer < packed->shape.layer_count; layer++)
             json_array_append_new(stems, stem_json(packed, i, layer));
-        json_array_append_new(arrangements, json_pack("{sI si so}", "frames", (json_int_t)shape->frames,
-                                                      "segment_frames", shape->segment_frames, "stems", stems));
+        json_t *tail = packed->shape.tail_frames[i] ? json_integer(packed->shape.tail_frames[i]) : NULL;
+        json_array_append_new(arrangements,
+                              json_pack("{sI si so* so}", "frames", (json_int_t)shape->frames, "segment_frames",
+                                        shape->segment_frames, "tail_frames", tail, "stems", stems));
     }
     return json_pack("{so si so}", "gain_db", number(packed->gain_db), "guard_frames", packed->guard_frames,
                      "arrangements", arrangements);

@@ -22,7 +22,7 @@ static json_t *segment_names(const song *packed) {
     json_t *names = json_object();
     for (int stem = 0; stem < shape->arrangement_count * shape->layer_count; stem++) {
         const int arrangement = stem / shape->layer_count;
-        for (int i = 0; i < song_shape_segment_count(shape, arrangement); i++) {
+        for (int i = 0; i < song_shape_stored_count(shape, arrangement); i++) {
             const hash *name = song_segment(packed, arrangement, stem % shape->layer_count, i);
             if (name) json_object_set_new(names, name->text, json_null());
         }
@@ -31,12 +31,15 @@ static json_t *segment_names(const song *packed) {
 }
 
 static bool check_segments(const song *packed, const char *segment_folder, failure *why) {
+    struct stat folder;
+    if (lstat(segment_folder, &folder) == 0 && S_ISLNK(folder.st_mode))
+        return FAIL(why, "%s: is a link; a packed song must hold its own segments", segment_folder);
     json_t *names = segment_names(packed);
     bool ok = true;
     for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair)) {
         char *path = segment_path(segment_folder, json_object_iter_key(pair));
         struct stat info;
-        if (stat(path, &info) != 0)
+        if (lstat(path, &info) != 0) /* a link could make a server give out any file */
             ok = FAIL(why, "%s: %s; pack the song again", path, strerror(errno));
         else if (!S_ISREG(info.st_mode) || info.st_size == 0 || info.st_size > SONG_MAX_SEGMENT_BYTES)
             ok = FAIL(why, "%s: damaged; pack the song again", path);

@@ -293,6 +293,147 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/sessions/{session}/race:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getRace
+      summary: The race's phase, cars, line-up and settings
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeRace
+      summary: Change the settings, which count from the next heat
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RaceSettings"}
+            example: {laps: 3, difficulty: hard, cars: 6, players: 2, track: 7, repeat: false}
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/open:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: openRace
+      summary: Go to the lobby, where the phones line up
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/RaceUnderWay"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/start:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: startRace
+      summary: Count down and race
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/RaceUnderWay"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/abort:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: abortRace
+      summary: Give up the heat and go back to the lobby
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/close:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: closeRace
+      summary: End the racing and go back to the music
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/ticket:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: makeRaceTicket
+      summary: A ticket that lets one WebSocket follow the race and drive the keyboard's cars
+      responses:
+        "200": {$ref: "#/components/responses/RaceTicket"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/speakers/{speaker}:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/speaker"
+    patch:
+      operationId: changeRacer
+      summary: Give a phone a place in the line-up or a lane, or place a native speaker by the track
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                screen: {type: integer, minimum: 0, maximum: 12, description: A phone's place from the left; 0 is none.}
+                drives: {type: boolean, description: "A phone gets a lane, or queues for one."}
+                place:
+                  type: [object, "null"]
+                  description: Where a native speaker stands, in percent of the table from its top left.
+                  required: [x, y]
+                  properties:
+                    x: {$ref: "#/components/schemas/RacePercent"}
+                    y: {$ref: "#/components/schemas/RacePercent"}
+            example: {screen: 0, drives: false, place: {x: 110, y: 50}}
+      responses:
+        "200": {$ref: "#/components/responses/Race"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/race/leaderboard:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getLeaderboard
+      summary: The whole leaderboard
+      responses:
+        "200": {$ref: "#/components/responses/Leaderboard"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: clearLeaderboard
+      summary: Empty the leaderboard
+      responses:
+        "200": {$ref: "#/components/responses/Leaderboard"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
 components:
   securitySchemes:
     hostKey: {type: http, scheme: bearer, description: "The file host-key in the state folder, or TUTTI_HOST_KEY."}
@@ -315,6 +456,26 @@ components:
     Speaker:
       description: The speaker as it now is.
       content: {application/json: {schema: {$ref: "#/components/schemas/Speaker"}}}
+    Race:
+      description: The race as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Race"}}}
+    RaceTicket:
+      description: It works once.
+      content:
+        application/json:
+          schema: {type: object, required: [ticket], properties: {ticket: {type: string, pattern: "^[0-9a-f]{32}$"}}}
+    Leaderboard:
+      description: Up to 100 people.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [leaderboard]
+            properties:
+              leaderboard: {$ref: "#/components/schemas/Leaderboard"}
+    RaceUnderWay:
+      description: A heat is under way.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     Done:
       description: Done.
       content: {application/json: {schema: {type: object, maxProperties: 0}}}
@@ -454,8 +615,86 @@ components:
         muted: {type: boolean}
         trim_ms: {$ref: "#/components/schemas/Trim"}
 
+    RacePercent: {type: number, minimum: -100, maximum: 200}
+    RaceTime: {type: [number, "null"], minimum: 0, description: Seconds; null for none.}
+
+    RaceSettings:
+      type: object
+      additionalProperties: false
+      properties:
+        laps: {type: integer, minimum: 0, maximum: 20, description: 0 suits them to the track.}
+        difficulty: {enum: [easy, normal, hard]}
+        cars: {type: integer, minimum: 1, maximum: 8, description: The computer fills the field up to this.}
+        players: {type: integer, minimum: 0, maximum: 4, description: Drivers on the console's keyboard.}
+        track: {type: integer, minimum: 0, maximum: 2147483647, description: 0 is a new one every heat.}
+        repeat: {type: boolean, description: Heats start by themselves.}
+
+    RaceParty:
+      type: array
+      items:
+        type: object
+        required: [id, name]
+        properties:
+          id: {$ref: "#/components/schemas/SpeakerId"}
+          name: {$ref: "#/components/schemas/SpeakerName"}
+          x: {$ref: "#/components/schemas/RacePercent"}
+          y: {$ref: "#/components/schemas/RacePercent"}
+
+    Leaderboard:
+      type: array
+      description: Best first.
+      items:
+        type: object
+        required: [name, races, wins, points, pace_percent]
+        properties:
+          name: {type: string}
+          races: {type: integer, minimum: 0}
+          wins: {type: integer, minimum: 0}
+          points: {type: integer, minimum: 0}
+          pace_percent: {type: [number, "null"], description: "Par over the best lap, on any track."}
+
+    Race:
+      type: object
+      required: [phase, laps, track, par_seconds, starts_in_seconds, cars, leaderboard, settings, screens, drivers,
+                 queue, placed]
+      properties:
+        phase: {enum: ["off", lobby, countdown, race, last-lap, podium]}
+        laps: {type: integer, minimum: 1, description: Of this heat.}
+        track: {type: integer, minimum: 1, description: Of this heat.}
+        par_seconds: {$ref: "#/components/schemas/RaceTime", description: A flying lap with no slip.}
+        starts_in_seconds: {$ref: "#/components/schemas/RaceTime", description: Until the start or the countdown.}
+        cars:
+          type: array
+          description: Of this heat, as they were a quarter of a second ago.
+          items:
+            type: object
+            required: [lane, name, driver, player, taken_over, position, laps, crashes, best_lap_seconds, seconds,
+                       points, wants_rematch]
+            properties:
+              lane: {type: integer, minimum: 1}
+              name: {type: string}
+              driver: {enum: [phone, keyboard, computer]}
+              player: {type: [integer, "null"], description: Its number on the keyboard.}
+              taken_over: {type: boolean, description: The computer is driving for its driver.}
+              position: {type: integer, minimum: 1}
+              laps: {type: integer, minimum: 0, description: Completed.}
+              crashes: {type: integer, minimum: 0}
+              best_lap_seconds: {$ref: "#/components/schemas/RaceTime"}
+              seconds: {$ref: "#/components/schemas/RaceTime", description: At the finish.}
+              points: {type: integer, minimum: 0, description: That the heat earned.}
+              wants_rematch: {type: boolean}
+        leaderboard: {$ref: "#/components/schemas/Leaderboard", description: The first ten.}
+        settings: {$ref: "#/components/schemas/RaceSettings"}
+        screens: {$ref: "#/components/schemas/RaceParty", description: "Of the next heat, from the left."}
+        drivers: {$ref: "#/components/schemas/RaceParty", description: The phones with a lane in the next heat.}
+        queue: {$ref: "#/components/schemas/RaceParty"}
+        placed: {$ref: "#/components/schemas/RaceParty"}
+        event: {const: race, description: Only in an event.}
+
     Event:
       oneOf:
+        - allOf: [{$ref: "#/components/schemas/Race"}]
+          required: [event]
         - allOf: [{$ref: "#/components/schemas/Session"}]
           required: [event]
         - $ref: "#/components/schemas/BarEvent"

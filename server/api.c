@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "server/guard.h"
+#include "server/race/api_race.h"
 #include "server/router.h"
 #include "song/fields.h"
 
@@ -32,6 +33,16 @@ static const route ROUTES[] = {
     {"PATCH", SESSION "/speakers/*", api_change_speaker, {"name", "seat", "volume", "muted", "trim_ms"}, 0},
     {"DELETE", SESSION "/speakers/*", api_remove_speaker, {0}, 0},
     {"POST", SESSION "/speakers/*/identify", api_identify_speaker, {0}, 0},
+    {"GET", SESSION "/race", api_get_race, {0}, 0},
+    {"PATCH", SESSION "/race", api_change_race, {"laps", "difficulty", "cars", "players", "track", "repeat"}, 0},
+    {"POST", SESSION "/race/open", api_open_race, {0}, 0},
+    {"POST", SESSION "/race/start", api_start_race, {0}, 0},
+    {"POST", SESSION "/race/abort", api_abort_race, {0}, 0},
+    {"POST", SESSION "/race/close", api_close_race, {0}, 0},
+    {"POST", SESSION "/race/ticket", api_make_race_ticket, {0}, 0},
+    {"PATCH", SESSION "/race/speakers/*", api_change_racer, {"screen", "drives", "place"}, 0},
+    {"GET", SESSION "/race/leaderboard", api_get_leaderboard, {0}, 0},
+    {"DELETE", SESSION "/race/leaderboard", api_clear_leaderboard, {0}, 0},
 };
 
 static bool find_subjects(const route_match *match, api_call *call) {

@@ -111,6 +111,12 @@ void events_speaker(const speaker *self, const char *what) {
             send_event(s, "speaker", json_pack("{ss so}", "what", what, "speaker", status_of_speaker(self)));
 }
 
+void events_send(const session *group, const char *name, json_t *data) {
+    for (stream *s = streams; s < streams + MAX_STREAMS; s++)
+        if (s->request && s->group == group) send_event(s, name, json_incref(data));
+    json_decref(data);
+}
+
 void events_session_ended(const session *group) {
     for (stream *s = streams; s < streams + MAX_STREAMS; s++)
         if (s->request && s->group == group) http_stream_end(s->request);

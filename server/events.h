@@ -15,5 +15,8 @@ void events_session_changed(const session *group);
 /* `what` is joined, ready, away, changed or left. */
 void events_speaker(const speaker *self, const char *what);
 
+/* Takes over `data`, an object. */
+void events_send(const session *group, const char *name, json_t *data);
+
 /* Ends its streams. */
 void events_session_ended(const session *group);

@@ -8,6 +8,7 @@
 
 #include "os/log.h"
 #include "server/carry.h"
+#include "server/race/race_socket.h"
 #include "server/roster.h"
 #include "song/fields.h"
 
@@ -54,6 +55,7 @@ static bool attach(speaker_socket *socket, failure *why) {
     self->report = (speaker_report){0};
     self->rate = roster_probe_rate();
     speaker_socket_notify(self);
+    race_welcome(self, has_seat);
     return true;
 }
 
@@ -141,10 +143,13 @@ static bool take_settings(speaker_socket *socket, json_t *message, failure *why)
 
 bool join_take_message(speaker_socket *socket, json_t *message, failure *why) {
     const char *type = wire_text(message, "type");
+    if (strcmp(type, "watch") == 0) return race_socket_take_watch(socket, message, why);
+    if (socket->watched) return race_socket_take_wish(socket, message, why);
     if (strcmp(type, "hello") == 0) return take_hello(socket, message, why);
     if (!socket->greeted) return FAIL(why, "the first message must have \"type\": \"hello\"");
     if (strcmp(type, "report") == 0) return take_report(socket, message, why);
     if (strcmp(type, "set") == 0) return take_settings(socket, message, why);
+    if (strcmp(type, "race") == 0) return race_socket_take_wish(socket, message, why);
     if (strcmp(type, "here") == 0) return take_answer(socket, why);
     return FAIL(why, "unknown message type \"%.32s\"", type);
 }

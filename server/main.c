@@ -13,6 +13,7 @@
 #include "server/listener.h"
 #include "server/options.h"
 #include "server/public_url.h"
+#include "server/race/race.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
@@ -73,6 +74,7 @@ static bool start(server_options *options, failure *why) {
     public_url_init((public_url_settings){options->public_url, options->listen, options->port, options->tls_cert});
     if (!open_loop(options, why)) return false;
     events_init();
+    race_init();
 
     char *folder = host_key_folder(options->state_dir);
     char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;

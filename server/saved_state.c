@@ -5,6 +5,7 @@
 
 #include "server/carry.h"
 #include "server/library.h"
+#include "server/race/race_settings.h"
 #include "server/roster.h"
 #include "song/fields.h"
 
@@ -20,11 +21,12 @@ static json_t *describe_session(const session *group) {
     json_t *seats = json_array();
     for (int i = 0; i < group->seat_count; i++)
         json_array_append_new(seats, json_string(group->seated[i]->identity.text));
-    return json_pack(
-        "{ss sb sb ss sI so so sf sb so sO*}", "name", group->name, "permanent", group->permanent, "stopped",
-        group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch", (json_int_t)group->plan_epoch, "timeline",
-        wire_timeline(&group->plan), "seats", seats, "volume", group->faders.volume, "muted", group->faders.muted,
-        "mix", mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members", group->members);
+    return json_pack("{ss sb sb ss sI so so sf sb so sO* so*}", "name", group->name, "permanent", group->permanent,
+                     "stopped", group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch",
+                     (json_int_t)group->plan_epoch, "timeline", wire_timeline(&group->plan), "seats", seats, "volume",
+                     group->faders.volume, "muted", group->faders.muted, "mix",
+                     mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members",
+                     group->members, "race", race_save(group));
 }
 
 json_t *saved_state_describe(void) {
@@ -88,7 +90,7 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
                 return false;
     }
     carry_await(group, (uint32_t)epoch);
-    return true;
+    return race_restore(group, json_object_get(saved, "race"), why);
 }
 
 bool saved_state_restore(const json_t *state, failure *why) {

@@ -10,6 +10,7 @@
 #include "os/memory.h"
 #include "server/events.h"
 #include "server/library.h"
+#include "server/race/race.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
@@ -57,6 +58,7 @@ void session_free(session *self) {
     while (sessions[index] != self) index++;
     memmove(&sessions[index], &sessions[index + 1], (--count - index) * sizeof(session *));
     events_session_ended(self);
+    race_free(self);
     json_decref(self->members);
     free(self->seated);
     free(self);

@@ -26,6 +26,8 @@ typedef struct session {
 
     speaker **seated; /* by seat, less one */
     int seat_count;
+
+    struct race *race; /* NULL until it is first needed */
 } session;
 
 int session_count(void);

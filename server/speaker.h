@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/clock/clock_sync.h"
+#include "core/race/table.h"
 #include "net/wire.h"
 
 enum { SPEAKER_ID_DIGITS = 12 };
@@ -33,6 +34,7 @@ typedef struct speaker {
     bool away;
     bool twin; /* another device has come with the same token */
     bool is_phone;
+    screen_shape screen;    /* zero until it says */
     int64_t identify_frame; /* 0 for never */
     probe_rate rate;
     speaker_report report;

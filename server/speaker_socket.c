@@ -5,6 +5,7 @@
 #include "os/log.h"
 #include "os/monotonic.h"
 #include "server/join.h"
+#include "server/race/race_socket.h"
 #include "server/roster.h"
 #include "server/router.h"
 #include "server/server_clock.h"
@@ -64,11 +65,12 @@ static int refuse(speaker_socket *socket, const failure *why) {
     return -1;
 }
 
-static bool answer_probe(speaker_socket *socket, int64_t arrived_ns, failure *why) {
+static bool take_binary(speaker_socket *socket, int64_t arrived_ns, failure *why) {
     uint8_t frame[LWS_PRE + PROBE_BYTES];
     const blob *request = &socket->message.content;
     if (!probe_is_request((const uint8_t *)request->bytes, request->size))
-        return FAIL(why, "a binary message must be a probe");
+        return race_socket_take_throttle(socket, (const uint8_t *)request->bytes, request->size) ||
+               FAIL(why, "a binary message must be a probe or a throttle");
     /* An answer that had to queue would be worthless, and would pile up behind a client that does not read. */
     if (lws_partial_buffered(socket->connection)) return true;
     memcpy(frame + LWS_PRE, request->bytes, PROBE_BYTES);
@@ -90,7 +92,7 @@ static bool receive(speaker_socket *socket, const void *bytes, size_t size, fail
         return FAIL(why, "a message is over the limit of %d bytes", MAX_SPEAKER_MESSAGE_BYTES);
     if (!lws_is_final_fragment(socket->connection)) return true;
     const bool ok =
-        lws_frame_is_binary(socket->connection) ? answer_probe(socket, arrived_ns, why) : take_text(socket, why);
+        lws_frame_is_binary(socket->connection) ? take_binary(socket, arrived_ns, why) : take_text(socket, why);
     inbox_clear(&socket->message);
     if (ok && socket->owner) roster_heard(socket->owner);
     return ok;
@@ -107,7 +109,8 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
         return router_session_of_socket(connection, socket->session_name, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_RECEIVE: return socket->dismissed || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        if (!socket->state_due) return 0;
+        if (!socket->state_due) return !news_write(socket);
+        if (socket->race_due) lws_callback_on_writable(connection);
         socket->state_due = false;
         /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
         if (socket->dismissed) return !send_error(socket, &(failure){"the host has removed this speaker"});
@@ -115,6 +118,7 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
     case LWS_CALLBACK_CLOSED:
         if (socket->owner) roster_lost(socket->owner, "has disconnected");
         detach(socket);
+        race_socket_closed(socket);
         inbox_clear(&socket->message);
         return 0;
     default: return 0;

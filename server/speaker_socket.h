@@ -19,6 +19,9 @@ typedef struct speaker_socket {
 
     speaker *owner; /* NULL before the hello, and while a newcomer has its seat and it is being challenged */
     hash new_token; /* empty unless it turned out to be a twin */
+
+    unsigned race_due;    /* see race/news.c */
+    struct race *watched; /* by a console, which is no speaker */
 } speaker_socket;
 
 int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,

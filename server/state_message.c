@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "server/public_url.h"
+#include "server/race/race.h"
 #include "server/server_clock.h"
 
 static json_t *describe_session(const session *group) {
@@ -14,6 +15,7 @@ static json_t *describe_session(const session *group) {
                   group->faders.volume, "muted", group->faders.muted, "levels",
                   mix_heard_levels(&group->faders, layer_count), "mode", SEAT_MODE_NAMES[group->mode], "taken",
                   group->seat_count < layer_count ? group->seat_count : layer_count, "join_url", join_url);
+    if (race_if_open(group)) json_object_set_new(described, "race", json_true());
     free(join_url);
     return described;
 }

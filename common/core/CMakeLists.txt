@@ -3,8 +3,12 @@ add_library(tutti_core STATIC
   dsp/audience.c dsp/chebyshev.c dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c
   dsp/soundscape.c dsp/source.c dsp/voices.c
   music/mixer.c music/player.c music/requests.c music/score.c music/seats.c music/shelf.c music/song_shape.c
-  music/signals.c music/stage.c music/timeline.c)
+  music/signals.c music/stage.c music/timeline.c
+  race/computer.c race/heat.c race/messages.c race/physics.c race/route.c race/sound.c race/table.c race/track.c
+  race/view.c race/walk.c)
 target_include_directories(tutti_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 # The sample loops are written for the vectoriser, which needs both of these.
 target_compile_options(tutti_core PRIVATE -O3 -fno-trapping-math)
+# A track must be the same on every machine, and a fused multiply-add rounds differently.
+set_source_files_properties(race/route.c race/track.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(tutti_core PUBLIC m)

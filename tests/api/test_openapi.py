@@ -13,7 +13,8 @@ from openapi_file import OPERATIONS, validate
 from programs import REPOSITORY, StandIn, wait_for
 
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
-CONFLICTS_WITH = {"endSession": {"session": "main"}}
+CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
+CONFLICTS_WITH["startRace"] = CONFLICTS_WITH["openRace"]
 
 
 def each_operation(status=None):
@@ -28,11 +29,13 @@ def server(room):
 
 @pytest.fixture
 def names(server):
-    """A value for each path parameter, on a server with a speaker that has reported and an empty session."""
+    """A value for each path parameter, on a server with a speaker that has reported, an empty session and a race."""
     speaker = StandIn(server, "first").joined()
     speaker.send("report", ready=True, clock=[12.5, 3000, 10, -2.5, 80])
     server.wait_for_state("first", "ready")
     server.api("POST", "sessions", {"name": "empty"})
+    server.api("POST", "sessions", {"name": "racing"})
+    server.api("POST", "sessions/racing/race/start")
     yield {"session": "main", "speaker": speaker.state["speaker"]["id"]}
 
 
@@ -119,7 +122,8 @@ def test_every_kind_of_event_fits(server, names):
     OPERATIONS["removeSpeaker"].call(server, names)
     wait_for(lambda: server.status()["position"])
     OPERATIONS["switchArrangement"].call(server, names)
-    awaited = {"joined", "ready", "changed", "away", "left", "bar", "pending"}
+    OPERATIONS["openRace"].call(server, names)
+    awaited = {"race", "joined", "ready", "changed", "away", "left", "bar", "pending"}
     for _ in range(50):
         event = next(events)
         awaited -= {event["event"], event.get("what"), event.get("pending") and "pending"}

@@ -19,7 +19,7 @@ class StandIn:
             usual = {"protocol": 1, "token": self.token, "nonce": secrets.token_hex(16), "name": name}
             self.send("hello", **{**usual, **hello})
 
-    def send(self, kind, **fields):
+    def send(self, kind, /, **fields):
         self.socket.send(json.dumps({"type": kind, **fields}))
 
     def receive(self, wanted=lambda message: True):

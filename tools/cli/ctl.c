@@ -9,6 +9,7 @@
 #include "os/text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/ctl_print.h"
+#include "tools/cli/ctl_race.h"
 #include "tools/cli/remote.h"
 
 static const char USAGE[] = "Usage: tutti ctl [OPTION...] COMMAND\n"
@@ -23,6 +24,7 @@ static const char USAGE[] = "Usage: tutti ctl [OPTION...] COMMAND\n"
                             "  level LAYER 0..100 | mute-layer LAYER | unmute-layer LAYER | solo LAYER | unsolo LAYER\n"
                             "  lock | unlock             keep newcomers out\n"
                             "  sessions | create NAME | end NAME\n"
+                            "  race start | race abort | race help, for the rest\n"
                             "\n"
                             "A SPEAKER is a seat, a name or an id.\n"
                             "  volume SPEAKER 0..100 | mute SPEAKER | unmute SPEAKER\n"
@@ -144,6 +146,13 @@ static json_t *call(remote *api, const command *chosen, char **words, json_t *bo
     return NULL;
 }
 
+static json_t *call_race(remote *api, const race_request *race) {
+    char id[64];
+    if (race->speaker && !find_speaker(api, race->speaker, id, sizeof id)) return NULL;
+    return remote_call(api, race->method, json_incref(race->body), "sessions/%s/race%s%s", api->server.session,
+                       race->speaker ? "/speakers/" : race->path, race->speaker ? id : "");
+}
+
 int ctl_main(int argc, char **argv) {
     const char *url = DEFAULT_URL, *session = NULL, *state_dir = NULL, *point = NULL;
     bool as_json = false;
@@ -154,7 +163,9 @@ int ctl_main(int argc, char **argv) {
     };
     int count;
     char **words = arguments_parse(argc, argv, options, USAGE, &count);
-    const command *chosen = find_command(words, count);
+    const bool is_race = count && strcmp(words[0], "race") == 0;
+    const race_request race = is_race ? ctl_race_parse(words + 1, count - 1) : (race_request){0};
+    const command *chosen = is_race ? &(command){.name = "race", .print = race.print} : find_command(words, count);
     if (chosen->at == AT_NAMED_SESSION) session = words[1];
     remote api = {0};
     if (!address_parse(url, &api.server, &api.why) || (session && !address_check_session(session, &api.why)))
@@ -163,7 +174,8 @@ int ctl_main(int argc, char **argv) {
 
     json_t *body = make_body(chosen, words, count, point);
     if (chosen->print == print_event) api.on_event = as_json ? print_json_line : print_event;
-    json_t *answer = remote_open(&api, state_dir) ? call(&api, chosen, words, body) : NULL;
+    json_t *answer = NULL;
+    if (remote_open(&api, state_dir)) answer = is_race ? call_race(&api, &race) : call(&api, chosen, words, body);
     const bool ok = answer;
     if (!ok) log_error("%s", api.why.text);
     if (ok && as_json && !api.on_event) {
@@ -173,6 +185,7 @@ int ctl_main(int argc, char **argv) {
     if (ok && !as_json && !api.on_event && chosen->print) chosen->print(answer);
     json_decref(answer);
     json_decref(body);
+    json_decref(race.body);
     remote_close(&api);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,6 +6,7 @@
 
 #include "net/wire.h"
 #include "os/text.h"
+#include "tools/cli/ctl_race.h"
 
 static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
 
@@ -18,6 +19,8 @@ static void put(char *text, int columns) {
     printf("%s%*s", text, padding > 0 ? padding : 0, "");
     free(text);
 }
+
+void print_padded(char *text, int columns) { put(text, columns); }
 
 static char *joined(const json_t *names) {
     char *text = text_format("%s", "");
@@ -104,6 +107,8 @@ void print_event(const json_t *event) {
         put(text_format("bar %.0f of %.0f, %s", number(event, "bar"), number(event, "of_bars"),
                         wire_text(event, "arrangement")),
             0);
+    else if (strcmp(kind, "race") == 0)
+        print_race_heading(event);
     else if (speaker)
         put(text_format("seat %.0f, %s: %s", number(speaker, "seat"), wire_text(speaker, "name"),
                         wire_text(event, "what")),

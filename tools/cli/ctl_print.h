@@ -3,6 +3,9 @@
 
 #include <jansson.h>
 
+/* Takes over `text`, and shows it as text in at least this many columns. */
+void print_padded(char *text, int columns);
+
 void print_status(const json_t *status);
 
 /* What a request to the timeline has led to. */

@@ -1,0 +1,77 @@
+#include "server/race/race_settings.h"
+
+#include <limits.h>
+#include <math.h>
+
+#include "song/fields.h"
+
+enum { SAVED_VERSION = 1, PERCENT = HEAT_PLACE_SCALE / 100 };
+static const char *const DIFFICULTY_NAMES[] = {"easy", "normal", "hard", NULL};
+
+json_t *race_settings_describe(const race_settings *settings) {
+    return json_pack("{si ss si si sb}", "laps", settings->laps, "difficulty", DIFFICULTY_NAMES[settings->difficulty],
+                     "cars", settings->cars, "track", settings->seed, "repeat", settings->repeat);
+}
+
+bool race_settings_read(const json_t *object, race_settings *settings, failure *why) {
+    race_settings read = *settings;
+    if (!fields_int(object, "laps", 0, RACE_MAX_LAPS, &read.laps, why) ||
+        !wire_read_choice(object, "difficulty", DIFFICULTY_NAMES, &read.difficulty, why) ||
+        !fields_int(object, "cars", 1, RACE_MAX_CARS, &read.cars, why) ||
+        !fields_int(object, "track", 0, INT_MAX, &read.seed, why) ||
+        !wire_read_flag(object, "repeat", &read.repeat, why))
+        return false;
+    *settings = read;
+    return true;
+}
+
+json_t *race_place_describe(heat_place place) {
+    return json_pack("{sf sf}", "x", (double)place.x / PERCENT, "y", (double)place.y / PERCENT);
+}
+
+bool race_place_read(const json_t *object, heat_place *place, failure *why) {
+    double x = NAN, y = NAN;
+    if (!fields_number(object, "x", -100, 200, &x, why) || !fields_number(object, "y", -100, 200, &y, why))
+        return false;
+    if (isnan(x) || isnan(y)) return FAIL(why, "a place has \"x\" and \"y\"");
+    *place = (heat_place){(int32_t)lround(x * PERCENT), (int32_t)lround(y * PERCENT)};
+    return true;
+}
+
+json_t *race_save(const session *group) {
+    const race *self = group->race;
+    if (!self) return NULL;
+    json_t *placed = json_object();
+    for (int i = 0; i < self->next.placed.count; i++)
+        json_object_set_new(placed, self->next.placed.members[i].text, race_place_describe(self->next.places[i]));
+    return json_pack("{si sb so so so}", "version", SAVED_VERSION, "open", self->setup.phase != RACE_OFF, "settings",
+                     race_settings_describe(&self->settings), "placed", placed, "leaderboard",
+                     leaderboard_save(&self->board));
+}
+
+static bool restore_places(race *self, json_t *placed, failure *why) {
+    for (void *pair = json_object_iter(placed); pair; pair = json_object_iter_next(placed, pair)) {
+        hash identity;
+        heat_place place;
+        if (!race_place_read(json_object_iter_value(pair), &place, why)) return false;
+        if (!hash_parse(json_object_iter_key(pair), &identity) || !lineup_place(&self->next, &identity, &place))
+            return FAIL(why, "\"placed\" must have at most %d speakers' identities", HEAT_MAX_PLACED);
+    }
+    return true;
+}
+
+bool race_restore(session *group, const json_t *saved, failure *why) {
+    int version = 0;
+    if (!saved) return true;
+    if (!fields_int(saved, "version", 1, INT_MAX, &version, why) || version != SAVED_VERSION)
+        return FAIL(why, "the race of %s has format version %d, and this Tutti reads version %d", group->name, version,
+                    SAVED_VERSION);
+    race *self = race_of(group);
+    if (!race_settings_read(json_object_get(saved, "settings"), &self->settings, why) ||
+        !restore_places(self, json_object_get(saved, "placed"), why) ||
+        !leaderboard_restore(&self->board, json_object_get(saved, "leaderboard"), why))
+        return FAIL(why, "the race of %s: %s", group->name, why->text);
+    /* An exhibit goes on after a power cut. */
+    if (self->settings.repeat && json_is_true(json_object_get(saved, "open"))) race_open(self);
+    return true;
+}

@@ -1,0 +1,76 @@
+#include "server/race/race_status.h"
+
+#include "server/race/race_settings.h"
+#include "server/server_clock.h"
+#include "server/status.h"
+
+enum { SHOWN_LEADERS = 10 };
+static const char *const PHASE_NAMES[] = {"off", "lobby", "countdown", "race", "last-lap", "podium"};
+
+static json_t *seconds_or_null(int32_t ms) { return ms ? json_real(ms / 1000.0) : json_null(); }
+
+static json_t *describe_car(const race *self, int lane) {
+    const race_car *car = &self->snapshot.settled.cars[lane];
+    const bool has_driver = lane < self->current.drivers.count;
+    const int player = has_driver ? lineup_player_number(&self->current.drivers.members[lane]) : 0;
+    const char *kind = player ? "keyboard" : has_driver ? "phone" : "computer";
+    return json_pack("{si ss ss so sb si si si so so si sb}", "lane", lane + 1, "name", self->lanes[lane].name,
+                     "driver", kind, "player", player ? json_integer(player) : json_null(), "taken_over",
+                     has_driver && self->snapshot.controls[lane].computer >> 63, "position",
+                     race_position(&self->snapshot.settled, &self->setup.rules, lane), "laps", car->laps, "crashes",
+                     car->crashes, "best_lap_seconds", seconds_or_null(car->best_lap_ms), "seconds",
+                     seconds_or_null(car->finish_ms), "points", self->lanes[lane].points, "wants_rematch",
+                     self->lanes[lane].wants_rematch);
+}
+
+static json_t *describe_start(const race *self) {
+    if (self->setup.phase == RACE_COUNTDOWN) return status_seconds_until(self->setup.start_frame);
+    return self->starts_by_itself_s > 0 ? status_seconds_until((int64_t)(self->starts_by_itself_s * SONG_RATE))
+                                        : json_null();
+}
+
+static json_t *describe_heat(const race *self) {
+    json_t *cars = json_array();
+    for (int lane = 0; lane < self->setup.rules.cars; lane++) json_array_append_new(cars, describe_car(self, lane));
+    return json_pack("{ss si si so so so so}", "phase", PHASE_NAMES[self->setup.phase], "laps", self->setup.rules.laps,
+                     "track", self->setup.rules.seed, "par_seconds", seconds_or_null(self->par_ms), "starts_in_seconds",
+                     describe_start(self), "cars", cars, "leaderboard",
+                     leaderboard_describe(&self->board, SHOWN_LEADERS));
+}
+
+static json_t *describe_party(const race *self, const party *members, const heat_place *places) {
+    json_t *list = json_array();
+    for (int i = 0; i < members->count; i++) {
+        const speaker *member = lineup_speaker(self->group, &members->members[i]);
+        if (!member) continue;
+        json_t *row = json_pack("{ss# ss}", "id", member->identity.text, SPEAKER_ID_DIGITS, "name", member->name);
+        if (places) json_object_update_new(row, race_place_describe(places[i]));
+        json_array_append_new(list, row);
+    }
+    return list;
+}
+
+json_t *race_status(const race *self) {
+    const lineup *next = &self->next;
+    json_t *status = describe_heat(self), *settings = race_settings_describe(&self->settings);
+    json_object_set_new(settings, "players", json_integer(lineup_count_players(next)));
+    json_object_update_new(status, json_pack("{so so so so so}", "settings", settings, "screens",
+                                             describe_party(self, &next->screens, NULL), "drivers",
+                                             describe_party(self, &next->drivers, NULL), "queue",
+                                             describe_party(self, &next->queue, NULL), "placed",
+                                             describe_party(self, &next->placed, next->places)));
+    return status;
+}
+
+json_t *race_status_message(const race *self, const speaker *reader) {
+    json_t *message = reader ? describe_heat(self) : race_status(self);
+    json_object_update_new(message, json_pack("{ss sI}", "type", "race", "epoch", (json_int_t)server_clock_epoch()));
+    if (!reader) return message;
+    const hash *identity = &reader->identity;
+    json_object_set_new(message, "you",
+                        json_pack("{si si sb si}", "screen", party_find(&self->current.screens, identity) + 1, "lane",
+                                  party_find(&self->current.drivers, identity) + 1, "drives_next",
+                                  party_find(&self->next.drivers, identity) >= 0, "queue",
+                                  party_find(&self->next.queue, identity) + 1));
+    return message;
+}

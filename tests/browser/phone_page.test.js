@@ -45,6 +45,18 @@ test('with autoplay it joins untouched, on under 150 kB', async (t) => {
   assert.ok(proxy.bodyBytes < 150e3, `${proxy.bodyBytes} bytes`);
 });
 
+test('it fetches the other arrangements ahead, and says when it has them', async (t) => {
+  const proxy = await startProxy(server);
+  const page = await browser.newPage();
+  t.after(() => page.close().then(proxy.stop));
+  const fetched = new Set();
+  proxy.refuses = (url) => url.endsWith('.opus') && !fetched.add(url);
+  await page.goto(`${proxy.url}s/ahead/`);
+  await says(page, /Loading \d+%/);
+  await until('it has them all', async () => !(await page.textContent('#download')));
+  assert.ok(fetched.size > 12, `${fetched.size} segments`); // an arrangement has four
+});
+
 test('all of it fits a small screen, either way up', async (t) => {
   const page = await openPage(t);
   await page.waitForSelector('#playing');

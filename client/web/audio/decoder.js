@@ -1,7 +1,9 @@
 // Decodes in a Worker, so that neither the queue nor the picture waits for it.
 
-// Each decode leaves megabytes of garbage, which a Worker is slow to collect and which ending it frees at once.
-const JOBS_PER_WORKER = 3;
+// Browsers are slow to collect what decodes and downloads leave behind. Ending the Worker frees it at once.
+const DECODE_GARBAGE_MB = 2;
+const FETCH_GARBAGE_MB = 0.25;
+const MAX_GARBAGE_MB = 6;
 
 export class Decoder {
   /** @type {Worker | null} */
@@ -9,7 +11,7 @@ export class Decoder {
   /** @type {Map<number, {resolve: (samples: Int16Array) => void, reject: (error: Error) => void}>} */
   #jobs = new Map();
   #lastId = 0;
-  #jobsDone = 0;
+  #garbageMb = 0;
 
   constructor() {
     this.#start();
@@ -18,10 +20,10 @@ export class Decoder {
   #start() {
     const worker = new Worker(new URL('./decoder_worker.js', import.meta.url));
     worker.onmessage = ({ data: { id, samples, error } }) => {
-      if (samples) this.#jobs.get(id)?.resolve(samples);
-      else this.#jobs.get(id)?.reject(new Error(error));
+      if (error) this.#jobs.get(id)?.reject(new Error(error));
+      else this.#jobs.get(id)?.resolve(samples);
       this.#jobs.delete(id);
-      if (++this.#jobsDone < JOBS_PER_WORKER || this.#jobs.size) return;
+      if (this.#garbageMb < MAX_GARBAGE_MB || this.#jobs.size) return;
       worker.terminate();
       this.#start();
     };
@@ -32,7 +34,7 @@ export class Decoder {
       this.#jobs.forEach(({ reject }) => reject(new Error('the decoder did not start')));
       this.#jobs.clear();
     };
-    this.#jobsDone = 0;
+    this.#garbageMb = 0;
     return (this.#worker = worker);
   }
 
@@ -42,8 +44,22 @@ export class Decoder {
    * @returns {Promise<Int16Array>}
    */
   decode(bytes, cut) {
+    return this.#run({ bytes, cut }, [bytes], DECODE_GARBAGE_MB);
+  }
+
+  /**
+   * Brings a file into the browser's cache.
+   * @param {string} address relative to the page
+   */
+  async fetchAhead(address) {
+    await this.#run({ address: new URL(address, location.href).href }, [], FETCH_GARBAGE_MB);
+  }
+
+  /** @type {(job: object, transfer: Transferable[], garbageMb: number) => Promise<Int16Array>} */
+  #run(job, transfer, garbageMb) {
     const id = ++this.#lastId;
-    (this.#worker ?? this.#start()).postMessage({ id, bytes, cut }, [bytes]);
+    (this.#worker ?? this.#start()).postMessage({ id, ...job }, transfer);
+    this.#garbageMb += garbageMb;
     return new Promise((resolve, reject) => this.#jobs.set(id, { resolve, reject }));
   }
 }

@@ -101,7 +101,7 @@ export class Loader {
     if (!segment) return;
     this.#fetchingAhead = true;
     try {
-      discard(await download(segment.address));
+      await this.#decoder.fetchAhead(segment.address);
       this.#aheadAtMs = performance.now() + AHEAD_REST_MS;
     } catch {
       call.stock_tour_restart();

@@ -28,9 +28,10 @@ chebyshev chebyshev_design(chebyshev_settings settings, double rate_hz);
 /* One frame of a signal in each lane. `band` and `low` are the section's state. */
 static inline vector chebyshev_run(chebyshev_section section, vector *band, vector *low, vector input) {
     const vector error = input - *low;
-    const vector change = *band * section.band_to_low + error * section.error_to_low;
-    const vector output = *low + change;
+    /* In this order the feedback waits on three operations a frame, which sets the speed of a voice. */
+    const vector next_low = (*low + *band * section.band_to_low) + error * section.error_to_low;
+    const vector output = (*low + next_low) * 0.5F;
     *band = *band * section.band_to_band + error * section.error_to_band;
-    *low = output + change;
+    *low = next_low;
     return output;
 }

@@ -40,7 +40,7 @@ static void approach(float *value, float target, float share) {
     *value = fabsf(gap) < FAINTEST_POWER ? target : target + gap * (1 - share);
 }
 
-static float priority_of(const sound_source *self) {
+static int priority_of(const sound_source *self) {
     if (self->is_engine) return self->car.own ? 2 : 0;
     return self->everywhere ? 3 : self->sprite.name == SOUND_SKID ? 0 : 1;
 }
@@ -72,7 +72,8 @@ void source_place(const soundscape *scape, sound_source *self, float block_s) {
         if (power > strongest) strongest = power;
     }
     const bool heard = strongest > 0 && self->state == SOURCE_PLAYING;
-    self->rank = heard ? priority_of(self) * PRIORITY_STEP + strongest * (self->admitted ? INCUMBENT_ADVANTAGE : 1) : 0;
+    self->rank =
+        heard ? (float)priority_of(self) * PRIORITY_STEP + strongest * (self->admitted ? INCUMBENT_ADVANTAGE : 1) : 0;
 }
 
 void source_fade(sound_source *self, float block_s) {

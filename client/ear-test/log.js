@@ -46,7 +46,7 @@ const cell = (text) => `"${text.replace(/^(?=\s*[=+\-@]|[\t\r\n])/, "'").replace
 export function toCsv(results) {
   const rows = results.flatMap(({ player, started, rearFilter, searches }, run) => {
     const shared = [VERSION, run + 1, cell(player), cell(started), rearFilter ? 'on' : 'off'];
-    return searches.map(({ azimuthDeg, seconds, misses }, i) => [...shared, i + 1, azimuthDeg, seconds.toFixed(2), misses]);
+    return searches.map((search, i) => [...shared, i + 1, search.azimuthDeg, search.seconds.toFixed(2), search.misses]);
   });
   return `\uFEFF${[COLUMNS, ...rows].map((row) => `${row.join(',')}\r\n`).join('')}`;
 }

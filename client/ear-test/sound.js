@@ -9,6 +9,7 @@ const FILL_EVERY_MS = 10;
 const HEADPHONE_GAIN = 0.35; // the effects are levelled for phone speakers
 
 export class Sound {
+  /** @type {Record<string, (...values: (number | boolean)[]) => number>} */
   #core;
   #memory;
   /** @type {AudioContext | undefined} */
@@ -17,7 +18,8 @@ export class Sound {
   #timer = 0;
 
   static async load() {
-    const [module, bank] = await Promise.all([download(new URL('./ear-test.wasm', import.meta.url)), loadEffects('../')]);
+    const address = new URL('./ear-test.wasm', import.meta.url);
+    const [module, bank] = await Promise.all([download(address), loadEffects('../')]);
     return new Sound((await WebAssembly.instantiate(module)).instance.exports, bank);
   }
 
@@ -26,7 +28,7 @@ export class Sound {
    * @param {Uint8Array} bank
    */
   constructor(exports, bank) {
-    this.#core = /** @type {Record<string, (...values: (number | boolean)[]) => number>} */ (exports);
+    this.#core = /** @type {any} */ (exports);
     this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
     this.#core._initialize();
     const address = this.#core.ear_bank(bank.length);

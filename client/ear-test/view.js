@@ -42,7 +42,8 @@ export class View {
   /** @param {number} headingDeg @param {number[]} lit @param {number} nowMs */
   draw(headingDeg, lit, nowMs) {
     const { canvas } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(canvas.clientHeight * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     this.#pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.#pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
@@ -55,7 +56,7 @@ export class View {
   #place(sphere, headingDeg) {
     const { clientWidth, clientHeight } = this.canvas;
     const x = clientWidth / 2 + signed(sphere * SPACING_DEG - headingDeg) * this.pixelsPerDeg;
-    return { x, y: clientHeight / 2, radius: Math.min(12 * this.pixelsPerDeg, 0.15 * clientHeight) };
+    return { x, y: clientHeight / 2, radius: Math.min(10.5 * this.pixelsPerDeg, 0.15 * clientHeight) };
   }
 
   /** @param {number} x @param {number} y @param {number} radius @param {string | CanvasGradient} fill */
@@ -110,7 +111,8 @@ export class View {
     pen.transform(1, 0, 0, 0.22, x, y + 1.45 * radius);
     this.#disc(0, 0, 1.5 * radius, this.#shade(0, 0, 1.5 * radius, `${cast}99`, `${cast}00`));
     pen.restore();
-    if (lit) this.#disc(x, y, 2.4 * radius, this.#shade(x, y, 2.4 * radius, `${colour}cc`, `${colour}33`, `${colour}00`));
+    if (lit)
+      this.#disc(x, y, 2.4 * radius, this.#shade(x, y, 2.4 * radius, `${colour}cc`, `${colour}33`, `${colour}00`));
     const shades = lit ? ['#ffffff', colour, colour] : ['#cfc6e2', colour, '#332a48', '#1b1526'];
     this.#disc(x, y, radius, this.#shade(x - 0.35 * radius, y - 0.4 * radius, 1.55 * radius, ...shades));
 
@@ -131,7 +133,8 @@ export class View {
   #drawMap(headingDeg, lit) {
     const pen = this.#pen;
     const radius = Math.min(46, this.canvas.clientHeight / 11);
-    const [x, y, edge] = [this.canvas.clientWidth / 2, this.canvas.clientHeight - 1.7 * radius, this.#fieldOfViewDeg / 2];
+    const [x, y] = [this.canvas.clientWidth / 2, this.canvas.clientHeight - 1.7 * radius];
+    const edge = this.#fieldOfViewDeg / 2;
     this.#disc(x, y, 1.35 * radius, '#15111de6');
     pen.fillStyle = '#f7f2ea1f';
     pen.beginPath();

@@ -7,7 +7,9 @@ const MAX_FRAMES = 60 * 48000;
 const FULL_SCALE = 32768;
 
 /** In the order of sound_name in core/dsp/sound_bank.h. */
-const SOUND_NAMES = ['acceleration', 'rev-down', 'idle', 'countdown', 'start', 'skid', 'crash', 'lap', 'finish', 'alarm'];
+const SOUND_NAMES = [
+  'acceleration', 'rev-down', 'idle', 'countdown', 'start', 'skid', 'crash', 'lap', 'finish', 'alarm',
+];
 
 /**
  * Resolves to the bytes of a sound_bank: copy them into the core's memory, and give their address to

@@ -13,14 +13,14 @@ let server, browser, page, errors;
 
 /** Notes each chunk's power on the left, on the right, and in the differences between samples. */
 function tapAudio() {
-  const { start } = AudioBufferSourceNode.prototype;
+  const { start: play } = AudioBufferSourceNode.prototype;
   window.heard = [];
   AudioBufferSourceNode.prototype.start = function (when) {
     const sides = [0, 1].map((side) => this.buffer.getChannelData(side));
     const [left, right] = sides.map((samples) => samples.reduce((sum, x) => sum + x * x, 0));
     const edges = sides.map((samples) => samples.reduce((sum, x, i) => sum + (i ? x - samples[i - 1] : 0) ** 2, 0));
     window.heard.push({ left, right, edges: edges[0] + edges[1] });
-    start.call(this, when);
+    play.call(this, when);
   };
 }
 
@@ -96,12 +96,12 @@ test('with the filter, every sphere is found by ear, by keyboard, without a miss
 
 test('without it nothing is muffled; mouse and touch pick, and misses count', async () => {
   await start('Off');
-  const { height } = await page.locator('#view').boundingBox();
+  const centre = [WIDTH / 2, (await page.locator('#view').boundingBox()).height / 2];
   const message = () => page.textContent('#message');
   for (let found = 0; found < 8; found++) {
     const { steps, muffled } = await listen();
     assert.equal(muffled, false);
-    const pick = () => (found % 2 ? page.touchscreen.tap(WIDTH / 2, height / 2) : page.mouse.click(WIDTH / 2, height / 2));
+    const pick = () => (found % 2 ? page.touchscreen.tap(...centre) : page.mouse.click(...centre));
     await turnByMouse(steps);
     if (found === 0) {
       await turnByMouse(steps < 0 ? 1 : -1);

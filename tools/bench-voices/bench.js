@@ -35,4 +35,5 @@ console.log(`Moving, pitched, filtered voices per core at 48 kHz; median of ${RO
 const native = report('Tutti, native', 'native');
 const wasm = report(`Tutti, WebAssembly (${process.version})`, 'wasm');
 const openal = report(`OpenAL ${rounds[0].version}`, 'openal');
-console.log(`Native is ${(native / openal).toFixed(2)} times OpenAL; WebAssembly is ${(wasm / native).toFixed(2)} of native`);
+console.log(`Native is ${(native / openal).toFixed(2)} times OpenAL`);
+console.log(`WebAssembly is ${(wasm / native).toFixed(2)} of native`);

@@ -1,4 +1,6 @@
 /* The one-shot sounds. Their notes are A, B and E, which fit the bundled song's chords. */
+#include <assert.h>
+
 #include "effects/sounds.h"
 #include "synth/drum.h"
 #include "synth/effects.h"
@@ -128,6 +130,7 @@ track sprite_record(sound_name name) {
                    [SOUND_LAP] = {lap, 0.7, 0.25},
                    [SOUND_FINISH] = {finish, 2.1, 0.3},
                    [SOUND_ALARM] = {alarm_call, 0.68, 0}};
+    assert(SPRITES[name].make);
     /* Tracks wrap round, so the tails get room to end in. */
     const int frames = frames_in(SPRITES[name].seconds), spare = frames_in(2);
     track audio = track_new(frames + spare, SYNTH_RATE), room = track_new(frames + spare, SYNTH_RATE);

@@ -71,6 +71,39 @@ static void the_engines_loops_have_no_seam(void **unused) {
     check_loop(false, bank->regions[SOUND_IDLE].frames, bank->samples + bank->regions[SOUND_IDLE].start);
 }
 
+enum { PHONES = 8, WINDOWS = 36, WINDOWS_PER_SECOND = 25 };
+
+/* Adds what one of a row of phones plays of a passing car. Phone -1 has the car to itself, at rest in front of it. */
+static void add_energy(int phone, double rate_hz, int block_frames, double energy[WINDOWS]) {
+    static soundscape scape;
+    sound_listener row[PHONES];
+    for (int i = 0; i < PHONES; i++) row[i] = (sound_listener){{.x_m = 0.075F * (float)i}, 0, i == phone, 0, 1};
+    assert_true(soundscape_init(&scape, bank, rate_hz, 2, soundscape_defaults()));
+    assert_true(soundscape_set_listeners(&scape, phone < 0 ? &STUDIO_LISTENER : row, phone < 0 ? 1 : PHONES));
+    const sound_motion start = {.y_m = -0.02F, .x_mps = phone < 0 ? 0 : 0.36F};
+    for (int frame = 0; frame < rate_hz * WINDOWS / WINDOWS_PER_SECOND; frame += block_frames) {
+        float out[1024][2];
+        const sound_car car = {0, sound_motion_after(start, (float)(frame / rate_hz)), 1, .throttle = true};
+        soundscape_set_cars(&scape, &car, 1);
+        soundscape_render(&scape, frame / rate_hz * SONG_RATE, (float *)out, block_frames);
+        for (int i = 0; i < block_frames; i++) {
+            const int window = (int)((frame + i) * WINDOWS_PER_SECOND / rate_hz);
+            if (window < WINDOWS) energy[window] += power_of(out[i], 2) / rate_hz;
+        }
+    }
+}
+
+static void an_engine_keeps_its_level_along_a_row_of_phones(void **unused) {
+    (void)unused;
+    double alone[WINDOWS] = {0}, together[WINDOWS] = {0}, worst_db = 0;
+    add_energy(-1, SONG_RATE, 256, alone);
+    for (int phone = 0; phone < PHONES; phone++)
+        add_energy(phone, phone % 2 ? 44100 : 48000, 128 * (1 + phone), together);
+    for (int i = 1; i < WINDOWS; i++) worst_db = fmax(worst_db, fabs(10 * log10(together[i] / alone[i])));
+    print_message("the total is within %.2f dB\n", worst_db);
+    assert_at_most(worst_db, 1);
+}
+
 static void check_refusal(const char *changes, const char *reason) {
     json_t *root = json_loads(index_file.bytes, 0, NULL);
     json_t *patch = json_loads(changes, 0, NULL);
@@ -109,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sound_is_loud_enough_and_within_a_phones_band),
         cmocka_unit_test(the_engines_loops_have_no_seam),
+        cmocka_unit_test(an_engine_keeps_its_level_along_a_row_of_phones),
         cmocka_unit_test(damaged_files_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, load, NULL);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from './support/browser.js';
+import { nowS } from './support/card.js';
 import { phonesOf, says, tapToJoin, useRoom } from './support/phone.js';
 import { startProxy } from './support/proxy.js';
 import { HUM_HZ, isSilent, isSteady, LEVEL, levels, TONES } from './support/tone_song.js';
@@ -9,7 +10,7 @@ import { HUM_HZ, isSilent, isSteady, LEVEL, levels, TONES } from './support/tone
 const room = useRoom();
 const HZ = TONES.verse.upper;
 
-const hearSignal = (what, hz) => room.hear(what, (take) => Math.max(...levels(take, hz, 0.002)) > 0.1);
+const hasSignal = (take, hz) => Math.max(...levels(take, hz, 0.002)) > 0.1;
 
 test('takes no seat until one tap, and then plays its layer in time and follows the host', async (t) => {
   const { server, context, page } = await room.enter(t);
@@ -37,8 +38,14 @@ test('takes no seat until one tap, and then plays its layer in time and follows 
   await room.hear('nothing', isSilent);
   await says(page, /muted your layer/);
   await server.ctl('mute-all');
+  await page.$eval('#playing', (screen) => {
+    const note = () => (window.flashed ||= screen.matches('.inverted'));
+    new MutationObserver(note).observe(screen, { attributeFilter: ['class'] });
+  });
+  const askedS = nowS();
   await server.ctl('identify', '2');
-  await Promise.all([hearSignal('the chirp', 1800), page.waitForSelector('.inverted')]);
+  await until('it chirps', () => hasSignal(room.card.take(askedS, nowS()), 1800));
+  await until('it flashes', () => page.evaluate(() => window.flashed));
 });
 
 test('settings act on the sound, reach the server and outlast a reload', async (t) => {
@@ -49,7 +56,7 @@ test('settings act on the sound, reach the server and outlast a reload', async (
   await page.getByLabel('Volume').fill('0');
   await room.hear('nothing', isSilent);
   await page.getByRole('button', { name: 'Click test' }).click();
-  await hearSignal('clicks', 2500);
+  await room.hear('clicks', (take) => hasSignal(take, 2500));
   await page.getByLabel('Volume').fill('100');
   await page.getByLabel('Small speaker').check();
   await page.getByRole('button', { name: 'Bluetooth' }).click();

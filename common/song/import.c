@@ -8,62 +8,93 @@
 
 #include "os/log.h"
 #include "os/text.h"
-#include "song/fields.h"
 #include "song/importer/cache.h"
+#include "song/importer/listing.h"
 #include "song/importer/manifest.h"
 #include "song/importer/packed_folder.h"
+#include "song/importer/unarchive.h"
 
-static bool encode_into_cache(draft *work, const cache_entry *entry, failure *why) {
-    if (!draft_survey(work, why) || !draft_fit(work, why)) return false;
+static bool encode_into(draft *work, const listing *found, const char *folder, failure *why) {
+    if (!draft_open_tracks(work, found, why)) return false;
+    draft_name_tracks(work);
+    if (!draft_select(work, why) || !draft_survey(work, why) || !draft_settle_tempo(work, why) ||
+        !draft_lay_out(work, why) || !draft_fit(work, why))
+        return false;
     log_line("encoding %s; this is done only once", work->packed->title);
-    char *segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, cache_folder(entry));
+    char *segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder);
     const bool encoded = files_make_folder(segment_folder, why) && draft_encode(work, segment_folder, why);
     free(segment_folder);
-    if (!encoded) return false;
-    if (work->packed->gain_db < 0)
-        draft_guess(work, "the whole song is turned down by %g dB, or its layers would clip", -work->packed->gain_db);
+    return encoded;
+}
+
+/* The manifest is written last, and marks the entry as finished. */
+static bool fill_entry(draft *work, const listing *found, const cache_entry *entry, failure *why) {
+    if (!encode_into(work, found, cache_folder(entry), why)) return false;
+    json_t *notes = json_pack("{sO sO so}", "guesses", work->guesses, "skipped", work->skipped, "layout",
+                              draft_describe_layout(work));
     const blob manifest = manifest_write(work->packed);
-    const bool ok = cache_write_notes(entry, work->guesses, why) &&
-                    packed_folder_write_manifest(cache_folder(entry), manifest, why);
+    const bool ok =
+        cache_write_notes(entry, notes, why) && packed_folder_write_manifest(cache_folder(entry), manifest, why);
     free(manifest.bytes);
+    json_decref(notes);
+    return ok;
+}
+
+static bool check_no_edits(const draft *work, failure *why) {
+    return !json_object_size(work->edits) ||
+           FAIL(why, "%s: is packed already; to change it, start from its audio files", work->label);
+}
+
+static bool copy_packed(const draft *work, const char *folder, const cache_entry *entry, failure *why) {
+    imported_song unpacked = {0};
+    json_t *notes = json_pack("{s[] s[]}", "guesses", "skipped");
+    const bool ok = check_no_edits(work, why) && packed_folder_open(folder, &unpacked, why) &&
+                    cache_write_notes(entry, notes, why) && packed_folder_save(cache_folder(entry), &unpacked, why);
+    json_decref(notes);
+    import_free(&unpacked);
+    return ok;
+}
+
+static bool fill_from_archive(draft *work, listing *found, const cache_entry *entry, failure *why) {
+    const char *scratch = draft_scratch(work, why);
+    if (!scratch) return false;
+    char *folder = text_format("%s/archive", scratch);
+    const bool ok = unarchive(work, folder, why) && listing_read(work, folder, found, why) &&
+                    (found->packed_folder ? copy_packed(work, found->packed_folder, entry, why)
+                                          : fill_entry(work, found, entry, why));
+    free(folder);
     return ok;
 }
 
 static bool open_cached(imported_song *imported, failure *why) {
-    json_decref(imported->guesses);
-    imported->guesses = cache_read_guesses(imported->cached);
-    if (!imported->guesses) return FAIL(why, "%s: cannot be read back", cache_folder(imported->cached));
-    return packed_folder_open(cache_folder(imported->cached), imported, why);
-}
-
-static bool import_audio(draft *work, imported_song *imported, failure *why) {
-    if (!draft_lay_out(work, why)) return false;
-    imported->cached = cache_open(work, why);
-    if (!imported->cached) return false;
-    if (open_cached(imported, why) || (encode_into_cache(work, imported->cached, why) && open_cached(imported, why))) {
-        cache_prune(imported->cached);
-        return true;
+    json_t *notes = cache_read_notes(imported->cached);
+    const bool ok = notes ? packed_folder_open(cache_folder(imported->cached), imported, why)
+                          : FAIL(why, "%s: cannot be read back", cache_folder(imported->cached));
+    if (ok) {
+        imported->guesses = json_incref(json_object_get(notes, "guesses"));
+        imported->skipped = json_incref(json_object_get(notes, "skipped"));
+        imported->layout = json_incref(json_object_get(notes, "layout"));
     }
-    cache_close(imported->cached);
-    imported->cached = NULL;
-    cache_prune(NULL);
-    return false;
-}
-
-/* Reads song.json, if there is one, into the draft's wishes unless it is a packed one. */
-static bool read_song_file(draft *work, bool *is_packed, failure *why) {
-    char *path = text_format("%s/" SONG_FILE, work->path);
-    blob content = {0};
-    bool ok = access(path, F_OK) != 0;
-    if (!ok && files_read(path, SONG_MAX_MANIFEST_BYTES, &content, why)) {
-        json_t *root = fields_load(content.bytes, content.size, why);
-        *is_packed = json_object_get(root, "packed") != NULL;
-        ok = (root && (*is_packed || recipe_read(root, &work->wishes, why))) || FAIL(why, "%s: %s", path, why->text);
-        json_decref(root);
-    }
-    free(content.bytes);
-    free(path);
+    json_decref(notes);
     return ok;
+}
+
+/* An archive is opened only if it is not in the cache, so until then it stands for its files. */
+static bool import_source(draft *work, listing *found, imported_song *imported, failure *why) {
+    const bool is_archive = unarchive_accepts(work->path);
+    if (!listing_read(work, work->path, found, why)) return false;
+    if (found->packed_folder) {
+        imported->guesses = json_array();
+        imported->skipped = json_array();
+        return check_no_edits(work, why) && packed_folder_open(found->packed_folder, imported, why);
+    }
+    imported->cached = cache_open(work, found, why);
+    if (!imported->cached) return false;
+    if (open_cached(imported, why)) return true;
+    if (is_archive) listing_free(found);
+    return (is_archive ? fill_from_archive(work, found, imported->cached, why)
+                       : fill_entry(work, found, imported->cached, why)) &&
+           open_cached(imported, why);
 }
 
 /* Without the slash that a shell's completion adds, and the folder in place of its song.json. */
@@ -77,24 +108,29 @@ static char *tidy_path(const char *path) {
     return folder;
 }
 
-bool import_song_quietly(const char *path, imported_song *imported, failure *why) {
+bool import_song_with(const char *path, const import_options *options, imported_song *imported, failure *why) {
     *imported = (imported_song){0};
-    if (access(path, R_OK) != 0) return FAIL(why, "%s: %s", path, strerror(errno));
+    if (access(path, R_OK) != 0) return FAIL(why, "%s: %s", options->label ? options->label : path, strerror(errno));
     char *tidy = tidy_path(path);
-    draft work = {.path = tidy, .skipped = json_array(), .guesses = json_array()};
-    imported->skipped = json_incref(work.skipped);
-    imported->guesses = json_array();
-    bool is_packed = false;
-    const bool ok = read_song_file(&work, &is_packed, why) &&
-                    (is_packed ? packed_folder_open(tidy, imported, why) : import_audio(&work, imported, why));
-    draft_free(&work);
+    draft *work = draft_new(tidy, options);
+    listing found = {0};
+    const bool ok = import_source(work, &found, imported, why);
+    const bool used_cache = imported->cached != NULL;
+    listing_free(&found);
+    draft_free(work);
     free(tidy);
     if (!ok) import_free(imported);
+    if (used_cache) cache_prune(imported->cached);
     return ok;
 }
 
 bool import_song(const char *path, imported_song *imported, failure *why) {
-    if (!import_song_quietly(path, imported, why)) return false;
+    if (!import_song_with(path, &(import_options){0}, imported, why)) return false;
+    import_log_notes(imported);
+    return true;
+}
+
+void import_log_notes(const imported_song *imported) {
     const char *title = imported->packed->title;
     for (size_t i = 0; i < json_array_size(imported->skipped); i++) {
         const json_t *skipped = json_array_get(imported->skipped, i);
@@ -103,7 +139,6 @@ bool import_song(const char *path, imported_song *imported, failure *why) {
     }
     for (size_t i = 0; i < json_array_size(imported->guesses); i++)
         log_line("%s: guess: %s", title, json_string_value(json_array_get(imported->guesses, i)));
-    return true;
 }
 
 void import_free(imported_song *imported) {
@@ -112,6 +147,7 @@ void import_free(imported_song *imported) {
     free(imported->segment_folder);
     json_decref(imported->guesses);
     json_decref(imported->skipped);
+    json_decref(imported->layout);
     cache_close(imported->cached);
     *imported = (imported_song){0};
 }

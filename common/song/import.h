@@ -6,23 +6,49 @@
 #include "os/files.h"
 #include "song/song.h"
 
-#define IMPORT_FILE_KINDS "WAV, AIFF, FLAC, Ogg, Opus or MP3"
+#define IMPORT_FILE_KINDS "WAV, AIFF, CAF, FLAC, Ogg, Opus, MP3 or M4A"
+
+enum {
+    IMPORT_MAX_FILES = 50000, /* in a folder or an archive, of any kind */
+    IMPORT_MAX_GB = 256,      /* of an archive, unpacked: 40 stereo voices of an hour at 96 kHz and 24 bits are 83 */
+};
 
 typedef struct {
     song *packed;
-    blob manifest;              /* the bytes that `packed` was parsed from */
-    char *segment_folder;       /* holds NAME.opus for each segment */
-    json_t *guesses;            /* a list of strings */
-    json_t *skipped;            /* a list of objects with "file" and "reason" */
+    blob manifest;        /* the bytes that `packed` was parsed from */
+    char *segment_folder; /* holds NAME.opus for each segment */
+    json_t *guesses;      /* a list of strings */
+    json_t *skipped;      /* a list of objects with "file" and "reason" */
+    /* "layers" and "arrangements" as a song.json would state them. NULL for a song that came packed. */
+    json_t *layout;
     struct cache_entry *cached; /* keeps the segments in the cache until import_free() */
 } imported_song;
 
-/* Opens a packed song where it is, or encodes plain audio into the cache unless it is there already.
- * Logs each guess and each skipped file. Blocks, and uses every core; any thread may call it. */
+typedef struct {
+    const char *stage;   /* "unpacking", "reading" or "encoding" */
+    double share;        /* of the stage, from 0 to 1 */
+    double seconds_left; /* in the stage; negative until it can be told */
+} import_progress;
+
+/* Zero is the defaults. */
+typedef struct {
+    json_t *edits;     /* keys of song.json, which take the place of the song's own */
+    const char *label; /* what messages call the song, in place of its path */
+    /* Called several times a second, from any thread but one at a time. False cancels the import.
+     * Without it, progress goes to the log. */
+    bool (*report)(void *context, const import_progress *progress);
+    void *context;
+} import_options;
+
+/* Opens a packed song where it is, or encodes a folder, an archive or a file into the cache unless it is there
+ * already. Blocks, and uses every core; any thread may call it. */
+bool import_song_with(const char *path, const import_options *options, imported_song *imported, failure *why);
+
+/* The same with the defaults, and then import_log_notes(). */
 bool import_song(const char *path, imported_song *imported, failure *why);
 
-/* The same, for a caller that shows the guesses and the skipped files itself. */
-bool import_song_quietly(const char *path, imported_song *imported, failure *why);
+/* Logs each guess and each skipped file. */
+void import_log_notes(const imported_song *imported);
 
 /* Accepts a zeroed song, which is what a failed import leaves. */
 void import_free(imported_song *imported);

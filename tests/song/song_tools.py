@@ -2,7 +2,9 @@
 import ctypes
 import json
 import os
+import struct
 import subprocess
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -28,16 +30,31 @@ class SoundInfo(ctypes.Structure):
         (name, ctypes.c_int) for name in ("rate", "channels", "format", "sections", "seekable")]
 
 
-def write(path, samples, rate=RATE):
-    """In the format that the suffix names."""
+def write(path, samples, rate=RATE, code=None):
+    """In the format that the suffix names, or that libsndfile has this code for."""
     path.parent.mkdir(parents=True, exist_ok=True)
     samples = np.ascontiguousarray(samples, np.float32)
-    info = SoundInfo(0, rate, 1 if samples.ndim == 1 else samples.shape[1], FORMATS[path.suffix[1:].lower()])
+    info = SoundInfo(0, rate, 1 if samples.ndim == 1 else samples.shape[1], code or FORMATS[path.suffix[1:].lower()])
     file = sndfile.sf_open(bytes(path), 0x20, ctypes.byref(info))
     assert file
     assert sndfile.sf_writef_float(file, samples, len(samples)) == len(samples)
     sndfile.sf_close(file)
     return path
+
+
+def write_long(path, seconds):
+    """A beep and then silence at a low rate, which is quick to import."""
+    return write(path, np.concatenate([tone(440, 0.25, 8000), np.zeros(round(seconds * 8000) - 2000)]), 8000)
+
+
+def add_chunk(path, name, content):
+    """To the end of a WAV file."""
+    whole = path.read_bytes() + name + struct.pack("<I", len(content)) + content + bytes(len(content) % 2)
+    path.write_bytes(whole[:4] + struct.pack("<I", len(whole) - 8) + whole[8:])
+
+
+def contents(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def write_song_json(folder, **fields):
@@ -99,7 +116,8 @@ class PackedSong:
     def segments(self, arrangement, layer):
         """Each with the part of its leading guard that a join uses."""
         shape, guard = self.packed["arrangements"][arrangement], self.packed["guard_frames"]
-        for index, name in enumerate(self.stem(arrangement, layer)["segments"]):
+        count = -(-shape["frames"] // shape["segment_frames"])
+        for index, name in enumerate(self.stem(arrangement, layer)["segments"][:count]):
             size = min(shape["segment_frames"], shape["frames"] - index * shape["segment_frames"]) + 2 * guard
             audio = decode(self.folder / "segments" / f"{name}.opus") if name else np.zeros((size, 2))
             assert len(audio) == size
@@ -122,24 +140,31 @@ class Tutti:
     def __init__(self, folder):
         self.folder = folder
         self.cache = folder / "cache" / "tutti" / "songs"
+        self.env = {"XDG_CACHE_HOME": str(folder / "cache")}
 
-    def start(self, *arguments):
+    def start(self, *arguments, **settings):
         return subprocess.Popen([Path(os.environ["TUTTI_BIN"]) / "tutti", *arguments], text=True,
-                                stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                                env={**os.environ, "XDG_CACHE_HOME": str(self.folder / "cache")})
+                                stdout=subprocess.PIPE, env={**os.environ, **self.env},
+                                **{"stderr": subprocess.PIPE, **settings})
 
-    def run(self, *arguments, status=0):
-        process = self.start(*arguments)
+    def run(self, *arguments, status=0, **settings):
+        process = self.start(*arguments, **settings)
         out, errors = process.communicate(timeout=120)
         assert process.returncode == status, errors
         return out, errors
 
-    def check(self, song):
-        return json.loads(self.run("check", song, "--json")[0])
+    def check(self, song, *options):
+        return json.loads(self.run("check", song, "--json", *options)[0])
 
-    def pack(self, song, out="packed"):
-        self.run("pack", song, self.folder / out)
+    def pack(self, song, out="packed", *options):
+        self.run("pack", song, self.folder / out, *options)
         return PackedSong(self.folder / out)
+
+    def render(self, song, seconds, *options):
+        """The left channel of the first speaker, through the real player."""
+        self.run("render", song, "--speakers", "1", "--seconds", str(seconds), "--out", self.folder / "out", *options)
+        with wave.open(str(self.folder / "out" / "speaker-1.wav")) as file:
+            return np.frombuffer(file.readframes(file.getnframes()), np.int16)[::2] / 32768
 
     def refusal(self, *arguments):
         """The one line that a failure prints."""

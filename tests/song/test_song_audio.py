@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from song_tools import RATE, click_db, db, error_db, rms, sweep, times, tone, write, write_song_json
+from song_tools import RATE, add_chunk, click_db, db, error_db, rms, sweep, times, tone, write, write_song_json
 
 NO_CLICK_DB = -85
 
@@ -29,6 +29,16 @@ def test_every_format_and_rate_keeps_its_time_and_level(tutti, song):
         assert error_db(played, expected) < -20, name
         assert abs(lag_frames(played, expected)) < 0.05, name
         assert abs(db(rms(played) / rms(expected))) < 0.15, name
+
+
+def test_every_depth_and_container(tutti, song):
+    codes = {"u8.wav": 0x010005, "s16.wav": 0x010002, "s32.wav": 0x010004, "double.wav": 0x010007,
+             "extensible.wav": 0x130003, "large.wav": 0x220003, "apple.caf": 0x180003}
+    for name, code in codes.items():
+        write(song / name, sweep(0.3) / 2, code=code)
+    add_chunk(song / "s16.wav", b"odd!", b"abc")
+    packed = tutti.pack(song)
+    assert all(error_db(packed.play(layer=layer), sweep(0.3) / 2) < -20 for layer in range(len(codes)))
 
 
 def test_mp3_with_no_record_of_its_delay(tutti, song):

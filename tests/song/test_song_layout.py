@@ -5,27 +5,23 @@ import struct
 import numpy as np
 import pytest
 
-from song_tools import RATE, error_db, rms, sweep, tone, write, write_song_json
+from song_tools import RATE, error_db, rms, sweep, tone, write, write_long, write_song_json
 
 BEEP = tone(440, 0.2)
-
-
-def write_long(path, seconds):
-    """A beep and then silence at a low rate, which is quick to import."""
-    write(path, np.concatenate([tone(440, 0.25, 8000), np.zeros(round(seconds * 8000) - 2000)]), 8000)
 
 
 def test_files_are_layers_in_natural_order(tutti, song):
     for name in ("10 Keys.wav", "2 bäss.wav", "1 Drums.wav", "03 Pad.wav", "Zither.wav", "alto.wav", ".hidden.wav"):
         write(song / name, BEEP / 4)
     (song / "cover.png").write_text("")
+    (song / "notes.txt").write_text("")
     (song / "empty").mkdir()
     report = tutti.check(f"{song}/")
     assert report["title"] == "My Song" and report["bpm"] is None
     assert report["layers"] == ["1 Drums", "2 bäss", "03 Pad", "10 Keys", "alto", "Zither"]
     assert [(each["name"], each["seconds"]) for each in report["arrangements"]] == [("main", 0.2)]
-    assert [each["file"] for each in report["skipped"]] == [".hidden.wav", "cover.png", "empty"]
-    assert "cover.png: not WAV" in tutti.run("check", song)[0]
+    assert [each["file"] for each in report["skipped"]] == ["empty", "notes.txt"]
+    assert "notes.txt: not WAV" in tutti.run("check", song)[0]
 
 
 def test_a_lone_file_whose_name_is_not_utf8(tutti, song):
@@ -37,9 +33,9 @@ def test_sub_folders_are_arrangements(tutti, song):
     for name in ("verse/drums.wav", "chorus/Drums.flac", "chorus/bass.wav"):
         write(song / name, BEEP)
     packed = tutti.pack(song)
-    assert packed.manifest["arrangements"] == [{"name": "chorus"}, {"name": "verse"}]
+    assert packed.manifest["arrangements"] == [{"name": "verse"}, {"name": "chorus"}]
     assert [[rms(packed.play(each, layer=layer)) > 0.1 for layer in (0, 1)] for each in (0, 1)] == [
-        [True, True], [False, True]]
+        [True, False], [True, True]]
 
 
 def test_song_json_names_orders_and_selects(tutti, song):
@@ -108,9 +104,12 @@ def test_byte_order_mark_and_crlf(tutti, song):
 @pytest.mark.parametrize("text, cause", [
     ('{\n"bpm": 120,\n}', "line 3"),
     ('{"bpm": 120,\n"bpm": 121}', "line 2: duplicate"),
-    ('{"tempo": 120}', 'unknown key "tempo"'),
+    ('{"title": "a,\\"[",\n"tempo": 120}', 'line 2: unknown key "tempo"; did you mean "bpm"?'),
+    ('{"layers": [\n{"name": "a"},\n{"name": "b",\n"fiel": "a"}]}', 'line 4: layer 2: unknown key "fiel"; did you'),
+    ('{"zebra": 1}', "the keys are version, title"),
+    ('{\n\n"race": {"lobby": "x"}}', 'line 3: "race": "lobby": no arrangement'),
     ('{"version": 2, "novelty": 1}', "newer"),
-    ('{"bpm": "120"}', "without quotes"),
+    ('{\r\n"bpm": "120"}', 'line 2: "bpm" must be a number from 20 to 400, without quotes'),
     ('{"metre": "4/3"}', '"metre"'),
     ('{"bars": 8}', 'need "bpm"'),
     ('{"layers": ["a", {"name": "b", "file": "../a.wav"}]}', 'layer 2: no audio file is named "../a.wav"'),
@@ -135,22 +134,25 @@ def test_a_damaged_file_is_named(tutti, song, suffix):
     assert list(tutti.cache.iterdir()) == []
 
 
-@pytest.mark.parametrize("samples, cause", [(np.zeros((RATE, 6)), "6 channels"), (np.full(RATE, np.nan), "number"),
+@pytest.mark.parametrize("samples, cause", [(np.zeros((9600, 65)), "65 channels"), (np.full(RATE, np.nan), "number"),
                                             (np.zeros(0), "no audio"), (BEEP[:100], "shorter than")])
 def test_audio_that_cannot_be_played(tutti, song, samples, cause):
     assert cause in tutti.refusal("check", write(song / "a.wav", samples))
 
 
-def test_chained_ogg_is_not_read_in_part(tutti, song):
-    path = write(song / "a.ogg", BEEP)
-    path.write_bytes(path.read_bytes() + write(path, BEEP).read_bytes())
-    assert "several Ogg streams" in tutti.refusal("check", song)
+@pytest.mark.parametrize("suffix", ["ogg", "opus"])
+def test_chained_ogg_is_read_whole(tutti, song, suffix):
+    path = song / f"a.{suffix}"
+    links = [samples * np.hanning(len(samples)) for samples in (BEEP, sweep(0.3))]
+    path.write_bytes(b"".join(write(path, samples).read_bytes() for samples in links))
+    assert error_db(tutti.pack(song).play(), np.concatenate(links)) < -20
 
 
 def test_two_files_for_one_layer(tutti, song):
     write(song / "a.wav", BEEP)
     write(song / "a.flac", BEEP)
     assert "a.flac and a.wav" in tutti.refusal("check", song)
+    assert tutti.check(song, "--skip", "*.flac")["layers"] == ["a"]
 
 
 def test_limits(tutti, song):
@@ -161,6 +163,7 @@ def test_limits(tutti, song):
                                b"data", size))
         file.truncate(size + 44)
     assert "5.0 hours" in tutti.refusal("check", song)
-    for index in range(64):
-        (song / f"{index}.wav").touch()
+    (song / "long.wav").unlink()
+    for index in range(65):
+        write(song / f"{index}.wav", BEEP)
     assert "more than 64 layers" in tutti.refusal("check", song)

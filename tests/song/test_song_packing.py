@@ -2,16 +2,15 @@
 import fcntl
 import hashlib
 import os
+import pty
+import resource
 import shutil
+import signal
 import time
 
 import pytest
 
-from song_tools import error_db, sweep, tone, write, write_song_json
-
-
-def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+from song_tools import contents, error_db, sweep, tone, write, write_song_json
 
 
 def encodes(tutti, song):
@@ -101,6 +100,40 @@ def test_a_packed_song_stands_alone_and_is_checked(tutti, song):
     assert "does not match" in tutti.refusal("pack", out, tutti.folder / "copy")
     segment.unlink()
     assert segment.name in tutti.refusal("check", out)
+
+
+def test_a_packed_song_cannot_link_outside_its_folder(tutti, song, tmp_path):
+    out = tutti.pack(song).folder
+    [segment] = (out / "segments").iterdir()
+    segment.symlink_to(segment.rename(tmp_path / "elsewhere"))
+    assert segment.name in tutti.refusal("check", out)
+
+
+def test_a_disk_that_takes_no_more_leaves_the_old_song(tutti, song):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+    out = tutti.pack(song).folder
+    before = contents(out), contents(tutti.cache)
+    write(song / "a.wav", sweep(2))
+    assert "cannot be written" in tutti.run("pack", song, out, status=1, preexec_fn=limit_files)[1]
+    assert (contents(out), contents(tutti.cache)) == before
+
+
+def test_progress_shows_on_a_terminal(tutti, song):
+    write(song / "a.wav", sweep(60))
+    ours, theirs = pty.openpty()
+    process = tutti.start("check", song, stderr=theirs)
+    while not any(tutti.cache.rglob("*.opus")):
+        time.sleep(0.002)
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(0.6)
+    process.send_signal(signal.SIGCONT)
+    process.communicate()
+    assert b" left" in os.read(ours, 65536)
+    os.close(ours)
+    os.close(theirs)
 
 
 @pytest.mark.parametrize("command", ["check", "pack"])

@@ -17,10 +17,10 @@
 
 #define CACHE_NAME "songs"
 #define SOURCE_FILE "source"
-#define GUESSES_FILE "guesses.json"
+#define NOTES_FILE "notes.json"
 
 enum {
-    IMPORTER_REVISION = 1, /* raise it when the same files would be packed differently */
+    IMPORTER_REVISION = 2, /* raise it when the same files would be packed differently */
     MAX_OPEN_FOLDERS = 4,
 };
 
@@ -30,17 +30,17 @@ struct cache_entry {
     int lock; /* the folder, with a shared flock() on it */
 };
 
-static hash key_of(const draft *work, const char *source) {
+static hash key_of(const draft *work, const listing *found, const char *source) {
     blob text = {0};
     FILE *stream = memory_checked(open_memstream(&text.bytes, &text.size));
-    fprintf(stream, "%s %d\n%s\n%s\n", TUTTI_VERSION, IMPORTER_REVISION, source, work->packed->title);
-    if (work->wishes.root) json_dumpf(work->wishes.root, stream, JSON_SORT_KEYS);
-    for (int i = 0; i < draft_stem_count(work); i++) {
-        const draft_stem *stem = &work->stems[i];
+    fprintf(stream, "%s %d\n%s\n%s\n", TUTTI_VERSION, IMPORTER_REVISION, source, work->wrappings);
+    json_dumpf(work->wishes.root, stream, JSON_SORT_KEYS);
+    json_dumpf(work->skipped, stream, 0);
+    for (const listed_file *file = found->files; file < found->files + found->count; file++) {
         struct stat info;
-        if (!stem->path || stat(stem->path, &info) != 0) continue;
+        if (stat(file->path, &info) != 0) continue;
         /* The time of change too, because copying and unzipping can keep the time of modification. */
-        fprintf(stream, "\n%d %s %lld %lld.%ld %lld.%ld", i, stem->file, (long long)info.st_size,
+        fprintf(stream, "\n%s %lld %lld.%ld %lld.%ld", file->file, (long long)info.st_size,
                 (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec, (long long)info.st_ctim.tv_sec,
                 info.st_ctim.tv_nsec);
     }
@@ -71,16 +71,24 @@ static bool lock_folder(cache_entry *entry, failure *why) {
     }
 }
 
-cache_entry *cache_open(const draft *work, failure *why) {
-    char *source = realpath(work->path, NULL), *root = files_cache_folder(CACHE_NAME);
-    if (!source) source = text_format("%s", work->path);
+/* Takes over `source`. */
+static cache_entry *open_entry(hash key, char *source, failure *why) {
+    char *root = files_cache_folder(CACHE_NAME);
     cache_entry *entry = memory_new(1, sizeof *entry);
-    *entry = (cache_entry){text_format("%s/%s", root, key_of(work, source).text), source, -1};
+    *entry = (cache_entry){text_format("%s/%s", root, key.text), source, -1};
     free(root);
     if (lock_folder(entry, why)) return entry;
     cache_close(entry);
     return NULL;
 }
+
+cache_entry *cache_open(const draft *work, const listing *found, failure *why) {
+    char *source = realpath(work->path, NULL);
+    if (!source) source = text_format("%s", work->path);
+    return open_entry(key_of(work, found, source), source, why);
+}
+
+cache_entry *cache_open_scratch(failure *why) { return open_entry(hash_random(), NULL, why); }
 
 const char *cache_folder(const cache_entry *entry) { return entry->folder; }
 
@@ -100,18 +108,18 @@ static char *read_text(const char *folder, const char *name) {
     return content.bytes;
 }
 
-bool cache_write_notes(const cache_entry *entry, const json_t *guesses, failure *why) {
-    char *text = memory_checked(json_dumps(guesses, 0));
-    const bool ok = write_text(entry, GUESSES_FILE, text, why) && write_text(entry, SOURCE_FILE, entry->source, why);
+bool cache_write_notes(const cache_entry *entry, const json_t *notes, failure *why) {
+    char *text = memory_checked(json_dumps(notes, 0));
+    const bool ok = write_text(entry, NOTES_FILE, text, why) && write_text(entry, SOURCE_FILE, entry->source, why);
     free(text);
     return ok;
 }
 
-json_t *cache_read_guesses(const cache_entry *entry) {
-    char *text = read_text(entry->folder, GUESSES_FILE);
-    json_t *guesses = text ? json_loads(text, 0, NULL) : NULL;
+json_t *cache_read_notes(const cache_entry *entry) {
+    char *text = read_text(entry->folder, NOTES_FILE);
+    json_t *notes = text ? json_loads(text, 0, NULL) : NULL;
     free(text);
-    return guesses;
+    return notes;
 }
 
 static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk) {

@@ -1,11 +1,9 @@
 #include <mpg123.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "os/memory.h"
 #include "song/importer/decoder.h"
-
-/* What LAME puts before the audio (576 frames), and what any decoder does (529). */
-enum { USUAL_DELAY_FRAMES = 1105 };
 
 typedef struct {
     mpg123_handle *handle;
@@ -37,9 +35,17 @@ static bool read_header(mp3_file *file, int descriptor, audio_format *format, fa
         return FAIL(why, "no MP3 frames were found");
     mpg123_getstate(file->handle, MPG123_ENC_DELAY, &encoder_delay, NULL);
     const bool guessed = encoder_delay < 0;
-    *format = (audio_format){(int)rate, file->channels, guessed ? 0 : mpg123_length(file->handle), guessed};
-    stereo delay[USUAL_DELAY_FRAMES];
-    return !guessed || read_file(file, (float *)delay, USUAL_DELAY_FRAMES, why) >= 0;
+    /* Without that record, the length is only an estimate until every packet has been counted. */
+    if (guessed && mpg123_scan(file->handle) != MPG123_OK) return FAIL(why, "%s", mpg123_strerror(file->handle));
+    *format = (audio_format){.rate = (int)rate,
+                             .channels = file->channels,
+                             .stated_frames = mpg123_length(file->handle),
+                             .edges_guessed = guessed};
+    return true;
+}
+
+static bool seek_file(void *state, int64_t frame) {
+    return mpg123_seek(((const mp3_file *)state)->handle, frame, SEEK_SET) == frame;
 }
 
 static void *open_file(int descriptor, audio_format *format, failure *why) {
@@ -50,4 +56,4 @@ static void *open_file(int descriptor, audio_format *format, failure *why) {
     return NULL;
 }
 
-const decoder decoder_mpg123 = {open_file, read_file, close_file};
+const decoder decoder_mpg123 = {open_file, read_file, seek_file, close_file};

@@ -1,17 +1,16 @@
-#include <ogg/ogg.h>
+#include <math.h>
 #include <pthread.h>
 #include <sndfile.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "os/memory.h"
 #include "song/importer/decoder.h"
 
 /* A program that writes to a pipe cannot know the size, and states about 2 or 4 GB. */
 enum { UNKNOWN_CHUNK_BYTES = 0x7f000000 };
 
-enum { OGG_READ_BYTES = 1 << 16 };
+enum { MAX_HINTED_BEATS = 16 };
 
 /* libsndfile keeps the cause of a failed open in one variable for all threads. */
 static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
@@ -26,31 +25,33 @@ static bool chunk_is_short(const char *log, const char *label) {
            strtoll(end + strlen(correction), NULL, 10) < stated;
 }
 
-/* Whether another stream starts after the first has ended, as in files that were joined end to end. */
-static bool is_chained(int descriptor) {
-    ogg_sync_state pages;
-    ogg_sync_init(&pages);
-    bool ended = false, chained = false;
-    ssize_t size = 1;
-    for (off_t offset = 0; size > 0 && !chained; offset += size) {
-        size = pread(descriptor, memory_checked(ogg_sync_buffer(&pages, OGG_READ_BYTES)), OGG_READ_BYTES, offset);
-        if (size > 0) ogg_sync_wrote(&pages, size);
-        for (ogg_page page; ogg_sync_pageout(&pages, &page) > 0; ended |= ogg_page_eos(&page) != 0)
-            chained |= ended && ogg_page_bos(&page);
-    }
-    ogg_sync_clear(&pages);
-    return chained;
-}
-
-/* libsndfile takes a file that was cut off for a shorter one, and reads only the first stream of a chain. */
-static bool check_whole(SNDFILE *file, const SF_INFO *info, int descriptor, failure *why) {
-    const bool is_ogg = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
-    if (is_ogg && is_chained(descriptor)) return FAIL(why, "it is several Ogg streams in a row; export it as one");
+/* libsndfile takes a file that was cut off for a shorter one. */
+static bool check_whole(SNDFILE *file, failure *why) {
     char log[4096] = "";
     sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-    const bool cut_off =
-        is_ogg ? info->frames == SF_COUNT_MAX : chunk_is_short(log, "data : ") || chunk_is_short(log, "SSND : ");
+    const bool cut_off = chunk_is_short(log, "data : ") || chunk_is_short(log, "SSND : ");
     return !cut_off || FAIL(why, "the file is cut off before its end");
+}
+
+/* From an ACID chunk or its like, and from the first loop of a sampler's chunk. */
+static audio_hints read_hints(SNDFILE *file) {
+    audio_hints hints = {0};
+    SF_LOOP_INFO loop = {0};
+    SF_INSTRUMENT sampler = {0};
+    if (sf_command(file, SFC_GET_LOOP_INFO, &loop, sizeof loop) && loop.loop_mode != SF_LOOP_NONE &&
+        isfinite(loop.bpm)) {
+        hints.chunk_bpm = round(loop.bpm * 1e3) / 1e3;
+        const int beats = loop.time_sig_num, unit = loop.time_sig_den;
+        if (beats > 1 && beats <= MAX_HINTED_BEATS && (unit == 4 || unit == 8)) {
+            hints.beats_per_bar = beats;
+            hints.beat_unit = unit;
+        }
+    }
+    if (sf_command(file, SFC_GET_INSTRUMENT, &sampler, sizeof sampler) && sampler.loop_count > 0) {
+        hints.loop_start = sampler.loops[0].start;
+        hints.loop_end = sampler.loops[0].end;
+    }
+    return hints;
 }
 
 static void *open_file(int descriptor, audio_format *format, failure *why) {
@@ -61,11 +62,12 @@ static void *open_file(int descriptor, audio_format *format, failure *why) {
     if (!file) failure_set(why, "%s", sf_strerror(NULL));
     pthread_mutex_unlock(&opening);
     if (!file) return NULL;
-    if (!check_whole(file, &info, descriptor, why)) {
+    if (!check_whole(file, why)) {
         sf_close(file);
         return NULL;
     }
-    *format = (audio_format){info.samplerate, info.channels, info.frames == SF_COUNT_MAX ? 0 : info.frames, false};
+    *format = (audio_format){info.samplerate, info.channels, info.frames == SF_COUNT_MAX ? 0 : info.frames, false,
+                             read_hints(file)};
     return file;
 }
 
@@ -76,6 +78,8 @@ static int read_file(void *file, float *samples, int count, failure *why) {
     return -1;
 }
 
+static bool seek_file(void *file, int64_t frame) { return sf_seek(file, frame, SEEK_SET) == frame; }
+
 static void close_file(void *file) { sf_close(file); }
 
-const decoder decoder_sndfile = {open_file, read_file, close_file};
+const decoder decoder_sndfile = {open_file, read_file, seek_file, close_file};

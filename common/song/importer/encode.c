@@ -8,6 +8,7 @@
 
 #include "core/music/segment_audio.h"
 #include "os/memory.h"
+#include "song/importer/gain.h"
 #include "song/importer/headroom.h"
 #include "song/importer/lead_in.h"
 #include "song/importer/opus_coder.h"
@@ -43,28 +44,35 @@ typedef struct {
     stretch *place;
     int layer, stem; /* the second is an index into all of the song's stems */
     int body_frames;
-    bool is_last;
+    bool is_last; /* of the stem, with any tail */
+    bool has_tail;
     stereo *frames; /* guard, body, guard; NULL for a layer that the arrangement lacks */
 } segment_job;
 
 static segment_job begin_job(const encoding *shared, stretch *place, int layer) {
     const song *packed = shared->work->packed;
+    const draft_stem *stem = draft_stem_at(shared->work, place->arrangement, layer);
+    const int count =
+        (stem->has_tail ? song_shape_stored_count : song_shape_segment_count)(&packed->shape, place->arrangement);
     segment_job job = {.place = place,
                        .layer = layer,
-                       .stem = place->arrangement * packed->shape.layer_count + layer,
+                       .stem = (int)(stem - shared->work->stems),
                        .body_frames = song_segment_frames(packed, place->arrangement, place->index),
-                       .is_last = place->index == song_shape_segment_count(&packed->shape, place->arrangement) - 1};
-    if (shared->work->stems[job.stem].path) job.frames = memory_new(job.body_frames + OVERLAP_FRAMES, sizeof(stereo));
+                       .is_last = place->index == count - 1,
+                       .has_tail = stem->has_tail};
+    if (stem->part_count && place->index < count)
+        job.frames = memory_new(job.body_frames + OVERLAP_FRAMES, sizeof(stereo));
     return job;
 }
 
-/* Reads whatever the segment does not share with the one before. The last one's trailing guard is predicted, because
- * the stem's own start could be an attack or a step, which the codec would smear into the body. */
+/* Reads whatever the segment does not share with the one before. Where no tail follows, the last trailing guard is
+ * predicted, because the stem's own start could be an attack or a step, which the codec would smear into the body. */
 static bool read_new_frames(stem_reader *reader, const segment_job *job, failure *why) {
     const int first = job->place->index ? OVERLAP_FRAMES : GUARD_FRAMES;
-    const int end = job->body_frames + (job->is_last ? GUARD_FRAMES : OVERLAP_FRAMES);
+    const bool predicts = job->is_last && !job->has_tail;
+    const int end = job->body_frames + (predicts ? GUARD_FRAMES : OVERLAP_FRAMES);
     if (!stem_reader_read(reader, job->frames + first, end - first, why)) return false;
-    if (job->is_last) predict_extend(job->frames + end, job->body_frames, PREDICT_FORWARD, GUARD_FRAMES);
+    if (predicts) predict_extend(job->frames + end, job->body_frames, PREDICT_FORWARD, GUARD_FRAMES);
     return true;
 }
 
@@ -79,6 +87,8 @@ static bool read_on(const draft *work, stem_progress *stem, const segment_job *j
     if (ok && !job->is_last) return true;
     stem_reader_free(stem->reader);
     stem->reader = NULL;
+    /* A tail carries the stem on by itself, so nothing of its end may be in a lead-in too. */
+    if (job->has_tail) memset(stem->overlap, 0, OVERLAP_FRAMES * sizeof(stereo));
     stem->overlap = memory_resize(stem->overlap, ok ? GUARD_FRAMES : OVERLAP_FRAMES, sizeof(stereo));
     return ok;
 }
@@ -96,11 +106,20 @@ static bool read_in_turn(encoding *shared, const segment_job *job, failure *why)
     return ok;
 }
 
-static bool read_with_lead_in(const encoding *shared, const segment_job *job, failure *why) {
+/* Whether the arrangement was cut from right after the one before it. */
+static bool carries_on(const draft *work, int arrangement) {
+    if (!arrangement) return false;
+    const recipe_arrangement *own = &work->wishes.arrangements[arrangement], *before = own - 1;
+    return own->is_cut && before->is_cut && strcmp(own->folder, before->folder) == 0 &&
+           own->start_bar == before->start_bar + song_bars(work->packed, arrangement - 1);
+}
+
+static void write_lead_in(const encoding *shared, const segment_job *job) {
     const song_shape *shape = &shared->work->packed->shape;
-    stem_reader *reader = stem_reader_new(shared->work, job->place->arrangement, job->layer);
-    const bool ok = read_new_frames(reader, job, why);
-    stem_reader_free(reader);
+    if (carries_on(shared->work, job->place->arrangement)) {
+        memcpy(job->frames, shared->stems[job->stem - shape->layer_count].overlap, GUARD_FRAMES * sizeof(stereo));
+        return;
+    }
     const stereo *ends[SONG_MAX_ARRANGEMENTS];
     int end_count = 0;
     for (int back = 0; back < shape->arrangement_count; back++) {
@@ -108,7 +127,14 @@ static bool read_with_lead_in(const encoding *shared, const segment_job *job, fa
         const stereo *end = shared->stems[arrangement * shape->layer_count + job->layer].overlap;
         if (end) ends[end_count++] = end;
     }
-    if (ok) lead_in_write(job->frames + GUARD_FRAMES, ends, end_count);
+    lead_in_write(job->frames + GUARD_FRAMES, ends, end_count);
+}
+
+static bool read_with_lead_in(const encoding *shared, const segment_job *job, failure *why) {
+    stem_reader *reader = stem_reader_new(shared->work, job->place->arrangement, job->layer);
+    const bool ok = read_new_frames(reader, job, why);
+    stem_reader_free(reader);
+    if (ok) write_lead_in(shared, job);
     return ok;
 }
 
@@ -120,7 +146,6 @@ static bool is_silent(const segment_job *job) {
     return true;
 }
 
-/* Leaves the job's frames as a speaker will decode them, because the codec raises peaks. */
 static bool write_segment(const encoding *shared, const segment_job *job, failure *why) {
     const recipe *wishes = &shared->work->wishes;
     const int own_kbps = wishes->layers[job->layer].bitrate_kbps;
@@ -128,7 +153,6 @@ static bool write_segment(const encoding *shared, const segment_job *job, failur
     blob encoded;
     const bool ok = opus_coder_encode(job->frames, job->body_frames + OVERLAP_FRAMES, stem->channels,
                                       own_kbps ? own_kbps : wishes->bitrate_kbps, &encoded, why) &&
-                    opus_coder_decode(encoded, job->frames, GUARD_FRAMES + job->body_frames, why) &&
                     packed_folder_add_segment(shared->folder, encoded, &stem->segments[job->place->index], why);
     free(encoded.bytes);
     return ok;
@@ -141,7 +165,7 @@ static bool finish_segment(encoding *shared, const segment_job *job, failure *wh
     headroom_add(&job->place->peaks, silent ? NULL : job->frames + GUARD_FRAMES, job->body_frames,
                  shared->work->packed->shape.layer_count);
     pthread_mutex_unlock(&shared->lock);
-    return true;
+    return progress_add(&shared->work->meter, job->frames ? job->body_frames : 0, why);
 }
 
 static bool encode_later_segment(void *context, int index, failure *why) {
@@ -169,12 +193,23 @@ static int plan_stretches(encoding *shared) {
     song *packed = shared->work->packed;
     int total = 0;
     for (int arrangement = 0; arrangement < packed->shape.arrangement_count; arrangement++) {
-        const int count = song_shape_segment_count(&packed->shape, arrangement);
+        const int count = song_shape_stored_count(&packed->shape, arrangement);
         for (int i = 0; i < packed->shape.layer_count; i++)
             packed->stems[arrangement * packed->shape.layer_count + i].segments = memory_new(count, sizeof(hash));
         shared->first_stretch[arrangement] = total;
         shared->stretches = memory_resize(shared->stretches, total + count, sizeof *shared->stretches);
         for (int i = 0; i < count; i++) shared->stretches[total++] = (stretch){.arrangement = arrangement, .index = i};
+    }
+    return total;
+}
+
+static double count_frames(const draft *work) {
+    const song_shape *shape = &work->packed->shape;
+    double total = 0;
+    for (int i = 0; i < draft_stem_count(work); i++) {
+        const int arrangement = i / shape->layer_count;
+        if (work->stems[i].part_count) total += (double)shape->arrangements[arrangement].frames;
+        if (work->stems[i].has_tail) total += shape->tail_frames[arrangement];
     }
     return total;
 }
@@ -187,12 +222,14 @@ bool draft_encode(draft *work, const char *segment_folder, failure *why) {
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .turn_changed = PTHREAD_COND_INITIALIZER};
     const int stretch_count = plan_stretches(&shared);
-    const bool ok = parallel_run(stretch_count * work->packed->shape.layer_count, encode_later_segment, &shared, why) &&
-                    parallel_run(stem_count, encode_first_segment, &shared, why);
-    double peak = 0;
+    progress_begin(&work->meter, "encoding", count_frames(work));
+    bool ok = parallel_run(stretch_count * work->packed->shape.layer_count, encode_later_segment, &shared, why) &&
+              parallel_run(stem_count, encode_first_segment, &shared, why);
+    gain_stretch *peaks = memory_new(stretch_count, sizeof *peaks);
     for (int i = 0; i < stretch_count; i++) {
-        peak = fmax(peak, shared.stretches[i].peaks.peak);
-        headroom_free(&shared.stretches[i].peaks);
+        stretch *place = &shared.stretches[i];
+        peaks[i] = (gain_stretch){place->arrangement, place->index, place->peaks.peak};
+        headroom_free(&place->peaks);
     }
     for (int i = 0; i < stem_count; i++) {
         stem_reader_free(shared.stems[i].reader);
@@ -200,7 +237,8 @@ bool draft_encode(draft *work, const char *segment_folder, failure *why) {
     }
     free(shared.stems);
     free(shared.stretches);
-    work->packed->gain_db = headroom_gain_db(peak);
+    ok = ok && gain_settle(work, peaks, stretch_count, segment_folder, why);
+    free(peaks);
     work->packed->guard_frames = GUARD_FRAMES;
     return ok;
 }

@@ -1,149 +1,136 @@
-/* Puts the stems on the song's grid. Audio is never stretched, and what can be heard is never dropped. */
+/* Puts the tracks on the song's grid. Audio is never stretched, and what can be heard is never dropped unsaid. */
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "song/importer/draft.h"
+#include "song/importer/grid.h"
+#include "song/importer/names.h"
 
-enum {
-    USUAL_BARS = 8,
-    USUAL_BEATS = 4,
-    /* With nothing else to go by, only lengths from 10.7 to 27.4 s are taken for eight bars. */
-    PLAUSIBLE_MIN_BPM = 70,
-    PLAUSIBLE_MAX_BPM = 180,
-    MAX_BPM_DECIMALS = 9,
-    MAX_LOOP_BARS = 8,
-    /* In anything longer, a stem that stops early is more likely a part that has finished than a loop. */
-    MAX_LOOPED_ARRANGEMENT_BARS = 32,
-};
+enum { MAX_REPEATED_BARS = 8 };
 
-/* The stem that sets an arrangement's length; of two that end together, the one whose end is more certain. */
-static draft_stem longest_stem(const draft *work, int arrangement) {
-    draft_stem longest = {.file = work->packed->arrangement_names[arrangement]};
-    for (int i = 0; i < work->packed->shape.layer_count; i++) {
-        const draft_stem *stem = draft_stem_at(work, arrangement, i);
-        if (stem->path && (!longest.path || stem->frames - stem->slack_frames > longest.frames - longest.slack_frames))
-            longest = *stem;
-    }
+static bool is_in(const draft *work, int arrangement, const track *each) {
+    return names_equal(each->folder, work->wishes.arrangements[arrangement].folder);
+}
+
+/* The track that sets an arrangement's length; of two that end together, the one whose end is more certain. */
+static const track *longest_track(const draft *work, int arrangement) {
+    const track *longest = NULL;
+    DRAFT_EACH_TRACK (each, work)
+        if (is_in(work, arrangement, each) &&
+            (!longest || each->frames - each->slack_frames > longest->frames - longest->slack_frames))
+            longest = each;
     return longest;
 }
 
-static int stated_bars(const draft *work, int arrangement) {
-    const int own = work->wishes.arrangements[arrangement].bars;
-    return own ? own : work->wishes.bars;
-}
-
-static int expected_bars(const draft *work, int arrangement) {
-    return stated_bars(work, arrangement) ? stated_bars(work, arrangement) : USUAL_BARS;
-}
-
-static double bar_frames(const song *packed) { return packed->shape.beat_frames * packed->shape.beats_per_bar; }
-
-static bool lasts(const draft_stem *stem, double frames) {
-    return fabs((double)stem->frames - frames) <= stem->slack_frames;
-}
-
-static void set_bpm(song *packed, double bpm) {
-    packed->bpm = bpm;
-    packed->shape.beat_frames = song_shape_beat_frames(bpm, packed->beat_unit);
-}
-
-/* The tempo with the fewest decimals at which the stem lasts that many bars. */
-static double bpm_of(const song *packed, const draft_stem *stem, int bars) {
-    const double frames_at_one_bpm = song_shape_beat_frames(1, packed->beat_unit) * packed->shape.beats_per_bar * bars;
-    const double exact = frames_at_one_bpm / (double)MAX(stem->frames, 1);
-    if (round(exact) > 0 && lasts(stem, frames_at_one_bpm / round(exact))) return round(exact);
-    for (int decimals = 1; decimals < MAX_BPM_DECIMALS; decimals++) {
-        const double rounded = round(exact * pow(10, decimals)) / pow(10, decimals);
-        if (fabs(frames_at_one_bpm / rounded - (double)stem->frames) < 1) return rounded;
+/* The bars of the longest loop, if that has a tail and nothing else outlasts it; or 0. */
+static int bars_before_tails(const draft *work, const grid *bars, int arrangement) {
+    int count = 0;
+    DRAFT_EACH_TRACK (each, work)
+        if (is_in(work, arrangement, each)) {
+            const int own = grid_bars_before_tail(bars, each);
+            count = MAX(count, own);
+        }
+    DRAFT_EACH_TRACK (each, work) {
+        if (!count || !is_in(work, arrangement, each)) continue;
+        const int whole = grid_whole_bars(bars, each);
+        if ((grid_is_usual(whole) && whole > count) ||
+            (grid_sounding_bars(bars, each) > count && !grid_has_tail_after(bars, each, count)))
+            return 0;
     }
-    return exact;
+    return count;
 }
 
-static bool infer_tempo(draft *work, bool has_hints) {
-    song *packed = work->packed;
-    const draft_stem first = longest_stem(work, 0);
-    set_bpm(packed, bpm_of(packed, &first, expected_bars(work, 0)));
-    if (packed->bpm < (has_hints ? SONG_MIN_BPM : PLAUSIBLE_MIN_BPM) ||
-        packed->bpm > (has_hints ? SONG_MAX_BPM : PLAUSIBLE_MAX_BPM))
-        return false;
-    for (int i = 0; i < packed->shape.arrangement_count; i++) {
-        const draft_stem longest = longest_stem(work, i);
-        if (!lasts(&longest, bar_frames(packed) * expected_bars(work, i))) return false;
+static int settle_bars(draft *work, const grid *bars, int arrangement) {
+    const recipe_arrangement *listed = &work->wishes.arrangements[arrangement];
+    if (listed->bars || work->wishes.bars) return listed->bars ? listed->bars : work->wishes.bars;
+    if (listed->is_cut) return work->wishes.section_bars ? work->wishes.section_bars : GRID_USUAL_BARS;
+    const track *longest = longest_track(work, arrangement);
+    int count = bars_before_tails(work, bars, arrangement);
+    if (!count) count = grid_whole_bars(bars, longest);
+    if (!count) {
+        count = GRID_USUAL_BARS;
+        DRAFT_EACH_TRACK (each, work)
+            if (is_in(work, arrangement, each)) count = MAX(count, grid_sounding_bars(bars, each));
     }
+    if (count != GRID_USUAL_BARS)
+        draft_guess(work, "%s has %d bars, going by the length of %s; set \"bars\" if not", listed->name, count,
+                    longest->file);
+    return count;
+}
+
+static void give_tail(draft *work, const grid *bars, draft_part *part, int count) {
+    const int64_t pass_frames = (int64_t)(count * grid_bar_frames(bars));
+    const int64_t ringing = part->source->audible_frames - pass_frames + SONG_JOIN_FRAMES;
+    part->tail_frames = (int)MIN(ringing, MIN(pass_frames, SONG_MAX_TAIL_FRAMES));
     draft_guess(work,
-                "the tempo is %g bpm, because %s then lasts %d bars of %d/%d; set \"bpm\" in " SONG_FILE " if not",
-                packed->bpm, first.file, expected_bars(work, 0), packed->shape.beats_per_bar, packed->beat_unit);
-    return true;
+                "%s is %d bars and a tail, which rings for %.1f s over what follows%s; set \"tails\" to false if not",
+                part->source->file, count, (double)part->tail_frames / SONG_RATE,
+                part->tail_frames < ringing ? " and is cut there" : "");
 }
 
-static bool settle_tempo(draft *work, failure *why) {
-    const recipe *wishes = &work->wishes;
-    song *packed = work->packed;
-    packed->shape.beats_per_bar = wishes->beats_per_bar ? wishes->beats_per_bar : USUAL_BEATS;
-    packed->beat_unit = wishes->beat_unit ? wishes->beat_unit : USUAL_BEATS;
-    if (wishes->bpm > 0) {
-        set_bpm(packed, wishes->bpm);
-        return true;
-    }
-    bool has_hints = wishes->beats_per_bar > 0;
-    for (int i = 0; i < wishes->arrangement_count; i++) has_hints |= stated_bars(work, i) > 0;
-    if (infer_tempo(work, has_hints)) return true;
-    if (has_hints)
-        return FAIL(why, "%s/" SONG_FILE ": \"metre\" and \"bars\" need \"bpm\": the files' lengths fit no one tempo",
-                    work->path);
-    packed->bpm = 0;
-    packed->beat_unit = packed->shape.beats_per_bar = 0;
-    packed->shape.beat_frames = 1;
-    draft_guess(work, "there is no tempo, so each arrangement loops as a whole; set \"bpm\" in " SONG_FILE
-                      " to switch on the bar");
-    return true;
-}
-
-/* The stem's length in bars if that is whole, or 0. */
-static int whole_bars(const song *packed, const draft_stem *stem) {
-    const double bars = round((double)stem->frames / bar_frames(packed));
-    return lasts(stem, bars * bar_frames(packed)) ? (int)bars : 0;
-}
-
-static int bars_needed(const song *packed, const draft_stem *stem) {
-    return (int)ceil((double)(stem->audible_frames - stem->slack_frames) / bar_frames(packed));
-}
-
-static int settle_bars(draft *work, int arrangement) {
-    if (stated_bars(work, arrangement)) return stated_bars(work, arrangement);
-    const draft_stem longest = longest_stem(work, arrangement);
-    int bars = whole_bars(work->packed, &longest);
-    if (!bars) {
-        bars = USUAL_BARS;
-        for (int i = 0; i < work->packed->shape.layer_count; i++)
-            bars = MAX(bars, bars_needed(work->packed, draft_stem_at(work, arrangement, i)));
-    }
-    if (bars != USUAL_BARS)
-        draft_guess(work, "%s has %d bars, going by the length of %s", work->packed->arrangement_names[arrangement],
-                    bars, longest.file);
-    return bars;
-}
-
-static bool fit_stem(draft *work, draft_stem *stem, int bars, bool plays_once, failure *why) {
-    const song *packed = work->packed;
-    const int whole = whole_bars(packed, stem);
-    const double length = (double)stem->frames / bar_frames(packed);
-    if (!stem->path || whole == bars) return true;
-    if (bars_needed(packed, stem) > bars)
-        return FAIL(why,
-                    "%s: lasts %.3f bars at %g bpm, but its arrangement has %d; trim it, or correct \"bpm\" "
-                    "(%.3f would fit) or \"bars\" in " SONG_FILE,
-                    stem->path, length, packed->bpm, bars, bpm_of(packed, stem, bars));
-    if (length > bars) {
-        draft_guess(work, "%s is silent after its %d bars, and is cut there", stem->file, bars);
-    } else if (!plays_once && whole && whole <= MAX_LOOP_BARS && bars % whole == 0 &&
-               bars <= MAX_LOOPED_ARRANGEMENT_BARS && stem->frames > SONG_MIN_FRAMES + stem->slack_frames) {
-        stem->loop_bars = whole;
-        draft_guess(work, "%s is a %d-bar loop, and repeats to fill %d bars", stem->file, whole, bars);
+/* A short track with a tail may be a single hit, or a part that has finished, so it repeats only if that is meant. */
+static void fit_short_part(draft *work, const grid *bars, draft_part *part, int count, wish repeats) {
+    const track *source = part->source;
+    const bool is_meant = repeats == WISH_YES || source->own_bpm > 0 || names_has_one_of(source->bare_name, " loop ");
+    const int before_tail = is_meant && repeats != WISH_NO ? grid_bars_before_tail(bars, source) : 0;
+    const int loop = before_tail ? before_tail : grid_whole_bars(bars, source);
+    /* In a long arrangement, a track that stops early is more likely a part that has finished than a loop. */
+    const bool is_likely = loop <= MAX_REPEATED_BARS && count <= GRID_MAX_LOOP_BARS && repeats == WISH_GUESS;
+    if (loop && count % loop == 0 && (is_likely || repeats == WISH_YES) &&
+        loop * grid_bar_frames(bars) > SONG_MIN_FRAMES + 1) {
+        part->loop_bars = loop;
+        draft_guess(work,
+                    "%s is a %d-bar loop, and repeats to fill %d bars; set its layer's \"repeat\" to false if not",
+                    source->file, loop, count);
+        if (before_tail) give_tail(work, bars, part, loop);
     } else {
-        draft_guess(work, "%s lasts %.3f bars at %g bpm, and silence fills the rest of %d", stem->file, length,
-                    packed->bpm, bars);
+        draft_guess(work, "%s lasts %.3f bars at %g bpm, and silence fills the rest of %d", source->file,
+                    (double)source->frames / grid_bar_frames(bars), bars->bpm, count);
+    }
+}
+
+static bool fit_part(draft *work, const grid *bars, draft_part *part, int count, wish repeats, failure *why) {
+    const track *source = part->source;
+    const double length = (double)source->frames / grid_bar_frames(bars);
+    if (grid_whole_bars(bars, source) == count) return true;
+    if (length < count)
+        fit_short_part(work, bars, part, count, repeats);
+    else if (grid_sounding_bars(bars, source) <= count)
+        draft_guess(work, "%s is silent after its %d bars, and is cut there", source->file, count);
+    else if (grid_has_tail_after(bars, source, count))
+        give_tail(work, bars, part, count);
+    else if (bars->tails == WISH_NO)
+        draft_guess(work, "%s still sounds after its %d bars, and is cut there", source->file, count);
+    else
+        return FAIL(why,
+                    "%s: lasts %.3f bars at %g bpm, but its arrangement has %d; correct \"bpm\" (%.3f would fit) or "
+                    "\"bars\", or set \"tails\" to true to let the rest ring on",
+                    source->label, length, bars->bpm, count, grid_bpm_for(bars, source, count));
+    return true;
+}
+
+static bool fit_stems(draft *work, int index, failure *why) {
+    song_shape *shape = &work->packed->shape;
+    const recipe_arrangement *listed = &work->wishes.arrangements[index];
+    const grid bars = grid_of_song(work->packed, &work->wishes);
+    const int count = settle_bars(work, &bars, index);
+    if (count > SONG_MAX_BARS)
+        return FAIL(why, "%s: %s has more than %d bars", work->label, listed->name, SONG_MAX_BARS);
+    shape->arrangements[index].beats = (int64_t)count * shape->beats_per_bar;
+    for (int layer = 0; layer < shape->layer_count; layer++) {
+        draft_stem *stem = draft_stem_at(work, index, layer);
+        for (int i = 0; i < stem->part_count; i++) {
+            draft_part *part = &stem->parts[i];
+            if (listed->is_cut)
+                part->offset_frames =
+                    llround(work->wishes.downbeat_seconds * SONG_RATE) +
+                    song_shape_frame_of_beat(shape, (int64_t)(listed->start_bar - 1) * shape->beats_per_bar);
+            else if (!fit_part(work, &bars, part, count, work->wishes.layers[layer].repeats, why))
+                return false;
+            if (!part->tail_frames) continue;
+            stem->has_tail = true;
+            shape->tail_frames[index] = MAX(shape->tail_frames[index], MAX(part->tail_frames, SONG_MIN_FRAMES));
+        }
     }
     return true;
 }
@@ -151,27 +138,20 @@ static bool fit_stem(draft *work, draft_stem *stem, int bars, bool plays_once, f
 static bool fit_arrangement(draft *work, int index, failure *why) {
     song_shape *shape = &work->packed->shape;
     arrangement_shape *arrangement = &shape->arrangements[index];
-    const char *name = work->packed->arrangement_names[index];
-    if (song_shape_has_tempo(shape)) {
-        const int bars = settle_bars(work, index);
-        if (bars > SONG_MAX_BARS) return FAIL(why, "%s: %s has more than %d bars", work->path, name, SONG_MAX_BARS);
-        for (int i = 0; i < shape->layer_count; i++)
-            if (!fit_stem(work, draft_stem_at(work, index, i), bars, work->wishes.layers[i].plays_once, why))
-                return false;
-        arrangement->beats = (int64_t)bars * shape->beats_per_bar;
-    } else {
-        arrangement->beats = longest_stem(work, index).frames;
-    }
+    if (!song_shape_has_tempo(shape))
+        arrangement->beats = longest_track(work, index)->frames;
+    else if (!fit_stems(work, index, why))
+        return false;
     arrangement->frames = song_shape_frame_of_beat(shape, arrangement->beats);
     if (arrangement->frames < SONG_MIN_FRAMES)
-        return FAIL(why, "%s: %s is shorter than %g s", work->path, name, (double)SONG_MIN_FRAMES / SONG_RATE);
+        return FAIL(why, "%s: %s is shorter than %g s", work->label, work->packed->arrangement_names[index],
+                    (double)SONG_MIN_FRAMES / SONG_RATE);
     const int64_t segment_count = howmany(arrangement->frames, SONG_MAX_SEGMENT_FRAMES);
     arrangement->segment_frames = (int32_t)howmany(arrangement->frames, segment_count);
     return true;
 }
 
 bool draft_fit(draft *work, failure *why) {
-    if (!settle_tempo(work, why)) return false;
     double total_frames = 0;
     for (int i = 0; i < work->packed->shape.arrangement_count; i++) {
         if (!fit_arrangement(work, i, why)) return false;

@@ -17,6 +17,3 @@ typedef struct {
 void headroom_add(headroom *stretch, const stereo *frames, int count, int layer_count);
 
 void headroom_free(headroom *stretch);
-
-/* 0 unless the peak would clip. */
-double headroom_gain_db(double peak);

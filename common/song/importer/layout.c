@@ -1,144 +1,119 @@
-/* Files are layers and sub-folders are arrangements, as far as song.json does not say otherwise. */
+/* Names the song's layers and arrangements, and gives each stem its tracks. */
+#include "song/importer/layout.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "os/memory.h"
 #include "os/text.h"
 #include "song/fields.h"
-#include "song/importer/listing.h"
+#include "song/importer/names.h"
 
-#define TOP_ARRANGEMENT "main"
-
-static const char *source_of(const recipe_item *item) { return item->source ? item->source : item->name; }
-
-static bool is_in(const listed_file *file, const char *folder) { return strcasecmp(file->folder, folder) == 0; }
-
-static bool has_folder(const listing *found, const char *folder) {
-    for (int i = 0; i < found->count; i++)
-        if (is_in(&found->files[i], folder)) return true;
-    return false;
+/* Numbers and file systems can make a name longer than a manifest may hold. */
+static char *fit_name(const char *name) {
+    int size = (int)strnlen(name, SONG_MAX_NAME_BYTES);
+    while ((name[size] & 0xc0) == 0x80) size--;
+    return text_format("%.*s", size, name);
 }
 
-static bool has_source(const recipe_item items[], int count, const char *source) {
-    for (int i = 0; i < count; i++)
-        if (strcasecmp(source_of(&items[i]), source) == 0) return true;
-    return false;
+/* A piece that is cut up plays through as it was written, unless song.json has an order. */
+static void order_cut_sections(draft *work) {
+    song_shape *shape = &work->packed->shape;
+    if (!recipe_cuts(&work->wishes) || json_object_get(work->wishes.root, "order") || shape->arrangement_count < 2)
+        return;
+    for (; shape->order_count < shape->arrangement_count; shape->order_count++)
+        shape->order[shape->order_count] = (uint8_t)shape->order_count;
 }
 
-static bool find_arrangements(draft *work, const listing *found, failure *why) {
-    recipe *wishes = &work->wishes;
-    for (int i = 0; i < found->count; i++) {
-        const listed_file *file = &found->files[i];
-        if (has_source(wishes->arrangements, wishes->arrangement_count, file->folder)) continue;
-        if (wishes->arrangement_count == SONG_MAX_ARRANGEMENTS)
-            return FAIL(why, "%s: more than %d arrangements (sub-folders with audio)", work->path,
-                        SONG_MAX_ARRANGEMENTS);
-        wishes->arrangements[wishes->arrangement_count++] =
-            (recipe_item){.name = text_format("%s", is_in(file, LISTING_TOP) ? TOP_ARRANGEMENT : file->folder),
-                          .source = text_format("%s", file->folder)};
-    }
-    return true;
-}
-
-static bool check_arrangements(draft *work, const listing *found, failure *why) {
-    recipe *wishes = &work->wishes;
-    for (int i = 0; i < wishes->arrangement_count; i++) {
-        recipe_item *arrangement = &wishes->arrangements[i];
-        if (has_folder(found, source_of(arrangement))) continue;
-        const bool may_be_top = wishes->arrangement_count == 1 || strcasecmp(arrangement->name, TOP_ARRANGEMENT) == 0;
-        if (arrangement->source || !may_be_top || !has_folder(found, LISTING_TOP))
-            return FAIL(why, "%s/" SONG_FILE ": arrangement %d: no sub-folder with audio is named \"%s\"", work->path,
-                        i + 1, source_of(arrangement));
-        arrangement->source = text_format(LISTING_TOP);
-    }
-    return true;
-}
-
-static int compare_layers(const void *a, const void *b) {
-    const char *first = ((const recipe_item *)a)->name, *second = ((const recipe_item *)b)->name;
-    const int order = listing_compare(first, second);
-    return order ? order : strcmp(first, second);
-}
-
-static bool find_layers(draft *work, const listing *found, failure *why) {
-    recipe *wishes = &work->wishes;
-    for (int i = 0; i < found->count; i++) {
-        const listed_file *file = &found->files[i];
-        if (!has_source(wishes->arrangements, wishes->arrangement_count, file->folder) ||
-            has_source(wishes->layers, wishes->layer_count, file->bare_name))
-            continue;
-        if (wishes->layer_count == SONG_MAX_LAYERS)
-            return FAIL(why, "%s: more than %d layers (audio files with different names)", work->path, SONG_MAX_LAYERS);
-        wishes->layers[wishes->layer_count++] = (recipe_item){.name = text_format("%s", file->bare_name)};
-    }
-    qsort(wishes->layers, wishes->layer_count, sizeof *wishes->layers, compare_layers);
-    return true;
-}
-
-static bool name_song(draft *work, const listing *found, failure *why) {
+static bool name_song(draft *work, failure *why) {
     const recipe *wishes = &work->wishes;
-    song *packed = work->packed = memory_new(1, sizeof *packed);
+    song *packed = work->packed;
     const int layers = packed->shape.layer_count = wishes->layer_count;
     const int arrangements = packed->shape.arrangement_count = wishes->arrangement_count;
-    packed->title = text_format("%s", wishes->title ? wishes->title : found->title);
-    for (int i = 0; i < layers; i++) packed->layer_names[i] = text_format("%s", wishes->layers[i].name);
-    for (int i = 0; i < arrangements; i++)
-        packed->arrangement_names[i] = text_format("%s", wishes->arrangements[i].name);
+    packed->title = fit_name(wishes->title ? wishes->title : work->title);
+    for (int i = 0; i < layers; i++) packed->layer_names[i] = fit_name(wishes->layers[i].name);
+    for (int i = 0; i < arrangements; i++) packed->arrangement_names[i] = fit_name(wishes->arrangements[i].name);
     packed->stems = memory_new(layers * arrangements, sizeof *packed->stems);
     work->stems = memory_new(layers * arrangements, sizeof *work->stems);
-    return (fields_check_distinct(packed->layer_names, layers, "layers", why) &&
-            fields_check_distinct(packed->arrangement_names, arrangements, "arrangements", why) &&
-            fields_order(wishes->root, packed, why) && fields_race(wishes->root, packed, why)) ||
-           FAIL(why, "%s%s: %s", work->path, wishes->root ? "/" SONG_FILE : "", why->text);
+    return (fields_check_distinct(packed->layer_names, layers, "layers", why) ||
+            recipe_blame(wishes, "layers", -1, why)) &&
+           (fields_check_distinct(packed->arrangement_names, arrangements, "arrangements", why) ||
+            recipe_blame(wishes, "arrangements", -1, why)) &&
+           (fields_order(wishes->root, packed, why) || recipe_blame(wishes, "order", -1, why)) &&
+           (fields_race(wishes->root, packed, why) || recipe_blame(wishes, "race", -1, why));
 }
 
-static bool place_file(draft *work, listed_file *file, int layer, failure *why) {
-    for (int i = 0; i < work->wishes.arrangement_count; i++) {
-        if (!is_in(file, source_of(&work->wishes.arrangements[i]))) continue;
-        draft_stem *stem = draft_stem_at(work, i, layer);
-        if (stem->path)
-            return FAIL(why, "%s: %s and %s are both the layer \"%s\"; remove or rename one", work->path, stem->file,
-                        file->path + file->file_offset, work->wishes.layers[layer].name);
-        stem->path = text_format("%s", file->path);
-        stem->file = stem->path + file->file_offset;
-        file->used = true;
+static bool add_part(draft *work, int arrangement, int layer, const track *added, failure *why) {
+    draft_stem *stem = draft_stem_at(work, arrangement, layer);
+    for (int i = 0; i < stem->part_count; i++) {
+        const track *other = stem->parts[i].source;
+        if (names_equal(other->bare_name, added->bare_name) && strcmp(other->file_name, added->file_name) != 0)
+            return FAIL(why, "%s: %s and %s are both the layer \"%s\"; remove one, or list it in \"skip\"", work->label,
+                        other->file, added->file, work->packed->layer_names[layer]);
     }
+    stem->parts = memory_resize(stem->parts, stem->part_count + 1, sizeof *stem->parts);
+    stem->parts[stem->part_count++] = (draft_part){.source = added};
+    if (added->is_stereo) work->packed->stems[stem - work->stems].channels = 2;
     return true;
 }
 
-static bool place_layer(draft *work, listing *found, int layer, failure *why) {
-    const char *source = source_of(&work->wishes.layers[layer]);
-    for (int i = 0; i < found->count; i++) {
-        listed_file *file = &found->files[i];
-        const bool matches = strcasecmp(file->name, source) == 0 || strcasecmp(file->bare_name, source) == 0;
-        if (matches && !place_file(work, file, layer, why)) return false;
-    }
-    for (int i = 0; i < work->wishes.arrangement_count; i++)
-        if (draft_stem_at(work, i, layer)->path) return true;
-    return FAIL(why, "%s/" SONG_FILE ": layer %d: no audio file is named \"%s\"", work->path, layer + 1, source);
-}
-
-static bool lay_out(draft *work, listing *found, failure *why) {
+/* A track plays in each layer that names it, or else in the first with a pattern for it, so that "*" is the rest. */
+static bool place_track(draft *work, int arrangement, const track *each, failure *why) {
     const recipe *wishes = &work->wishes;
-    const bool listed = wishes->arrangement_count > 0;
-    if (!(listed ? check_arrangements : find_arrangements)(work, found, why) ||
-        (!wishes->layer_count && !find_layers(work, found, why)) || !name_song(work, found, why))
-        return false;
-    if (!listed && wishes->arrangement_count > 1 && has_folder(found, LISTING_TOP))
-        draft_guess(work, "the files beside the sub-folders are an arrangement of their own, " TOP_ARRANGEMENT);
-    for (int i = 0; i < wishes->layer_count; i++)
-        if (!place_layer(work, found, i, why)) return false;
-    for (int i = 0; i < found->count; i++) {
-        const listed_file *file = &found->files[i];
-        if (!file->used) draft_skip(work, file->path + file->file_offset, "not listed in " SONG_FILE);
+    bool is_placed = false;
+    for (int i = 0; i < wishes->layer_count; i++) {
+        if (!recipe_names_exactly(wishes->layers[i].files, each)) continue;
+        if (!add_part(work, arrangement, i, each, why)) return false;
+        is_placed = true;
     }
+    for (int i = 0; !is_placed && i < wishes->layer_count; i++)
+        if (recipe_names(wishes->layers[i].files, each)) return add_part(work, arrangement, i, each, why);
     return true;
 }
 
 bool draft_lay_out(draft *work, failure *why) {
-    listing found = {0};
-    const bool ok = listing_read(work, &found, why) && lay_out(work, &found, why);
-    listing_free(&found);
-    return ok;
+    if (!layout_find_arrangements(work, why) || !layout_find_layers(work, why) || !name_song(work, why)) return false;
+    order_cut_sections(work);
+    for (int i = 0; i < draft_stem_count(work); i++) work->packed->stems[i].channels = 1;
+    for (int i = 0; i < work->wishes.arrangement_count; i++) {
+        int count = 0;
+        DRAFT_EACH_TRACK (each, work) {
+            if (!names_equal(each->folder, work->wishes.arrangements[i].folder)) continue;
+            if (++count > DRAFT_MAX_OPEN_TRACKS)
+                return FAIL(why, "%s: %s has more than the limit of %d tracks", work->label,
+                            work->packed->arrangement_names[i], DRAFT_MAX_OPEN_TRACKS);
+            if (!place_track(work, i, each, why)) return false;
+        }
+    }
+    return true;
+}
+
+static json_t *describe_layer(const draft *work, int layer) {
+    const recipe_layer *listed = &work->wishes.layers[layer];
+    json_t *seen = json_object(), *files = json_array();
+    for (int arrangement = 0; arrangement < work->wishes.arrangement_count; arrangement++) {
+        const draft_stem *stem = draft_stem_at(work, arrangement, layer);
+        for (int i = 0; i < stem->part_count; i++) {
+            const char *name = stem->parts[i].source->name;
+            if (!json_object_get(seen, name)) json_array_append_new(files, json_string(name));
+            json_object_set_new(seen, name, json_true());
+        }
+    }
+    json_decref(seen);
+    return json_pack("{ss so so* so*}", "name", work->packed->layer_names[layer], "files", files, "bitrate",
+                     listed->bitrate_kbps ? json_integer(listed->bitrate_kbps) : NULL, "repeat",
+                     listed->repeats ? json_boolean(listed->repeats == WISH_YES) : NULL);
+}
+
+json_t *draft_describe_layout(const draft *work) {
+    const recipe *wishes = &work->wishes;
+    json_t *layers = json_array(), *arrangements = json_array();
+    for (int i = 0; i < wishes->layer_count; i++) json_array_append_new(layers, describe_layer(work, i));
+    for (const recipe_arrangement *each = wishes->arrangements; each < wishes->arrangements + wishes->arrangement_count;
+         each++)
+        json_array_append_new(arrangements, json_pack("{ss ss so* so*}", "name", each->name, "folder", each->folder,
+                                                      "start_bar", each->is_cut ? json_integer(each->start_bar) : NULL,
+                                                      "bars", each->bars ? json_integer(each->bars) : NULL));
+    return json_pack("{so so so*}", "layers", layers, "arrangements", arrangements, "downbeat",
+                     wishes->has_downbeat ? json_real(wishes->downbeat_seconds) : NULL);
 }

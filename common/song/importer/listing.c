@@ -1,60 +1,60 @@
 #include "song/importer/listing.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "os/memory.h"
 #include "os/text.h"
-#include "song/import.h"
-#include "song/importer/audio_file.h"
+#include "song/fields.h"
+#include "song/importer/names.h"
+#include "song/importer/vocabulary.h"
 
-enum { MAX_FILES = 10000 };
+enum { MAX_WRAPPINGS = 8 };
 
-/* strverscmp() would read 02 as a fraction and put it before 1. */
-int listing_compare(const char *a, const char *b) {
-    while (*a && *b) {
-        if (isdigit((unsigned char)*a) && isdigit((unsigned char)*b)) {
-            char *a_end, *b_end;
-            const unsigned long long first = strtoull(a, &a_end, 10), second = strtoull(b, &b_end, 10);
-            if (first != second) return first < second ? -1 : 1;
-            a = a_end;
-            b = b_end;
-        } else if (tolower((unsigned char)*a) == tolower((unsigned char)*b)) {
-            a++;
-            b++;
-        } else {
-            break;
-        }
-    }
-    return tolower((unsigned char)*a) - tolower((unsigned char)*b);
+typedef struct {
+    draft *work;
+    listing *found;
+    const char *top;
+    int entries_seen;
+} search;
+
+/* A folder's entries, without the clutter. */
+typedef struct {
+    struct dirent **entries;
+    int count;
+} children;
+
+bool listing_is_clutter(const char *name) {
+    return *name == '.' || strcmp(name, "__MACOSX") == 0 || strcmp(name, "lost+found") == 0 ||
+           names_equal(name, "Thumbs.db") || names_equal(name, "desktop.ini") ||
+           names_has_suffix(name, " asd reapeaks pkf pk sfk peak ovw jpg jpeg png gif bmp webp tif tiff ");
 }
 
+static int is_wanted(const struct dirent *entry) { return !listing_is_clutter(entry->d_name); }
+
 static int compare_entries(const struct dirent **a, const struct dirent **b) {
-    const int order = listing_compare((*a)->d_name, (*b)->d_name);
+    const int order = names_compare((*a)->d_name, (*b)->d_name);
     return order ? order : strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static int is_child(const struct dirent *entry) {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+static void free_children(children *list) {
+    for (int i = 0; i < list->count; i++) free(list->entries[i]);
+    free(list->entries);
 }
 
-static char *without_suffix(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return text_format("%.*s", (int)(dot && dot > name ? (size_t)(dot - name) : strlen(name)), name);
-}
-
-static void add_file(listing *found, const char *path, const char *file, const char *folder) {
-    char *name = draft_printable(basename(path));
-    found->files = memory_resize(found->files, found->count + 1, sizeof *found->files);
-    found->files[found->count++] = (listed_file){.path = text_format("%s", path),
-                                                 .file_offset = (int)(file - path),
-                                                 .folder = draft_printable(folder),
-                                                 .name = name,
-                                                 .bare_name = without_suffix(name)};
+/* The list is to be freed even on failure. */
+static bool read_children(search *self, const char *folder, children *list, failure *why) {
+    *list = (children){0};
+    const int count = scandir(folder, &list->entries, is_wanted, compare_entries);
+    if (count < 0) return FAIL(why, "%s%s: %s", self->work->label, folder + strlen(self->top), strerror(errno));
+    list->count = count;
+    return (self->entries_seen += count) <= IMPORT_MAX_FILES ||
+           FAIL(why, "%s: holds more than %d files; point at the folder of one song", self->work->label,
+                IMPORT_MAX_FILES);
 }
 
 static bool is_folder(const char *path) {
@@ -62,92 +62,167 @@ static bool is_folder(const char *path) {
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
-static bool is_hidden(const char *name) { return *name == '.' || strcmp(name, "__MACOSX") == 0; }
-
-/* The part of a path that follows the song's folder. */
-static const char *within_song(const draft *work, const char *path) { return path + strlen(work->path) + 1; }
-
-static bool check_regular(const char *path, failure *why) {
+/* `file` is the end of `path` that people see. */
+static bool add_file(search *self, const char *path, const char *file, failure *why) {
     struct stat info;
-    if (stat(path, &info) != 0) return FAIL(why, "%s: %s", path, strerror(errno));
-    return S_ISREG(info.st_mode) || FAIL(why, "%s: not a regular file", path);
-}
-
-static bool take_file(draft *work, listing *found, const char *path, const char *folder, failure *why) {
-    const char *name = basename(path), *file = within_song(work, path);
-    if (is_hidden(name))
-        draft_skip(work, file, "hidden");
-    else if (is_folder(path))
-        draft_skip(work, file, "a folder inside an arrangement");
-    else if (!audio_file_has_suffix(name))
-        draft_skip(work, file, "not " IMPORT_FILE_KINDS);
-    else if (check_regular(path, why))
-        add_file(found, path, file, folder);
-    else
-        return false;
-    return found->count + json_array_size(work->skipped) <= MAX_FILES ||
-           FAIL(why, "%s: holds more than %d files; point at the folder of one song", work->path, MAX_FILES);
-}
-
-typedef bool visitor(draft *work, listing *found, const char *path, const char *folder, failure *why);
-
-static bool visit_children(draft *work, listing *found, const char *path, const char *folder, visitor *visit,
-                           failure *why) {
-    struct dirent **entries;
-    const int count = scandir(path, &entries, is_child, compare_entries);
-    if (count < 0) return FAIL(why, "%s: %s", path, strerror(errno));
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        char *child = text_format("%s/%s", path, entries[i]->d_name);
-        ok = ok && visit(work, found, child, folder, why);
-        free(child);
-        free(entries[i]);
-    }
-    free(entries);
-    return ok;
-}
-
-/* A drive's lost+found is closed to all but root. */
-static bool may_be_arrangement(const char *path) {
-    return !is_hidden(basename(path)) && strcmp(basename(path), "lost+found") != 0 && is_folder(path);
-}
-
-static bool take_top_file(draft *work, listing *found, const char *path, const char *folder, failure *why) {
-    return may_be_arrangement(path) || strcmp(basename(path), SONG_FILE) == 0 ||
-           take_file(work, found, path, folder, why);
-}
-
-static bool take_sub_folder(draft *work, listing *found, const char *path, const char *folder, failure *why) {
-    (void)folder;
-    if (!may_be_arrangement(path)) return true;
-    const int count_before = found->count;
-    if (!visit_children(work, found, path, basename(path), take_file, why)) return false;
-    if (found->count == count_before) draft_skip(work, within_song(work, path), "a folder with no audio files");
+    const char *cause = stat(path, &info) != 0 ? strerror(errno) : S_ISREG(info.st_mode) ? NULL : "not a regular file";
+    if (cause) return FAIL(why, "%s%s: %s", self->work->label, path + strlen(self->top), cause);
+    listing *found = self->found;
+    found->files = memory_resize(found->files, found->count + 1, sizeof *found->files);
+    found->files[found->count++] = (listed_file){text_format("%s", path), names_tidy(file)};
     return true;
 }
 
-bool listing_read(draft *work, listing *found, failure *why) {
-    if (!is_folder(work->path)) {
-        if (!check_regular(work->path, why)) return false;
-        add_file(found, work->path, basename(work->path), LISTING_TOP);
-        found->title = text_format("%s", found->files[0].bare_name);
-        return true;
+static bool take_file(search *self, const char *path, const char *file, failure *why) {
+    if (is_folder(path))
+        draft_skip(self->work, file, "a folder inside an arrangement");
+    else if (audio_file_has_suffix(file))
+        return add_file(self, path, file, why);
+    else if (!names_equal(file, SONG_FILE))
+        draft_skip(self->work, file, "not " IMPORT_FILE_KINDS);
+    return true;
+}
+
+static bool take_sub_folder(search *self, const char *folder, size_t root_size, failure *why) {
+    const int count_before = self->found->count;
+    children list;
+    bool ok = read_children(self, folder, &list, why);
+    for (int i = 0; ok && i < list.count; i++) {
+        char *path = text_format("%s/%s", folder, list.entries[i]->d_name);
+        ok = take_file(self, path, path + root_size, why);
+        free(path);
     }
+    free_children(&list);
+    if (self->found->count == count_before) draft_skip(self->work, folder + root_size, "a folder with no audio files");
+    return ok;
+}
+
+static bool take_root(search *self, const char *root, failure *why) {
+    const size_t root_size = strlen(root) + 1;
+    children list;
+    bool ok = read_children(self, root, &list, why);
+    for (int i = 0; ok && i < list.count; i++) {
+        char *path = text_format("%s/%s", root, list.entries[i]->d_name);
+        ok = is_folder(path) ? take_sub_folder(self, path, root_size, why)
+                             : take_file(self, path, path + root_size, why);
+        free(path);
+    }
+    free_children(&list);
+    return ok && (self->found->count ||
+                  FAIL(why, "%s: no " IMPORT_FILE_KINDS " files in it or in its sub-folders", self->work->label));
+}
+
+/* The path of the folder's only sub-folder, if there is no audio beside it and it is not meant as an arrangement. */
+static char *find_wrapped(const search *self, const char *folder) {
+    children list;
+    char *inner = NULL;
+    int candidates = 0;
+    const bool ok = read_children(&(search){self->work, NULL, self->top, 0}, folder, &list, &(failure){""});
+    for (int i = 0; ok && i < list.count && candidates < 2; i++) {
+        char *path = text_format("%s/%s", folder, list.entries[i]->d_name);
+        const bool nested = is_folder(path);
+        candidates += nested ? 1 : 2 * audio_file_has_suffix(path);
+        if (nested && !inner)
+            inner = path;
+        else
+            free(path);
+    }
+    free_children(&list);
+    const recipe *wishes = &self->work->wishes;
+    bool is_wrapped = candidates == 1 && inner && vocabulary_section_rank(basename(inner)) < 0;
+    for (int i = 0; is_wrapped && i < wishes->arrangement_count; i++) {
+        const recipe_arrangement *listed = &wishes->arrangements[i];
+        is_wrapped = !names_equal(listed->folder ? listed->folder : listed->name, basename(inner));
+    }
+    if (is_wrapped) return inner;
+    free(inner);
+    return NULL;
+}
+
+/* Reads the file, if it is there, into the draft's wishes unless they came from another. `folder` may be NULL. */
+static bool read_song_file(search *self, const char *path, const char *label, const char *folder, failure *why) {
+    if (access(path, F_OK) != 0) return true;
+    recipe *wishes = &self->work->wishes;
+    blob content = {0};
+    if (!files_read(path, SONG_MAX_MANIFEST_BYTES, &content, why)) return false;
+    json_t *typed = fields_load(content.bytes, content.size, why);
+    bool ok = typed || FAIL(why, "%s: %s", label, why->text);
+    if (folder && json_object_get(typed, "packed")) {
+        self->found->packed_folder = text_format("%s", folder);
+    } else if (ok && !wishes->text) {
+        recipe_free(wishes);
+        ok = recipe_read(wishes, typed, content.bytes, label, self->work->edits, why);
+    }
+    json_decref(typed);
+    free(content.bytes);
+    return ok;
+}
+
+/* The innermost name that says something is the title. */
+static void note_wrapping(draft *work, const char *name) {
+    char *tidy = names_tidy(name), *all = text_format("%s/%s", tidy, work->wrappings ? work->wrappings : "");
+    free(work->wrappings);
+    work->wrappings = all;
+    if (!work->title || !vocabulary_is_plain_folder(tidy)) {
+        free(work->title);
+        work->title = text_format("%s", *tidy ? tidy : "song");
+    }
+    free(tidy);
+}
+
+static bool read_folder(search *self, failure *why) {
+    char *folder = text_format("%s", self->top);
+    bool ok = true;
+    for (int depth = 0;; depth++) {
+        char *path = text_format("%s/" SONG_FILE, folder);
+        char *label = text_format("%s%s", self->work->label, path + strlen(self->top));
+        ok = read_song_file(self, path, label, folder, why);
+        free(label);
+        free(path);
+        char *inner = ok && !self->found->packed_folder && depth < MAX_WRAPPINGS ? find_wrapped(self, folder) : NULL;
+        if (!inner) break;
+        note_wrapping(self->work, basename(inner));
+        free(folder);
+        folder = inner;
+    }
+    ok = ok && (self->found->packed_folder || take_root(self, folder, why));
+    free(folder);
+    return ok;
+}
+
+/* Set.zip and Set.tar.gz are both "Set", and have their song.json beside them as Set.song.json. */
+static bool read_lone_file(search *self, failure *why) {
+    const char *name = basename(self->top);
+    char *bare = names_without_suffix(name);
+    if (names_has_suffix(bare, " tar stem ")) *strrchr(bare, '.') = 0;
+    note_wrapping(self->work, bare);
+    char *beside = text_format("%.*s%s." SONG_FILE, (int)(name - self->top), self->top, bare);
+    const bool ok = add_file(self, self->top, name, why) && read_song_file(self, beside, beside, NULL, why);
+    free(beside);
+    free(bare);
+    return ok;
+}
+
+static void note_own_folder(draft *work) {
     char *real_path = realpath(work->path, NULL);
-    found->title = draft_printable(real_path && *basename(real_path) ? basename(real_path) : "song");
+    note_wrapping(work, real_path ? basename(real_path) : "");
     free(real_path);
-    return visit_children(work, found, work->path, LISTING_TOP, take_top_file, why) &&
-           visit_children(work, found, work->path, LISTING_TOP, take_sub_folder, why) &&
-           (found->count || FAIL(why, "%s: no " IMPORT_FILE_KINDS " files in it or in its sub-folders", work->path));
+}
+
+bool listing_read(draft *work, const char *path, listing *found, failure *why) {
+    search self = {work, found, path, 0};
+    if (!work->wishes.root && !recipe_read(&work->wishes, NULL, NULL, NULL, work->edits, why)) return false;
+    if (!is_folder(path)) return read_lone_file(&self, why);
+    if (!work->title) note_own_folder(work);
+    return read_folder(&self, why);
 }
 
 void listing_free(listing *found) {
     for (int i = 0; i < found->count; i++) {
         free(found->files[i].path);
-        free(found->files[i].folder);
-        free(found->files[i].name);
-        free(found->files[i].bare_name);
+        free(found->files[i].file);
     }
     free(found->files);
-    free(found->title);
+    free(found->packed_folder);
+    *found = (listing){0};
 }

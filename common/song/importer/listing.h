@@ -1,29 +1,25 @@
-/* The audio files in a song's folder and in its sub-folders. */
+/* The audio files of a song, and its song.json. */
 #pragma once
 
 #include "song/importer/draft.h"
 
-#define LISTING_TOP "."
-
 typedef struct {
     char *path;
-    int file_offset; /* where in `path` the part from the song's folder on starts */
-    char *folder;    /* a sub-folder's printable name, or LISTING_TOP */
-    char *name;      /* printable */
-    char *bare_name; /* without its suffix */
-    bool used;
+    char *file; /* tidy, from the song's folder on: a name, or a sub-folder and a name */
 } listed_file;
 
-typedef struct {
-    listed_file *files; /* those at the top, then folder by folder, all in natural order */
+typedef struct listing {
+    listed_file *files; /* in natural order */
     int count;
-    char *title; /* the printable name of the folder, or of a lone file */
+    char *packed_folder; /* set in place of the rest if the song is packed already */
 } listing;
 
-/* Fills a zeroed listing, which is to be freed even on failure. Notes in the draft what it skips. */
-bool listing_read(draft *work, listing *found, failure *why);
+/* Fills a zeroed listing, which is to be freed even on failure, from a folder or a lone file: the draft's own path,
+ * or what that was unpacked to. Sets the draft's wishes and title, and notes what it skips. */
+bool listing_read(draft *work, const char *path, listing *found, failure *why);
 
+/* Leaves it zeroed. */
 void listing_free(listing *found);
 
-/* As strcmp(), but in any ASCII letter case and with 2 before 10. */
-int listing_compare(const char *a, const char *b);
+/* Whether it is something that systems and music software leave about, which is not worth a word. */
+bool listing_is_clutter(const char *name);

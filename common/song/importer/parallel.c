@@ -25,7 +25,7 @@ typedef struct {
 /* On Linux both settings are the thread's own. A batch thread never takes the core from another when it wakes. */
 static void step_back(void) {
     pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + WORKER_NICENESS);
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + WORKER_NICENESS);
 }
 
 static void *work(void *argument) {

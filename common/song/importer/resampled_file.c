@@ -13,15 +13,19 @@
 
 enum { MIN_MARGIN_FRAMES = 512, MARGINS_PER_SECOND = 50, BLOCK_FRAMES = 4096 };
 
+/* After a seek, an Opus decoder takes this long to give what it would have without one. */
+enum { SETTLING_FRAMES = SONG_RATE / 3 };
+
 struct resampled_file {
     audio_file *source;
-    soxr_t resampler;
+    soxr_t resampler;  /* NULL at SONG_RATE */
     int margin_frames; /* at the source's rate, as is everything below */
     stereo *buffer;
     stereo *block;      /* inside the buffer, after the frames that came before it */
     stereo *next, *end; /* what the resampler has yet to take */
     int known_frames;   /* real ones before `end`, as far as a predictor needs */
     bool ended;
+    int64_t silent_frames; /* at SONG_RATE, still to come before the track starts */
 };
 
 static bool read_block(resampled_file *file, failure *why) {
@@ -44,11 +48,18 @@ static bool read_block(resampled_file *file, failure *why) {
 }
 
 bool resampled_file_read(resampled_file *file, stereo *frames, int count, failure *why) {
-    for (size_t done = 0; done < (size_t)count;) {
+    const int silent = (int)MIN(count, file->silent_frames);
+    memset(frames, 0, silent * sizeof *frames);
+    file->silent_frames -= silent;
+    for (size_t done = silent; done < (size_t)count;) {
         if (file->next == file->end && !read_block(file, why)) return false;
-        size_t taken, made;
-        const soxr_error_t error = soxr_process(file->resampler, file->next, file->end - file->next, &taken,
-                                                frames + done, count - done, &made);
+        size_t taken = MIN((size_t)(file->end - file->next), count - done), made = taken;
+        soxr_error_t error = NULL;
+        if (file->resampler)
+            error = soxr_process(file->resampler, file->next, file->end - file->next, &taken, frames + done,
+                                 count - done, &made);
+        else
+            memcpy(frames + done, file->next, taken * sizeof *frames);
         if (error) return FAIL(why, "resampling failed: %s", error);
         file->next += taken;
         done += made;
@@ -63,29 +74,38 @@ static int whole_in_both_rates(int at_least, int rate) {
     return frames;
 }
 
-static bool start(resampled_file *file, int rate, failure *why) {
+static bool pass_over(resampled_file *file, int64_t count, failure *why) {
+    stereo unwanted[BLOCK_FRAMES];
+    for (; count > 0; count -= BLOCK_FRAMES)
+        if (!resampled_file_read(file, unwanted, (int)MIN(count, BLOCK_FRAMES), why)) return false;
+    return true;
+}
+
+/* Starts well before `first_frame`, on a frame that both rates have, so that every reader gives the same audio. */
+static bool start(resampled_file *file, const track *source, int64_t first_frame, failure *why) {
+    const int rate = source->format.rate, step = whole_in_both_rates(1, rate);
+    const int64_t skipped = MAX(first_frame - SETTLING_FRAMES, 0) * rate / SONG_RATE / step * step;
+    if (source->origin + skipped && !audio_file_seek(file->source, source->origin + skipped, why)) return false;
+
     file->margin_frames = MAX(MIN_MARGIN_FRAMES, rate / MARGINS_PER_SECOND);
     const int run_up_frames = whole_in_both_rates(file->margin_frames, rate);
     const int room_before = MAX(run_up_frames, PREDICT_HISTORY);
     file->buffer = memory_new(room_before + BLOCK_FRAMES + file->margin_frames, sizeof(stereo));
     file->block = file->end = file->buffer + room_before;
-    file->resampler = memory_checked(soxr_create(rate, SONG_RATE, STEREO_CHANNELS, NULL, NULL, NULL, NULL));
+    if (rate != SONG_RATE)
+        file->resampler = memory_checked(soxr_create(rate, SONG_RATE, STEREO_CHANNELS, NULL, NULL, NULL, NULL));
     if (!read_block(file, why)) return false;
-    predict_extend(file->block - 1, file->known_frames, PREDICT_BACKWARD, file->margin_frames);
+    if (file->resampler) predict_extend(file->block - 1, file->known_frames, PREDICT_BACKWARD, file->margin_frames);
     file->next = file->block - run_up_frames;
-
-    const int unwanted_frames = (int)((int64_t)run_up_frames * SONG_RATE / rate);
-    stereo *unwanted = memory_new(unwanted_frames, sizeof *unwanted);
-    const bool ok = resampled_file_read(file, unwanted, unwanted_frames, why);
-    free(unwanted);
-    return ok;
+    if (!pass_over(file, (run_up_frames - skipped) * SONG_RATE / rate + MAX(first_frame, 0), why)) return false;
+    file->silent_frames = MAX(-first_frame, 0);
+    return true;
 }
 
-resampled_file *resampled_file_open(const char *path, failure *why) {
-    audio_format format;
+resampled_file *resampled_file_open(const track *source, int64_t first_frame, failure *why) {
     resampled_file *file = memory_new(1, sizeof *file);
-    file->source = audio_file_open(path, &format, why);
-    if (file->source && start(file, format.rate, why)) return file;
+    file->source = audio_file_open(source->path, source->label, &(audio_format){0}, why);
+    if (file->source && start(file, source, first_frame, why)) return file;
     resampled_file_close(file);
     return NULL;
 }

@@ -1,15 +1,14 @@
-/* A stem as it is to sound, from the first frame of its arrangement to the last: padded, or repeated on the grid. */
+/* A stem as it is to sound: the sum of its parts. */
 #pragma once
 
 #include "song/importer/draft.h"
-#include "song/importer/stereo.h"
 
 typedef struct stem_reader stem_reader;
 
-/* The stem must have a file, and the draft must outlive the reader. */
+/* The draft must outlive the reader. */
 stem_reader *stem_reader_new(const draft *work, int arrangement, int layer);
 
-/* Reads exactly `count` frames, which must not pass the arrangement's end. */
+/* Reads exactly `count` frames. After the arrangement's last frame comes the tail, and then silence. */
 bool stem_reader_read(stem_reader *reader, stereo *frames, int count, failure *why);
 
 /* Accepts NULL. */

@@ -7,3 +7,9 @@ enum { STEREO_CHANNELS = 2 };
 typedef struct {
     float channel[STEREO_CHANNELS];
 } stereo;
+
+static inline void stereo_add(stereo *restrict sum, const stereo *restrict added, int count) {
+    for (int i = 0; i < count; i++)
+        for (int channel = 0; channel < STEREO_CHANNELS; channel++)
+            sum[i].channel[channel] += added[i].channel[channel];
+}

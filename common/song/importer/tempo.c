@@ -1,0 +1,94 @@
+#include "song/importer/tempo.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "os/text.h"
+
+enum { USUAL_BEATS = 4, WALTZ_BEATS = 3 };
+
+/* Tags are often rounded, and ACID chunks hold a float. */
+static const double SAME_TEMPO_BPM = 0.01;
+
+int tempo_stated_bars(const draft *work, const track *each) {
+    const recipe_arrangement *listed = recipe_find_folder(&work->wishes, each->folder);
+    return recipe_cuts(&work->wishes) ? 0 : listed && listed->bars ? listed->bars : work->wishes.bars;
+}
+
+bool tempo_fits(const draft *work, const grid *bars, const track *each) {
+    const int stated = tempo_stated_bars(work, each), whole = grid_whole_bars(bars, each);
+    if (stated) return (whole && stated % whole == 0) || grid_has_tail_after(bars, each, stated);
+    return grid_is_usual(whole) || grid_bars_before_tail(bars, each);
+}
+
+/* Four or eight bars of 3/4 are three or six of 4/4, which few loops are. */
+static bool is_waltz(const draft *work, const grid *common) {
+    grid waltz = *common;
+    waltz.beats_per_bar = WALTZ_BEATS;
+    const track *longest = draft_next_track(work, NULL);
+    DRAFT_EACH_TRACK (each, work) {
+        if (grid_is_usual(grid_whole_bars(common, each))) return false;
+        if (each->audible_frames > longest->audible_frames) longest = each;
+    }
+    const int stated = tempo_stated_bars(work, longest), whole = grid_whole_bars(&waltz, longest);
+    if (stated) return whole == stated;
+    const int common_bars = grid_bars_before_tail(common, longest);
+    if (common_bars && common_bars < GRID_USUAL_BARS) return false;
+    return whole == GRID_USUAL_BARS || whole == GRID_USUAL_BARS / 2 ||
+           grid_bars_before_tail(&waltz, longest) == GRID_USUAL_BARS;
+}
+
+static bool is_same_pulse(double a, double b) {
+    return fabs(a - b) < SAME_TEMPO_BPM || fabs(a - 2 * b) < SAME_TEMPO_BPM || fabs(2 * a - b) < SAME_TEMPO_BPM;
+}
+
+/* If no track has the song's tempo, then song.json has corrected them all. */
+static void leave_out_other_tempos(draft *work, const grid *bars) {
+    bool has_own = false;
+    DRAFT_EACH_TRACK (each, work)
+        has_own =
+            has_own || (each->own_bpm > 0 ? is_same_pulse(each->own_bpm, bars->bpm) : tempo_fits(work, bars, each));
+    DRAFT_EACH_TRACK (each, work) {
+        if (!has_own || each->own_bpm == 0 || is_same_pulse(each->own_bpm, bars->bpm)) continue;
+        char *reason = text_format("at %g bpm, while the song is at %g", each->own_bpm, bars->bpm);
+        if (!draft_leave_out(work, each, reason)) draft_guess(work, "%s is %s", each->file, reason);
+        free(reason);
+    }
+}
+
+static bool settle_no_tempo(draft *work, failure *why) {
+    const recipe *wishes = &work->wishes;
+    bool counts_bars = wishes->beats_per_bar || recipe_cuts(wishes);
+    DRAFT_EACH_TRACK (each, work) counts_bars |= tempo_stated_bars(work, each) > 0;
+    if (counts_bars) {
+        const char *const keys[] = {"metre", "bars", "sections", "downbeat", "arrangements"}, *const *key = keys;
+        while (!json_object_get(wishes->root, *key)) key++;
+        failure_set(why, "bars need \"bpm\" to be set: %s",
+                    wishes->has_no_tempo ? "it is null" : "the files' names and lengths fit no one tempo");
+        return recipe_blame(wishes, *key, -1, why);
+    }
+    work->packed->shape.beat_frames = 1;
+    if (!wishes->has_no_tempo)
+        draft_guess(work, "there is no tempo, so each arrangement loops as a whole; set \"bpm\" to switch on the bar");
+    return true;
+}
+
+bool draft_settle_tempo(draft *work, failure *why) {
+    const recipe *wishes = &work->wishes;
+    const bool has_metre = wishes->beats_per_bar > 0, cuts = recipe_cuts(wishes);
+    grid bars = {wishes->bpm, has_metre ? wishes->beats_per_bar : USUAL_BEATS,
+                 has_metre ? wishes->beat_unit : USUAL_BEATS, wishes->tails};
+    if (wishes->has_no_tempo || (!tempo_from_hints(work, &bars) && (cuts || !tempo_from_lengths(work, &bars))))
+        return settle_no_tempo(work, why);
+    leave_out_other_tempos(work, &bars);
+    if (!has_metre && !cuts && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars))
+        bars.beats_per_bar = WALTZ_BEATS;
+    if (!has_metre && (bars.beats_per_bar != USUAL_BEATS || bars.beat_unit != USUAL_BEATS))
+        draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars.beats_per_bar, bars.beat_unit);
+    song *packed = work->packed;
+    packed->bpm = bars.bpm;
+    packed->beat_unit = bars.beat_unit;
+    packed->shape.beats_per_bar = bars.beats_per_bar;
+    packed->shape.beat_frames = song_shape_beat_frames(bars.bpm, bars.beat_unit);
+    return true;
+}

@@ -1,0 +1,58 @@
+#include "tools/cli/song_options.h"
+
+#include <float.h>
+#include <string.h>
+
+#include "os/text.h"
+
+static const struct {
+    const char *option, *key;
+    bool is_number;
+} SINGLES[] = {{"title", "title", false},          {"bpm", "bpm", true},
+               {"metre", "metre", false},          {"bars", "bars", true},
+               {"sections", "sections", true},     {"downbeat", "downbeat", true},
+               {"max-layers", "max_layers", true}, {"bitrate", "bitrate", true},
+               {"gain-db", "gain_db", true}};
+
+enum { SINGLE_COUNT = sizeof SINGLES / sizeof *SINGLES };
+
+static json_t *edits;
+
+static json_t *text_value(const char *option, const char *text) {
+    json_t *value = json_string(text);
+    if (!value) arguments_reject("--%s must be UTF-8 text", option);
+    return value;
+}
+
+static void add_to_list(const char *key, const char *text) {
+    if (!json_object_get(edits, key)) json_object_set_new(edits, key, json_array());
+    json_array_append_new(json_object_get(edits, key), text_value(key, text));
+}
+
+static void add_kept(const char *text) { add_to_list("keep", text); }
+
+static void add_skipped(const char *text) { add_to_list("skip", text); }
+
+/* The importer checks the range, as it does for song.json. */
+static json_t *number_value(const char *option, const char *text) {
+    double number;
+    if (strcmp(option, "bpm") == 0 && strcmp(text, "none") == 0) return json_null();
+    if (!text_to_number(text, -DBL_MAX, DBL_MAX, &number))
+        arguments_reject("--%s must be a number, not \"%s\"", option, text);
+    return json_real(number);
+}
+
+char **song_options_parse(int argc, char **argv, argument_option own, const char *usage, int *count,
+                          import_options *options) {
+    const char *values[SINGLE_COUNT] = {0};
+    argument_option all[SINGLE_COUNT + 4] = {
+        [SINGLE_COUNT] = {.name = "keep", .each = add_kept}, {.name = "skip", .each = add_skipped}, own};
+    for (int i = 0; i < SINGLE_COUNT; i++) all[i] = (argument_option){.name = SINGLES[i].option, .value = &values[i]};
+    options->edits = edits = json_object();
+    char **words = arguments_parse(argc, argv, all, usage, count);
+    for (int i = 0; i < SINGLE_COUNT; i++)
+        if (values[i])
+            json_object_set_new(edits, SINGLES[i].key,
+                                (SINGLES[i].is_number ? number_value : text_value)(SINGLES[i].option, values[i]));
+    return words;
+}

@@ -1,0 +1,24 @@
+/* The options of `check` and `pack` that stand for keys of song.json. */
+#pragma once
+
+#include "os/arguments.h"
+#include "song/import.h"
+
+#define SONG_OPTIONS_USAGE                                                                                             \
+    "\nThese take the place of the same keys in song.json:\n"                                                          \
+    "  --title TEXT\n"                                                                                                 \
+    "  --bpm N|none\n"                                                                                                 \
+    "  --metre N/N\n"                                                                                                  \
+    "  --bars N             the length of each arrangement\n"                                                          \
+    "  --sections BARS      cut one long piece into arrangements\n"                                                    \
+    "  --downbeat SECONDS   where its bar 1 starts\n"                                                                  \
+    "  --max-layers N       group the tracks into that many layers\n"                                                  \
+    "  --bitrate KBPS       for each stem (160 for stereo, 96 for mono)\n"                                             \
+    "  --gain-db DB\n"                                                                                                 \
+    "  --keep FILE          play a file that would be skipped; may repeat\n"                                           \
+    "  --skip FILE          may repeat\n"
+
+/* As arguments_parse(), with those options and the command's `own`, which may be {0}. Sets `options->edits`, for
+ * the caller to release. */
+char **song_options_parse(int argc, char **argv, argument_option own, const char *usage, int *count,
+                          import_options *options);

@@ -4,11 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "client/native/effects_download.h"
 #include "client/native/link.h"
 #include "client/native/loader.h"
 #include "client/native/output.h"
 #include "client/native/prober.h"
 #include "client/native/songs.h"
+#include "client/native/trackside.h"
 #include "net/wire.h"
 #include "os/log.h"
 #include "os/monotonic.h"
@@ -135,6 +137,10 @@ static bool on_message(json_t *message, failure *why) {
     return strcmp(type, "state") != 0 || take_state(message, why);
 }
 
+static void on_binary(const uint8_t *bytes, size_t size, double arrived_ns) {
+    if (!trackside_take(bytes, size, player_frame_at(&staged.shown, arrived_ns))) prober_take(bytes, size, arrived_ns);
+}
+
 static void on_opened(void) {
     link_send(json_pack("{ss si ss ss ss sI}", "type", "hello", "protocol", PROTOCOL_VERSION, "token", own->token.text,
                         "nonce", nonce.text, "name", own_name, "epoch", (json_int_t)staged.shown_epoch));
@@ -142,6 +148,7 @@ static void on_opened(void) {
 
 static void on_closed(void) {
     connected = reported_ready = reported_shift = false;
+    trackside_forget();
     prober_stop();
 }
 
@@ -150,7 +157,7 @@ bool follower_start(const address *server, const char *name, identity *own_ident
     own = own_identity;
     nonce = hash_random();
     settings = DEFAULT_SETTINGS;
-    if (!link_start(server, (link_events){on_opened, on_message, prober_take, on_closed}, why)) return false;
+    if (!link_start(server, (link_events){on_opened, on_message, on_binary, on_closed}, why)) return false;
     prober_init(on_clock);
     songs_init(offer_state_again);
     loader_init(&staged, show);
@@ -171,4 +178,5 @@ void follower_stop(void) {
     state = NULL;
     loop_close();
     loader_free();
+    effects_download_free();
 }

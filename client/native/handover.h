@@ -1,19 +1,21 @@
-/* Passes whole scenes from one thread to the audio thread, and neither ever waits: a triple buffer. */
+/* Passes whole values from one thread to the audio thread, and neither ever waits: a triple buffer. */
 #pragma once
 
 #include <stdatomic.h>
-
-#include "core/music/player.h"
+#include <stddef.h>
 
 typedef struct {
-    scene slots[3];
+    char *slots;
+    size_t size;
     int writing, reading;
     atomic_int between; /* the third slot, and whether it is newer than the reader's */
 } handover;
 
-void handover_init(handover *self);
+/* For a static array of three values. Until the first put, the reader sees zeros. */
+#define HANDOVER_OF(three)                                                                                             \
+    { (char *)(three), sizeof *(three), 0, 1, 2 }
 
-void handover_put(handover *self, const scene *latest);
+void handover_put(handover *self, const void *latest);
 
-/* Real-time safe. The scene stays as it is until the next call. */
-const scene *handover_take(handover *self);
+/* Real-time safe. The value stays as it is until the next call. */
+const void *handover_take(handover *self);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/clock/probe.h"
-#include "net/fetch.h"
 #include "net/inbox.h"
 #include "net/wire.h"
 #include "os/log.h"
@@ -25,6 +24,9 @@ static int try_ms = FIRST_TRY_MS, rest_ms = FIRST_REST_MS;
 static failure cause, last_logged;
 
 static void try_address(void);
+static int on_event(dial_caller *self, struct lws *source, enum lws_callback_reasons reason, void *in, size_t size);
+
+static dial_caller caller = {on_event};
 
 static void look_up(void *unused) {
     (void)unused;
@@ -94,7 +96,7 @@ static void try_address(void) {
     char *path = text_format("s/%s/ws", server->session);
     uv_timer_start(&timer, on_try_timeout, try_ms, 0);
     dial_explain(NULL, &cause);
-    connection = dial((dial_request){server, trying, "speaker", NULL, path, &connection});
+    connection = dial((dial_request){server, trying, NULL, path}, &caller);
     free(path);
     if (!connection) end_connection();
 }
@@ -127,9 +129,9 @@ static bool receive(const void *bytes, size_t size) {
     return true;
 }
 
-static int on_event(struct lws *source, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
-    (void)user;
-    if (!source || !lws_get_opaque_user_data(source)) return 0;
+static int on_event(dial_caller *self, struct lws *source, enum lws_callback_reasons reason, void *in, size_t size) {
+    (void)self;
+    connection = source; /* dial() may not have returned it yet */
     switch (reason) {
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         is_open = true;
@@ -140,6 +142,7 @@ static int on_event(struct lws *source, enum lws_callback_reasons reason, void *
         if (receive(in, size)) return 0;
         break;
     case LWS_CALLBACK_CLIENT_CONNECTION_ERROR: dial_explain(in, &cause); break;
+    case LWS_CALLBACK_WSI_DESTROY: break;
     case LWS_CALLBACK_CLIENT_CLOSED: failure_set(&cause, "the connection closed"); break;
     default: return 0;
     }
@@ -148,11 +151,9 @@ static int on_event(struct lws *source, enum lws_callback_reasons reason, void *
 }
 
 bool link_start(const address *to, link_events handlers, failure *why) {
-    static struct lws_protocols protocols[3] = {{0}, {.name = "speaker", .callback = on_event}};
-    protocols[0] = FETCH_PROTOCOL;
     server = to;
     events = handlers;
-    if (!dial_open_loop(server, protocols, why)) return false;
+    if (!dial_open_loop(server, why)) return false;
     loop_timer_init(&timer, NULL);
     start_round(NULL);
     return true;

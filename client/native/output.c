@@ -6,6 +6,7 @@
 
 #include "client/native/devices.h"
 #include "client/native/handover.h"
+#include "client/native/trackside.h"
 #include "core/clock/dac_fit.h"
 #include "os/log.h"
 #include "os/monotonic.h"
@@ -18,8 +19,8 @@ enum { PRIORITY = 20, STALLED_WATCHES = 2 };
 
 static const char *device_name;
 static PaStream *stream;
-static handover scenes;
-static scene silence;
+static scene silence, scene_slots[3];
+static handover scenes = HANDOVER_OF(scene_slots);
 static int idle_watches;
 static bool priority_asked, priority_refused;
 
@@ -48,8 +49,10 @@ static int on_period(const void *input, void *out, unsigned long frames, const P
     dac_fit_observe(&dac, frames_given,
                     now_ns + 1e9 * (latency_s > 0 && latency_s < MAX_LATENCY_S ? latency_s : usual_latency_s));
     if (dac_fit_is_settled(&dac)) {
-        player_render(&speaker, handover_take(&scenes), dac_fit_leaves_ns(&dac, frames_given), dac.frame_ns, out,
-                      (int)frames);
+        const scene *latest = handover_take(&scenes);
+        const double leaves_ns = dac_fit_leaves_ns(&dac, frames_given);
+        player_render(&speaker, latest, leaves_ns, dac.frame_ns, out, (int)frames);
+        trackside_mix(latest, leaves_ns, dac.frame_ns, out, (int)frames);
         atomic_store(&oldest_revision, player_oldest_revision(&speaker));
     } else {
         memset(out, 0, frames * speaker.outputs * sizeof(float));
@@ -90,6 +93,7 @@ static bool start_stream(PaDeviceIndex device, failure *why) {
         usual_latency_s = Pa_GetStreamInfo(stream)->outputLatency;
         player_init(&speaker, rate_hz, format.channelCount);
         dac_fit_init(&dac, rate_hz);
+        trackside_set_format(rate_hz, format.channelCount);
         error = Pa_StartStream(stream);
     }
     if (error != paNoError)
@@ -115,7 +119,6 @@ static bool open_device(failure *why) {
 
 bool output_open(const char *device, failure *why) {
     device_name = device;
-    handover_init(&scenes);
     return open_device(why);
 }
 

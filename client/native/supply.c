@@ -59,11 +59,10 @@ static void on_fetched(fetch_result *result, void *job) {
         return;
     }
     order->content = result->body;
-    if (result->status == HTTP_STATUS_OK) {
+    if (fetch_succeeded(result)) {
         loop_background(use_download, finish, order);
         return;
     }
-    if (result->status) failure_set(&result->why, "the server answered with status %d", result->status);
     order->why = result->why;
     finish(order);
 }
@@ -78,7 +77,7 @@ static void use_cached(void *job) {
 
 static void download_if_missing(void *job) {
     supply_order *order = job;
-    fetch_request request = {.to = {.method = "GET", .user = order}, .max_size = max_size(order), .done = on_fetched};
+    fetch_request request = {.to = {.method = "GET"}, .user = order, .max_size = max_size(order), .done = on_fetched};
     if (order->ok || order->content.bytes || !link_route(&request.to)) {
         finish(order);
         return;

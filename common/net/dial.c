@@ -7,9 +7,18 @@
 
 enum { MAX_DESCRIPTORS = 256 };
 
-bool dial_open_loop(const address *server, const struct lws_protocols *protocols, failure *why) {
+static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
+    (void)user;
+    dial_caller *caller = connection ? lws_get_opaque_user_data(connection) : NULL;
+    if (caller) return caller->on_event(caller, connection, reason, in, size);
+    return reason == LWS_CALLBACK_RECEIVE_CLIENT_HTTP ? -1 : 0; /* which would come again until it is read */
+}
+
+static const struct lws_protocols PROTOCOLS[] = {{.name = "client", .callback = on_event}, {0}};
+
+bool dial_open_loop(const address *server, failure *why) {
     struct lws_context_creation_info info = {
-        .protocols = protocols,
+        .protocols = PROTOCOLS,
         .options = server->secure ? LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT : 0,
         .fd_limit_per_thread = MAX_DESCRIPTORS, /* or it sizes its tables by the process's limit */
     };
@@ -25,7 +34,7 @@ struct addrinfo *dial_look_up(const address *server, failure *why) {
     return found;
 }
 
-struct lws *dial(dial_request request) {
+struct lws *dial(dial_request request, dial_caller *caller) {
     char number[NI_MAXHOST] = "";
     getnameinfo(request.numeric->ai_addr, request.numeric->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST);
     char *path = text_format("%s%s", request.server->root, request.path);
@@ -38,8 +47,8 @@ struct lws *dial(dial_request request) {
         .host = request.server->authority,
         .path = path,
         .method = request.method,
-        .local_protocol_name = request.protocol,
-        .opaque_user_data = request.user,
+        .local_protocol_name = PROTOCOLS[0].name,
+        .opaque_user_data = caller,
     });
     free(path);
     return connection;

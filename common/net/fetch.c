@@ -10,7 +10,8 @@
 enum { STALL_TIMEOUT_S = 10, READ_BYTES = 16384 };
 
 typedef struct {
-    lws_sorted_usec_list_t connect_timer; /* first, so that it leads back here */
+    dial_caller caller; /* first, so that it leads back here */
+    lws_sorted_usec_list_t connect_timer;
     struct lws *connection;
     fetch_request request;
     inbox body;
@@ -29,7 +30,7 @@ static void finish(transfer *self) {
     } else {
         inbox_clear(&self->body);
     }
-    self->request.done(&self->result, self->request.to.user);
+    self->request.done(&self->result, self->request.user);
     free(self);
 }
 
@@ -70,15 +71,14 @@ static void pass_lines(transfer *self) {
     blob *text = &self->body.content;
     char *start = text->bytes;
     for (char *end; (end = strchr(start, '\n')); start = end + 1)
-        self->request.line(start, (size_t)(end - start), self->request.to.user);
+        self->request.line(start, (size_t)(end - start), self->request.user);
     text->size -= (size_t)(start - text->bytes);
     memmove(text->bytes, start, text->size + 1);
 }
 
-static int on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
-    (void)user;
-    transfer *self = connection ? lws_get_opaque_user_data(connection) : NULL;
-    if (!self) return reason == LWS_CALLBACK_RECEIVE_CLIENT_HTTP ? -1 : 0;
+static int on_event(dial_caller *caller, struct lws *connection, enum lws_callback_reasons reason, void *in,
+                    size_t size) {
+    transfer *self = (transfer *)caller;
     switch (reason) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER:
         self->result.reached = true;
@@ -107,10 +107,8 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
     return -1;
 }
 
-const struct lws_protocols FETCH_PROTOCOL = {.name = "fetch", .callback = on_event};
-
 static void on_connect_timeout(lws_sorted_usec_list_t *timer) {
-    transfer *self = (transfer *)timer;
+    transfer *self = lws_container_of(timer, transfer, connect_timer);
     if (self->result.reached) return;
     dial_abandon(self->connection);
     dial_explain(NULL, &self->result.why);
@@ -119,11 +117,11 @@ static void on_connect_timeout(lws_sorted_usec_list_t *timer) {
 
 void fetch_start(fetch_request request) {
     transfer *self = memory_new(1, sizeof *self);
-    *self = (transfer){
-        .request = request, .result.why = {"the connection closed before the answer was whole"}, .dialling = true};
-    request.to.protocol = FETCH_PROTOCOL.name;
-    request.to.user = self;
-    self->connection = dial(request.to);
+    *self = (transfer){.caller = {on_event},
+                       .request = request,
+                       .result.why = {"the connection closed before the answer was whole"},
+                       .dialling = true};
+    self->connection = dial(request.to, &self->caller);
     self->dialling = false;
     if (!self->connection && !self->finished) dial_explain(NULL, &self->result.why);
     if (!self->connection || self->finished)
@@ -131,4 +129,9 @@ void fetch_start(fetch_request request) {
     else
         lws_sul_schedule(loop_context(), 0, &self->connect_timer, on_connect_timeout,
                          request.connect_ms * LWS_US_PER_MS);
+}
+
+bool fetch_succeeded(fetch_result *result) {
+    if (!result->status) return false;
+    return result->status == HTTP_STATUS_OK || FAIL(&result->why, "the server answered with status %d", result->status);
 }

@@ -12,7 +12,7 @@ typedef struct {
 } fetch_result;
 
 typedef struct {
-    dial_request to;             /* with the `user` for the callbacks */
+    dial_request to;
     const char *host_key, *json; /* each may be NULL, and must outlast the request */
     size_t max_size;
     int connect_ms; /* how long to wait for the connection */
@@ -20,8 +20,10 @@ typedef struct {
     void (*done)(fetch_result *result, void *user);
     /* May be NULL. Gets each line of a successful answer as it comes, and then `body` has only the rest. */
     void (*line)(const char *text, size_t size, void *user);
+    void *user;
 } fetch_request;
 
-extern const struct lws_protocols FETCH_PROTOCOL;
-
 void fetch_start(fetch_request request);
+
+/* Whether the status is 200. If not, `why` is set. */
+bool fetch_succeeded(fetch_result *result);

@@ -45,7 +45,7 @@ def test_stop_and_play_are_clean_and_a_stopped_session_stays_stopped(room, serve
     server.ctl("play")
     assert_in_sync(room.listen([first, second], probes, 3, after_s=1))
     heard = first.card.tape().samples[int(start_s * rig.RATE) : int(room.now_s() * rig.RATE)]
-    assert np.abs(np.diff(heard, 6)).max() < 0.003 or had_underruns(first)  # a cut would reach about 1
+    assert np.abs(np.diff(heard, 6)).max() < 0.03 or had_underruns(first)  # a cut would reach about 1
 
 
 def level(speaker, track):

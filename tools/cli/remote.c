@@ -14,15 +14,13 @@
 enum { MAX_ANSWER_BYTES = 64 << 20 };
 
 bool remote_open(remote *self, const char *state_dir) {
-    static struct lws_protocols protocols[2];
-    protocols[0] = FETCH_PROTOCOL;
     char *folder = host_key_folder(state_dir);
     self->host_key = host_key_load(folder, false, &self->why);
     free(folder);
     if (!self->host_key) return false;
     self->found = dial_look_up(&self->server, &self->why);
     if (!self->found) return FAIL(&self->why, "cannot reach %s: %s", self->server.authority, self->why.text);
-    return dial_open_loop(&self->server, protocols, &self->why);
+    return dial_open_loop(&self->server, &self->why);
 }
 
 void remote_close(remote *self) {
@@ -75,13 +73,14 @@ json_t *remote_call(remote *self, const char *method, json_t *body, const char *
     following = self;
     for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
         result = (fetch_result){.reached = true, .why = {INTERRUPTED}};
-        fetch_start((fetch_request){{&self->server, numeric, NULL, method, path, &result},
+        fetch_start((fetch_request){{&self->server, numeric, method, path},
                                     self->host_key,
                                     json,
                                     MAX_ANSWER_BYTES,
                                     DIAL_LONGEST_MS,
                                     on_done,
-                                    self->on_event ? on_line : NULL});
+                                    self->on_event ? on_line : NULL,
+                                    &result});
         loop_run();
     }
     free(json);

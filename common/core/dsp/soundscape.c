@@ -34,7 +34,7 @@ bool soundscape_init(soundscape *self, const sound_bank *bank, double rate_hz, i
     self->rear_filter = chebyshev_design(settings.space.rear_filter, rate_hz);
     self->effects_limiter = limiter_new(rate_hz, EFFECTS_CEILING);
     self->sum_limiter = limiter_new(rate_hz, 1);
-    self->music_gain = 1;
+    self->music_gain = self->mix_gain = self->wanted_mix_gain = 1;
     return true;
 }
 
@@ -154,18 +154,23 @@ float soundscape_render(soundscape *self, double frame, float *out, int count) {
     return 1 - peak;
 }
 
+void soundscape_set_mix_gain(soundscape *self, float gain) { self->wanted_mix_gain = gain; }
+
 void soundscape_mix(soundscape *self, double frame, float *samples, int count) {
     const float most_per_frame = (float)(1 / (DUCK_ATTACK_S * self->rate_hz));
     for (int done = 0, frames; done < count; done += frames) {
         frames = render_block(self, frame + done * (SONG_RATE / self->rate_hz), self->effects, count - done);
         const float from = self->music_gain, target = 1 - self->held_peak;
+        const float from_mix = self->mix_gain, most = most_per_frame * (float)frames;
+        self->mix_gain += fmaxf(-most, fminf(most, self->wanted_mix_gain - from_mix));
         if (from == 1 && target == 1) continue;
-        self->music_gain = fmaxf(target, from - most_per_frame * (float)frames);
+        self->music_gain = fmaxf(target, from - most);
         float *music = samples + done * self->outputs;
         for (int i = 0; i < frames; i++) {
-            const float gain = from + (self->music_gain - from) * (float)(i + 1) / (float)frames;
+            const float progress = (float)(i + 1) / (float)frames, gain = from + (self->music_gain - from) * progress;
+            const float effects_gain = from_mix + (self->mix_gain - from_mix) * progress;
             for (int at = i * self->outputs; at < (i + 1) * self->outputs; at++)
-                music[at] = music[at] * gain + self->effects[at];
+                music[at] = music[at] * gain + self->effects[at] * effects_gain;
         }
     }
     limiter_run(&self->sum_limiter, samples, self->outputs, count);

@@ -68,6 +68,7 @@ typedef struct {
     sound_source sources[SOUNDSCAPE_MAX_SOURCES]; /* cars by id, own engines by id, then sprites */
     limiter effects_limiter, sum_limiter;
     float held_peak, hold_left_s, music_gain;
+    float mix_gain, wanted_mix_gain;
     float effects[VOICES_MAX_FRAMES * SOUNDSCAPE_MAX_OUTPUTS];
 } soundscape;
 
@@ -97,6 +98,9 @@ void soundscape_cancel_sprites(soundscape *self);
 /* Writes `count` interleaved frames of effects, the first at `frame`. Returns the gain, from 0.25 to 1, that the
  * music should have reached by then; with it, music within full scale and these effects cannot clip together. */
 float soundscape_render(soundscape *self, double frame, float *out, int count);
+
+/* The volume of the effects in soundscape_mix(), from 0 to 1; 1 at first. It moves there smoothly. */
+void soundscape_set_mix_gain(soundscape *self, float gain);
 
 /* Instead of soundscape_render(): ducks the music in `samples`, adds the effects and limits the sum. With no effect
  * to hear, music under 0.9 of full scale is left bit for bit. */

@@ -11,6 +11,7 @@ float score_gain_of_volume(double volume) { return (float)(volume * volume / 1e4
 
 void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]) {
     const float gain = score_gain_of_volume(master_volume) * score_gain_of_volume(own_volume);
+    music->effects_gain = gain;
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
         music->layer_gains[layer] = gain * score_gain_of_volume(levels[layer]);
 }

@@ -9,6 +9,7 @@ typedef struct {
     timeline plan;
     seating seats;
     float layer_gains[SONG_MAX_LAYERS]; /* with every volume and mute in them */
+    float effects_gain;                 /* for a race */
     int64_t chirp_frame;                /* when the speaker identifies itself, whatever its volume; 0 for never */
     bool clicks;                        /* on every beat, or every second without one, for setting the trim by ear */
 } score;

@@ -3,8 +3,8 @@ info:
   title: Tutti control API
   version: 0.1.0
   description: >
-    Everything that the host console and `tutti ctl` do. A body is one JSON object of at most 4096 bytes, with a
-    Content-Length. An unknown key is refused, and a refused request changes nothing.
+    Everything that the host console and `tutti ctl` do. Unless an operation says otherwise, a body is one JSON object
+    of at most 4096 bytes, with a Content-Length. An unknown key is refused, and a refused request changes nothing.
   license: {name: MIT, identifier: MIT}
 servers:
   - url: http://localhost:4440
@@ -37,6 +37,222 @@ paths:
                 required: [songs]
                 properties:
                   songs: {type: array, items: {$ref: "#/components/schemas/Song"}}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/songs/{song}:
+    parameters: [{$ref: "#/components/parameters/song"}]
+    get:
+      operationId: getSong
+      summary: What the importer made of a song
+      responses:
+        "200":
+          description: The song.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/SongReport"
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: removeSong
+      summary: Remove an uploaded song
+      description: >
+        A session that is playing it plays on.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "409": {$ref: "#/components/responses/LibraryBusy"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/songs/{song}/edits:
+    parameters: [{$ref: "#/components/parameters/song"}]
+    post:
+      operationId: editSong
+      summary: Import a song again with other edits
+      description: >
+        The edits take the place of any earlier ones, are kept in the state folder, and lie over the song's own
+        song.json. The result has a new id. Sessions play on with the old one until it is chosen. The body may be up
+        to 64 kB.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [edits]
+              properties:
+                edits: {type: object, description: Keys of song.json.}
+            example: {edits: {title: Night Drive}}
+      responses:
+        "200": {$ref: "#/components/responses/Import"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "409": {$ref: "#/components/responses/LibraryBusy"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/songs/{song}/waveforms/{layer}:
+    parameters: [{$ref: "#/components/parameters/song"}, {$ref: "#/components/parameters/layer"}]
+    get:
+      operationId: getWaveform
+      summary: A layer's peaks
+      responses:
+        "200":
+          description: For each arrangement, the peaks of equal stretches of a pass.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [peaks]
+                properties:
+                  peaks: {type: array, items: {type: array, items: {type: number, minimum: 0, maximum: 1}}}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/songs/{song}/audition:
+    parameters: [{$ref: "#/components/parameters/song"}]
+    post:
+      operationId: audition
+      summary: What one seat would play
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [speakers, seat]
+              properties:
+                speakers: {type: integer, minimum: 1, maximum: 20000}
+                seat: {type: integer, minimum: 1, description: Up to `speakers`.}
+                mode: {$ref: "#/components/schemas/SeatMode"}
+                arrangement: {type: string, description: The first if left out.}
+                from_seconds: {type: number, minimum: 0, maximum: 14400}
+            example: {speakers: 3, seat: 2}
+      responses:
+        "200":
+          description: Two passes of the arrangement, or 20 s if that is less.
+          headers:
+            Tutti-Layers: {schema: {type: string}, description: "The seat's layers as bits, in hexadecimal."}
+          content: {audio/wav: {schema: {type: string, contentMediaType: audio/wav}}}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/uploads:
+    post:
+      operationId: beginUpload
+      summary: Begin an upload, and end any that is unfinished
+      description: >
+        With `replaces`, it becomes the files of that uploaded song, whose edits stay.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [name, bytes]
+              properties:
+                name: {type: string, maxLength: 255, description: Of the folder or the file.}
+                bytes: {type: number, minimum: 0, maximum: 256000000000, description: Of all its files.}
+                replaces: {$ref: "#/components/schemas/SongId"}
+            example: {name: Night Drive, bytes: 1000}
+      responses:
+        "200":
+          description: The upload.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [id]
+                properties: {id: {$ref: "#/components/schemas/SongId"}}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /api/uploads/{upload}:
+    parameters: [{$ref: "#/components/parameters/upload"}]
+    delete:
+      operationId: cancelUpload
+      summary: Give up an upload
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/uploads/{upload}/files:
+    parameters: [{$ref: "#/components/parameters/upload"}]
+    post:
+      operationId: addUploadFile
+      summary: Start an upload's next file
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [path]
+              properties:
+                path: {type: string, maxLength: 1024, description: Within the upload.}
+            example: {path: verse/drums.wav}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /api/uploads/{upload}/bytes:
+    parameters: [{$ref: "#/components/parameters/upload"}]
+    post:
+      operationId: addUploadBytes
+      summary: Add up to 8 MB to that file
+      requestBody:
+        content: {application/octet-stream: {}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "409": {$ref: "#/components/responses/LibraryBusy"}
+        "429": {$ref: "#/components/responses/TooMany"}
+        "507": {$ref: "#/components/responses/DiskFull"}
+
+  /api/uploads/{upload}/import:
+    parameters: [{$ref: "#/components/parameters/upload"}]
+    post:
+      operationId: importUpload
+      summary: Import a whole upload into the library
+      responses:
+        "200": {$ref: "#/components/responses/Import"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "409": {$ref: "#/components/responses/LibraryBusy"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/import:
+    get:
+      operationId: getImport
+      summary: The running import, or how the last one ended
+      responses:
+        "200": {$ref: "#/components/responses/Import"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: cancelImport
+      summary: Stop the running import
+      responses:
+        "200": {$ref: "#/components/responses/Import"}
         "401": {$ref: "#/components/responses/WrongKey"}
         "429": {$ref: "#/components/responses/TooMany"}
 
@@ -439,6 +655,9 @@ components:
     hostKey: {type: http, scheme: bearer, description: "The file host-key in the state folder, or TUTTI_HOST_KEY."}
 
   parameters:
+    song: {name: song, in: path, required: true, schema: {$ref: "#/components/schemas/SongId"}}
+    layer: {name: layer, in: path, required: true, schema: {type: integer, minimum: 1}}
+    upload: {name: upload, in: path, required: true, schema: {$ref: "#/components/schemas/SongId"}}
     session: {name: session, in: path, required: true, schema: {$ref: "#/components/schemas/SessionName"}}
     speaker: {name: speaker, in: path, required: true, schema: {$ref: "#/components/schemas/SpeakerId"}}
 
@@ -479,6 +698,18 @@ components:
     Done:
       description: Done.
       content: {application/json: {schema: {type: object, maxProperties: 0}}}
+    Import:
+      description: The import as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Import"}}}
+    NoSuchSong:
+      description: There is no such song, layer or upload.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    LibraryBusy:
+      description: An import is running, the song cannot be changed in that way, or the upload's steps are out of order.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    DiskFull:
+      description: The server cannot store it.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     BadBody:
       description: The body is not JSON, or a key or a value in it is wrong.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
@@ -519,6 +750,46 @@ components:
         version: {type: string}
         url: {type: string, description: The address that phones are given.}
         other_urls: {type: array, items: {type: string}, description: "The machine's other addresses, best first."}
+
+    Import:
+      type: object
+      required: [number, state]
+      properties:
+        number: {type: integer, description: How many imports have begun since the server started.}
+        state: {enum: [none, running, done, failed]}
+        stage: {enum: [unpacking, reading, encoding]}
+        share: {type: number, minimum: 0, maximum: 1, description: Of the stage.}
+        seconds_left: {type: [number, "null"], description: In the stage.}
+        song: {$ref: "#/components/schemas/SongId"}
+        cause: {type: string, description: Of a failure.}
+
+    SongReport:
+      type: object
+      description: What `tutti check --json` prints, with `id`, `uploaded` and `edits`.
+      required: [id, title, bpm, metre, layers, arrangements, order, gain_db, guesses, skipped, layout, uploaded, edits]
+      properties:
+        id: {$ref: "#/components/schemas/SongId"}
+        title: {type: string}
+        bpm: {$ref: "#/components/schemas/Tempo"}
+        metre: {type: [string, "null"]}
+        layers: {$ref: "#/components/schemas/Names"}
+        arrangements:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              seconds: {$ref: "#/components/schemas/Seconds"}
+              bars: {type: [integer, "null"]}
+              tail_seconds: {$ref: "#/components/schemas/Seconds"}
+              stems: {type: array, items: {enum: [mono, stereo, silent]}}
+        order: {$ref: "#/components/schemas/Names"}
+        gain_db: {type: number}
+        guesses: {type: array, items: {type: string}}
+        skipped: {type: array, items: {type: object, properties: {file: {type: string}, reason: {type: string}}}}
+        layout: {type: [object, "null"], description: Its layers and arrangements as in song.json; null if it is packed.}
+        uploaded: {type: boolean}
+        edits: {type: object}
 
     Song:
       type: object

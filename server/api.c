@@ -5,6 +5,7 @@
 #include "server/guard.h"
 #include "server/race/api_race.h"
 #include "server/router.h"
+#include "server/songs/api_songs.h"
 #include "song/fields.h"
 
 #define SESSION "/api/sessions/*"
@@ -19,6 +20,18 @@ typedef struct {
 static const route ROUTES[] = {
     {"GET", "/api/server", api_get_server, {0}, 0},
     {"GET", "/api/songs", api_list_songs, {0}, 0},
+    {"GET", "/api/songs/*", api_get_song, {0}, 0},
+    {"DELETE", "/api/songs/*", api_remove_song, {0}, 0},
+    {"POST", "/api/songs/*/edits", api_edit_song, {"edits"}, 1},
+    {"GET", "/api/songs/*/waveforms/*", api_get_waveform, {0}, 0},
+    {"POST", "/api/songs/*/audition", api_audition, {"speakers", "seat", "mode", "arrangement", "from_seconds"}, 2},
+    {"POST", "/api/uploads", api_begin_upload, {"name", "bytes", "replaces"}, 2},
+    {"DELETE", "/api/uploads/*", api_cancel_upload, {0}, 0},
+    {"POST", "/api/uploads/*/files", api_add_upload_file, {"path"}, 1},
+    {"POST", "/api/uploads/*/bytes", api_add_upload_bytes, {0}, 0},
+    {"POST", "/api/uploads/*/import", api_import_upload, {0}, 0},
+    {"GET", "/api/import", api_get_import, {0}, 0},
+    {"DELETE", "/api/import", api_cancel_import, {0}, 0},
     {"GET", "/api/sessions", api_list_sessions, {0}, 0},
     {"POST", "/api/sessions", api_make_session, {"name"}, 1},
     {"GET", SESSION, api_get_session, {0}, 0},
@@ -54,8 +67,9 @@ static bool find_subjects(const route_match *match, api_call *call) {
 
 static json_t *call_route(const route *chosen, const route_match *match, const blob *body, api_call *call) {
     call->status = HTTP_STATUS_NOT_FOUND;
-    if (!find_subjects(match, call)) return NULL;
+    if (strncmp(chosen->pattern, SESSION, strlen(SESSION)) == 0 && !find_subjects(match, call)) return NULL;
     call->status = HTTP_STATUS_BAD_REQUEST;
+    if (chosen->handler == api_add_upload_bytes) return chosen->handler(call);
     call->body = body->size ? wire_parse(body->bytes, body->size, &call->why) : json_object();
     if (call->body && fields_check_keys(call->body, chosen->keys, chosen->required, &call->why))
         return chosen->handler(call);

@@ -4,10 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "net/wire.h"
 #include "os/memory.h"
+#include "server/guard.h"
 #include "server/router.h"
+#include "server/songs/api_songs.h"
 
 enum { CHUNK_BYTES = 32768, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
 
@@ -155,6 +158,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
     lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
     lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
     request->accepts_gzip = strstr(encodings, "gzip");
+    request->body_limit = MAX(api_songs_body_limit(path), MAX_SPEAKER_MESSAGE_BYTES);
     const double body_size = strtod(length, NULL);
     /* With no length, libwebsockets waits for a body after anything but a GET, so those connections are closed. */
     request->keeps_alive = strcmp(request->method, "GET") == 0 && body_size == 0;
@@ -164,11 +168,11 @@ static void begin(http_request *request, struct lws *connection, const char *pat
                         HTTP_MAX_PATH_BYTES - 1);
     else if (lws_hdr_total_length(connection, WSI_TOKEN_HTTP_TRANSFER_ENCODING))
         http_send_error(request, HTTP_STATUS_LENGTH_REQUIRED, "a body needs a Content-Length");
-    else if (body_size > MAX_SPEAKER_MESSAGE_BYTES)
-        http_send_error(request, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "the body is over the limit of %d bytes",
-                        MAX_SPEAKER_MESSAGE_BYTES);
-    else
-        request->routed = false;
+    else if (body_size > (double)request->body_limit)
+        http_send_error(request, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "the body is over the limit of %zu bytes",
+                        request->body_limit);
+    else /* only the host may fill the server's memory with a large body */
+        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !guard_admit(request);
     if (!(body_size > 0)) route_once(request);
 }
 
@@ -177,8 +181,7 @@ int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void
     if (!request) return 0;
     switch (reason) {
     case LWS_CALLBACK_HTTP: begin(request, connection, in); return 0;
-    case LWS_CALLBACK_HTTP_BODY:
-        return !request->routed && !inbox_add(&request->body, in, size, MAX_SPEAKER_MESSAGE_BYTES);
+    case LWS_CALLBACK_HTTP_BODY: return !request->routed && !inbox_add(&request->body, in, size, request->body_limit);
     case LWS_CALLBACK_HTTP_BODY_COMPLETION: route_once(request); return 0;
     case LWS_CALLBACK_HTTP_WRITEABLE: return write_more(request);
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:

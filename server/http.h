@@ -16,6 +16,7 @@ typedef struct http_request {
     char address[HTTP_MAX_ADDRESS_BYTES]; /* the sender's, as a proxy on this machine tells it if there is one */
     bool accepts_gzip;
     inbox body;
+    size_t body_limit;
 
     bool routed, keeps_alive, streams;
     inbox unsent;       /* of a stream */

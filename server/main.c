@@ -16,6 +16,8 @@
 #include "server/race/race.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
+#include "server/songs/kept.h"
+#include "server/songs/song_job.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
 #include "server/tls.h"
@@ -41,6 +43,7 @@ static const struct lws_protocol_vhost_options SOCKET_PROTOCOL = {.name = "tutti
 
 static void on_tick(uv_timer_t *timer) {
     (void)timer;
+    library_tick();
     for (int i = session_count() - 1; i >= 0; i--) {
         carry_tick(session_at(i));
         roster_tick(session_at(i));
@@ -63,11 +66,18 @@ static bool open_loop(const server_options *options, failure *why) {
     return loop_open(&info, why);
 }
 
+static bool load_library(const server_options *options, failure *why) {
+    char *folder = host_key_folder(options->state_dir);
+    const bool ok = library_load(options->songs, options->song_count, options->library, folder, why);
+    free(folder);
+    return ok;
+}
+
 static bool start(server_options *options, failure *why) {
     static uv_timer_t tick;
     stamped_socket probes;
     if ((options->tls_cert && !tls_check_files(options->tls_cert, options->tls_key, why)) ||
-        !library_load(options->songs, options->song_count, options->library, why) ||
+        !load_library(options, why) ||
         !listener_bind(options->listen, &options->port, &probes, why))
         return false;
     server_clock_start(probes);
@@ -80,6 +90,7 @@ static bool start(server_options *options, failure *why) {
     char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;
     const bool ok = key && (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
     if (ok) {
+        kept_remove_strays();
         guard_set_key(key);
         loop_timer_init(&tick, NULL);
         uv_timer_start(&tick, on_tick, TICK_MS, TICK_MS);
@@ -92,6 +103,7 @@ static bool start(server_options *options, failure *why) {
 }
 
 static void stop(void) {
+    song_job_cancel();
     store_pause();
     loop_close();
     store_close();

@@ -17,12 +17,14 @@ export class Refusal extends Error {
 /**
  * @param {string} method
  * @param {string} path from the server's root, which a reverse proxy may have put anywhere
- * @param {object | undefined} body
+ * @param {object | undefined} body sent as JSON, unless it is a Blob
  * @param {AbortSignal} signal
  */
-async function send(method, path, body, signal) {
-  const headers = { authorization: `Bearer ${recall('key')}`, 'content-type': 'application/json' };
-  const response = await fetch(`../${path}`, { method, headers, body: JSON.stringify(body), signal });
+export async function send(method, path, body, signal) {
+  const isRaw = body instanceof Blob;
+  const type = isRaw ? 'application/octet-stream' : 'application/json';
+  const headers = { authorization: `Bearer ${recall('key')}`, 'content-type': type };
+  const response = await fetch(`../${path}`, { method, headers, body: isRaw ? body : JSON.stringify(body), signal });
   if (response.ok) return response;
   // An error that is not JSON is a proxy's, and means that the server is away.
   throw new Refusal(response.status, (await response.json()).error);

@@ -1,6 +1,7 @@
 import { inviteView } from './invite/view.js';
+import { songsView } from './songs/view.js';
 import { speakersView } from './speakers/view.js';
 import { stageView } from './stage/view.js';
 
 /** In the order of their tabs. @type {import('./types.js').View[]} */
-export const VIEWS = [stageView, speakersView, inviteView];
+export const VIEWS = [stageView, speakersView, songsView, inviteView];

@@ -11,6 +11,7 @@ import pytest
 
 from openapi_file import OPERATIONS, validate
 from programs import REPOSITORY, StandIn, wait_for
+from uploading import beep, begin, upload
 
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
 CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
@@ -29,14 +30,17 @@ def server(room):
 
 @pytest.fixture
 def names(server):
-    """A value for each path parameter, on a server with a speaker that has reported, an empty session and a race."""
+    """A value for each path parameter, on a server with a speaker that has reported, an empty session, a race,
+    an uploaded song and an upload that is ready to import."""
     speaker = StandIn(server, "first").joined()
     speaker.send("report", ready=True, clock=[12.5, 3000, 10, -2.5, 80])
     server.wait_for_state("first", "ready")
     server.api("POST", "sessions", {"name": "empty"})
     server.api("POST", "sessions", {"name": "racing"})
     server.api("POST", "sessions/racing/race/start")
-    yield {"session": "main", "speaker": speaker.state["speaker"]["id"]}
+    song = upload(server, "beep", {"beep.wav": beep()})["song"]
+    yield {"session": "main", "speaker": speaker.state["speaker"]["id"], "song": song, "layer": "1",
+           "upload": begin(server, "next", {"next.wav": beep(660)})}
 
 
 def routes_in_source():
@@ -108,7 +112,9 @@ def test_an_unknown_subject_is_not_found(server, names):
 
 @each_operation(409)
 def test_a_conflict_is_refused(operation, server, names):
-    assert operation.call(server, names | CONFLICTS_WITH[operation.name])[0] == 409
+    if "{session}" not in operation.path:
+        names |= {"song": server.status()["song_id"], "upload": begin(server, "no files yet", {})}
+    assert operation.call(server, names | CONFLICTS_WITH.get(operation.name, {}))[0] == 409
 
 
 def test_every_kind_of_event_fits(server, names):

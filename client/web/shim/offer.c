@@ -16,10 +16,11 @@ song_shape *EXPORT(song_new)(uint32_t id, double bpm, int beats_per_bar, int bea
     return song;
 }
 
-void EXPORT(song_add_arrangement)(song_shape *song, int bars, double frames, int segment_frames) {
+void EXPORT(song_add_arrangement)(song_shape *song, int bars, double frames, int segment_frames, int tail_frames) {
     const int64_t beats = song_shape_has_tempo(song) ? bars * song->beats_per_bar : (int64_t)frames;
-    if (song->arrangement_count < SONG_MAX_ARRANGEMENTS)
-        song->arrangements[song->arrangement_count++] = (arrangement_shape){beats, (int64_t)frames, segment_frames};
+    if (song->arrangement_count == SONG_MAX_ARRANGEMENTS) return;
+    song->tail_frames[song->arrangement_count] = tail_frames;
+    song->arrangements[song->arrangement_count++] = (arrangement_shape){beats, (int64_t)frames, segment_frames};
 }
 
 void EXPORT(song_add_step)(song_shape *song, int arrangement) {

@@ -10,7 +10,7 @@
  * @property {{name: string, bars?: number}[]} arrangements
  * @property {string[]} [order]
  * @property {{gain_db: number, guard_frames: number,
- *             arrangements: {frames: number, segment_frames: number, stems: Stem[]}[]}} packed
+ *             arrangements: {frames: number, segment_frames: number, tail_frames?: number, stems: Stem[]}[]}} packed
  */
 
 export class Song {
@@ -34,8 +34,14 @@ export class Song {
 
     const [beatsPerBar, beatUnit] = manifest.bpm ? (manifest.metre ?? '4/4').split('/').map(Number) : [0, 0];
     this.shape = core.call.song_new(id, manifest.bpm ?? 0, beatsPerBar, beatUnit, this.layers.length);
-    manifest.packed.arrangements.forEach(({ frames, segment_frames }, i) =>
-      core.call.song_add_arrangement(this.shape, manifest.arrangements[i].bars ?? 0, frames, segment_frames),
+    manifest.packed.arrangements.forEach(({ frames, segment_frames, tail_frames = 0 }, i) =>
+      core.call.song_add_arrangement(
+        this.shape,
+        manifest.arrangements[i].bars ?? 0,
+        frames,
+        segment_frames,
+        tail_frames,
+      ),
     );
     const folded = this.arrangements.map((name) => name.toLowerCase());
     for (const name of manifest.order ?? []) {
@@ -50,11 +56,13 @@ export class Song {
    * @returns {{address: string, cut: import('../audio/decode.js').Cut} | null}
    */
   segment({ arrangement, layer, index }) {
-    const { frames, segment_frames, stems } = this.#packed.arrangements[arrangement];
+    const { frames, segment_frames, tail_frames = 0, stems } = this.#packed.arrangements[arrangement];
     const { channels, segments } = stems[layer];
     if (!segments[index]) return null;
     const leadFrames = this.#core.call.stock_lead_frames();
-    const bodyFrames = Math.min(segment_frames, frames - index * segment_frames);
+    const tailIndex = index - Math.ceil(frames / segment_frames);
+    const framesLeft = tailIndex < 0 ? frames - index * segment_frames : tail_frames - tailIndex * segment_frames;
+    const bodyFrames = Math.min(segment_frames, framesLeft);
     return {
       address: `${this.folder}/${segments[index]}.opus`,
       cut: {

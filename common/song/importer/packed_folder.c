@@ -67,6 +67,19 @@ bool packed_folder_open(const char *folder, imported_song *imported, failure *wh
     return true;
 }
 
+bool packed_folder_load_segment(const imported_song *imported, segment_key key, segment_audio *audio, failure *why) {
+    const hash *name = song_segment(imported->packed, key.arrangement, key.layer, key.index);
+    *audio = (segment_audio){.key = key};
+    if (!name) return true;
+    char *path = segment_path(imported->segment_folder, name->text);
+    blob content = {0};
+    const bool ok = files_read(path, SONG_MAX_SEGMENT_BYTES, &content, why) &&
+                    segment_decode(imported->packed, key, content.bytes, content.size, audio, why);
+    free(content.bytes);
+    free(path);
+    return ok;
+}
+
 bool packed_folder_add_segment(const char *segment_folder, blob encoded, hash *name, failure *why) {
     *name = hash_of(encoded.bytes, encoded.size);
     char *path = segment_path(segment_folder, name->text);

@@ -3,9 +3,13 @@
 #pragma once
 
 #include "song/import.h"
+#include "song/segment.h"
 
 /* Sets the song, its manifest and its segment folder, if every segment is there. Changes nothing on failure. */
 bool packed_folder_open(const char *folder, imported_song *imported, failure *why);
+
+/* Reads and decodes a segment, as segment_decode() does. One that is silent has no channels. */
+bool packed_folder_load_segment(const imported_song *imported, segment_key key, segment_audio *audio, failure *why);
 
 /* Writes the segment under the name of its content. */
 bool packed_folder_add_segment(const char *segment_folder, blob encoded, hash *name, failure *why);

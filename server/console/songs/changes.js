@@ -1,0 +1,115 @@
+/** @import { ImportStatus } from './types.js' */
+// Uploads and edits, each followed through its import, and the meter that shows them.
+import { element, setText } from '../../../common/web/dom.js';
+import { call, explain, Refusal, send } from '../api.js';
+import { button } from '../controls.js';
+
+const PIECE_BYTES = 1_000_000; // what nginx lets through unless told otherwise
+const POLL_MS = 250;
+const SETTLING_MS = 1000;
+
+/** @param {number} seconds */
+export const clockTime = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+
+/** @param {(songId: string) => Promise<unknown>} onDone */
+export function makeChanges(onDone) {
+  const [stage, left] = [element('b'), element('small')];
+  const bar = element('progress', { max: '1', 'aria-label': 'Progress' });
+  const problem = element('p', { class: 'banner', role: 'alert' });
+  const meter = element(
+    'div',
+    { class: 'panel meter', hidden: '' },
+    stage,
+    left,
+    bar,
+    button({}, () => cancel(), 'Cancel'),
+  );
+  let cancel = () => {};
+
+  /**
+   * @param {string} what
+   * @param {number} share
+   * @param {number | null} secondsLeft
+   */
+  function show(what, share, secondsLeft) {
+    setText(stage, what[0].toUpperCase() + what.slice(1));
+    setText(
+      left,
+      `${Math.floor(100 * share)}%${secondsLeft === null ? '' : ` · ${clockTime(Math.ceil(secondsLeft))} left`}`,
+    );
+    bar.value = share;
+  }
+
+  /** @param {ImportStatus} status */
+  async function follow(status) {
+    let cancelled = false;
+    cancel = () => {
+      cancelled = true;
+      call('DELETE', 'api/import').catch(() => {}); // the next poll tells of a server that is away
+    };
+    for (; status.state === 'running'; status = await call('GET', 'api/import')) {
+      show(status.stage, status.share, status.seconds_left);
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+    if (status.state === 'done') await onDone(status.song);
+    else if (!cancelled) setText(problem, status.cause ?? 'The server restarted during the import.');
+  }
+
+  /**
+   * @param {import('./picked.js').Picked} picked
+   * @param {string | undefined} replaces
+   */
+  async function upload({ name, files }, replaces) {
+    if (!files.length) throw new Refusal(0, 'there are no files in that');
+    const bytes = files.reduce((sum, { file }) => sum + file.size, 0);
+    const [beganMs, stop] = [performance.now(), new AbortController()];
+    cancel = () => stop.abort();
+    const path = `api/uploads/${(await call('POST', 'api/uploads', { name, bytes, replaces })).id}`;
+    try {
+      let sent = 0;
+      for (const each of files) {
+        await send('POST', `${path}/files`, { path: each.path }, stop.signal);
+        for (let start = 0; start < each.file.size; start += PIECE_BYTES) {
+          const ms = performance.now() - beganMs;
+          show(`Uploading ${name}`, sent / bytes, sent && ms > SETTLING_MS ? (ms / 1000) * (bytes / sent - 1) : null);
+          const piece = each.file.slice(start, start + PIECE_BYTES);
+          await send('POST', `${path}/bytes`, piece, stop.signal);
+          sent += piece.size;
+        }
+      }
+      return await call('POST', `${path}/import`);
+    } catch (error) {
+      call('DELETE', path).catch(() => {}); // the server has dropped it already, or will at its next start
+      if (!stop.signal.aborted) throw error;
+    }
+  }
+
+  /** @param {() => Promise<ImportStatus | undefined>} begin */
+  async function run(begin) {
+    if (!meter.hidden) return setText(problem, 'One song at a time: wait for this one, or cancel it.');
+    setText(problem, '');
+    show('starting', 0, null);
+    meter.hidden = false;
+    try {
+      const status = await begin();
+      if (status) await follow(status);
+    } catch (error) {
+      setText(problem, explain(error));
+    }
+    meter.hidden = true;
+  }
+
+  return {
+    node: element('div', { class: 'changes' }, meter, problem),
+    /** @type {(picked: import('./picked.js').Picked, replaces?: string) => unknown} */
+    upload: (picked, replaces) => run(() => upload(picked, replaces)),
+    /** @type {(songId: string, edits: object) => unknown} */
+    edit: (songId, edits) => run(() => call('POST', `api/songs/${songId}/edits`, { edits })),
+    /** Picks up an import that was begun before the page was opened. */
+    async resume() {
+      const status = await call('GET', 'api/import');
+      if (status.state === 'running' && meter.hidden) run(async () => status);
+    },
+  };
+}

@@ -1,0 +1,143 @@
+/** @import { Draft, Row } from './draft.js' */
+// The song as waveforms, layers by arrangements, with the controls that rename, order and group its layers.
+import { layerColour } from '../../../common/web/colours.js';
+import { element } from '../../../common/web/dom.js';
+import { button, counted, panel, setAttribute } from '../controls.js';
+import { drawing, icon } from '../icons.js';
+import { clockTime } from './changes.js';
+import { outline } from './waveforms.js';
+
+/** @param {import('./types.js').SongReport['arrangements'][number]} arrangement */
+function heading({ name, seconds, bars, tail_seconds: tail }) {
+  const length = `${bars ? counted(bars, 'bar') : clockTime(seconds)}${tail ? ' + tail' : ''}`;
+  return element('th', { scope: 'col' }, element('b', {}, name), element('small', {}, length));
+}
+
+/**
+ * @param {Draft} draft
+ * @param {number[][][]} peaks by layer and arrangement, as far as they have come
+ * @param {(arrangement: number, seconds: number) => unknown} onListen
+ * @param {() => void} onChange
+ */
+export function makeGrid(draft, peaks, onListen, onChange) {
+  const { arrangements, layout } = draft.song;
+  const body = element('tbody');
+  /** @type {Set<Row>} */
+  const chosen = new Set();
+  const chosenRows = () => draft.now.rows.filter((row) => chosen.has(row));
+  const group = button({}, () => regroup(() => draft.group(chosenRows())), 'Group');
+  const ungroup = button({}, () => regroup(() => chosenRows().forEach((row) => draft.ungroup(row))), 'Ungroup');
+  /** @type {{row: Row, arrangement: number, cell: HTMLElement, path: Element}[]} */
+  let cells = [];
+
+  /** @param {() => void} change */
+  function regroup(change) {
+    change();
+    chosen.clear();
+    draw();
+  }
+
+  function enableTools() {
+    group.disabled = chosen.size < 2;
+    ungroup.disabled = !chosen.size || chosenRows().some((row) => row.files.length < 2);
+  }
+
+  /**
+   * @param {Row} row
+   * @param {number} arrangement
+   */
+  function makeCell(row, arrangement) {
+    const { name, seconds } = arrangements[arrangement];
+    const { svg, path } = drawing('wave', '0 -1 1 2');
+    svg.setAttribute('preserveAspectRatio', 'none');
+    const cell = element(
+      'button',
+      { type: 'button', class: 'stem', 'aria-label': `Listen to ${name}, by ${row.name}` },
+      svg,
+    );
+    cell.addEventListener('click', (event) => {
+      const { left, width } = cell.getBoundingClientRect();
+      onListen(arrangement, event.detail ? Math.max(0, (event.clientX - left) / width) * seconds : 0);
+    });
+    cells.push({ row, arrangement, cell, path });
+    return element('td', {}, cell);
+  }
+
+  /**
+   * @param {Row} row
+   * @param {'up' | 'down'} way
+   */
+  function makeMover(row, way) {
+    const [step, label] = [way === 'up' ? -1 : 1, `Move ${row.name} ${way}`];
+    const move = () => {
+      draft.move(row, step);
+      draw();
+      [...body.querySelectorAll('button')].find((each) => each.getAttribute('aria-label') === label)?.focus();
+    };
+    const mover = button({ class: `mover ${way}`, 'aria-label': label }, move, icon('down'));
+    mover.disabled = !draft.now.rows[draft.now.rows.indexOf(row) + step];
+    return mover;
+  }
+
+  /**
+   * @param {Row} row
+   * @param {number} index
+   */
+  function makeControls(row, index) {
+    const tick = element('input', { type: 'checkbox', 'aria-label': `Choose ${row.name}` });
+    tick.checked = chosen.has(row);
+    tick.addEventListener('change', () => {
+      chosen[tick.checked ? 'add' : 'delete'](row);
+      enableTools();
+    });
+    const name = element('input', { value: row.name, required: '', 'aria-label': `Name of layer ${index + 1}` });
+    name.addEventListener('input', () => {
+      row.name = name.value;
+      onChange();
+    });
+    const files =
+      row.files.length > 1 ? [element('small', { title: row.files.join(', ') }, row.files.join(' + '))] : [];
+    return [tick, element('div', { class: 'named' }, name, ...files), makeMover(row, 'up'), makeMover(row, 'down')];
+  }
+
+  function drawWaves() {
+    for (const { row, arrangement, path } of cells)
+      setAttribute(path, 'd', outline(row.shows.flatMap((layer) => (peaks[layer] ? [peaks[layer][arrangement]] : []))));
+  }
+
+  function draw() {
+    cells = [];
+    const lines = draft.now.rows.map((row, index) => {
+      const head = element('div', { class: 'layer' }, ...(layout ? makeControls(row, index) : [row.name]));
+      const line = element(
+        'tr',
+        {},
+        element('th', { scope: 'row' }, head),
+        ...arrangements.map((_, i) => makeCell(row, i)),
+      );
+      line.style.setProperty('--colour', layerColour(index));
+      return line;
+    });
+    body.replaceChildren(...lines);
+    drawWaves();
+    enableTools();
+    onChange();
+  }
+
+  const head = element('thead', {}, element('tr', {}, element('td'), ...arrangements.map(heading)));
+  const table = element('table', { class: layout ? 'stems editable' : 'stems' }, head, body);
+  table.style.setProperty('--arrangements', String(arrangements.length));
+  draw();
+  return {
+    node: panel('Layers', layout ? [group, ungroup] : [], element('div', { class: 'sideways' }, table)),
+    drawWaves,
+    /** @param {{arrangement: number, layers: number[], share: number} | undefined} heard */
+    showHeard(heard) {
+      for (const { row, arrangement, cell } of cells) {
+        const sounds = heard?.arrangement === arrangement && row.shows.some((layer) => heard.layers.includes(layer));
+        setAttribute(cell, 'data-heard', heard ? sounds : '');
+        if (sounds) cell.style.setProperty('--played', `${100 * heard.share}%`);
+      }
+    },
+  };
+}

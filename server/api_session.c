@@ -59,6 +59,7 @@ json_t *api_change_layer(api_call *call) {
     const song *packed = wire_song_of(session_last_entry(call->group));
     const char *name = wire_text(call->body, "layer");
     const int layer = fields_find_name(packed->layer_names, packed->shape.layer_count, name);
+    if (layer >= 0) mix_follow_song(&call->group->faders, &packed->shape);
     if (layer < 0) failure_set(&call->why, "%s has no layer called \"%s\"", packed->title, name);
     if (layer < 0 || !mix_read_layer(call->body, &call->group->faders.layers[layer], &call->why)) return NULL;
     session_changed(call->group);
@@ -117,8 +118,5 @@ json_t *api_choose_song(api_call *call) {
     const song *packed = library_find_by_name(wire_text(call->body, "song"), &call->why);
     if (!packed) return NULL;
     const int64_t earliest_frame = session_begin_request(call->group);
-    const bool is_another = packed != wire_song_of(session_last_entry(call->group));
-    const int64_t frame = request_song(&call->group->plan, &packed->shape, earliest_frame);
-    if (is_another && frame != REQUEST_REFUSED) mix_reset_layers(&call->group->faders);
-    return finish(call, frame);
+    return finish(call, request_song(&call->group->plan, &packed->shape, earliest_frame));
 }

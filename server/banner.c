@@ -34,4 +34,6 @@ void banner_print(int port, const char *host_key) {
     log_line("serving \"%s\", %d layer%s in %d arrangement%s, on port %d", packed->title, layers, plural(layers),
              arrangements, plural(arrangements), port);
     if (first->stopped) log_line("the host has stopped the music; `tutti ctl play` starts it");
+    if (first->faders.muted) log_line("the host has muted everything; `tutti ctl unmute-all` undoes it");
+    if (first->members) log_line("the host has locked the session; `tutti ctl unlock` lets newcomers in");
 }

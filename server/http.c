@@ -46,7 +46,7 @@ void http_send(http_request *request, http_answer answer) {
         add_header(connection, "x-content-type-options:", "nosniff", &at, end) &&
         (answer.status != HTTP_STATUS_UNAUTHORIZED ||
          add_header(connection, "www-authenticate:", "Bearer", &at, end)) &&
-        (request->keeps_alive || request->streams || add_header(connection, "connection:", "close", &at, end)) &&
+        (request->streams || add_header(connection, "connection:", "close", &at, end)) &&
         add_headers(connection, answer.headers, &at, end) &&
         !lws_finalize_write_http_header(connection, start, &at, end);
     lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, sent ? STALL_TIMEOUT_S : LWS_TO_KILL_ASYNC);
@@ -115,9 +115,9 @@ static int write_more(http_request *request) {
         lws_callback_on_writable(connection);
         return 0;
     }
-    const bool keeps_alive = request->keeps_alive;
+    /* One request to a connection: libwebsockets 4.1 spins for ever on a pipelined request that has a body. */
     reset(request);
-    return !keeps_alive || lws_http_transaction_completed(connection) ? -1 : 0;
+    return -1;
 }
 
 static const char *method_of(struct lws *connection) {
@@ -160,8 +160,6 @@ static void begin(http_request *request, struct lws *connection, const char *pat
     request->accepts_gzip = strstr(encodings, "gzip");
     request->body_limit = MAX(api_songs_body_limit(path), MAX_SPEAKER_MESSAGE_BYTES);
     const double body_size = strtod(length, NULL);
-    /* With no length, libwebsockets waits for a body after anything but a GET, so those connections are closed. */
-    request->keeps_alive = strcmp(request->method, "GET") == 0 && body_size == 0;
     request->routed = true;
     if (snprintf(request->path, sizeof request->path, "%s", path) >= (int)sizeof request->path)
         http_send_error(request, HTTP_STATUS_REQ_URI_TOO_LONG, "the path is over the limit of %d bytes",
@@ -178,6 +176,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
 
 int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     http_request *request = user;
+
     if (!request) return 0;
     switch (reason) {
     case LWS_CALLBACK_HTTP: begin(request, connection, in); return 0;

@@ -18,7 +18,7 @@ typedef struct http_request {
     inbox body;
     size_t body_limit;
 
-    bool routed, keeps_alive, streams;
+    bool routed, streams;
     inbox unsent;       /* of a stream */
     const char *answer; /* not yet sent */
     size_t answer_size;

@@ -10,10 +10,11 @@
 #include "server/carry.h"
 #include "server/race/race_socket.h"
 #include "server/roster.h"
+#include "server/server_clock.h"
 #include "song/fields.h"
 
 /* Wider than any honest figure, and narrow enough to show and to add. */
-static const double MAX_LEAD_MS = 1e9, MAX_SHIFT_FRAMES = 1e15;
+static const double MAX_LEAD_MS = 1e9, MAX_CLOCK_FIGURE = 1e17, MAX_SHIFT_FRAMES = 1e15;
 
 static void update_rate(speaker *self) {
     const probe_rate fair = roster_probe_rate();
@@ -74,6 +75,7 @@ static bool take_hello(speaker_socket *socket, const json_t *message, failure *w
     if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
 
     socket->greeted = true;
+    socket->greeted_s = server_clock_s();
     socket->is_phone = strcmp(wire_text(message, "kind"), "phone") == 0;
     socket->identity = hash_of(token.text, HASH_DIGITS);
     socket->playing_epoch = (uint32_t)epoch;
@@ -85,26 +87,40 @@ static bool take_hello(speaker_socket *socket, const json_t *message, failure *w
     return attach(socket, why);
 }
 
-/* The old connection is alive, so it gets its seat back and the newcomer becomes a speaker of its own. */
+/* The challenged connection is alive. Whichever of the two came first keeps the identity and the seat. */
 static bool take_answer(speaker_socket *socket, failure *why) {
     if (socket->owner) return true;
     speaker *contested = speaker_find(&socket->identity);
-    speaker_socket *newcomer = contested ? contested->socket : NULL;
-    if (!newcomer) return attach(socket, why);
+    speaker_socket *holder = contested ? contested->socket : NULL;
+    if (!holder) return attach(socket, why);
 
-    contested->socket = NULL;
-    newcomer->owner = NULL;
-    newcomer->new_token = hash_random();
-    newcomer->identity = hash_of(newcomer->new_token.text, HASH_DIGITS);
-    log_line("%s came with the identity of %s, which is still here; they are now two speakers", newcomer->name,
-             socket->name);
-    if (!attach(socket, why)) return false;
-    socket->owner->twin = true;
-    if (attach(newcomer, why))
-        newcomer->owner->twin = true;
-    else
-        speaker_socket_close(newcomer);
-    return true;
+    speaker_socket *later = holder->greeted_s > socket->greeted_s ? holder : socket;
+    later->new_token = hash_random();
+    later->identity = hash_of(later->new_token.text, HASH_DIGITS);
+    log_line("%s came with the identity of %s, which is still here; they are now two speakers", later->name,
+             (later == holder ? socket : holder)->name);
+    if (later == holder) {
+        contested->socket = NULL;
+        holder->owner = NULL;
+    }
+    const bool ok = attach(socket, why);
+    if (later == holder && !attach(holder, &(failure){""})) speaker_socket_close(holder);
+    if (socket->owner) socket->owner->twin = true;
+    if (holder->owner) holder->owner->twin = true;
+    return ok;
+}
+
+static bool read_clock(const json_t *clock, speaker_report *report, failure *why) {
+    double *const figures[] = {&report->best_offset_us, &report->best_round_trip_us, &report->offset_us,
+                               &report->drift_ppm, &report->uncertainty_us};
+    const size_t count = sizeof figures / sizeof *figures;
+    bool ok = json_array_size(clock) == count;
+    for (size_t i = 0; ok && i < count; i++) {
+        *figures[i] = json_number_value(json_array_get(clock, i));
+        ok = json_is_number(json_array_get(clock, i)) && fabs(*figures[i]) < MAX_CLOCK_FIGURE;
+    }
+    report->has_clock = ok;
+    return ok || !clock || FAIL(why, "\"clock\" must be a list of five numbers below %g", MAX_CLOCK_FIGURE);
 }
 
 static bool take_report(speaker_socket *socket, const json_t *message, failure *why) {
@@ -116,11 +132,7 @@ static bool take_report(speaker_socket *socket, const json_t *message, failure *
         !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
         !fields_number(message, "shift", -MAX_SHIFT_FRAMES, MAX_SHIFT_FRAMES, &shift_frames, why))
         return false;
-    const json_t *clock = json_object_get(message, "clock");
-    if (clock && json_unpack((json_t *)clock, "[FFFFF!]", &report.best_offset_us, &report.best_round_trip_us,
-                             &report.offset_us, &report.drift_ppm, &report.uncertainty_us) != 0)
-        return FAIL(why, "\"clock\" must be a list of five numbers");
-    report.has_clock = clock;
+    if (!read_clock(json_object_get(message, "clock"), &report, why)) return false;
 
     speaker *self = socket->owner;
     if (!self) return true; /* sent before it saw the challenge */

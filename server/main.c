@@ -46,6 +46,7 @@ static void on_tick(uv_timer_t *timer) {
     library_tick();
     for (int i = session_count() - 1; i >= 0; i--) {
         carry_tick(session_at(i));
+        session_tick(session_at(i));
         roster_tick(session_at(i));
     }
 }

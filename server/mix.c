@@ -2,8 +2,11 @@
 
 #include "song/fields.h"
 
-void mix_reset_layers(mix *faders) {
+bool mix_follow_song(mix *faders, const song_shape *playing) {
+    if (faders->song_id == playing->id) return false;
+    faders->song_id = playing->id;
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) faders->layers[layer] = (layer_fader){.level = FULL_VOLUME};
+    return true;
 }
 
 bool mix_read_master(const json_t *object, mix *faders, failure *why) {

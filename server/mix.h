@@ -11,11 +11,12 @@ typedef struct {
 typedef struct {
     double volume;
     bool muted;
+    uint64_t song_id; /* that the layers are of */
     layer_fader layers[SONG_MAX_LAYERS];
 } mix;
 
-/* The layers' faders belong to a song, so they go back to full when it changes. */
-void mix_reset_layers(mix *faders);
+/* The layers' faders belong to a song, so they go back to full when it changes. Returns whether it has. */
+bool mix_follow_song(mix *faders, const song_shape *playing);
 
 /* Each takes the keys that it knows from an object, and changes nothing if one is wrong. */
 bool mix_read_master(const json_t *object, mix *faders, failure *why);

@@ -11,7 +11,7 @@
 
 /* Four reports in a row. The grace period is long enough for a restart or a reload. */
 static const double QUIET_S = 4.2, GRACE_S = 10;
-static const double STEADY_BUDGET_HZ = 1500, JOINING_BUDGET_HZ = 1200, SLOWEST_HZ = 1, JOINING_S = 16;
+static const double STEADY_BUDGET_HZ = 1500, JOINING_BUDGET_HZ = 1200, SLOWEST_HZ = 1, JOINING_S = 17;
 
 static int seat_total;
 static double joining_count, joining_counted_s; /* decays as the newcomers finish */
@@ -35,9 +35,11 @@ static int sharing_seats(const session *group) {
     return group->seat_count < SONG_MAX_LAYERS ? group->seat_count : SONG_MAX_LAYERS;
 }
 
+/* Only up to the first seat that is not ready, or its share would be silent. Those beyond it double up meanwhile. */
 static int count_sharers(const session *group) {
-    int sharers = group->mode == SEATS_SPREAD ? sharing_seats(group) : 0;
-    while (sharers && !group->seated[sharers - 1]->has_been_ready) sharers--;
+    int sharers = 0;
+    while (group->mode == SEATS_SPREAD && sharers < sharing_seats(group) && group->seated[sharers]->has_been_ready)
+        sharers++;
     return sharers;
 }
 

@@ -84,6 +84,7 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
     /* Starting the server with another song is a wish to hear that one. */
     if (same_first_song && has_every_song(&plan)) {
         group->plan = plan;
+        mix_follow_song(&group->faders, session_last_entry(group)->song);
         for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
             if (!mix_read_layer(json_array_get(json_object_get(saved, "mix"), layer), &group->faders.layers[layer],
                                 why))

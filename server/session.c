@@ -47,7 +47,7 @@ session *session_make(const char *name, bool permanent, failure *why) {
     snprintf(self->name, sizeof self->name, "%s", name);
     self->permanent = permanent;
     self->faders.volume = FULL_VOLUME;
-    mix_reset_layers(&self->faders);
+    mix_follow_song(&self->faders, &library_at(0)->packed->shape);
     self->plan_epoch = server_clock_epoch();
     request_song(&self->plan, &library_at(0)->packed->shape, 0);
     return self;
@@ -88,6 +88,11 @@ void session_changed(session *self) {
     store_soon();
 }
 
+void session_tick(session *self) {
+    const timeline_entry *last = session_last_entry(self);
+    if (last->start_frame <= server_clock_frame() && mix_follow_song(&self->faders, last->song)) session_changed(self);
+}
+
 void session_set_locked(session *self, bool locked) {
     if (locked == (self->members != NULL)) return;
     json_decref(self->members);
@@ -101,7 +106,7 @@ void session_start_afresh(session *self) {
     self->plan.count = 0;
     self->plan_epoch = server_clock_epoch();
     request_song(&self->plan, last.song, 0);
-    if (!last.song->order_count) request_switch(&self->plan, last.arrangement, SWITCH_ON_BAR, 0);
+    request_switch(&self->plan, last.arrangement, SWITCH_ON_BAR, 0);
     session_changed(self);
     session_follow_seats(self);
 }

@@ -54,6 +54,9 @@ bool session_is_current(const session *self);
 /* Tells the speakers, and saves. */
 void session_changed(session *self);
 
+/* Resets the layers' faders once another song has begun. */
+void session_tick(session *self);
+
 /* Locking keeps out all but those who have a seat now, so a phone that sleeps can still come back. */
 void session_set_locked(session *self, bool locked);
 

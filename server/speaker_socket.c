@@ -1,6 +1,7 @@
 #include "server/speaker_socket.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "os/log.h"
 #include "os/monotonic.h"
@@ -103,6 +104,10 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
     speaker_socket *socket = user;
     failure why;
     switch (reason) {
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE: /* HTTP/2's streams could not be closed as our connections are */
+        if (strcasecmp(in, "websocket") == 0) return 0;
+        lws_return_http_status(connection, HTTP_STATUS_HTTP_VERSION_NOT_SUPPORTED, "Use HTTP/1.1");
+        return -1;
     case LWS_CALLBACK_ESTABLISHED:
         socket->connection = connection;
         lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, HELLO_TIMEOUT_S);

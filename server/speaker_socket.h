@@ -13,6 +13,7 @@ typedef struct speaker_socket {
 
     /* From its hello. */
     bool greeted, is_phone;
+    double greeted_s;
     hash identity, nonce;
     char name[SPEAKER_MAX_NAME_BYTES + 1];
     uint32_t playing_epoch;

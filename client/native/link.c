@@ -103,6 +103,7 @@ static void try_address(void) {
 
 static bool take_text(void) {
     json_t *parsed = wire_parse(message.content.bytes, message.content.size, &cause);
+    uv_timer_stop(&timer);
     const bool refused = strcmp(wire_text(parsed, "type"), "error") == 0;
     if (refused && strcmp(wire_text(parsed, "code"), "removed") == 0) {
         log_line("the host has removed this speaker");
@@ -135,7 +136,7 @@ static int on_event(dial_caller *self, struct lws *source, enum lws_callback_rea
     switch (reason) {
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         is_open = true;
-        uv_timer_stop(&timer);
+        uv_timer_start(&timer, on_try_timeout, DIAL_LONGEST_MS, 0); /* until its first message */
         events.opened();
         return 0;
     case LWS_CALLBACK_CLIENT_RECEIVE:

@@ -129,7 +129,9 @@ static void fetch_ahead(double now_ns) {
 void loader_update(void) {
     if (stopped) return;
     const double now_ns = (double)monotonic_ns();
+    const uint64_t revision = staged->shown.revision;
     stage_find_needs(staged, prober_clock(), now_ns, &needs);
+    if (staged->shown.revision != revision) on_changed();
     if (!make_room()) {
         uv_timer_start(&timer, on_timer, RELEASE_POLL_MS, 0);
         return;

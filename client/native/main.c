@@ -52,7 +52,7 @@ static bool play(const char *name, const char *device, const char *state_dir, fa
     /* Segments go straight back to the system when they are freed, whichever thread decoded them. */
     mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     mallopt(M_ARENA_MAX, 1);
-    if (!identity_load(&own, state_dir, why) || !output_open(device, why) ||
+    if (!identity_load(&own, state_dir, name, device, why) || !output_open(device, why) ||
         !follower_start(&server, name ? name : default_name(), &own, why))
         return false;
     static uv_timer_t tick, status;

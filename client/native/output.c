@@ -46,8 +46,8 @@ static int on_period(const void *input, void *out, unsigned long frames, const P
         dac_fit_restart(&dac);
         player_interrupt(&speaker);
     }
-    dac_fit_observe(&dac, frames_given,
-                    now_ns + 1e9 * (latency_s > 0 && latency_s < MAX_LATENCY_S ? latency_s : usual_latency_s));
+    const double queued_ns = 1e9 * (latency_s > 0 && latency_s < MAX_LATENCY_S ? latency_s : usual_latency_s);
+    dac_fit_observe_queue(&dac, frames_given, queued_ns, now_ns);
     if (dac_fit_is_settled(&dac)) {
         const scene *latest = handover_take(&scenes);
         const double leaves_ns = dac_fit_leaves_ns(&dac, frames_given);

@@ -60,7 +60,10 @@ void dial_abandon(struct lws *connection) {
 }
 
 void dial_explain(const char *error, failure *why) {
-    if (!error || strcasestr(error, "connect") || strcasestr(error, "conn fail") || strcasestr(error, "closed before"))
+    if (error && (strcasestr(error, "cert") || strcasestr(error, "tls") || strcasestr(error, "ssl")))
+        failure_set(why, "HTTPS failed (%s); SSL_CERT_FILE may name a certificate of your own to trust", error);
+    else if (!error || strcasestr(error, "connect") || strcasestr(error, "conn fail") ||
+             strcasestr(error, "closed before"))
         failure_set(why, "nothing answers there");
     else
         failure_set(why, "%s", error);

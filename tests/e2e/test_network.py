@@ -80,7 +80,7 @@ def test_https_works_for_speakers_and_ctl_and_is_verified(room, probe_song, prob
                    check=True, capture_output=True)
     server = room.server(probe_song, "--tls-cert", certificate, "--tls-key", key)
     url = f"https://localhost:{server.port}/"
-    assert room.run("tutti", "ctl", "--server", url, "status").returncode == 1
+    assert "SSL_CERT_FILE" in room.run("tutti", "ctl", "--server", url, "status").stderr
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     wait_to_hear(room, room.speaker(url, "secure"), probes, {0})
     assert "secure" in room.run("tutti", "ctl", "--server", url, "status").stdout

@@ -132,8 +132,14 @@ def test_spread_shares_out_all_layers_and_the_hosts_faders_apply(room, server, p
 
 
 def test_two_speakers_from_one_folder_or_one_cloned_card_are_two(room, server, probes):
-    join(room, server, "original")
-    join(room, server, "beside", home="original")
+    neighbours = [join(room, server, name, home="original") for name in ("original", "beside")]
+    ids = [speaker["id"] for speaker in server.speakers().values()]
+    for name, speaker in zip(("original", "beside"), neighbours):
+        speaker.kill()
+        server.wait_for_state(name, "away")
+    for name in ("beside", "original"):
+        join(room, server, name, home="original")
+    assert [server.speakers()[name]["id"] for name in ("original", "beside")] == ids
     shutil.copytree(room.home("original") / ".local", room.home("clone") / ".local")
     clone = join(room, server, "clone")
     wait_for(lambda: server.seats() == ["original", "beside", "clone"])

@@ -55,12 +55,13 @@ def test_songs_are_served_by_hash_as_immutable_and_nothing_else_is(server):
     (True, '{"type": "hello"}', "second hello"),
     (True, '{"type": "switch"}', 'unknown message type "switch"'),
     (True, '{"type": "report", "lead_ms": "soon"}', '"lead_ms" must be a number'),
+    (True, '{"type": "report", "clock": [1.7976931348623157e308, 0, 0, 0, 0]}', "five numbers"),
     (True, '{"type": "set", "name": "\\u001b[2J"}', "control characters"),
     (True, '{"type": "set", "muted": false}', 'unknown key "muted"'),
     (True, "[" * 4000, "not a JSON object"),
     (True, " " * 5000, "over the limit"),
     (True, b"\1\2\3", "must be a probe"),
-], ids=range(12))
+], ids=range(13))
 def test_a_bad_message_costs_only_its_sender_the_connection(server, hello, message, cause):
     bystander = StandIn(server, "bystander").joined()
     sender = StandIn(server, "sender" if hello else None)
@@ -76,6 +77,39 @@ def test_a_known_token_takes_its_seat_from_a_half_open_connection_at_once(server
     state = StandIn(server, "board", token=old.token).joined().state
     assert (seat_of(state), state["speaker"]["trim_ms"], seat_of(other.state)) == (1, 30, 2)
     assert old.receive(lambda message: message["type"] == "challenge") and len(server.speakers()) == 2
+
+
+def test_of_three_clones_the_first_keeps_its_identity(server):
+    first = StandIn(server, "first").joined()
+    second = StandIn(server, "second", token=first.token).joined()
+    StandIn(server, "third", token=first.token).joined()
+    for clone in (first, second):
+        clone.receive(lambda message: message["type"] == "challenge")
+        clone.send("here")
+        assert ("token" in clone.receive()) == (clone is second)
+    assert server.seats() == ["first", "third", "second"]
+
+
+def test_spread_leaves_no_layer_to_a_speaker_that_is_not_ready(server):
+    server.ctl("mode", "spread")
+    guests = {name: StandIn(server, name).joined() for name in ("ready", "stuck", "also ready")}
+    for name in ("ready", "also ready"):
+        guests[name].send("report", ready=True)
+        server.wait_for_state(name, "ready")
+    assert server.speakers()["ready"]["layers"] == server.status()["layers"]
+
+
+@pytest.mark.parametrize("first", ["/", f"/songs/{'0' * 32}/song.json", "/api/songs"])
+def test_pipelined_requests_and_http2_do_not_hold_up_the_server(server, first):
+    for request in (
+        f"GET {first} HTTP/1.1\r\nHost: x\r\n\r\nPOST /x HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\n{{}}",
+        f"POST {first} HTTP/1.1\r\nHost: x\r\nContent-Length: 2\r\n\r\n{{}}GET / HTTP/1.1\r\n\r\n",
+        f"GET {first} HTTP/1.1\r\nHost: x\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n\r\n",
+    ):
+        with socket.create_connection((server.host, server.port), timeout=30) as connection:
+            connection.sendall(request.encode())
+            assert b" 101 " not in connection.recv(100)
+            assert server.status()["session"] == "main"
 
 
 def test_the_look_ahead_follows_the_slowest_speaker_up_to_its_cap(server):
@@ -143,5 +177,5 @@ def test_ctl_follows_events_and_bars(server):
         guest.send("report")
         server.ctl("switch", "B")
         assert next(bar for bar in bars if bar["arrangement"] == "b")["bar"] > 2
-        follow.terminate()
+        follow.stdout.close()  # as `| head` does
     assert follow.returncode == 0

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "core/music/requests.h"
+#include "core/music/stage.h"
 #include "tests/support/check.h"
 #include "tests/support/made_song.h"
 #include "tests/support/random.h"
@@ -171,6 +172,30 @@ static void a_missing_segment_is_a_fade_to_silence(void **state) {
     assert_at_most(sharpest_bend(3 * BAR), CLICK);
 }
 
+static void a_switch_waits_for_its_segments_and_leaves_no_gap(void **state) {
+    (void)state;
+    static stage staged;
+    static shelf_needs needs;
+    static const clock_sync exact = {.map_epoch = 1};
+    start(tone, SONG_RATE, 2);
+    ask(B, SWITCH_ON_BAR, 1);
+    const int all = shown.held.count;
+    staged.shown.held = shown.held;
+    staged.shown.revision = shown.revision;
+    stage_offer(&staged, 1, &shown.music, 0);
+    stage_update(&staged, &exact);
+    for (int bar = 0; bar < 5; bar++) {
+        staged.shown.held.count = bar < 3 ? all / 2 : all; /* B comes two bars late */
+        stage_find_needs(&staged, &exact, bar * 0.5e9, &needs);
+        assert_true(segment_key_is_among((segment_key){song.id, B, 0, 0}, needs.keys, needs.count));
+        shown = staged.shown;
+        render(bar * BAR, (bar + 1) * BAR);
+    }
+    assert_at_most(difference(0, 3 * BAR, A, 0, 0), ROUNDING);
+    assert_at_most(difference(3 * BAR + 1000, 5 * BAR, B, 0, 0), ROUNDING);
+    assert_at_most(sharpest_bend(5 * BAR), CLICK);
+}
+
 static void mono_devices_of_any_rate_play_both_channels_on_time(void **state) {
     (void)state;
     static const int RATES[] = {8000, 22050, 44100, 96000, 192000};
@@ -216,6 +241,7 @@ int main(void) {
         cmocka_unit_test(a_late_joiner_enters_in_the_right_place),
         cmocka_unit_test(no_change_of_any_kind_clicks),
         cmocka_unit_test(a_missing_segment_is_a_fade_to_silence),
+        cmocka_unit_test(a_switch_waits_for_its_segments_and_leaves_no_gap),
         cmocka_unit_test(mono_devices_of_any_rate_play_both_channels_on_time),
         cmocka_unit_test(clicks_fall_on_the_beat_and_the_chirp_passes_a_mute),
     };

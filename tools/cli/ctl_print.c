@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "net/loop.h"
 #include "net/wire.h"
 #include "os/text.h"
 #include "tools/cli/ctl_race.h"
@@ -98,6 +99,11 @@ void print_mix(const json_t *status) {
     puts("");
 }
 
+/* Following ends when nobody reads any more, as after `| head`. */
+static void end_event(void) {
+    if (puts("") == EOF || fflush(stdout) != 0) loop_stop();
+}
+
 void print_event(const json_t *event) {
     const char *kind = wire_text(event, "event");
     const json_t *speaker = json_object_get(event, "speaker");
@@ -115,14 +121,12 @@ void print_event(const json_t *event) {
             0);
     else
         put(text_format("%s", kind), 0);
-    puts("");
-    fflush(stdout);
+    end_event();
 }
 
 void print_json_line(const json_t *event) {
     json_dumpf(event, stdout, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    puts("");
-    fflush(stdout);
+    end_event();
 }
 
 void print_status(const json_t *status) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Error falls with the square root of the probes sent, so a newcomer sends many until it is as good as the rest. */
-static const double JOINING_NS = 16e9;
+static const double JOINING_NS = 17e9;
 static const double MIN_JOINING_NS = 3e9;
 /* Within a third of a sample, as on a cable, more probes would only cost CPU time. */
 static const double GOOD_ENOUGH_TO_REST_NS = 7e3, RESTING_INTERVAL_NS = 125e6;
@@ -45,8 +45,6 @@ void clock_sync_follow(clock_sync *sync, uint32_t epoch, probe_rate rate, double
     sync->epoch = epoch;
     start_over(sync, now_ns);
 }
-
-
 
 static double mean_interval_ns(const clock_sync *sync, double now_ns) {
     const double steady_ns = 1e9 / sync->rate.steady_hz;

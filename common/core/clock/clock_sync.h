@@ -12,8 +12,8 @@ typedef struct {
     double joining_hz, steady_hz;
 } probe_rate;
 
-/* For a server that is not busy. The steady rate comes to 21 kbit/s over UDP and IPv4. */
-#define PROBE_RATE_FULL ((probe_rate){.joining_hz = 200, .steady_hz = 30})
+/* For a server that is not busy. The steady rate comes to 22 kbit/s over UDP and IPv4. */
+#define PROBE_RATE_FULL ((probe_rate){.joining_hz = 200, .steady_hz = 32})
 
 typedef struct {
     /* The results. After a step or a new epoch these keep their old values until the new ones are good. */

@@ -91,3 +91,8 @@ void dac_fit_observe(dac_fit *fit, int64_t frame, double leaves_ns) {
     }
     open_group(fit, frame);
 }
+
+void dac_fit_observe_queue(dac_fit *fit, int64_t frame, double queued_ns, double now_ns) {
+    const int64_t whole_frames = (int64_t)(queued_ns / fit->nominal_frame_ns);
+    dac_fit_observe(fit, frame - whole_frames, now_ns + queued_ns - (double)whole_frames * fit->nominal_frame_ns);
+}

@@ -30,6 +30,10 @@ void dac_fit_restart(dac_fit *fit);
  * Round a coarse timer up. */
 void dac_fit_observe(dac_fit *fit, int64_t frame, double leaves_ns);
 
+/* The same from the length of the queue before `frame`, as time at the nominal rate. Adding that to the
+ * clock would be 10 us out for each 100 ppm of the crystal. */
+void dac_fit_observe_queue(dac_fit *fit, int64_t frame, double queued_ns, double now_ns);
+
 /* Needs one observation. */
 double dac_fit_leaves_ns(const dac_fit *fit, int64_t frame);
 

@@ -7,7 +7,7 @@ enum { MAX_EDGE_SAMPLES = 16, MAX_STEPS = 24 };
 /* Twice the worst pair of crystals that we allow for. */
 static const double MAX_DRIFT = 1000e-6;
 /* Softness as a share of the spread of the edge samples. Error in the simulator is flat from 0.4 to 0.9. */
-static const double SOFTNESS_PER_SPREAD = 0.7;
+static const double SOFTNESS_PER_SPREAD = 0.6;
 /* Coarse timers make many samples equal; that does not make them exact. */
 static const double MIN_SOFTNESS_NS = 2000;
 /* A sample this many softnesses above the fastest weighs under 1e-4. */

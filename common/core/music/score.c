@@ -111,8 +111,8 @@ static int list_span(const score_span *span, segment_key *keys, int count, int m
     return count;
 }
 
-int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int max_keys) {
-    int count = 0;
+int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int count,
+                        int max_keys) {
     for (int64_t frame = from_frame; frame < to_frame;) {
         const score_span span = score_span_at(music, frame), tail = score_tail_at(music, frame);
         count = list_span(&tail, keys, list_span(&span, keys, count, max_keys), max_keys);

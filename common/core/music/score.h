@@ -35,5 +35,7 @@ score_span score_span_at(const score *music, int64_t frame);
  * the one before it. A stop, another song or the end of another pass ends it. */
 score_span score_tail_at(const score *music, int64_t frame);
 
-/* Lists the segments that play in a range of frames, soonest first and each once. Returns how many. */
-int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int max_keys);
+/* Adds the segments that play in a range of frames to `count` keys, soonest first and each once. Returns the new count.
+ */
+int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int count,
+                        int max_keys);

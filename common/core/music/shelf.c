@@ -5,8 +5,14 @@
 /* What a cross-fade may still be reading. */
 enum { BEHIND_FRAMES = SONG_RATE / 20 };
 
+void shelf_add_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs) {
+    needs->count = score_list_segments(music, frame - BEHIND_FRAMES, frame + ahead_frames, needs->keys, needs->count,
+                                       SHELF_CAPACITY);
+}
+
 void shelf_find_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs) {
-    needs->count = score_list_segments(music, frame - BEHIND_FRAMES, frame + ahead_frames, needs->keys, SHELF_CAPACITY);
+    needs->count = 0;
+    shelf_add_needs(music, frame, ahead_frames, needs);
 }
 
 bool shelf_has(const shelf *held, segment_key key) {

@@ -26,6 +26,9 @@ typedef struct {
 /* For a speaker that is about to render `frame`. `ahead_frames` is usually SHELF_AHEAD_FRAMES. */
 void shelf_find_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs);
 
+/* Adds those of another score to the list. */
+void shelf_add_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs);
+
 bool shelf_has(const shelf *held, segment_key key);
 
 /* Whether it has the soonest need of every layer. */

@@ -5,6 +5,46 @@
 /* Until the clock is good, downloads only get in the way of its probes. */
 enum { FIRST_AHEAD_FRAMES = SONG_RATE };
 
+/* Beyond the next call to stage_find_needs(). A change that is further off is shown, for countdowns. */
+enum { HOLD_BACK_FRAMES = SONG_RATE * 3 / 2 };
+
+static bool can_play(const stage *self, const score *music, int64_t frame) {
+    const int index = timeline_index_at(&music->plan, frame);
+    shelf_needs needs;
+    needs.count = score_list_segments(music, frame, frame + 1, needs.keys, 0, SHELF_CAPACITY);
+    return index >= 0 && music->plan.entries[index].song && shelf_has_first(&self->shown.held, &needs);
+}
+
+static bool is_unready(const stage *self, int64_t start_frame, bool was_shown, int64_t frame) {
+    if (start_frame > frame + HOLD_BACK_FRAMES || (start_frame <= frame && was_shown)) return false;
+    return !can_play(self, &self->offered, start_frame > frame ? start_frame : frame);
+}
+
+/* The offer, up to its first change that cannot be played yet, if what comes before that can. */
+static void show_what_is_ready(stage *self, bool is_new) {
+    const int64_t frame = (int64_t)player_frame_at(&self->shown, self->needed_ns);
+    const score *shown = &self->shown.music, *offered = &self->offered;
+    score ready = *offered;
+    for (int i = offered->plan.count - 1; i > 0; i--) {
+        const int64_t start = offered->plan.entries[i].start_frame;
+        const int index = timeline_index_at(&shown->plan, start);
+        const bool was_shown = index >= 0 && shown->plan.entries[index].start_frame == start;
+        if (offered->plan.entries[i - 1].playing && is_unready(self, start, was_shown, frame)) ready.plan.count = i;
+        if (start <= frame && (was_shown || ready.plan.count > i)) break;
+    }
+    for (int i = offered->seats.count - 1; i > 0; i--) {
+        const int64_t start = offered->seats.places[i].start_frame;
+        const int index = seating_index_at(&shown->seats, start);
+        const bool was_shown = index >= 0 && shown->seats.places[index].start_frame == start;
+        if (is_unready(self, start, was_shown, frame)) ready.seats.count = i;
+        if (start <= frame && (was_shown || ready.seats.count > i)) break;
+    }
+    const score *chosen = can_play(self, &ready, frame) ? &ready : offered;
+    if (!is_new && chosen->plan.count == shown->plan.count && chosen->seats.count == shown->seats.count) return;
+    self->shown.music = *chosen;
+    self->shown.revision++;
+}
+
 void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns) {
     self->offered = *music;
     self->offered_trim_ns = trim_ns;
@@ -15,14 +55,13 @@ void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns
 bool stage_update(stage *self, const clock_sync *sync) {
     const bool takes_offer = self->offer_waiting && self->offered_epoch == sync->map_epoch;
     if (takes_offer) {
-        self->shown.music = self->offered;
         self->shown.trim_ns = self->offered_trim_ns;
-        self->shown.revision++;
         self->shown_epoch = self->offered_epoch;
         self->offer_waiting = false;
     }
     const bool takes_clock = self->shown_epoch == sync->map_epoch && self->shown.clock.local_ns != sync->map.local_ns;
     if (takes_clock) self->shown.clock = sync->map;
+    if (takes_offer) show_what_is_ready(self, true);
     return takes_offer || takes_clock;
 }
 
@@ -33,10 +72,16 @@ bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frame
     return true;
 }
 
-void stage_find_needs(const stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs) {
+void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs) {
     needs->count = 0;
+    self->needed_ns = leaves_ns;
     if (self->shown_epoch) {
-        shelf_find_needs(&self->shown.music, (int64_t)player_frame_at(&self->shown, leaves_ns), SHELF_AHEAD_FRAMES, needs);
+        const int64_t frame = (int64_t)player_frame_at(&self->shown, leaves_ns);
+        if (!self->offer_waiting) {
+            show_what_is_ready(self, false);
+            shelf_find_needs(&self->offered, frame, SHELF_AHEAD_FRAMES, needs);
+        }
+        shelf_add_needs(&self->shown.music, frame, self->offer_waiting ? SHELF_AHEAD_FRAMES : HOLD_BACK_FRAMES, needs);
     } else if (self->offer_waiting && sync->fit.solved) {
         const double server_ns = clock_map_server_ns(&sync->fit.map, leaves_ns) - self->offered_trim_ns;
         shelf_find_needs(&self->offered, (int64_t)timeline_frame_at(server_ns), FIRST_AHEAD_FRAMES, needs);

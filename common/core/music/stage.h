@@ -13,6 +13,7 @@ typedef struct {
     double offered_trim_ns;
     uint32_t offered_epoch;
     bool offer_waiting;
+    double needed_ns; /* the time of the latest stage_find_needs() */
 } stage;
 
 void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns);
@@ -24,5 +25,7 @@ bool stage_update(stage *self, const clock_sync *sync);
  * which is how a restarted server takes the song position back. */
 bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frames);
 
-/* The segments to have ready at local time `leaves_ns`. A rough clock is enough, so loading starts at once. */
-void stage_find_needs(const stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs);
+/* The segments to have ready at local time `leaves_ns`. A rough clock is enough, so loading starts at once.
+ * Call it at least once a second and after the shelf has changed. It may raise the revision: a switch or a change of
+ * seat is held back until its segments are there, so that a slow speaker cross-fades in late and leaves no gap. */
+void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs);

@@ -11,6 +11,7 @@ tutti_use(tutti-server libqrencode libssl)
 
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)
+tutti_wasm(race.wasm common/web/race/shim)
 tutti_page(client/web / /s/*/)
 tutti_page(server/console /host/)
 tutti_wasm(ear-test.wasm client/ear-test/shim)

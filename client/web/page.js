@@ -2,6 +2,7 @@
 import { byId } from '../../common/web/dom.js';
 import { Output } from './audio/output.js';
 import { prepareToStayAwake } from './awake.js';
+import { Door } from './race/door.js';
 import { wireInvite } from './screens/invite.js';
 import { interrupted, joining, refused, welcome } from './screens/messages.js';
 import { Playing } from './screens/playing.js';
@@ -26,6 +27,9 @@ export class Page {
   #follower;
   #playing;
   #settings;
+  #door;
+  /** @type {import('./race/screen.js').RaceScreen | null} */
+  #race = null;
 
   /**
    * @param {import('./core.js').Core} core
@@ -39,6 +43,7 @@ export class Page {
     this.#follower = new Follower(core, this.#output, decoder);
     this.#playing = new Playing(core, this.#follower);
     this.#settings = new Settings(this.#follower, this.#output);
+    this.#door = new Door(core, this.#follower, this.#output);
     wireInvite();
   }
 
@@ -90,14 +95,16 @@ export class Page {
     this.#shownAtMs = performance.now();
     const view = this.#core.view(this.#shownAtMs);
     const message = this.#gateMessage(view);
+    this.#race = message ? null : this.#door.show();
+    if (message || this.#race) document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
     if (message) {
       this.#gate.show(message);
-      document.querySelectorAll('dialog').forEach((dialog) => dialog.close());
     } else if (view) {
       this.#playing.show(view);
       this.#settings.show();
     }
-    this.#switchTo(message ? this.#gate.root : this.#playing.root, message ? this.#gateColour : this.#playing.colour);
+    const screen = message ? this.#gate : (this.#race ?? this.#playing);
+    this.#switchTo(screen.root, screen === this.#playing ? this.#playing.colour : this.#gateColour);
   }
 
   /** @type {(screen: HTMLElement, colour: string) => void} */
@@ -107,8 +114,9 @@ export class Page {
     if (theme.content !== colour) theme.content = colour;
   }
 
-  #draw() {
-    requestAnimationFrame(() => this.#draw());
+  #draw(frameMs = 0) {
+    requestAnimationFrame((nextMs) => this.#draw(nextMs));
+    this.#race?.draw(frameMs);
     if (!this.#playing.root.hidden) this.#playing.draw(performance.now());
   }
 }

@@ -3,6 +3,7 @@ const OUTLINES = {
   stop: 'M7 7h10v10H7z',
   stage: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
   speakers: 'M8 3h8a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 17h2',
+  race: 'M5 21V4h14v10H5M12 4v10M5 9h14',
   invite: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM20 14v1M14 20h1M19 19h1v1h-1z',
   songs: 'M4 10v4M8 6v12M12 9v6M16 4v16M20 10v4',
   mute: 'M4 9v6h3l5 4V5L7 9zM16 9.5l5 5M21 9.5l-5 5',

@@ -67,10 +67,12 @@ json_t *race_status_message(const race *self, const speaker *reader) {
     json_object_update_new(message, json_pack("{ss sI}", "type", "race", "epoch", (json_int_t)server_clock_epoch()));
     if (!reader) return message;
     const hash *identity = &reader->identity;
+    const bool drives_next = party_find(&self->next.drivers, identity) >= 0;
+    const int queue = party_find(&self->next.queue, identity) + 1;
     json_object_set_new(message, "you",
-                        json_pack("{si si sb si}", "screen", party_find(&self->current.screens, identity) + 1, "lane",
-                                  party_find(&self->current.drivers, identity) + 1, "drives_next",
-                                  party_find(&self->next.drivers, identity) >= 0, "queue",
-                                  party_find(&self->next.queue, identity) + 1));
+                        json_pack("{si si sb si sb}", "screen", party_find(&self->current.screens, identity) + 1,
+                                  "lane", party_find(&self->current.drivers, identity) + 1, "drives_next", drives_next,
+                                  "queue", queue, "stays",
+                                  drives_next || queue || party_find(&self->next.screens, identity) >= 0));
     return message;
 }

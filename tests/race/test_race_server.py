@@ -32,7 +32,7 @@ def coming_arrangement(racer, server):
 def test_a_whole_race_with_its_music_a_rematch_and_a_saved_leaderboard(room):
     server = room.server()
     ann, bob = Racer(server, "Ann"), Racer(server, "Bob")
-    server.api("PATCH", RACE, {"laps": 2, "cars": 3, "track": 3, "difficulty": "hard"})
+    server.api("PATCH", RACE, {"laps": 2, "cars": 3, "track": 3, "difficulty": "easy"})
     server.ctl("race", "open")
     server.ctl("race", "screen", "Bob", 0)
     ann.send("race", width=400, height=800)

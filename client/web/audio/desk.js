@@ -1,7 +1,7 @@
 // The nodes between the queues and the loudspeaker. Whatever must act at once is done here and not in the core.
 //
-//   music ──┬──> plain ───────────────────┬──> destination
-//           └──> high-pass ──> filtered ──┘
+//   music ──> volume ──┬──> plain ───────────────────┬──> destination
+//   effects ────┘      └──> high-pass ──> filtered ──┘
 
 const HIGH_PASS_HZ = 150;
 const BUTTERWORTH_Q_DB = -3.01;
@@ -23,12 +23,14 @@ export class Desk {
   constructor(context, settings) {
     const [gain, plain, filtered, offset] = Desk.#levels(settings);
     const highPass = new BiquadFilterNode(context, { type: 'highpass', frequency: HIGH_PASS_HZ, Q: BUTTERWORTH_Q_DB });
-    this.music = new GainNode(context, { gain });
+    this.volume = new GainNode(context, { gain });
+    this.music = new GainNode(context); // which a race's effects duck
+    this.music.connect(this.volume);
     this.#plain = new GainNode(context, { gain: plain });
     this.#filtered = new GainNode(context, { gain: filtered });
     this.#heartbeat = new ConstantSourceNode(context, { offset });
-    this.music.connect(this.#plain).connect(context.destination);
-    this.music.connect(highPass).connect(this.#filtered).connect(context.destination);
+    this.volume.connect(this.#plain).connect(context.destination);
+    this.volume.connect(highPass).connect(this.#filtered).connect(context.destination);
     this.#heartbeat.connect(context.destination);
     this.#heartbeat.start();
   }
@@ -40,9 +42,9 @@ export class Desk {
 
   /** @param {DeskSettings} settings */
   set(settings) {
-    const faders = [this.music.gain, this.#plain.gain, this.#filtered.gain, this.#heartbeat.offset];
+    const faders = [this.volume.gain, this.#plain.gain, this.#filtered.gain, this.#heartbeat.offset];
     Desk.#levels(settings).forEach((level, i) =>
-      faders[i].setTargetAtTime(level, this.music.context.currentTime, GLIDE_S),
+      faders[i].setTargetAtTime(level, this.volume.context.currentTime, GLIDE_S),
     );
   }
 }

@@ -49,6 +49,12 @@ export class Output {
     return this.#pastUnderruns + this.#device.queues[BUS_MUSIC].underruns;
   }
 
+  /** Where a race's sound goes; null while nothing can be played. */
+  get effects() {
+    const { volume, music } = this.#device.desk;
+    return this.playing ? { input: volume, musicGain: music.gain, heardFrame: this.#core.call.output_frame_at } : null;
+  }
+
   /** From a change of scene until it can be heard. */
   get leadMs() {
     return 1000 * (outputLatencyS(this.#device.context) + this.#device.queues[BUS_MUSIC].reactionS);

@@ -36,6 +36,12 @@ bool EXPORT(clock_answer)(double received_ms) {
     return ours;
 }
 
+/* Server time, or NaN until the clock is good. */
+double EXPORT(clock_frame_at)(double local_ms) {
+    if (!server_clock.map_epoch) return NAN;
+    return timeline_frame_at(clock_map_server_ns(&server_clock.map, local_ms * NS_PER_MS));
+}
+
 uint32_t EXPORT(clock_playing_epoch)(void) { return staged.shown_epoch; }
 
 /* The frames that carry the song position over to a restarted server, or NaN. */

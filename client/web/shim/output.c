@@ -41,6 +41,11 @@ void EXPORT(output_restart)(void) { dac_fit_restart(&dac); }
 
 bool EXPORT(output_is_settled)(void) { return dac_fit_is_settled(&dac); }
 
+/* The server frame that is to be heard at one of the context's. */
+double EXPORT(output_frame_at)(double frame) {
+    return player_frame_at(&staged.shown, dac_fit_leaves_ns(&dac, (int64_t)frame));
+}
+
 /* They take effect with the next offer. */
 void EXPORT(output_signal)(double chirp_at_frame, bool click_test) {
     chirp_frame = (int64_t)chirp_at_frame;

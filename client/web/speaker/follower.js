@@ -27,18 +27,19 @@ export class Follower {
   #reported = { atMs: 0, ready: false, shift: false };
   #core;
   #output;
-  #link;
   #prober;
 
   /** @type {Refusal | null} */
   refusal = null;
   connected = false;
   lostAtMs = 0;
+  /** @type {(bytes: ArrayBuffer) => void} for a race */
+  takeBinary = () => {};
 
   /** @type {Record<string, (message: any) => void>} by message type; others are ignored */
   handlers = {
     state: (state) => this.#takeState(state),
-    challenge: () => this.#link.send({ type: 'here' }),
+    challenge: () => this.link.send({ type: 'here' }),
     error: (refusal) => this.#takeRefusal(refusal),
   };
 
@@ -52,13 +53,16 @@ export class Follower {
     this.#output = output;
     this.songs = new Songs(core, () => this.#apply());
     this.loader = new Loader(core, this.songs, decoder);
-    this.#link = new Link({
+    this.link = new Link({
       opened: () => this.#greet(),
       message: (message) => this.handlers[message.type]?.(message),
-      binary: (bytes, arrivedMs) => this.#prober.take(bytes, arrivedMs),
+      binary: (bytes, arrivedMs) => {
+        this.#prober.take(bytes, arrivedMs);
+        this.takeBinary(bytes);
+      },
       closed: () => this.#takeLoss(),
     });
-    this.#prober = new Prober(core, this.#link);
+    this.#prober = new Prober(core, this.link);
   }
 
   /** The session's state, with the guest's latest changes. */
@@ -76,7 +80,7 @@ export class Follower {
   join() {
     this.#fallSilent();
     this.refusal = null;
-    this.#link.open();
+    this.link.open();
     this.lostAtMs = performance.now();
   }
 
@@ -95,7 +99,7 @@ export class Follower {
   tick() {
     this.loader.update();
     if (!this.connected) return;
-    if (this.#edits.update(this.#link)) this.#apply();
+    if (this.#edits.update(this.link)) this.#apply();
     const { ready } = this;
     const shift = this.#core.call.clock_shift();
     const hasNews = (ready && !this.#reported.ready) || (!Number.isNaN(shift) && !this.#reported.shift);
@@ -111,7 +115,7 @@ export class Follower {
   #greet() {
     const { token, nonce, name } = this.#identity;
     const epoch = this.#core.call.clock_playing_epoch();
-    this.#link.send({ type: 'hello', protocol: PROTOCOL_VERSION, kind: 'phone', token, nonce, name, epoch });
+    this.link.send({ type: 'hello', protocol: PROTOCOL_VERSION, kind: 'phone', token, nonce, name, epoch });
   }
 
   #takeLoss() {
@@ -126,8 +130,8 @@ export class Follower {
   #takeRefusal(refusal) {
     this.refusal = refusal;
     this.#fallSilent();
-    if (refusal.code === 'removed' || refusal.code === 'protocol') this.#link.close();
-    else this.#link.retry(REFUSED_RETRY_MS);
+    if (refusal.code === 'removed' || refusal.code === 'protocol') this.link.close();
+    else this.link.retry(REFUSED_RETRY_MS);
   }
 
   /** @param {State} state */
@@ -168,7 +172,7 @@ export class Follower {
     const health = this.#core.clockHealth();
     const clock = [health.bestOffsetUs, health.bestRoundTripUs, health.offsetUs, health.driftPpm, health.uncertaintyUs];
     this.#reported = { atMs: performance.now(), ready, shift: !Number.isNaN(shift) };
-    this.#link.send({
+    this.link.send({
       type: 'report',
       ready,
       unsure: ready && Boolean(health.unsure),

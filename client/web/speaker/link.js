@@ -16,15 +16,17 @@ export class Link {
   #socket = null;
   #timer = 0;
   #events;
+  #path;
 
   /** @param {LinkEvents} events */
-  constructor(events) {
+  constructor(events, path = () => 'ws') {
+    this.#path = path;
     this.#events = events;
   }
 
   open() {
     this.close();
-    const socket = new WebSocket(new URL('ws', location.href).href.replace(/^http/, 'ws'));
+    const socket = new WebSocket(new URL(this.#path(), location.href).href.replace(/^http/, 'ws'));
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => {
       clearTimeout(this.#timer);

@@ -35,7 +35,7 @@ export class Prober {
     this.#timer = setTimeout(() => this.#probe(), waitMs);
   }
 
-  /** @param {import('./protocol.js').State} state */
+  /** @param {{epoch: number, speaker: import('./protocol.js').ProbeRate}} state */
   follow({ epoch, speaker }) {
     this.#core.call.clock_follow(epoch, speaker.joining_hz, speaker.steady_hz, performance.now());
     if (this.#timer) return;

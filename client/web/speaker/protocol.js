@@ -20,6 +20,7 @@ export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's 
  * @property {boolean} muted
  * @property {number[]} [levels]
  * @property {number} taken
+ * @property {boolean} [race] whether one is open
  * @property {string} mode
  *
  * @typedef {{name: string, volume: number, trim_ms: number}} Settings what a guest may change

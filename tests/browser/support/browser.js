@@ -14,13 +14,19 @@ function findChromium() {
 /**
  * A headless Chromium that can reach only loopback. Unless `autoplay` is set, sound needs a tap, as on a phone.
  * It is muted unless it has a `card`, from card.js, to play to.
+ * On a `host` from hosts.js, it reaches only that network.
  */
-export function launchBrowser({ autoplay = false, card = undefined } = {}) {
+export function launchBrowser({
+  autoplay = false,
+  card = undefined,
+  host = undefined,
+  serverAddress = '127.0.0.1',
+} = {}) {
   return chromium.launch({
     ...(card && { env: { ...process.env, ...card.browserEnv }, ignoreDefaultArgs: ['--mute-audio'] }),
-    executablePath: findChromium(),
+    executablePath: host?.wrap(findChromium()) ?? findChromium(),
     args: [
-      `--host-resolver-rules=MAP ${HOST_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+      `--host-resolver-rules=MAP ${HOST_NAME} ${serverAddress}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
       `--autoplay-policy=${autoplay ? 'no-user-gesture-required' : 'document-user-activation-required'}`,
       '--no-proxy-server',
       '--disable-gpu',

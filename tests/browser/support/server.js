@@ -28,8 +28,10 @@ process.on('exit', () => {
 /** A new folder that is removed when the tests end. */
 export const scratchFolder = () => mkdtempSync(path.join(scratch, 'folder-'));
 
+const run = async (file, words) => (await promisify(execFile)(file, words, { env })).stdout;
+
 /** Runs `tutti` and resolves to what it printed. */
-export const tutti = async (...words) => (await promisify(execFile)(program('tutti'), words, { env })).stdout;
+export const tutti = (...words) => run(program('tutti'), words);
 
 /** Starts one of the programs, which will not outlive the tests. */
 export function startProgram(name, words, moreEnv = {}) {
@@ -38,8 +40,8 @@ export function startProgram(name, words, moreEnv = {}) {
   return child.on('exit', () => running.delete(child));
 }
 
-function launch(words) {
-  const child = startProgram('tutti-server', words);
+function launch(server, words) {
+  const child = startProgram(server, words);
   return new Promise((resolve, reject) => {
     let log = '';
     const read = (text) => {
@@ -53,14 +55,15 @@ function launch(words) {
   });
 }
 
-/** `words` are more arguments, such as songs. Call stop() on the result. */
-export async function startServer(words = []) {
-  const common = [...words, '--listen', '127.0.0.1', '--state-dir', scratchFolder()];
-  const first = await launch([...common, '--port', '0']);
+/** `words` are more arguments, such as songs, and `host` is from hosts.js. Call stop() on the result. */
+export async function startServer(words = [], host = { address: '127.0.0.1', wrap: (file) => file }) {
+  const [server, control] = ['tutti-server', 'tutti'].map((name) => host.wrap(program(name)));
+  const common = [...words, '--listen', host.address, '--state-dir', scratchFolder()];
+  const first = await launch(server, [...common, '--port', '0']);
   const { port } = first;
   let { child } = first;
-  const directUrl = `http://127.0.0.1:${port}/`;
-  const ctl = (...command) => tutti('ctl', '--server', directUrl, ...command);
+  const directUrl = `http://${host.address}:${port}/`;
+  const ctl = (...command) => run(control, ['ctl', '--server', directUrl, ...command]);
   return {
     port: Number(port),
     url: `http://${HOST_NAME}:${port}/`, // for the browser
@@ -72,7 +75,7 @@ export async function startServer(words = []) {
     },
     /** After stop(): with the same port and state. */
     async start() {
-      ({ child } = await launch([...common, '--port', port]));
+      ({ child } = await launch(server, [...common, '--port', port]));
     },
   };
 }

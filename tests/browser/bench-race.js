@@ -1,0 +1,130 @@
+// Measures a race in real browsers, and prints the figures as JSON.
+// Usage: TUTTI_BIN=build/bin node tests/browser/bench-race.js [touch] [screens]
+// The second needs root, as the rig does.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { launchBrowser } from './support/browser.js';
+import { makeCard, nowS } from './support/card.js';
+import { connectHosts } from './support/hosts.js';
+import { gapsBetween, joinPhone, keepTapping, percentile, reaches } from './support/race.js';
+import { startServer } from './support/server.js';
+
+const TOUCHES = 40;
+const ONSET_SHARE = 0.1; // of the level that the engine reaches
+const RACE_S = 30;
+const SEEDS = [1, 2, 3];
+const FRAME_MS = 1000 / 60;
+const STALL_MS = 50; // snapshots come every 33 ms
+const RECOVERY_MS = 200; // in which the core fades out what it guessed wrong
+const MOVING = 140; // units a second, a quarter of top speed; the lag of a car at rest has no meaning
+
+const round = (value) => Number(value.toPrecision(3));
+const spread = (values) => ({
+  count: values.length,
+  ...Object.fromEntries([50, 95, 99, 100].map((percent) => [`p${percent}`, round(percentile(values, percent / 100))])),
+});
+
+/** Runs in the page. Silences every sound but the acceleration, so that its onset stands alone, and notes touches. */
+function listenForTouches() {
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...source) => {
+    const made = await instantiate(...source);
+    const exports = made.instance?.exports;
+    if (!exports?.race_cars) return made;
+    let bank;
+    function sound_open(rateHz) {
+      const HEAD_WORDS = 21;
+      const [frames, start, length] = new Int32Array(exports.memory.buffer, bank, HEAD_WORDS);
+      new Float32Array(exports.memory.buffer, bank + 4 * HEAD_WORDS, frames).fill(0, 0, start).fill(0, start + length);
+      return exports.sound_open(rateHz);
+    }
+    const sound_bank_room = (size) => (bank = exports.sound_bank_room(size));
+    return { instance: { exports: { ...exports, sound_open, sound_bank_room } } };
+  };
+  window.AudioContext = class extends AudioContext {
+    constructor(options) {
+      window.context = super(options);
+    }
+  };
+  addEventListener('pointerdown', ({ timeStamp }) => (window.touchedMs = performance.timeOrigin + timeStamp));
+}
+
+/** From the browser's stamp on a touch until the engine leaves the sound card. */
+async function touch() {
+  const card = makeCard();
+  const [server, browser] = await Promise.all([startServer(), launchBrowser({ card })]);
+  await server.ctl('stop');
+  const page = await joinPhone(browser, server, 'Ada', undefined, listenForTouches);
+  const devtools = await page.context().newCDPSession(page);
+  const finger = (type, touchPoints) => devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+  await server.ctl('race', 'cars', '1');
+  await server.ctl('race', 'laps', '20');
+  await server.ctl('race', 'start');
+  await reaches(server, 'race');
+  const delaysMs = [];
+  while (delaysMs.length < TOUCHES) {
+    await finger('touchStart', [{ x: 200, y: 400 }]);
+    await sleep(150);
+    await finger('touchEnd', []);
+    await sleep(450 + 7 * (delaysMs.length % 6));
+    const touchedS = nowS() + ((await page.evaluate('window.touchedMs')) - Date.now()) / 1000;
+    const { samples, rate } = card.take(touchedS, touchedS + 0.4);
+    const peak = samples.reduce((most, sample) => Math.max(most, sample), 0);
+    const onset = samples.findIndex((sample) => Math.abs(sample) > ONSET_SHARE * peak);
+    delaysMs.push(onset < 0 ? Infinity : (1000 * onset) / rate);
+  }
+  const latencyMs = await page.evaluate('1000 * window.context.outputLatency');
+  await browser.close();
+  await server.stop();
+  return {
+    touch_to_sound_ms: spread(delaysMs),
+    output_latency_ms: latencyMs,
+    beyond_output_latency_ms: spread(delaysMs.map((ms) => ms - latencyMs)),
+  };
+}
+
+/** Each driver's car on its own phone, which knows the thumb, against the same car on the other phone. */
+async function gapsOnWifi(seed) {
+  const network = await connectHosts(3, 'wifi', seed);
+  const [serverHost, ...phoneHosts] = network.hosts;
+  const server = await startServer([], serverHost);
+  const browsers = await Promise.all(
+    phoneHosts.map((host) => launchBrowser({ host, serverAddress: serverHost.address })),
+  );
+  const pages = [];
+  for (const browser of browsers) pages.push(await joinPhone(browser, server, `Phone ${pages.length + 1}`));
+  for (const [name, value] of Object.entries({ laps: 20, track: seed })) await server.ctl('race', name, String(value));
+  await server.ctl('race', 'start');
+  await reaches(server, 'race');
+  await Promise.all(pages.map((page, lane) => keepTapping(page, 330 + 70 * lane, 190)));
+  await Promise.all(pages.map((page) => page.evaluate('window.seen = []')));
+  await sleep(1000 * RACE_S);
+  const seen = await Promise.all(pages.map((page) => page.evaluate('window.seen')));
+  await Promise.all(browsers.map((browser) => browser.close()));
+  await server.stop();
+  await network.close();
+  const stallsMs = seen
+    .flat()
+    .filter(({ silentMs }) => silentMs > STALL_MS)
+    .map(({ ms }) => ms);
+  return [0, 1]
+    .flatMap((lane) => gapsBetween(seen[lane], seen[1 - lane], lane))
+    .filter(({ speed }) => speed > MOVING)
+    .map(({ ms, units, speed }) => ({
+      lagMs: (1000 * units) / speed,
+      stalled: stallsMs.some((stallMs) => ms >= stallMs && ms < stallMs + RECOVERY_MS),
+    }));
+}
+
+async function screens() {
+  const gaps = [];
+  for (const seed of SEEDS) gaps.push(...(await gapsOnWifi(seed)));
+  const summary = (some) => ({
+    ...spread(some.map(({ lagMs }) => lagMs)),
+    within_a_frame_percent: round((100 * some.filter(({ lagMs }) => lagMs <= FRAME_MS).length) / some.length),
+  });
+  return { apart_outside_stalls_ms: summary(gaps.filter(({ stalled }) => !stalled)), apart_ms: summary(gaps) };
+}
+
+const CASES = { touch, screens };
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES))
+  console.log(JSON.stringify({ case: name, ...(await CASES[name]()) }));

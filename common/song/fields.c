@@ -38,6 +38,10 @@ json_t *fields_load(const char *bytes, size_t size, failure *why) {
         json_decref(root);
     else if (json_error_code(&error) == json_error_invalid_utf8 || memchr(bytes, 0, size))
         failure_set(why, "line %d: not UTF-8 text; save the file as UTF-8", error.line);
+    else if (json_error_code(&error) == json_error_null_character)
+        failure_set(why, "line %d: text may not hold \\u0000", error.line);
+    else if (size == start)
+        failure_set(why, "the file is empty; it needs at least { }");
     else if (json_error_code(&error) == json_error_invalid_syntax)
         failure_set(why, "line %d: %s; JSON needs straight double quotes, commas only between items, and no comments",
                     error.line, error.text);

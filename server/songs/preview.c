@@ -10,7 +10,7 @@
 #include "os/memory.h"
 #include "song/importer/packed_folder.h"
 
-enum { COLUMNS = 360, MIN_COLUMNS = 24, BLOCK_FRAMES = SONG_RATE / 10, CHANNELS = 2, EDGE_FRAMES = SONG_RATE / 200 };
+enum { COLUMNS = 1200, MIN_COLUMNS = 60, BLOCK_FRAMES = SONG_RATE / 10, CHANNELS = 2, EDGE_FRAMES = SONG_RATE / 200 };
 
 static void note_peaks(const segment_audio *audio, int64_t first_frame, int64_t pass_frames, int peaks[], int columns) {
     const int body_frames = audio->frames - SEGMENT_LEAD_FRAMES - SEGMENT_SPARE_FRAMES;

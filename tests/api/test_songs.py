@@ -78,7 +78,7 @@ def test_what_fails_leaves_the_library_as_it_was(server):
 
 
 def test_an_import_can_be_cancelled_or_killed(room, server):
-    long = {"long.wav": beep(seconds=400)}
+    long = {"long.wav": beep(seconds=400, slowed=8)}
     server.api("POST", f"uploads/{begin(server, 'Long', long)}/import")
     assert server.api("POST", f"uploads/{begin(server, 'Band', BAND)}/import")[0] == 409
     server.api("DELETE", "import")

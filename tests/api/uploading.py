@@ -8,12 +8,12 @@ import wave
 from programs import wait_for
 
 
-def beep(hertz=440, seconds=1):
-    """A WAV file."""
+def beep(hertz=440, seconds=1, slowed=1):
+    """A WAV file, which can be slowed to last long in few bytes."""
     content = io.BytesIO()
     second = struct.pack("<8000h", *(round(8000 * math.sin(2 * math.pi * hertz * n / 8000)) for n in range(8000)))
     with wave.open(content, "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.setparams((1, 2, 8000 // slowed, 0, "NONE", ""))
         file.writeframes(second * seconds)
     return content.getvalue()
 

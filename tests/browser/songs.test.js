@@ -45,7 +45,7 @@ test('a dropped folder is shown, edited, auditioned, played and removed', async 
   await press(page, 'Move <b>Bass up');
   await page.getByLabel('Name of layer 2').fill('Drums');
   await page.getByLabel('Tempo, BPM').fill('80');
-  await page.getByLabel('Cut every').fill('2');
+  await page.getByLabel('Bars per section').fill('2');
   await apply(page);
   await page.getByLabel('Name of section 2').fill('drop');
   await apply(page);
@@ -60,8 +60,9 @@ test('a dropped folder is shown, edited, auditioned, played and removed', async 
   await press(page, 'Play in the room');
   await serverShows(server, ({ bpm, arrangements }) => bpm === 80 && `${arrangements}` === 'bars 1-2,drop');
   await showView(page, 'Stage');
-  await page.getByRole('button', { name: /^Set/ }).waitFor();
+  await page.getByRole('region', { name: 'Library' }).getByRole('button', { name: /^Set/ }).waitFor();
   await showView(page, 'Songs');
+  await press(page, 'Manage');
   await press(page, 'Remove from the library');
   await press(page, 'Press again to confirm');
   await showsTitle(page, 'Pocket Mirrorball');

@@ -83,6 +83,14 @@ def test_accents_and_case_in_any_script(tutti, song):
     assert [each["stems"] for each in tutti.check(song)["arrangements"]] == [["mono"], ["mono"]]
 
 
+def test_song_json_as_macos_types_it(tutti, song):
+    write_all(song, ["été/a.wav", "hiver/a.wav"])
+    name = unicodedata.normalize("NFD", "été")
+    write_song_json(song, order=[name], race={"podium": name})
+    manifest = tutti.pack(song).manifest
+    assert (manifest["order"], manifest["race"]) == (["été"], {"podium": "été"})
+
+
 def test_each_channel_is_a_layer(tutti, song):
     channels = [tone(200 + 50 * index, 0.2, level=0.01) for index in range(64)]
     packed = tutti.pack(write(song / "choir.wav", np.stack(channels, 1)))

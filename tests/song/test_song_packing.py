@@ -3,6 +3,7 @@ import fcntl
 import hashlib
 import os
 import pty
+import re
 import resource
 import shutil
 import signal
@@ -122,18 +123,16 @@ def test_a_disk_that_takes_no_more_leaves_the_old_song(tutti, song):
 
 
 def test_progress_shows_on_a_terminal(tutti, song):
-    write(song / "a.wav", sweep(60))
+    write(song / "a.wav", tone(100, 3600, 1000), 1000)
     ours, theirs = pty.openpty()
     process = tutti.start("check", song, stderr=theirs)
-    while not any(tutti.cache.rglob("*.opus")):
-        time.sleep(0.002)
-    process.send_signal(signal.SIGSTOP)
-    time.sleep(0.6)
-    process.send_signal(signal.SIGCONT)
-    process.communicate()
-    assert b" left" in os.read(ours, 65536)
-    os.close(ours)
     os.close(theirs)
+    shown = b""
+    while not re.search(rb"encoding: \d+%, \d+:\d\d left", shown):
+        shown += os.read(ours, 1000)  # fails once the import has ended
+    process.kill()
+    process.communicate()
+    os.close(ours)
 
 
 @pytest.mark.parametrize("command", ["check", "pack"])

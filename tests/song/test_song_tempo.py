@@ -156,6 +156,11 @@ def test_a_piece_is_cut_from_its_downbeat_and_plays_through(tutti, song, suffix,
         assert error_db(played[join - 480:join + 480], sweep(5)[join - 480:join + 480]) < -20
 
 
+def test_a_loop_whose_length_gives_its_tempo_can_be_cut(tutti, song):
+    write(song / "a.wav", tone(440, bars(8, 180), 8000), 8000)
+    assert [each["bars"] for each in tutti.check(song, "--sections", "4")["arrangements"]] == [4, 4]
+
+
 def test_sections_by_hand(tutti, song):
     write(song / "a.wav", sweep(4))
     write_song_json(song, bpm=240, arrangements=[{"name": "end", "start_bar": 3, "bars": 2},

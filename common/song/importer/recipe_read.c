@@ -147,12 +147,28 @@ static bool read_song_key(recipe *wishes, const char *key, failure *why) {
     return fields_refuse_key(key, SONG_KEYS, why);
 }
 
+/* "order" and "race" are to match arrangements' names, which are tidy. */
+static void tidy_references(json_t *root, const char *key) {
+    json_t *names = json_deep_copy(json_object_get(root, key));
+    if (!names) return;
+    void *pair = json_object_iter(names);
+    for (size_t i = 0; pair || i < json_array_size(names); i++, pair = json_object_iter_next(names, pair)) {
+        json_t *name = pair ? json_object_iter_value(pair) : json_array_get(names, i);
+        char *tidy = json_is_string(name) ? names_tidy(json_string_value(name)) : NULL;
+        if (tidy) json_string_set(name, tidy);
+        free(tidy);
+    }
+    json_object_set_new(root, key, names);
+}
+
 bool recipe_read(recipe *wishes, json_t *typed, const char *text, const char *label, json_t *edits, failure *why) {
     static const item_kind layer = {"layers", "layer", SONG_MAX_LAYERS, read_layer_key};
     static const item_kind arrangement = {"arrangements", "arrangement", SONG_MAX_ARRANGEMENTS, read_arrangement_key};
     json_t *root = wishes->root = typed ? json_copy(typed) : json_object();
     wishes->edits = edits;
     if (edits) json_object_update(root, edits);
+    tidy_references(root, "order");
+    tidy_references(root, "race");
     if (text) {
         wishes->text = text_format("%s", text);
         wishes->label = text_format("%s", label);

@@ -75,14 +75,13 @@ static bool settle_no_tempo(draft *work, failure *why) {
 
 bool draft_settle_tempo(draft *work, failure *why) {
     const recipe *wishes = &work->wishes;
-    const bool has_metre = wishes->beats_per_bar > 0, cuts = recipe_cuts(wishes);
+    const bool has_metre = wishes->beats_per_bar > 0;
     grid bars = {wishes->bpm, has_metre ? wishes->beats_per_bar : USUAL_BEATS,
                  has_metre ? wishes->beat_unit : USUAL_BEATS, wishes->tails};
-    if (wishes->has_no_tempo || (!tempo_from_hints(work, &bars) && (cuts || !tempo_from_lengths(work, &bars))))
+    if (wishes->has_no_tempo || (!tempo_from_hints(work, &bars) && !tempo_from_lengths(work, &bars)))
         return settle_no_tempo(work, why);
     leave_out_other_tempos(work, &bars);
-    if (!has_metre && !cuts && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars))
-        bars.beats_per_bar = WALTZ_BEATS;
+    if (!has_metre && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars)) bars.beats_per_bar = WALTZ_BEATS;
     if (!has_metre && (bars.beats_per_bar != USUAL_BEATS || bars.beat_unit != USUAL_BEATS))
         draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars.beats_per_bar, bars.beat_unit);
     song *packed = work->packed;

@@ -5,7 +5,7 @@ import { element } from '../../../common/web/dom.js';
 import { button, counted, panel, setAttribute } from '../controls.js';
 import { drawing, icon } from '../icons.js';
 import { clockTime } from './changes.js';
-import { outline } from './waveforms.js';
+import { outlines } from './waveforms.js';
 
 /** @param {import('./types.js').SongReport['arrangements'][number]} arrangement */
 function heading({ name, seconds, bars, tail_seconds: tail }) {
@@ -100,9 +100,13 @@ export function makeGrid(draft, peaks, onListen, onChange) {
     return [tick, element('div', { class: 'named' }, name, ...files), makeMover(row, 'up'), makeMover(row, 'down')];
   }
 
-  function drawWaves() {
-    for (const { row, arrangement, path } of cells)
-      setAttribute(path, 'd', outline(row.shows.flatMap((layer) => (peaks[layer] ? [peaks[layer][arrangement]] : []))));
+  /** @param {number} [layer] only where this one shows */
+  function drawWaves(layer) {
+    for (const row of draft.now.rows) {
+      if (layer !== undefined && !row.shows.includes(layer)) continue;
+      const drawn = outlines(row.shows.map((each) => peaks[each]).filter(Boolean));
+      for (const cell of cells) if (cell.row === row) cell.path.setAttribute('d', drawn[cell.arrangement] ?? '');
+    }
   }
 
   function draw() {

@@ -84,10 +84,10 @@ export function makeSettings(draft, onChange) {
   if (cuts.length || draft.song.arrangements.length === 1)
     inputs.push(
       field(
-        'Cut every … bars',
+        'Bars per section',
         inputFor(fields, 'sections', { type: 'number', min: '1', placeholder: cuts.length ? '' : 'No cuts' }),
       ),
-      field('Bar 1 at … seconds', inputFor(fields, 'downbeat', { ...number, min: '0', placeholder: '0' })),
+      field('Downbeat, seconds', inputFor(fields, 'downbeat', { ...number, min: '0', placeholder: '0' })),
     );
   const content = element('div', { class: 'stack' }, element('div', { class: 'song-fields' }, ...inputs));
   if (cuts.length) content.append(makeCuts(draft, onChange));

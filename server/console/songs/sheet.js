@@ -1,7 +1,7 @@
 // Everything about one song.
 import { element } from '../../../common/web/dom.js';
 import { explain } from '../api.js';
-import { button, counted, form, guardedButton } from '../controls.js';
+import { button, counted, form, guardedButton, openDialog } from '../controls.js';
 import { notify } from '../notice.js';
 import { makeAudition } from './audition.js';
 import { Draft } from './draft.js';
@@ -13,12 +13,31 @@ import { loadWaveforms } from './waveforms.js';
 function factsOf({ bpm, metre, layers, arrangements, gain_db: gainDb, layout }) {
   const tempo = bpm ? `${Number(bpm.toFixed(3))} BPM in ${metre}` : 'No tempo';
   const sizes = [counted(layers.length, 'layer'), counted(arrangements.length, 'arrangement')];
-  return [tempo, ...sizes, `gain ${gainDb} dB`, ...(layout ? [] : ['packed, so not editable'])].join(' · ');
+  return [tempo, ...sizes, `gain\u00a0${gainDb}\u00a0dB`, ...(layout ? [] : ['packed, so not editable'])].join(' · ');
+}
+
+/** @typedef {Record<'choose' | 'replace' | 'remove', () => unknown> & {edit: (edits: object) => unknown}} Actions */
+
+/**
+ * @param {import('./types.js').SongReport} song
+ * @param {Actions} actions
+ */
+function openManager({ title, uploaded, edits }, actions) {
+  const closeAnd = (/** @type {() => unknown} */ action) => () => {
+    dialog.close();
+    action();
+  };
+  const tools = element('div', { class: 'stack' });
+  if (uploaded) tools.append(button({}, closeAnd(actions.replace), 'Upload a new version'));
+  const undo = () => actions.edit({});
+  if (Object.keys(edits).length) tools.append(guardedButton('Undo all edits', closeAnd(undo)));
+  if (uploaded) tools.append(guardedButton('Remove from the library', closeAnd(actions.remove)));
+  const dialog = openDialog(title, tools);
 }
 
 /**
  * @param {import('./types.js').SongReport} song
- * @param {{choose: () => unknown, edit: (edits: object) => unknown, replace: () => unknown, remove: () => unknown}} actions
+ * @param {Actions} actions
  */
 export function makeSheet(song, actions) {
   const audition = makeAudition(song);
@@ -35,10 +54,8 @@ export function makeSheet(song, actions) {
     discard,
     element('button', { class: 'button primary' }, 'Apply'),
   );
-  const tools = element('div', { class: 'inline' });
-  if (song.uploaded) tools.append(button({}, actions.replace, 'Upload a new version'));
-  if (Object.keys(song.edits).length) tools.append(guardedButton('Undo all edits', () => actions.edit({})));
-  if (song.uploaded) tools.append(guardedButton('Remove from the library', actions.remove));
+  const manage = button({ 'aria-haspopup': 'dialog' }, () => openManager(song, actions), 'Manage');
+  manage.hidden = !song.uploaded && !Object.keys(song.edits).length;
   const editor = form('stack', () => actions.edit(draft.edits));
   let draft = new Draft(song);
 
@@ -58,20 +75,19 @@ export function makeSheet(song, actions) {
   let grid = startDraft();
   loadWaveforms(song, closing.signal, (layer, stems) => {
     peaks[layer] = stems;
-    grid.drawWaves();
+    grid.drawWaves(layer);
   }).catch((error) => closing.signal.aborted || notify(explain(error)));
   return {
     id: song.id,
     node: element(
       'div',
-      { class: 'stack sheet' },
-      element('header', { class: 'panel' }, title, choose),
+      { class: 'stack song-sheet' },
+      element('header', { class: 'panel' }, title, manage, choose),
       audition.node,
       editor,
-      tools,
     ),
     /** @param {import('../types.js').Session} status */
-    update: (status) => void (choose.disabled = status.song_id === song.id),
+    update: (status) => void (choose.hidden = status.song_id === song.id),
     tick: () => grid.showHeard(audition.heard()),
     silence: audition.stop,
     close() {

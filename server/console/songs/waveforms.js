@@ -22,12 +22,18 @@ export async function loadWaveforms(song, signal, onLayer) {
 }
 
 /**
- * The outline of several stems together, in a box from 0 to 1 across and -1 to 1 up. Heights are square roots, so
- * that a quiet stem can be seen beside a loud one.
- * @param {number[][]} stems
+ * The outlines of several layers together, by arrangement, each in a box from 0 to 1 across and -1 to 1 up. A quiet
+ * layer is drawn half-way to full height, so that it can be seen beside a loud one and still looks quieter.
+ * @param {number[][][]} layers
  */
-export function outline(stems) {
-  const heights = (stems[0] ?? []).map((_, i) => Math.sqrt(Math.min(1, Math.hypot(...stems.map((peaks) => peaks[i])))));
-  const width = 1 / heights.length;
-  return heights.map((height, i) => `M${i * width} ${-height}h${0.8 * width}V${height}h${-0.8 * width}z`).join('');
+export function outlines(layers) {
+  const stems = (layers[0] ?? []).map((peaks, arrangement) =>
+    peaks.map((_, i) => Math.min(1, Math.hypot(...layers.map((layer) => layer[arrangement][i])))),
+  );
+  const scale = 1 / Math.sqrt(Math.max(...stems.flat()) || 1);
+  return stems.map((peaks) => {
+    const edge = (/** @type {number} */ sign) =>
+      peaks.map((peak, i) => `${i / (peaks.length - 1)} ${sign * scale * peak}`);
+    return `M${[...edge(-1), ...edge(1).reverse()].join('L')}z`;
+  });
 }

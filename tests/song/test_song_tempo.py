@@ -96,6 +96,12 @@ def test_a_dry_stem_gives_the_tempo_of_those_with_tails(tutti, song):
     assert (report["bpm"], report["arrangements"][0]["bars"], len(report["layers"])) == (180, 8, 3)
 
 
+def test_a_note_let_go_late_is_a_tail(tutti, song):
+    write(song / "a 180bpm.wav", tone(300, bars(10, 180), 8000) * (times(bars(10, 180), 8000) < 11), 8000)
+    [arrangement] = tutti.check(song)["arrangements"]
+    assert (arrangement["bars"], round(arrangement["tail_seconds"], 1)) == (8, 0.3)
+
+
 def test_a_ninth_bar_of_music_is_no_tail(tutti, song):
     write(song / "a 180bpm.wav", notes(36, 180, 0.2, 8000)[:96000], 8000)
     [arrangement] = tutti.check(song)["arrangements"]

@@ -43,7 +43,8 @@ static void print_layers(const song *packed, const json_t *report) {
 /* Names come last on their lines, so that any script keeps the columns straight. */
 static void print_arrangement(const song *packed, int index, const json_t *described) {
     printf("  %8.2f s", json_number_value(json_object_get(described, "seconds")));
-    if (song_bars(packed, index)) printf("  %4d bars", song_bars(packed, index));
+    if (song_bars(packed, index))
+        printf("  %4d %-4s", song_bars(packed, index), song_bars(packed, index) > 1 ? "bars" : "bar");
     printf("  %s", packed->arrangement_names[index]);
     if (packed->shape.tail_frames[index])
         printf(", and a tail of %.1f s", json_number_value(json_object_get(described, "tail_seconds")));

@@ -58,7 +58,10 @@ static bool read_level(resampled_file *file, double *level) {
 
 /* Whether no note starts after `frame`, unless as a weaker echo, and the level falls from there on. */
 static bool dies_away(const track *each, int64_t frame) {
-    const int64_t count = (each->audible_frames - frame) / WINDOW_FRAMES;
+    const int64_t sounding = each->audible_frames - frame;
+    /* A note that is let go soon after need not fade, so the silence that follows it counts too. */
+    const int64_t span = sounding < SONG_RATE ? MIN(3 * sounding, each->frames - frame) : sounding;
+    const int64_t count = span / WINDOW_FRAMES;
     if (count > MAX_WINDOWS) return false;
     const int first = MEMORY_WINDOWS, end = first + (int)MAX(count, 1), quarter = (int)MAX(count / 4, 1);
     double levels[MEMORY_WINDOWS + MAX_WINDOWS] = {0};

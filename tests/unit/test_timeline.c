@@ -96,6 +96,18 @@ static void a_flood_is_refused_and_changes_nothing(void **state) {
     assert_int_equal(plan.count, 1);
 }
 
+static void the_past_is_kept_while_its_tail_rings(void **state) {
+    (void)state;
+    song_shape song = made_song_shape(120, 4, 8, 1, 2);
+    song.tail_frames[A] = 2 * BAR;
+    timeline plan = playing(&song);
+    request_switch(&plan, B, SWITCH_ON_PHRASE, 1);
+    request_forget_past(&plan, PHRASE + 2 * BAR + LOOK_BACK_FRAMES - 1);
+    assert_int_equal(plan.entries[0].arrangement, A);
+    request_forget_past(&plan, PHRASE + 2 * BAR + LOOK_BACK_FRAMES);
+    assert_int_equal(plan.count, 1);
+}
+
 /* Up to the look-ahead nothing that a speaker may have rendered changes, and bars stay on the true grid. */
 static void try_random_host(unsigned seed) {
     random_source random = random_from_seed(seed);
@@ -142,6 +154,7 @@ int main(void) {
         cmocka_unit_test(with_no_tempo_a_switch_comes_after_the_look_ahead),
         cmocka_unit_test(play_resumes_the_arrangement_from_its_top),
         cmocka_unit_test(a_flood_is_refused_and_changes_nothing),
+        cmocka_unit_test(the_past_is_kept_while_its_tail_rings),
         cmocka_unit_test(random_hosts_never_change_the_past_or_leave_the_grid),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

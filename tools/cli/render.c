@@ -13,8 +13,8 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "song/import.h"
+#include "song/importer/packed_folder.h"
 #include "song/importer/parallel.h"
-#include "song/segment.h"
 #include "tools/cli/commands.h"
 
 enum { MAX_SPEAKERS = 1000, MAX_SWITCHES = 1000, BLOCK_FRAMES = SONG_RATE / 20 };
@@ -80,19 +80,6 @@ static bool make_switches(offline_speaker *self, int64_t before_frame, failure *
     return true;
 }
 
-static bool load_segment(segment_key key, segment_audio *audio, failure *why) {
-    const hash *name = song_segment(job.source.packed, key.arrangement, key.layer, key.index);
-    *audio = (segment_audio){.key = key};
-    if (!name) return true;
-    char *path = text_format("%s/%s" SONG_SEGMENT_SUFFIX, job.source.segment_folder, name->text);
-    blob content = {0};
-    const bool ok = files_read(path, SONG_MAX_SEGMENT_BYTES, &content, why) &&
-                    segment_decode(job.source.packed, key, content.bytes, content.size, audio, why);
-    free(content.bytes);
-    free(path);
-    return ok;
-}
-
 /* What is surplus is not in the next block, nor in a fade that the last one left unfinished, so it can go at once. */
 static bool stock_shelf(offline_speaker *self, int64_t frame, failure *why) {
     shelf *held = &self->shown.held;
@@ -101,7 +88,7 @@ static bool stock_shelf(offline_speaker *self, int64_t frame, failure *why) {
     for (; shelf_take_surplus(held, &self->needs, &audio); self->shown.revision++) free(audio.samples);
     for (int i = 0; i < self->needs.count && held->count < SHELF_CAPACITY; i++) {
         if (shelf_has(held, self->needs.keys[i])) continue;
-        if (!load_segment(self->needs.keys[i], &audio, why)) return false;
+        if (!packed_folder_load_segment(&job.source, self->needs.keys[i], &audio, why)) return false;
         shelf_add(held, audio);
         self->shown.revision++;
     }

@@ -88,8 +88,17 @@ int64_t request_switch(timeline *plan, int arrangement, switch_point point, int6
     return append(plan, at.index, entry);
 }
 
+/* Whether a tail of the entry before this one may ring at `frame`. */
+static bool follows_a_tail(const timeline_entry *entry, int64_t frame) {
+    const song_shape *song = entry[-1].song;
+    for (int i = 0; song && i < song->arrangement_count; i++)
+        if (entry->start_frame + song->tail_frames[i] > frame) return true;
+    return false;
+}
+
 void request_forget_past(timeline *plan, int64_t now_frame) {
-    const int first = timeline_index_at(plan, now_frame - LOOK_BACK_FRAMES);
+    int first = timeline_index_at(plan, now_frame - LOOK_BACK_FRAMES);
+    if (first > 0 && follows_a_tail(&plan->entries[first], now_frame - LOOK_BACK_FRAMES)) first--;
     if (first <= 0) return;
     plan->count -= first;
     memmove(plan->entries, plan->entries + first, plan->count * sizeof *plan->entries);

@@ -78,8 +78,7 @@ static bool start(server_options *options, failure *why) {
     static uv_timer_t tick;
     stamped_socket probes;
     if ((options->tls_cert && !tls_check_files(options->tls_cert, options->tls_key, why)) ||
-        !load_library(options, why) ||
-        !listener_bind(options->listen, &options->port, &probes, why))
+        !load_library(options, why) || !listener_bind(options->listen, &options->port, &probes, why))
         return false;
     server_clock_start(probes);
     public_url_init((public_url_settings){options->public_url, options->listen, options->port, options->tls_cert});

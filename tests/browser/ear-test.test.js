@@ -133,7 +133,8 @@ test('both conditions outlast a reload, and export as CSV that holds no formula'
   assert.equal(rows.length, 16);
   assert.ok(rows[0].startsWith(`1,1,"'=1+1,""<b>",`), rows[0]);
   const column = (back) => rows.slice(0, 8).map((row) => Number(row.split(',').at(back)));
-  assert.deepEqual(column(-3).map((azimuth) => azimuth + 0), azimuths.map((azimuth) => azimuth + 0));
+  const clockwise = (azimuth) => (azimuth + 360) % 360; // straight behind is both 180 and -180
+  assert.deepEqual(column(-3).map(clockwise), azimuths.map(clockwise));
   const seconds = column(-2).reduce((sum, one) => sum + one);
   assert.ok(seconds > 0 && Math.abs(seconds - parseFloat(await page.textContent('#on-mean'))) < 0.1);
   assert.deepEqual(errors, []);

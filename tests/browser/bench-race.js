@@ -1,6 +1,6 @@
 // Measures a race in real browsers, and prints the figures as JSON.
-// Usage: TUTTI_BIN=build/bin node tests/browser/bench-race.js [touch] [screens]
-// The second needs root, as the rig does.
+// Usage: TUTTI_BIN=build/bin node tests/browser/bench-race.js [finger] [mouse] [screens]
+// The last needs root, as the rig does.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchBrowser } from './support/browser.js';
 import { makeCard, nowS } from './support/card.js';
@@ -45,26 +45,39 @@ function listenForTouches() {
       window.context = super(options);
     }
   };
-  addEventListener('pointerdown', ({ timeStamp }) => (window.touchedMs = performance.timeOrigin + timeStamp));
+  window.deliveriesMs = [];
+  const note = ({ timeStamp }) => {
+    window.touchedMs = performance.timeOrigin + timeStamp;
+    window.deliveriesMs.push(performance.now() - timeStamp);
+  };
+  addEventListener('pointerdown', note, { capture: true });
 }
 
-/** From the browser's stamp on a touch until the engine leaves the sound card. */
-async function touch() {
+/**
+ * From the browser's stamp on a press until the engine leaves the sound card. An emulated finger reaches a page that
+ * is drawing more than a frame after its stamp, so a mouse, which takes the same path in the page, is measured too.
+ */
+async function press(device) {
   const card = makeCard();
   const [server, browser] = await Promise.all([startServer(), launchBrowser({ card })]);
   await server.ctl('stop');
   const page = await joinPhone(browser, server, 'Ada', undefined, listenForTouches);
   const devtools = await page.context().newCDPSession(page);
   const finger = (type, touchPoints) => devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
+  const [down, up] = {
+    finger: [() => finger('touchStart', [{ x: 200, y: 400 }]), () => finger('touchEnd', [])],
+    mouse: [() => page.mouse.down(), () => page.mouse.up()],
+  }[device];
+  await page.mouse.move(200, 400);
   await server.ctl('race', 'cars', '1');
   await server.ctl('race', 'laps', '20');
   await server.ctl('race', 'start');
   await reaches(server, 'race');
   const delaysMs = [];
   while (delaysMs.length < TOUCHES) {
-    await finger('touchStart', [{ x: 200, y: 400 }]);
+    await down();
     await sleep(150);
-    await finger('touchEnd', []);
+    await up();
     await sleep(450 + 7 * (delaysMs.length % 6));
     const touchedS = nowS() + ((await page.evaluate('window.touchedMs')) - Date.now()) / 1000;
     const { samples, rate } = card.take(touchedS, touchedS + 0.4);
@@ -73,12 +86,14 @@ async function touch() {
     delaysMs.push(onset < 0 ? Infinity : (1000 * onset) / rate);
   }
   const latencyMs = await page.evaluate('1000 * window.context.outputLatency');
+  const deliveriesMs = await page.evaluate('window.deliveriesMs');
   await browser.close();
   await server.stop();
   return {
     touch_to_sound_ms: spread(delaysMs),
     output_latency_ms: latencyMs,
     beyond_output_latency_ms: spread(delaysMs.map((ms) => ms - latencyMs)),
+    of_which_before_the_page_is_told_ms: spread(deliveriesMs),
   };
 }
 
@@ -125,6 +140,6 @@ async function screens() {
   return { apart_outside_stalls_ms: summary(gaps.filter(({ stalled }) => !stalled)), apart_ms: summary(gaps) };
 }
 
-const CASES = { touch, screens };
+const CASES = { finger: () => press('finger'), mouse: () => press('mouse'), screens };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES))
   console.log(JSON.stringify({ case: name, ...(await CASES[name]()) }));

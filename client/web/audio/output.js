@@ -1,18 +1,21 @@
 // The AudioContext: starts it, keeps its queues filled, and brings it back after a call, a lock or a freeze.
 import { ChunkQueue, chunkFramesAt } from './chunk_queue.js';
 import { Desk } from './desk.js';
-import { observeOutput, outputLatencyS } from './timestamps.js';
+import { IS_CHROMIUM, observeOutput, outputLatencyS } from './timestamps.js';
 
 const BUS_MUSIC = 0;
 const BUS_SIGNALS = 1;
 const VISIBLE_AHEAD_S = 0.4;
 const HIDDEN_AHEAD_S = 2; // a hidden page's timers may run only once a second
 const GAP_MS = 250; // more than any output's buffer, by which currentTime steps
+const QUICK_BUFFER_S = 0.015;
 const STUCK_MS = 2000; // Bluetooth can take over a second to start
 
 export class Output {
   /** @type {import('./desk.js').DeskSettings} */
   #settings = { gain: 0, highPass: false, hidden: document.hidden };
+  /** @type {AudioContextLatencyCategory | number} */
+  #latencyHint = 'playback';
   #core;
   #device;
   #contextS = 0;
@@ -66,6 +69,18 @@ export class Output {
     if (!this.running) this.#reopen();
   }
 
+  /**
+   * For a driver: gives up a long buffer, at the cost of one gap in the music. Only Chromium has one, and it needs no
+   * new tap for a new context.
+   */
+  quicken() {
+    if (this.#latencyHint === 0 || !IS_CHROMIUM) return;
+    this.#latencyHint = 0; // 'interactive' is still 43 ms on some systems
+    if (this.#device.context.baseLatency < QUICK_BUFFER_S) return;
+    this.#tappedAtMs = performance.now();
+    this.#reopen();
+  }
+
   /** @param {number} gain */
   setGain(gain) {
     if (gain !== this.#settings.gain) this.#set({ gain });
@@ -99,7 +114,7 @@ export class Output {
   #open() {
     // Without this, an iPhone's silent switch mutes the page.
     if ('audioSession' in navigator) /** @type {{type: string}} */ (navigator.audioSession).type = 'playback';
-    const context = new AudioContext({ latencyHint: 'playback' });
+    const context = new AudioContext({ latencyHint: this.#latencyHint });
     if (!this.#core.call.output_open(context.sampleRate, chunkFramesAt(context.sampleRate)))
       throw new Error(`sound at ${context.sampleRate} Hz is not supported`);
     context.onstatechange = () => context.state !== 'running' && this.#takeGap();

@@ -2,7 +2,8 @@
 
 // Only Chromium's getOutputTimestamp() includes the output's latency. Every browser on iOS is WebKit, and none
 // of them says "Chrome/".
-const STAMP_HAS_LATENCY = /Chrome\//.test(navigator.userAgent);
+export const IS_CHROMIUM = /Chrome\//.test(navigator.userAgent);
+const STAMP_HAS_LATENCY = IS_CHROMIUM;
 const ASSUMED_LATENCY_S = 0.04; // iOS tells it only from 18.4
 // The core follows the earliest timestamps, which a timer's rounding makes early by about half its step.
 const TIMER_ROUNDING_MS = STAMP_HAS_LATENCY ? 0.05 : 0.5;

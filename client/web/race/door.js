@@ -54,6 +54,7 @@ export class Door {
     );
     if (!you?.stays) return null;
     this.#tellShape();
+    if (you.lane) this.output.quicken();
     if (performance.now() > this.#loadAtMs) this.#load();
     return (you.screen || you.lane) && this.#screen?.isReady ? this.#screen : null;
   }

@@ -4,7 +4,7 @@ import { loadEffects } from '../effects.js';
 
 const FILL_EVERY_MS = 10;
 const AHEAD_S = 0.07; // beyond the context's own buffer: a few slow frames of drawing
-const NOTICE_S = 0.003;
+const NOTICE_S = 0.002;
 const RING_OUT_MS = 2500; // the finish is still sounding when a heat ends
 const RETRY_MS = 3000;
 const DUCK_GLIDE_S = 0.006;

@@ -3,7 +3,7 @@
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 /** @param {HTMLCanvasElement} canvas */
-export const penOf = (canvas) => /** @type {Pen} */ (canvas.getContext('2d'));
+export const penOf = (canvas, alpha = true) => /** @type {Pen} */ (canvas.getContext('2d', { alpha }));
 
 /** @type {(pen: Pen, x: number, y: number, radius: number, colour: string) => void} */
 export function disc(pen, x, y, radius, colour) {
@@ -58,6 +58,8 @@ export class Sheet {
 
   /** @param {Pen} pen which draws in track units too */
   drawOn(pen) {
+    // Pixel for pixel is a plain copy, which matters where there is no GPU.
+    pen.imageSmoothingEnabled = Math.abs((pen.getTransform().a * this.box.width) / this.canvas.width - 1) > 1e-4;
     pen.drawImage(this.canvas, this.box.x, this.box.y, this.box.width, this.box.height);
   }
 }

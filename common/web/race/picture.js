@@ -60,7 +60,7 @@ function sceneOf(kind, game, box, scale) {
 export class Picture {
   node = element('canvas', { class: 'race-picture', 'aria-hidden': 'true' });
   /** It draws in track units after a picture has been drawn, for marks on top. */
-  pen = penOf(this.node);
+  pen = penOf(this.node, false);
   /** What the latest picture showed. */
   seen = { x: 0, y: 0, width: 1, height: 1 };
   #camera = { x: 0, y: 0, atMs: -Infinity };

@@ -51,7 +51,7 @@ export function resultsTable(label, cars, ownLane) {
     made.className = lane === ownLane ? 'lane own' : 'lane';
     return inLaneColour(made, lane - 1);
   });
-  return table(label, ['Best lap', 'Time', 'Points'], rows);
+  return table(label, ['Best', 'Time', 'Pts'], rows);
 }
 
 /** @param {Leader[]} leaders */

@@ -5,7 +5,7 @@
 #include "client/web/shim/shim.h"
 #include "core/race/sound.h"
 
-enum { CHUNK_FRAMES = 512, KEPT_CHUNKS = 16 };
+enum { CHUNK_FRAMES = 256, KEPT_CHUNKS = 32 };
 
 static race_view view;
 static uint8_t message[RACE_MAX_MESSAGE_BYTES];

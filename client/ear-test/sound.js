@@ -1,6 +1,6 @@
 // Plays the core's chunks on a short queue, which needs no secure context.
 import { loadEffects } from '../../common/web/effects.js';
-import { download } from '../web/download.js';
+import { download } from '../../common/web/download.js';
 import { radians } from './ring.js';
 
 const AHEAD_S = 0.07;

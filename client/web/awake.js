@@ -4,7 +4,7 @@
 //   ffmpeg -f lavfi -i color=black:s=16x16:r=1 -f lavfi -i anullsrc=r=8000:cl=mono -t 10 -c:v libx264 -c:a aac \
 //     -profile:v baseline -bsf:v filter_units=remove_types=6 -fflags +bitexact -movflags +faststart awake.mp4
 import { element } from '../../common/web/dom.js';
-import { download } from './download.js';
+import { download } from '../../common/web/download.js';
 
 const REWIND_AT_S = 5;
 
@@ -23,16 +23,20 @@ function byVideo() {
   video.ontimeupdate = () => {
     if (video.currentTime > REWIND_AT_S) video.currentTime = 0;
   };
+  let asked = false;
+  const play = () => {
+    asked = true;
+    if (wanted) video.play().catch(ignoreRefusal);
+  };
   // As a blob, because iOS plays from a server only by range requests.
   download(new URL('./awake.mp4', import.meta.url)).then((bytes) => {
     video.src = URL.createObjectURL(new Blob([bytes], { type: 'video/mp4' }));
+    if (asked) play(); // a new source cancels an earlier play()
   }, ignoreRefusal);
   // A kiosk that nobody touches is left to its own settings, and is spared a second stream on its sound card.
   let wanted = matchMedia('(pointer: coarse)').matches;
   addEventListener('click', () => (wanted = true), { capture: true });
-  return () => {
-    if (wanted) video.play().catch(ignoreRefusal);
-  };
+  return play;
 }
 
 /** Returns a function to call on joining. Browsers let go of a hidden page and may want a tap, so both ask again. */

@@ -1,6 +1,6 @@
 // Fetches and decodes the sound effects for a page's WebAssembly core.
-import { decodeSegment } from '../../client/web/audio/decode.js';
-import { download, downloadJson } from '../../client/web/download.js';
+import { decodeSegment } from './decode.js';
+import { download, downloadJson } from './download.js';
 
 const FORMAT_VERSION = 1;
 const MAX_FRAMES = 60 * 48000;

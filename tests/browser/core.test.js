@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { decodeSegment } from '../../client/web/audio/decode.js';
+import { decodeSegment } from '../../common/web/decode.js';
 import { Core, SONG_RATE } from '../../client/web/core.js';
 import { shelve } from '../../client/web/speaker/loader.js';
 import { offerState } from '../../client/web/speaker/offer.js';

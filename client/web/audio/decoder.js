@@ -40,7 +40,7 @@ export class Decoder {
 
   /**
    * @param {ArrayBuffer} bytes handed over
-   * @param {import('./decode.js').Cut} cut
+   * @param {import('../../../common/web/decode.js').Cut} cut
    * @returns {Promise<Int16Array>}
    */
   decode(bytes, cut) {

@@ -1,6 +1,6 @@
 // Answers { id, bytes, cut } with { id, samples }, { id, address } with { id }, and a failure with { id, error }.
-import { download } from '../download.js';
-import { decodeSegment, warmUp } from './decode.js';
+import { download } from '../../../common/web/download.js';
+import { decodeSegment, warmUp } from '../../../common/web/decode.js';
 
 warmUp();
 

@@ -1,6 +1,6 @@
 import { byId, setText } from '../../../common/web/dom.js';
 import { drawQr } from '../../../common/web/qr.js';
-import { downloadJson } from '../download.js';
+import { downloadJson } from '../../../common/web/download.js';
 import { wireSheet } from './sheet.js';
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\..*|\[::1\])$/;

@@ -1,5 +1,5 @@
 // Keeps the core's shelf stocked, and then fetches the rest of this seat's stems into the browser's cache.
-import { download } from '../download.js';
+import { download } from '../../../common/web/download.js';
 
 const MAX_LOADS = 3;
 const FAILURE_REST_MS = 500;

@@ -53,7 +53,7 @@ export class Song {
   /**
    * Where a segment is and what to keep of it, or null where the stem is silent.
    * @param {import('../core.js').SegmentKey} key
-   * @returns {{address: string, cut: import('../audio/decode.js').Cut} | null}
+   * @returns {{address: string, cut: import('../../../common/web/decode.js').Cut} | null}
    */
   segment({ arrangement, layer, index }) {
     const { frames, segment_frames, tail_frames = 0, stems } = this.#packed.arrangements[arrangement];

@@ -1,5 +1,5 @@
 // The songs that the page has met, each fetched when a timeline first names it.
-import { downloadJson } from '../download.js';
+import { downloadJson } from '../../../common/web/download.js';
 import { Song } from './song.js';
 
 const RETRY_MS = 1000;

@@ -1,5 +1,5 @@
 // The race's WebAssembly core, with the thumbs that drive it. Its functions are documented in shim/race.c.
-import { download } from '../../../client/web/download.js';
+import { download } from '../download.js';
 
 const HEAT = /** @type {const} */ ([
   'number',

@@ -2,7 +2,7 @@
 /** @import { HostRace } from '../../../common/web/race/types.js' */
 import { observeOutput } from '../../../client/web/audio/timestamps.js';
 import { Core } from '../../../client/web/core.js';
-import { download } from '../../../client/web/download.js';
+import { download } from '../../../common/web/download.js';
 import { Link } from '../../../client/web/speaker/link.js';
 import { Prober } from '../../../client/web/speaker/prober.js';
 import { Engines } from '../../../common/web/race/engines.js';

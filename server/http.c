@@ -33,6 +33,12 @@ static bool add_headers(struct lws *connection, const char *const *pairs, uint8_
     return true;
 }
 
+void http_wait(http_request *request, http_request **slot) {
+    *slot = request;
+    request->watcher = slot;
+    lws_set_timeout(request->connection, NO_PENDING_TIMEOUT, 0);
+}
+
 void http_send(http_request *request, http_answer answer) {
     struct lws *connection = request->connection;
     uint8_t headers[LWS_PRE + HEADER_BYTES], *start = headers + LWS_PRE, *at = start, *end = headers + sizeof headers;
@@ -171,6 +177,8 @@ static void begin(http_request *request, struct lws *connection, const char *pat
                         request->body_limit);
     else /* only the host may fill the server's memory with a large body */
         request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !guard_admit(request);
+    /* libwebsockets may read a strange length otherwise. */
+    if (!(body_size > MAX_SPEAKER_MESSAGE_BYTES)) request->body_limit = MAX_SPEAKER_MESSAGE_BYTES;
     if (!(body_size > 0)) route_once(request);
 }
 

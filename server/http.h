@@ -38,6 +38,9 @@ typedef struct {
 
 int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size);
 
+/* The answer will come later, however long that takes. `*slot` is the request until its connection closes. */
+void http_wait(http_request *request, http_request **slot);
+
 void http_send(http_request *request, http_answer answer);
 
 /* Takes over `value`. */

@@ -44,6 +44,8 @@ library_entry *library_find_entry(const hash *id) {
     return index < 0 ? NULL : entries[index];
 }
 
+const hash *library_key_of(const song *packed) { return &entries[index_of_id(&packed->id, entry_count)]->source.key; }
+
 library_entry *library_find_key(const hash *key) {
     for (int i = 0; i < song_count; i++)
         if (hash_equal(&entries[i]->source.key, key)) return entries[i];
@@ -77,7 +79,8 @@ void library_free_source(library_source *source) {
 
 import_options library_options(const library_source *source) {
     return (import_options){.edits = json_object_get(source->record, "edits"),
-                            .label = json_string_value(json_object_get(source->record, "name"))};
+                            .label = json_string_value(json_object_get(source->record, "name")),
+                            .copies_packed = *wire_text(source->record, "upload")};
 }
 
 /* Returns where it was. */
@@ -159,19 +162,20 @@ void library_tick(void) {
     }
 }
 
-/* Edits that no longer fit the files are passed over, but kept, so that the host can mend them. */
-static bool import_source(const library_source *source, imported_song *imported, failure *why) {
-    import_options options = library_options(source);
-    if (import_song_with(source->path, &options, imported, why)) return true;
+bool library_import(const char *path, import_options options, imported_song *imported, failure *why) {
+    if (import_song_with(path, &options, imported, why)) return true;
     if (!json_object_size(options.edits)) return false;
-    log_line("trying without the edits made in the console: %s", why->text);
+    json_t *note = json_sprintf("the edits made in the console are passed over: %s", why->text);
     options.edits = NULL;
-    return import_song_with(source->path, &options, imported, why);
+    const bool ok = import_song_with(path, &options, imported, why);
+    if (ok) json_array_append(imported->guesses, note);
+    json_decref(note);
+    return ok;
 }
 
 static bool add_source(library_source source, failure *why) {
     imported_song imported;
-    const bool ok = import_source(&source, &imported, why);
+    const bool ok = library_import(source.path, library_options(&source), &imported, why);
     if (ok && !library_find(&imported.packed->id)) {
         import_log_notes(&imported);
         library_put(source, imported);

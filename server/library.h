@@ -48,3 +48,10 @@ void library_retire(library_entry *entry);
 void library_tick(void);
 
 void library_free_source(library_source *source);
+
+/* Edits that no longer fit the files are passed over, which is noted among the guesses. They are kept, so that the
+ * host can mend them. Blocks; any thread. */
+bool library_import(const char *path, import_options options, imported_song *imported, failure *why);
+
+/* Of a song in a timeline. Unlike its id, this outlasts an edit. */
+const hash *library_key_of(const song *packed);

@@ -21,20 +21,20 @@ static json_t *describe_session(const session *group) {
     json_t *seats = json_array();
     for (int i = 0; i < group->seat_count; i++)
         json_array_append_new(seats, json_string(group->seated[i]->identity.text));
-    return json_pack("{ss sb sb ss sI so so sf sb so sO* so*}", "name", group->name, "permanent", group->permanent,
-                     "stopped", group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch",
-                     (json_int_t)group->plan_epoch, "timeline", wire_timeline(&group->plan), "seats", seats, "volume",
-                     group->faders.volume, "muted", group->faders.muted, "mix",
-                     mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members",
-                     group->members, "race", race_save(group));
+    return json_pack(
+        "{ss sb sb ss sI so so sf sb so sO* so* ss}", "name", group->name, "permanent", group->permanent, "stopped",
+        group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch", (json_int_t)group->plan_epoch, "timeline",
+        wire_timeline(&group->plan), "seats", seats, "volume", group->faders.volume, "muted", group->faders.muted,
+        "mix", mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members", group->members,
+        "race", race_save(group), "song", library_key_of(wire_song_of(session_last_entry(group)))->text);
 }
 
 json_t *saved_state_describe(void) {
     json_t *speakers = json_object(), *sessions = json_array();
     speaker_visit_all(describe_speaker, speakers);
     for (int i = 0; i < session_count(); i++) json_array_append_new(sessions, describe_session(session_at(i)));
-    return json_pack("{si ss so so}", "version", STATE_VERSION, "first_song", library_at(0)->packed->id.text,
-                     "speakers", speakers, "sessions", sessions);
+    return json_pack("{si ss so so}", "version", STATE_VERSION, "first_song",
+                     library_key_of(library_at(0)->packed)->text, "speakers", speakers, "sessions", sessions);
 }
 
 static bool restore_speaker(const char *key, const json_t *saved, failure *why) {
@@ -64,6 +64,13 @@ static bool has_every_song(const timeline *plan) {
     return plan->count > 0;
 }
 
+/* The song has been edited, or exported again, since the timeline was made. */
+static void choose_new_version(session *group, const char *key_text) {
+    hash key;
+    const library_entry *entry = hash_parse(key_text, &key) ? library_find_key(&key) : NULL;
+    if (entry) request_song(&group->plan, &entry->imported.packed->shape, 0);
+}
+
 static bool restore_session(const json_t *saved, bool same_first_song, failure *why) {
     const char *name = wire_text(saved, "name");
     if (session_find(name)) return FAIL(why, "the session %s is there twice", name);
@@ -89,6 +96,8 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
             if (!mix_read_layer(json_array_get(json_object_get(saved, "mix"), layer), &group->faders.layers[layer],
                                 why))
                 return false;
+    } else if (same_first_song) {
+        choose_new_version(group, wire_text(saved, "song"));
     }
     carry_await(group, (uint32_t)epoch);
     return race_restore(group, json_object_get(saved, "race"), why);
@@ -105,7 +114,8 @@ bool saved_state_restore(const json_t *state, failure *why) {
         return FAIL(why, "\"speakers\" or \"sessions\" is missing");
     for (void *pair = json_object_iter(speakers); pair; pair = json_object_iter_next(speakers, pair))
         if (!restore_speaker(json_object_iter_key(pair), json_object_iter_value(pair), why)) return false;
-    const bool same_first_song = strcmp(wire_text(state, "first_song"), library_at(0)->packed->id.text) == 0;
+    const bool same_first_song =
+        strcmp(wire_text(state, "first_song"), library_key_of(library_at(0)->packed)->text) == 0;
     for (size_t i = 0; i < json_array_size(sessions); i++)
         if (!restore_session(json_array_get(sessions, i), same_first_song, why)) return false;
     return true;

@@ -14,13 +14,20 @@
 typedef struct {
     http_request *request; /* NULL once its connection has closed */
     char *path;
+    hash name;
     blob content;
 } segment_read;
 
 static void read_segment(void *job) {
     segment_read *read = job;
     failure unused; /* it would tell a guest the server's paths */
-    files_read(read->path, SONG_MAX_SEGMENT_BYTES, &read->content, &unused);
+    blob found;
+    if (!files_read(read->path, SONG_MAX_SEGMENT_BYTES, &found, &unused)) return;
+    /* A link in somebody else's packed song could lead to any file. */
+    if (hash_matches(&read->name, found.bytes, found.size))
+        read->content = found;
+    else
+        free(found.bytes);
 }
 
 static void send_segment(void *job) {
@@ -38,23 +45,24 @@ static void send_segment(void *job) {
     free(read);
 }
 
-static bool is_segment_name(const char *file) {
-    hash name;
-    snprintf(name.text, sizeof name.text, "%s", file);
-    return hash_parse(name.text, &(hash){0}) && strcmp(file + HASH_DIGITS, SONG_SEGMENT_SUFFIX) == 0;
+static bool parse_segment_name(const char *file, hash *name) {
+    snprintf(name->text, sizeof name->text, "%s", file);
+    return hash_parse(name->text, &(hash){0}) && strcmp(file + HASH_DIGITS, SONG_SEGMENT_SUFFIX) == 0;
 }
 
 void song_files_send(http_request *request, const char *song_id, const char *file) {
-    hash id;
+    hash id, name;
     const imported_song *found = hash_parse(song_id, &id) ? library_find(&id) : NULL;
     if (found && strcmp(file, SONG_FILE) == 0) {
-        http_send(request, (http_answer){HTTP_STATUS_OK, "application/json", IMMUTABLE, found->manifest.bytes,
-                                         found->manifest.size, NULL, NULL});
-    } else if (found && is_segment_name(file)) {
+        const blob *manifest = &found->manifest;
+        char *copy = memcpy(memory_new(manifest->size, 1), manifest->bytes, manifest->size); /* the song may go first */
+        http_send(request,
+                  (http_answer){HTTP_STATUS_OK, "application/json", IMMUTABLE, copy, manifest->size, copy, NULL});
+    } else if (found && parse_segment_name(file, &name)) {
         segment_read *read = memory_new(1, sizeof *read);
-        read->request = request;
+        read->name = name;
         read->path = text_format("%s/%s", found->segment_folder, file);
-        request->watcher = &read->request;
+        http_wait(request, &read->request);
         loop_background(read_segment, send_segment, read);
     } else {
         http_send_error(request, HTTP_STATUS_NOT_FOUND, "the server has no such %s", found ? "file" : "song");

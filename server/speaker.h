@@ -34,6 +34,7 @@ typedef struct speaker {
     bool away;
     bool twin; /* another device has come with the same token */
     bool is_phone;
+    bool missed_line_up;    /* it was away when the race opened */
     screen_shape screen;    /* zero until it says */
     int64_t identify_frame; /* 0 for never */
     probe_rate rate;

@@ -55,13 +55,17 @@ static bool copy_packed(const draft *work, const char *folder, const cache_entry
     return ok;
 }
 
+static bool fill_from_folder(draft *work, listing *found, const cache_entry *entry, failure *why) {
+    return found->packed_folder ? copy_packed(work, found->packed_folder, entry, why)
+                                : fill_entry(work, found, entry, why);
+}
+
 static bool fill_from_archive(draft *work, listing *found, const cache_entry *entry, failure *why) {
     const char *scratch = draft_scratch(work, why);
     if (!scratch) return false;
     char *folder = text_format("%s/archive", scratch);
     const bool ok = unarchive(work, folder, why) && listing_read(work, folder, found, why) &&
-                    (found->packed_folder ? copy_packed(work, found->packed_folder, entry, why)
-                                          : fill_entry(work, found, entry, why));
+                    fill_from_folder(work, found, entry, why);
     free(folder);
     return ok;
 }
@@ -80,20 +84,20 @@ static bool open_cached(imported_song *imported, failure *why) {
 }
 
 /* An archive is opened only if it is not in the cache, so until then it stands for its files. */
-static bool import_source(draft *work, listing *found, imported_song *imported, failure *why) {
+static bool import_source(draft *work, listing *found, bool copies_packed, imported_song *imported, failure *why) {
     const bool is_archive = unarchive_accepts(work->path);
     if (!listing_read(work, work->path, found, why)) return false;
-    if (found->packed_folder) {
+    if (found->packed_folder && !check_no_edits(work, why)) return false;
+    if (found->packed_folder && !copies_packed) {
         imported->guesses = json_array();
         imported->skipped = json_array();
-        return check_no_edits(work, why) && packed_folder_open(found->packed_folder, imported, why);
+        return packed_folder_open(found->packed_folder, imported, why);
     }
     imported->cached = cache_open(work, found, why);
     if (!imported->cached) return false;
     if (open_cached(imported, why)) return true;
     if (is_archive) listing_free(found);
-    return (is_archive ? fill_from_archive(work, found, imported->cached, why)
-                       : fill_entry(work, found, imported->cached, why)) &&
+    return (is_archive ? fill_from_archive : fill_from_folder)(work, found, imported->cached, why) &&
            open_cached(imported, why);
 }
 
@@ -114,7 +118,7 @@ bool import_song_with(const char *path, const import_options *options, imported_
     char *tidy = tidy_path(path);
     draft *work = draft_new(tidy, options);
     listing found = {0};
-    const bool ok = import_source(work, &found, imported, why);
+    const bool ok = import_source(work, &found, options->copies_packed, imported, why);
     const bool used_cache = imported->cached != NULL;
     listing_free(&found);
     draft_free(work);

@@ -32,8 +32,9 @@ typedef struct {
 
 /* Zero is the defaults. */
 typedef struct {
-    json_t *edits;     /* keys of song.json, which take the place of the song's own */
-    const char *label; /* what messages call the song, in place of its path */
+    json_t *edits;      /* keys of song.json, which take the place of the song's own */
+    const char *label;  /* what messages call the song, in place of its path */
+    bool copies_packed; /* into the cache, because the folder may go while the song still plays */
     /* Called several times a second, from any thread but one at a time. False cancels the import.
      * Without it, progress goes to the log. */
     bool (*report)(void *context, const import_progress *progress);

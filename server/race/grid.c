@@ -25,6 +25,9 @@ static void name_lanes(race *self) {
     }
 }
 
+/* The smallest screen sets the size of everybody's cars. */
+enum { SMALLEST_PIXELS = 240 };
+
 void grid_lay(race *self, bool afresh) {
     heat_setup *setup = &self->setup;
     const heat_setup before = *setup;
@@ -38,7 +41,7 @@ void grid_lay(race *self, bool afresh) {
     setup->screen_count = self->current.screens.count;
     for (int i = 0; i < setup->screen_count; i++) {
         const screen_shape told = lineup_speaker(self->group, &self->current.screens.members[i])->screen;
-        setup->screens[i] = told.width ? told : USUAL_PHONE;
+        setup->screens[i] = least(told.width, told.height) >= SMALLEST_PIXELS ? told : USUAL_PHONE;
     }
     setup->rules = (race_rules){.seed = self->settings.seed ? self->settings.seed : self->fresh_seed,
                                 .cars = most(self->settings.cars, self->current.drivers.count),

@@ -35,11 +35,12 @@ music_bookmark race_music_note(const session *group) {
     const timeline_entry *last = session_last_entry(group);
     const int64_t now_frame = server_clock_frame();
     const bool is_heard = is_playing(group) && last->start_frame <= now_frame;
-    return (music_bookmark){last->song, is_heard ? timeline_pass_at(last, now_frame).arrangement : last->arrangement};
+    return (music_bookmark){last->song->id,
+                            is_heard ? timeline_pass_at(last, now_frame).arrangement : last->arrangement};
 }
 
 void race_music_resume(session *group, music_bookmark before) {
-    if (session_last_entry(group)->song == before.song) switch_from(group, before.arrangement, 0);
+    if (session_last_entry(group)->song->id == before.song_id) switch_from(group, before.arrangement, 0);
 }
 
 void race_music_follow(session *group, int moment) {

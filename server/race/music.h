@@ -6,7 +6,7 @@
 
 /* What was playing before the race, to go back to. */
 typedef struct {
-    const song_shape *song;
+    uint64_t song_id;
     int arrangement;
 } music_bookmark;
 

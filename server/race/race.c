@@ -111,8 +111,10 @@ void race_open(race *self) {
     if (was_off) {
         self->music_before = race_music_note(group);
         lineup_tidy(&self->next, group);
-        for (int i = 0; i < group->seat_count && self->next.screens.count < RACE_MAX_CARS; i++)
+        for (int i = 0; i < group->seat_count && self->next.screens.count < RACE_MAX_CARS; i++) {
+            group->seated[i]->missed_line_up = group->seated[i]->away;
             if (!group->seated[i]->away) line_up(self, group->seated[i]);
+        }
         uv_timer_start(&timer, on_tick, HEAT_TRAFFIC_MS, HEAT_TRAFFIC_MS);
     }
     lay_next_heat(self);
@@ -150,7 +152,8 @@ static void take_back(race *self, const hash *identity) {
 void race_welcome(speaker *newcomer, bool kept_seat) {
     race *self = race_if_open(newcomer->session);
     if (!self) return;
-    if (!kept_seat && self->setup.phase == RACE_LOBBY) line_up(self, newcomer);
+    if ((!kept_seat || newcomer->missed_line_up) && self->setup.phase == RACE_LOBBY) line_up(self, newcomer);
+    newcomer->missed_line_up = false;
     if (!kept_seat && self->setup.phase != RACE_LOBBY) take_back(self, &newcomer->identity);
     self->changed |= news_concerns(self, &newcomer->identity);
 }

@@ -56,8 +56,7 @@ bool api_check_no_import(api_call *call) {
 }
 
 json_t *api_answer_later(api_call *call, http_request **slot, void (*work)(void *), void (*done)(void *), void *job) {
-    *slot = call->request;
-    call->request->watcher = slot;
+    http_wait(call->request, slot);
     loop_background(work, done, job);
     return json_null();
 }

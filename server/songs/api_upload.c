@@ -81,13 +81,13 @@ json_t *api_begin_upload(api_call *call) {
         return NULL;
     }
     if (!read_key(call, &begun)) return NULL;
+    discard(current); /* first, since an abandoned one takes up room */
     if (begun.bytes_left > kept_free_bytes()) {
         failure_set(&call->why, "the upload is %.3g GB, and the server's disk has %.3g GB free", begun.bytes_left / GB,
                     kept_free_bytes() / GB);
         return refuse(call, HTTP_INSUFFICIENT_STORAGE);
     }
     snprintf(begun.name, sizeof begun.name, "%s", name);
-    discard(current);
     current = memory_new(1, sizeof *current);
     *current = begun;
     return json_pack("{ss}", "id", current->id.text);

@@ -21,6 +21,9 @@ json_t *kept_read(const hash *key);
 
 bool kept_write(const hash *key, const json_t *record, failure *why);
 
+/* Puts new uploads on the disk, before a record names them and the old ones go. */
+void kept_flush(void);
+
 bool kept_forget(const hash *key, failure *why);
 
 /* The records of uploads, oldest first, each with its "key" added. */

@@ -38,10 +38,14 @@ static bool note_progress(void *unused, const import_progress *progress) {
     return goes_on;
 }
 
+static bool has_new_files(void) { return strcmp(wire_text(job.source.record, "upload"), job.old_upload.text) != 0; }
+
 static bool import_source(void *unused, int index, failure *why) {
     (void)unused, (void)index;
     import_options options = library_options(&job.source);
     options.report = note_progress;
+    /* New edits must fit the files, but new files need not fit old edits. */
+    if (has_new_files()) return library_import(job.source.path, options, &job.imported, why);
     return import_song_with(job.source.path, &options, &job.imported, why);
 }
 
@@ -54,8 +58,9 @@ static void import(void *unused) {
 static void commit(void *unused) {
     (void)unused;
     const char *upload = wire_text(job.source.record, "upload");
+    if (job.succeeded && has_new_files()) kept_flush();
     job.succeeded = job.succeeded && kept_write(&job.source.key, job.source.record, &job.why);
-    if (strcmp(upload, job.old_upload.text) != 0) kept_remove_upload(job.succeeded ? job.old_upload.text : upload);
+    if (has_new_files()) kept_remove_upload(job.succeeded ? job.old_upload.text : upload);
 }
 
 static void finish(void *unused) {

@@ -63,9 +63,45 @@ def test_a_session_plays_on_while_its_song_is_edited_and_removed(server):
     assert edit(server, edited)["song"] == song
     server.api("DELETE", f"songs/{edit(server, song, title='Other')['song']}")
     assert titles(server) == [] and server.status()["song_id"] == song
+    assert first_segment(server, song).content.startswith(b"OggS")
+
+
+def first_segment(server, song):
     manifest = json.loads(server.request("GET", f"/songs/{song}/song.json").content)
     [name] = manifest["packed"]["arrangements"][0]["stems"][0]["segments"]
-    assert server.request("GET", f"/songs/{song}/{name}.opus").content.startswith(b"OggS")
+    return server.request("GET", f"/songs/{song}/{name}.opus")
+
+
+def pack_band(room):
+    for name, content in BAND.items():
+        (room.home("Band") / name).write_bytes(content)
+    assert room.run("tutti", "pack", room.home("Band"), room.folder / "packed").returncode == 0
+    return room.folder / "packed"
+
+
+def test_a_packed_folder_can_be_uploaded_again(room, server):
+    packed = pack_band(room)
+    files = {str(path.relative_to(packed)): path.read_bytes() for path in packed.rglob("*.*")}
+    song = upload(server, "Band", files)["song"]
+    assert upload(server, "Band", files, replaces=song)["song"] == song
+    assert first_segment(server, song).status == 200
+    assert server.api("POST", f"songs/{song}/edits", {"edits": {"title": "Other"}})[0] == 409
+
+
+def test_a_link_in_a_packed_folder_gives_guests_nothing(room):
+    packed = pack_band(room)
+    (packed / f"segments/{'0' * 32}.opus").symlink_to(room.home("Band") / "bass.wav")
+    server = room.server(packed)
+    assert server.request("GET", f"/songs/{server.status()['song_id']}/{'0' * 32}.opus").status == 404
+
+
+def test_new_files_need_not_fit_old_edits_and_the_room_keeps_its_song(room, server):
+    song = edit(server, upload(server, "Band", BAND)["song"], layers=[{"name": "low", "file": "bass"}])["song"]
+    server.api("POST", "sessions/main/song", {"song": song})
+    renamed = upload(server, "Band", {"one.wav": beep(200), "two.wav": beep(300)}, replaces=song)["song"]
+    assert "passed over" in server.api("GET", f"songs/{renamed}")[1]["guesses"][-1]
+    server.stop()
+    assert room.server().status()["song_id"] == renamed
 
 
 def test_what_fails_leaves_the_library_as_it_was(server):

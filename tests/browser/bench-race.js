@@ -54,8 +54,8 @@ function listenForTouches() {
 }
 
 /**
- * From the browser's stamp on a press until the engine leaves the sound card. An emulated finger reaches a page that
- * is drawing more than a frame after its stamp, so a mouse, which takes the same path in the page, is measured too.
+ * From the browser's stamp on a press until the engine leaves the sound card. The finger is a synthetic gesture:
+ * Input.dispatchTouchEvent holds a touch back until a frame has been drawn, even on a page that does nothing else.
  */
 async function press(device) {
   const card = makeCard();
@@ -63,10 +63,10 @@ async function press(device) {
   await server.ctl('stop');
   const page = await joinPhone(browser, server, 'Ada', undefined, listenForTouches);
   const devtools = await page.context().newCDPSession(page);
-  const finger = (type, touchPoints) => devtools.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const [down, up] = {
-    finger: [() => finger('touchStart', [{ x: 200, y: 400 }]), () => finger('touchEnd', [])],
-    mouse: [() => page.mouse.down(), () => page.mouse.up()],
+  const tap = {
+    finger: () =>
+      devtools.send('Input.synthesizeTapGesture', { x: 200, y: 400, duration: 150, gestureSourceType: 'touch' }),
+    mouse: () => page.mouse.down().then(() => sleep(150)).then(() => page.mouse.up()),
   }[device];
   await page.mouse.move(200, 400);
   await server.ctl('race', 'cars', '1');
@@ -75,9 +75,7 @@ async function press(device) {
   await reaches(server, 'race');
   const delaysMs = [];
   while (delaysMs.length < TOUCHES) {
-    await down();
-    await sleep(150);
-    await up();
+    await tap();
     await sleep(450 + 7 * (delaysMs.length % 6));
     const touchedS = nowS() + ((await page.evaluate('window.touchedMs')) - Date.now()) / 1000;
     const { samples, rate } = card.take(touchedS, touchedS + 0.4);

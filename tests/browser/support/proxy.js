@@ -17,7 +17,8 @@ export async function startProxy(server) {
     strandSockets: () => sockets.forEach((socket) => socket.unpipe().pause()),
     stop() {
       sockets.forEach((socket) => socket.destroy());
-      listener.close().closeAllConnections();
+      listener.close();
+      listener.closeAllConnections();
     },
   };
 

@@ -1,9 +1,9 @@
 // The frame round the views: the key, the tabs, the deck and the keyboard.
 import { byId, element, setText } from '../../common/web/dom.js';
-import { setAttribute } from './controls.js';
+import { setAttribute } from '../../common/web/control/controls.js';
 import { makeDeck } from './deck.js';
-import { icon } from './icons.js';
-import { isKeyShaped, recall, remember, takeKeyFromAddress } from './key.js';
+import { icon } from '../../common/web/control/icons.js';
+import { isKeyShaped, recall, remember, takeKeyFromAddress } from '../../common/web/control/key.js';
 import { Room } from './room.js';
 import { openSessions } from './sessions.js';
 import { listenForShortcuts } from './shortcuts.js';

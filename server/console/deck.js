@@ -1,7 +1,7 @@
 /** @import { Part, Session } from './types.js' */
 import { element, setText } from '../../common/web/dom.js';
-import { button, childrenByName, fader, setAttribute, setPressed, toggle } from './controls.js';
-import { icon } from './icons.js';
+import { button, childrenByName, fader, setAttribute, setPressed, toggle } from '../../common/web/control/controls.js';
+import { icon } from '../../common/web/control/icons.js';
 
 const MOST_BARS_DRAWN = 32;
 

@@ -1,7 +1,7 @@
 /** @import { Position, Session, Song } from './types.js' */
-import { call, explain, follow, Refusal } from './api.js';
-import { recall, remember } from './key.js';
-import { notify } from './notice.js';
+import { call, explain, follow, Refusal } from '../../common/web/control/api.js';
+import { recall, remember } from '../../common/web/control/key.js';
+import { notify } from '../../common/web/control/notice.js';
 import { Roster } from './roster.js';
 
 export const DEFAULT_SESSION = 'main';

@@ -50,7 +50,7 @@
  * @typedef {object} View
  * @property {string} id its fragment in the address
  * @property {string} label
- * @property {import('./icons.js').IconName} icon
+ * @property {import('../../common/web/control/icons.js').IconName} icon
  * @property {(room: import('./room.js').Room) => Part} make
  * @property {(status: Session) => string} [badge] shown on its tab
  * @property {boolean} [standsAlone] shown without the deck, and usable while the server is away

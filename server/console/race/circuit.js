@@ -7,7 +7,7 @@ import { Hud } from '../../../common/web/race/hud.js';
 import { disc } from '../../../common/web/race/paint.js';
 import { grown, Picture } from '../../../common/web/race/picture.js';
 import { laneColour } from '../../../common/web/race/words.js';
-import { watchHold } from '../controls.js';
+import { watchHold } from '../../../common/web/control/controls.js';
 
 /** Far apart, and by position on the keyboard. */
 export const PLAYER_KEYS = { KeyA: 'A', KeyL: 'L', KeyV: 'V', ArrowUp: '↑' };

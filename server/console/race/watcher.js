@@ -7,7 +7,7 @@ import { Link } from '../../../client/web/speaker/link.js';
 import { Prober } from '../../../client/web/speaker/prober.js';
 import { Engines } from '../../../common/web/race/engines.js';
 import { Game } from '../../../common/web/race/game.js';
-import { call } from '../api.js';
+import { call } from '../../../common/web/control/api.js';
 
 const PROBE_RATE = { joining_hz: 100, steady_hz: 8 };
 

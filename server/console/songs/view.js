@@ -1,7 +1,7 @@
 import { element } from '../../../common/web/dom.js';
-import { call, explain } from '../api.js';
-import { button, childrenByName, counted, openDialog, panel, setAttribute } from '../controls.js';
-import { notify } from '../notice.js';
+import { call, explain } from '../../../common/web/control/api.js';
+import { button, childrenByName, counted, openDialog, panel, setAttribute } from '../../../common/web/control/controls.js';
+import { notify } from '../../../common/web/control/notice.js';
 import { makeChanges } from './changes.js';
 import { droppedFrom, pickedFrom } from './picked.js';
 import { makeSheet } from './sheet.js';

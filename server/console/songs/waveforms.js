@@ -1,5 +1,5 @@
 // A song's peaks, fetched a layer at a time because the server decodes the audio for them.
-import { Refusal, send } from '../api.js';
+import { Refusal, send } from '../../../common/web/control/api.js';
 
 const RETRY_MS = 500;
 const TOO_MANY = 429;

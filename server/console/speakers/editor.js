@@ -1,6 +1,6 @@
 import { element } from '../../../common/web/dom.js';
-import { button, fader, field, form, guardedButton, openDialog } from '../controls.js';
-import { icon } from '../icons.js';
+import { button, fader, field, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
+import { icon } from '../../../common/web/control/icons.js';
 
 /**
  * The dialog for one speaker. It sends only what the host has changed, since the guest may be changing things too.

@@ -1,6 +1,6 @@
 import { layerColour } from '../../../common/web/colours.js';
 import { element, setText } from '../../../common/web/dom.js';
-import { childrenByName, chooser, counted, fader, panel, setPressed, toggle } from '../controls.js';
+import { childrenByName, chooser, counted, fader, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 
 /** @type {Record<string, string>} */
 const MODE_MEANINGS = { 'build-up': 'Each speaker adds one layer', spread: 'All layers, shared out' };

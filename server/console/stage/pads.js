@@ -1,5 +1,5 @@
 import { element, setText } from '../../../common/web/dom.js';
-import { button, childrenByName, chooser, panel, setAttribute, setPressed } from '../controls.js';
+import { button, childrenByName, chooser, panel, setAttribute, setPressed } from '../../../common/web/control/controls.js';
 
 const PAD_KEYS = [...'1234567890'];
 const SWITCH_POINTS = { beat: 'Beat', bar: 'Bar', phrase: 'Phrase' };

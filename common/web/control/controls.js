@@ -1,4 +1,4 @@
-import { element, setText } from '../../common/web/dom.js';
+import { element, setText } from '../dom.js';
 import { icon } from './icons.js';
 
 const SETTLE_MS = 400; // for the event that confirms a fader's last move

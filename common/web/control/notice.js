@@ -1,4 +1,4 @@
-import { byId } from '../../common/web/dom.js';
+import { byId } from '../dom.js';
 
 const SHOWN_MS = 6000;
 const notice = byId('notice');

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "client/native/devices.h"
+#include "audio/devices.h"
 #include "client/native/follower.h"
 #include "client/native/output.h"
 #include "client/native/status_line.h"
@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
     if (!address_parse(count ? words[0] : DEFAULT_URL, &server, &why)) arguments_reject("%s", why.text);
     if (name && !wire_check_speaker_name(name, &why)) arguments_reject("--name: %s", why.text);
 
-    if (list_devices ? devices_list(&why) : play(name, device, state_dir, &why)) return EXIT_SUCCESS;
+    if (list_devices ? devices_list(DEVICES_OUTPUT, &why) : play(name, device, state_dir, &why)) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;
 }

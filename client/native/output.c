@@ -4,9 +4,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "client/native/devices.h"
+#include "audio/devices.h"
 #include "client/native/handover.h"
-#include "client/native/trackside.h"
+#include "client/native/sound_chain.h"
 #include "core/clock/dac_fit.h"
 #include "os/log.h"
 #include "os/monotonic.h"
@@ -21,13 +21,13 @@ static const char *device_name;
 static PaStream *stream;
 static scene silence, scene_slots[3];
 static handover scenes = HANDOVER_OF(scene_slots);
-static int idle_watches;
+static int idle_watches, wanted_channels = 2, card_channels;
 static bool priority_asked, priority_refused;
 
 /* The audio thread's own, once the stream runs. */
-static player speaker;
+static int channels;
 static dac_fit dac;
-static int64_t frames_given;
+static _Atomic int64_t frames_given;
 static double usual_latency_s, period_s;
 
 static _Atomic pthread_t audio_thread;
@@ -44,18 +44,17 @@ static int on_period(const void *input, void *out, unsigned long frames, const P
     if (flags & paOutputUnderflow) {
         atomic_fetch_add(&underruns, 1);
         dac_fit_restart(&dac);
-        player_interrupt(&speaker);
+        sound_chain_interrupt();
     }
     const double queued_ns = 1e9 * (latency_s > 0 && latency_s < MAX_LATENCY_S ? latency_s : usual_latency_s);
     dac_fit_observe_queue(&dac, frames_given, queued_ns, now_ns);
     if (dac_fit_is_settled(&dac)) {
         const scene *latest = handover_take(&scenes);
         const double leaves_ns = dac_fit_leaves_ns(&dac, frames_given);
-        player_render(&speaker, latest, leaves_ns, dac.frame_ns, out, (int)frames);
-        trackside_mix(latest, leaves_ns, dac.frame_ns, out, (int)frames);
-        atomic_store(&oldest_revision, player_oldest_revision(&speaker));
+        sound_chain_render(latest, leaves_ns, dac.frame_ns, out, (int)frames);
+        atomic_store(&oldest_revision, sound_chain_oldest_revision());
     } else {
-        memset(out, 0, frames * speaker.outputs * sizeof(float));
+        memset(out, 0, frames * channels * sizeof(float));
     }
     frames_given += (int64_t)frames;
     atomic_store(&audio_thread, pthread_self());
@@ -76,9 +75,17 @@ static void ask_for_priority(void) {
                  strerror(error), PRIORITY);
 }
 
+/* A card of some size is opened whole, so that using one more of its channels later needs no gap. */
+static int choose_channels(void) {
+    const bool whole = wanted_channels > card_channels || (wanted_channels > 2 && card_channels <= ROUTING_MAX_OUTPUTS);
+    return whole ? card_channels : wanted_channels;
+}
+
 static bool start_stream(PaDeviceIndex device, failure *why) {
     const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
-    const PaStreamParameters format = {device, info->maxOutputChannels > 1 ? 2 : 1, paFloat32, QUEUE_S, NULL};
+    card_channels = info->maxOutputChannels;
+    channels = choose_channels();
+    const PaStreamParameters format = {device, channels, paFloat32, QUEUE_S, NULL};
     const double rate_hz =
         Pa_IsFormatSupported(NULL, &format, SONG_RATE) == paFormatIsSupported ? SONG_RATE : info->defaultSampleRate;
     if (rate_hz < PLAYER_MIN_RATE || rate_hz > PLAYER_MAX_RATE)
@@ -91,14 +98,13 @@ static bool start_stream(PaDeviceIndex device, failure *why) {
     if (error == paNoError) {
         period_s = (double)period_frames / rate_hz;
         usual_latency_s = Pa_GetStreamInfo(stream)->outputLatency;
-        player_init(&speaker, rate_hz, format.channelCount);
+        sound_chain_set_format(rate_hz, channels);
         dac_fit_init(&dac, rate_hz);
-        trackside_set_format(rate_hz, format.channelCount);
         error = Pa_StartStream(stream);
     }
     if (error != paNoError)
         return FAIL(why, "the sound card %s cannot be opened: %s", info->name, Pa_GetErrorText(error));
-    log_line("playing on %s, %s at %.0f Hz", info->name, format.channelCount == 1 ? "mono" : "stereo", rate_hz);
+    log_line("playing on %s, %d channel%s at %.0f Hz", info->name, channels, channels == 1 ? "" : "s", rate_hz);
     priority_asked = false;
     return true;
 }
@@ -110,8 +116,8 @@ static void let_go(void) {
 }
 
 static bool open_device(failure *why) {
-    if (!devices_scan(why)) return false;
-    const PaDeviceIndex device = devices_find(device_name, why);
+    if (!devices_scan(DEVICES_OUTPUT, why)) return false;
+    const PaDeviceIndex device = devices_find(DEVICES_OUTPUT, device_name, why);
     if (device != paNoDevice && start_stream(device, why)) return true;
     let_go();
     return false;
@@ -142,10 +148,20 @@ void output_watch(void) {
     if (open_device(&why)) idle_watches = 0;
 }
 
+void output_want_channels(int count) {
+    if (count <= wanted_channels) return;
+    wanted_channels = count;
+    failure why;
+    if (!stream || choose_channels() == channels) return;
+    let_go();
+    if (!open_device(&why)) log_line("%s", why.text);
+}
+
 void output_show(const scene *latest) { handover_put(&scenes, latest); }
 
 uint64_t output_oldest_revision(void) { return stream ? atomic_load(&oldest_revision) : UINT64_MAX; }
 
 output_health output_check(void) {
-    return (output_health){stream, 1e9 * (usual_latency_s + period_s), atomic_load(&underruns)};
+    return (output_health){stream, 1e9 * (usual_latency_s + period_s), atomic_load(&underruns), frames_given,
+                           card_channels};
 }

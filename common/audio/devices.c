@@ -1,0 +1,85 @@
+#include "audio/devices.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define HOW_TO_LIST "`%s --list-devices` lists them"
+#define NONE_FOUND "no %s was found; check that one is connected and that this user is in the audio group"
+
+static const struct {
+    const char *noun, *channel, *command;
+} WORDS[] = {[DEVICES_OUTPUT] = {"sound card", "output", "tutti-speaker"},
+             [DEVICES_INPUT] = {"microphone", "input", "tutti calibrate"}};
+
+static int kept_stderr;
+static char last_words[256];
+
+/* PortAudio 19.6 fails an assertion when ALSA's configuration has no device at all. */
+static void on_abort(int number) {
+    (void)number;
+    _exit(write(kept_stderr, last_words, strlen(last_words)) < 0 ? 2 : 1);
+}
+
+bool devices_scan(devices_kind kind, failure *why) {
+    snprintf(last_words, sizeof last_words, "%s: " NONE_FOUND "; " HOW_TO_LIST "\n", program_invocation_short_name,
+             WORDS[kind].noun, WORDS[kind].command);
+    /* ALSA and JACK print about a hundred lines on devices that they merely looked for. */
+    kept_stderr = dup(STDERR_FILENO);
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    signal(SIGABRT, on_abort);
+    const PaError error = Pa_Initialize();
+    signal(SIGABRT, SIG_DFL);
+    dup2(kept_stderr, STDERR_FILENO);
+    close(kept_stderr);
+    close(nowhere);
+    return error == paNoError || FAIL(why, "no %s can be used: %s; " HOW_TO_LIST, WORDS[kind].noun,
+                                      Pa_GetErrorText(error), WORDS[kind].command);
+}
+
+static int channels_of(devices_kind kind, PaDeviceIndex device) {
+    const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
+    return kind == DEVICES_INPUT ? info->maxInputChannels : info->maxOutputChannels;
+}
+
+static PaDeviceIndex default_of(devices_kind kind) {
+    return kind == DEVICES_INPUT ? Pa_GetDefaultInputDevice() : Pa_GetDefaultOutputDevice();
+}
+
+PaDeviceIndex devices_find(devices_kind kind, const char *name, failure *why) {
+    if (!name) {
+        failure_set(why, NONE_FOUND "; " HOW_TO_LIST, WORDS[kind].noun, WORDS[kind].command);
+        return default_of(kind);
+    }
+    PaDeviceIndex found = paNoDevice;
+    int matches = 0;
+    for (PaDeviceIndex device = 0; device < Pa_GetDeviceCount(); device++) {
+        const char *its_name = Pa_GetDeviceInfo(device)->name;
+        if (!channels_of(kind, device) || !strcasestr(its_name, name)) continue;
+        if (strcmp(its_name, name) == 0) return device;
+        found = device;
+        matches++;
+    }
+    failure_set(why, "--device %s: %s %s%s that name; " HOW_TO_LIST, name, matches ? "several" : "no free",
+                WORDS[kind].noun, matches ? "s have" : " has", WORDS[kind].command);
+    return matches == 1 ? found : paNoDevice;
+}
+
+bool devices_list(devices_kind kind, failure *why) {
+    if (!devices_scan(kind, why)) return false;
+    int count = 0;
+    for (PaDeviceIndex device = 0; device < Pa_GetDeviceCount(); device++) {
+        const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
+        const int channels = channels_of(kind, device);
+        if (!channels) continue;
+        printf("%-44s %3d %s%s %6.0f Hz%s\n", info->name, channels, WORDS[kind].channel, channels == 1 ? " " : "s",
+               info->defaultSampleRate, device == default_of(kind) ? "  (default)" : "");
+        count++;
+    }
+    Pa_Terminate();
+    return count || FAIL(why, NONE_FOUND, WORDS[kind].noun);
+}

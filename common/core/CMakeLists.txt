@@ -1,9 +1,11 @@
 add_library(tutti_core STATIC
   clock/arrival.c clock/burst.c clock/clock_fit.c clock/clock_sync.c clock/dac_fit.c clock/envelope.c clock/probe.c
-  dsp/audience.c dsp/chebyshev.c dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c
-  dsp/soundscape.c dsp/source.c dsp/voices.c
-  music/mixer.c music/player.c music/requests.c music/score.c music/seats.c music/shelf.c music/song_shape.c
-  music/signals.c music/stage.c music/timeline.c
+  dsp/audience.c dsp/chebyshev.c dsp/cues.c dsp/high_pass.c
+  dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c
+  dsp/soundscape.c dsp/source.c dsp/sweep.c dsp/voices.c
+  music/mixer.c music/player.c music/requests.c music/routing.c
+  music/score.c music/seats.c music/shelf.c music/song_shape.c
+  music/signals.c music/stage.c music/timeline.c music/tour.c
   race/computer.c race/heat.c race/messages.c race/physics.c race/route.c race/sound.c race/table.c race/track.c
   race/view.c race/walk.c)
 target_include_directories(tutti_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

@@ -9,6 +9,7 @@
 #include "client/native/loader.h"
 #include "client/native/output.h"
 #include "client/native/prober.h"
+#include "client/native/room_effects.h"
 #include "client/native/songs.h"
 #include "client/native/trackside.h"
 #include "net/wire.h"
@@ -49,10 +50,13 @@ static void report(void) {
     const clock_sync *clock = prober_clock();
     const output_health health = output_check();
     const double now_ns = (double)monotonic_ns();
+    const song *coming = wire_song_of_shape(staged.shown.music.coming);
     int64_t shift_frames;
     reported_ready = is_ready();
     reported_shift = stage_carry(&staged, clock, &shift_frames);
-    link_send(json_pack("{ss sb so* si si so* so*}", "type", "report", "ready", reported_ready, "unsure",
+    link_send(json_pack("{ss sI si ss* sb so* si si so* so*}", "type", "report", "frames", (json_int_t)health.frames,
+                        "channels", health.card_channels, "fetched",
+                        coming && loader_has_fetched_all() ? coming->id.text : NULL, "ready", reported_ready, "unsure",
                         reported_ready && clock_sync_is_unsure(clock, now_ns) ? json_true() : NULL, "lead_ms",
                         (int)(fmin(health.latency_ns + clock->slow_round_trip_ns, 60e9) / 1e6), "underruns",
                         health.underruns, "clock", clock->fit.solved ? describe_clock(clock, now_ns) : NULL, "shift",
@@ -77,23 +81,35 @@ static double fader(const json_t *position) {
     return json_is_number(position) ? fmin(fmax(json_number_value(position), 0), FULL_VOLUME) : FULL_VOLUME;
 }
 
+static int64_t frame_of(const json_t *frame) { return (int64_t)fmin(fmax(json_number_value(frame), 0), 1e15); }
+
 static void read_sound(const json_t *shared, const json_t *own_part, score *music) {
     const bool muted = settings.muted || json_is_true(json_object_get(shared, "muted"));
     double levels[SONG_MAX_LAYERS];
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
         levels[layer] = fader(json_array_get(json_object_get(shared, "levels"), layer));
     score_set_gains(music, muted ? 0 : fader(json_object_get(shared, "volume")), settings.volume, levels);
-    music->chirp_frame = (int64_t)fmin(fmax(json_number_value(json_object_get(own_part, "identify")), 0), 1e15);
+    music->signal_gain = score_gain_of_volume(fader(json_object_get(shared, "ceiling")));
+    music->chirp_frame = frame_of(json_object_get(own_part, "identify"));
+    music->sweep_frame = frame_of(json_object_get(own_part, "sweep"));
 }
 
 static bool offer_state(json_t *message, failure *why) {
     const json_t *own_part = json_object_get(message, "speaker");
     score music = {0};
+    room_share share;
+    hash coming;
     if (!wire_read_timeline(json_object_get(json_object_get(message, "session"), "timeline"), songs_need, &music.plan,
                             why) ||
         !wire_read_seating(json_object_get(own_part, "seating"), &music.seats, why) ||
-        !wire_read_settings(own_part, &settings, why))
+        !wire_read_settings(own_part, &settings, why) || !wire_read_routing(own_part, &music.routes, why) ||
+        !wire_read_room(json_object_get(own_part, "room"), &share, why))
         return false;
+    const song *packed =
+        hash_parse(wire_text(json_object_get(message, "session"), "coming"), &coming) ? songs_need(&coming) : NULL;
+    music.coming = packed ? &packed->shape : NULL;
+    room_effects_take(&share);
+    output_want_channels(routing_channel_count(&music.routes));
     read_sound(json_object_get(message, "session"), own_part, &music);
     json_incref(message);
     json_decref(state);
@@ -142,8 +158,9 @@ static void on_binary(const uint8_t *bytes, size_t size, double arrived_ns) {
 }
 
 static void on_opened(void) {
-    link_send(json_pack("{ss si ss ss ss sI}", "type", "hello", "protocol", PROTOCOL_VERSION, "token", own->token.text,
-                        "nonce", nonce.text, "name", own_name, "epoch", (json_int_t)staged.shown_epoch));
+    link_send(json_pack("{ss ss si ss ss ss sI}", "type", "hello", "version", TUTTI_VERSION, "protocol",
+                        PROTOCOL_VERSION, "token", own->token.text, "nonce", nonce.text, "name", own_name, "epoch",
+                        (json_int_t)staged.shown_epoch));
 }
 
 static void on_closed(void) {
@@ -165,7 +182,9 @@ bool follower_start(const address *server, const char *name, identity *own_ident
 }
 
 void follower_tick(void) {
-    if (songs_are_missing(&staged.offered.plan)) offer_state_again();
+    if (songs_are_missing(&staged.offered.plan) ||
+        (json_object_get(json_object_get(state, "session"), "coming") && !staged.offered.coming))
+        offer_state_again();
     loader_update();
     if (connected) report();
 }

@@ -7,6 +7,7 @@
 #include "client/native/prober.h"
 #include "client/native/songs.h"
 #include "client/native/supply.h"
+#include "core/music/tour.h"
 #include "net/loop.h"
 #include "os/monotonic.h"
 #include "song/segment.h"
@@ -26,14 +27,10 @@ static stage *staged;
 static void (*on_changed)(void);
 static shelf_needs needs;
 static load loads[MAX_LOADS], ahead;
-static shelf_tour tour;
+static segment_tour tour;
 static int fetched_ahead;
 static uv_timer_t timer;
 static bool stopped;
-
-/* Off the shelf, but the audio thread may be reading them until it reaches this revision. */
-static shelf leaving;
-static uint64_t leaving_revision;
 
 static void on_timer(uv_timer_t *unused) {
     (void)unused;
@@ -44,10 +41,6 @@ void loader_init(stage *to_stock, void (*changed)(void)) {
     staged = to_stock;
     on_changed = changed;
     loop_timer_init(&timer, NULL);
-}
-
-static void free_samples(shelf *held) {
-    while (held->count) free(held->segments[--held->count].samples);
 }
 
 static void shelve(segment_audio audio) {
@@ -65,7 +58,7 @@ static void on_done(supply_order *order, bool ok) {
     load *self = (load *)order;
     self->packed = NULL;
     if (ok && order->use) shelve(self->audio);
-    if (!ok && !order->use) tour = (shelf_tour){0}; /* goes round again, later */
+    if (!ok && !order->use) tour = (segment_tour){0}; /* goes round again, later */
     if (ok)
         loader_update();
     else if (!stopped)
@@ -99,18 +92,6 @@ static bool is_loading(void) {
     return ahead.packed;
 }
 
-/* False until the audio thread has let go. Loading waits for that, so that memory stays within the shelf's. */
-static bool make_room(void) {
-    if (output_oldest_revision() >= leaving_revision) free_samples(&leaving);
-    if (leaving.count) return false;
-    for (segment_audio surplus; shelf_take_surplus(&staged->shown.held, &needs, &surplus);)
-        shelf_add(&leaving, surplus);
-    if (!leaving.count) return true;
-    leaving_revision = ++staged->shown.revision;
-    on_changed();
-    return false;
-}
-
 static void prune_cache(void *unused) {
     (void)unused;
     cache_prune();
@@ -119,7 +100,7 @@ static void prune_cache(void *unused) {
 static void fetch_ahead(double now_ns) {
     const clock_sync *clock = prober_clock();
     if (!clock->locked || now_ns - clock->started_ns < QUIET_START_NS || !supply_can_cache()) return;
-    for (segment_key key; shelf_tour_next(&tour, &staged->shown.music, &needs, &key);) {
+    for (segment_key key; tour_next(&tour, &staged->shown.music, &needs, &key);) {
         if (!start_load(&ahead, key, false)) continue;
         if (fetched_ahead++ % FILES_BETWEEN_PRUNES == 0) loop_background(prune_cache, NULL, NULL);
         return;
@@ -131,8 +112,9 @@ void loader_update(void) {
     const double now_ns = (double)monotonic_ns();
     const uint64_t revision = staged->shown.revision;
     stage_find_needs(staged, prober_clock(), now_ns, &needs);
+    const bool has_room = stage_make_room(staged, &needs, output_oldest_revision(), free);
     if (staged->shown.revision != revision) on_changed();
-    if (!make_room()) {
+    if (!has_room) { /* loading waits, so that memory stays within the shelf's */
         uv_timer_start(&timer, on_timer, RELEASE_POLL_MS, 0);
         return;
     }
@@ -144,13 +126,17 @@ void loader_update(void) {
 
 bool loader_is_ready(void) { return shelf_has_first(&staged->shown.held, &needs); }
 
+bool loader_has_fetched_all(void) {
+    return !supply_can_cache() || (!ahead.packed && tour_is_over(&tour, &staged->shown.music, &needs));
+}
+
 void loader_stop(void) {
     stopped = true;
     uv_timer_stop(&timer);
 }
 
 void loader_free(void) {
-    free_samples(&leaving);
-    free_samples(&staged->shown.held);
+    shelf_clear(&staged->leaving, free);
+    shelf_clear(&staged->shown.held, free);
     songs_free();
 }

@@ -12,6 +12,9 @@ void loader_update(void);
 /* Whether what plays now is on the shelf. */
 bool loader_is_ready(void);
 
+/* Whether the cache has all that it will get of the songs in the score. */
+bool loader_has_fetched_all(void);
+
 /* Starts nothing more. Call it before the loop closes, and loader_free() after. */
 void loader_stop(void);
 void loader_free(void);

@@ -13,6 +13,9 @@ void output_close(void);
 /* Once a second: raises the audio thread's priority, and reopens a card that has stopped asking for sound. */
 void output_watch(void);
 
+/* Opens the card again if it has channels among these that are not open. */
+void output_want_channels(int count);
+
 void output_show(const scene *latest);
 
 /* What only earlier revisions point to may be freed. */
@@ -22,6 +25,8 @@ typedef struct {
     bool playing;
     double latency_ns; /* from a new scene until it is heard */
     int underruns;
+    int64_t frames; /* that the card has taken */
+    int card_channels;
 } output_health;
 
 output_health output_check(void);

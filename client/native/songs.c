@@ -5,7 +5,7 @@
 #include "client/native/supply.h"
 
 /* More than a host can put into a timeline by hand; beyond it, a song waits for an earlier one to leave. */
-enum { MAX_SONGS = 8 };
+enum { MAX_SONGS = 16 };
 
 typedef struct {
     supply_order order; /* first, so that the order leads back here */
@@ -59,7 +59,8 @@ void songs_prune(const stage *staged, uint64_t oldest_revision) {
     if (oldest_revision < staged->shown.revision) return;
     for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) {
         if (slot->loading || !slot->packed || has_song(&staged->offered.plan, &slot->packed->shape) ||
-            has_song(&staged->shown.music.plan, &slot->packed->shape))
+            has_song(&staged->shown.music.plan, &slot->packed->shape) ||
+            staged->offered.coming == &slot->packed->shape || staged->shown.music.coming == &slot->packed->shape)
             continue;
         song_free(slot->packed);
         slot->packed = NULL;

@@ -40,7 +40,7 @@ static description describe_music(const scene *shown, double now_ns) {
     const timeline_pass pass = timeline_pass_at(entry, frame);
     const song *packed = wire_song_of(entry);
     char layers[160];
-    describe_layers(packed, seats_layers(place, entry->song->layer_count), layers, sizeof layers);
+    describe_layers(packed, score_layers(music, place, entry->song), layers, sizeof layers);
     snprintf(said.doing, sizeof said.doing, "seat %d plays %s in %.60s", place.seat, layers,
              packed->arrangement_names[pass.arrangement]);
     if (song_shape_has_tempo(entry->song))

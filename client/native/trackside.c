@@ -37,7 +37,8 @@ void trackside_mix(const scene *latest, double leaves_ns, double frame_ns, float
     if (bank && !sound_is_set_up) sound_is_set_up = race_sound_init(&sound, bank, device_rate_hz, device_outputs);
     if (!sound_is_set_up) return;
     const race_view *race = handover_take(&views);
-    soundscape_set_mix_gain(&sound.scape, latest->music.effects_gain);
+    soundscape_set_mix_gain(&sound.scape,
+                            latest->music.effects_gain * routing_output(&latest->music.routes, 0, device_outputs).gain);
     for (int done = 0; done < count; done += PLAYER_BLOCK_FRAMES) {
         const double frame = player_frame_at(latest, leaves_ns + done * frame_ns);
         race_sound_follow(&sound, race, frame, 0);

@@ -1,3 +1,3 @@
-add_library(tutti_net STATIC address.c dial.c fetch.c host_key.c inbox.c loop.c stamped.c wire.c)
+add_library(tutti_net STATIC address.c dial.c fetch.c host_key.c inbox.c loop.c stamped.c wire.c wire_room.c)
 target_link_libraries(tutti_net PUBLIC tutti_song)
 tutti_use(tutti_net libwebsockets libuv)

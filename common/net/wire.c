@@ -8,7 +8,9 @@
 #include "os/text.h"
 #include "song/fields.h"
 
-const char *const SEAT_MODE_NAMES[] = {[SEATS_BUILD_UP] = "build-up", [SEATS_SPREAD] = "spread", NULL};
+const char *const SEAT_MODE_NAMES[] = {
+    [SEATS_BUILD_UP] = "build-up", [SEATS_SPREAD] = "spread", [SEATS_PINNED] = "pinned", NULL};
+const char *const DEALT_MODE_NAMES[] = {[SEATS_BUILD_UP] = "build-up", [SEATS_SPREAD] = "spread", NULL};
 const char *const SWITCH_POINT_NAMES[] = {
     [SWITCH_ON_BAR] = "bar", [SWITCH_ON_BEAT] = "beat", [SWITCH_ON_PHRASE] = "phrase", NULL};
 
@@ -89,20 +91,26 @@ bool wire_read_settings(const json_t *object, speaker_settings *settings, failur
     return true;
 }
 
-const song *wire_song_of(const timeline_entry *entry) {
-    return entry->song ? (const song *)((const char *)entry->song - offsetof(song, shape)) : NULL;
+const song *wire_song_of_shape(const song_shape *shape) {
+    return shape ? (const song *)((const char *)shape - offsetof(song, shape)) : NULL;
 }
+
+const song *wire_song_of(const timeline_entry *entry) { return wire_song_of_shape(entry->song); }
 
 #define ENTRY_FORMAT "{sI ss sb si si sI sI}"
 #define PLACE_FORMAT "{sI ss si si}"
 
+static json_t *describe_entry(const timeline_entry *e) {
+    json_t *entry = json_pack(ENTRY_FORMAT, "start", (json_int_t)e->start_frame, "song", wire_song_of(e)->id.text,
+                              "playing", e->playing, "arrangement", e->arrangement, "order_step", e->order_step, "grid",
+                              (json_int_t)e->grid_frame, "origin_beat", (json_int_t)e->origin_beat);
+    if (e->fade_frames) json_object_set_new(entry, "fade", json_integer(e->fade_frames));
+    return entry;
+}
+
 json_t *wire_timeline(const timeline *plan) {
     json_t *entries = json_array();
-    for (const timeline_entry *e = plan->entries; e < plan->entries + plan->count; e++)
-        json_array_append_new(entries, json_pack(ENTRY_FORMAT, "start", (json_int_t)e->start_frame, "song",
-                                                 wire_song_of(e)->id.text, "playing", e->playing, "arrangement",
-                                                 e->arrangement, "order_step", e->order_step, "grid",
-                                                 (json_int_t)e->grid_frame, "origin_beat", (json_int_t)e->origin_beat));
+    for (int i = 0; i < plan->count; i++) json_array_append_new(entries, describe_entry(&plan->entries[i]));
     return entries;
 }
 
@@ -114,7 +122,7 @@ static bool read_entry(json_t *value, const song *(*find_song)(const hash *id), 
     *e = (timeline_entry){0};
     if (json_unpack(value, ENTRY_FORMAT, "start", &start, "song", &name, "playing", &playing, "arrangement",
                     &e->arrangement, "order_step", &e->order_step, "grid", &grid, "origin_beat", &origin) != 0 ||
-        !hash_parse(name, &id))
+        !hash_parse(name, &id) || json_unpack(value, "{s?i}", "fade", &e->fade_frames) != 0)
         return false;
     const song *found = find_song(&id);
     e->song = found ? &found->shape : NULL;

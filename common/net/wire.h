@@ -28,6 +28,7 @@ typedef struct {
 #define DEFAULT_SETTINGS ((speaker_settings){.volume = FULL_VOLUME})
 
 extern const char *const SEAT_MODE_NAMES[], *const SWITCH_POINT_NAMES[]; /* each ends with NULL */
+extern const char *const DEALT_MODE_NAMES[]; /* the modes in which a seat alone decides its layers */
 
 /* One JSON object. NULL on failure. */
 json_t *wire_parse(const char *bytes, size_t size, failure *why);
@@ -56,6 +57,7 @@ bool wire_read_settings(const json_t *object, speaker_settings *settings, failur
 
 /* The song that a timeline entry's shape belongs to. */
 const song *wire_song_of(const timeline_entry *entry);
+const song *wire_song_of_shape(const song_shape *shape);
 
 json_t *wire_timeline(const timeline *plan);
 

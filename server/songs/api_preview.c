@@ -103,7 +103,7 @@ json_t *api_audition(api_call *call) {
     int mode = SEATS_BUILD_UP;
     if (!fields_int(call->body, "speakers", 1, MAX_SEATS, &wanted.place.sharers, &call->why) ||
         !fields_int(call->body, "seat", 1, wanted.place.sharers, &wanted.place.seat, &call->why) ||
-        !wire_read_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why) ||
+        !wire_read_choice(call->body, "mode", DEALT_MODE_NAMES, &mode, &call->why) ||
         !fields_number(call->body, "from_seconds", 0, SONG_MAX_HOURS * 3600, &wanted.from_seconds, &call->why))
         return NULL;
     if (json_object_get(call->body, "arrangement"))

@@ -98,14 +98,14 @@ bool preview_audition(const imported_song *imported, seat_place place, int arran
         float block[CHANNELS][BLOCK_FRAMES];
         const int count = MIN(frames - done, BLOCK_FRAMES);
         const int channels =
-            mixer_render(&self->music, &self->held, from_frame + done, count, (float *[]){block[0], block[1]});
+            mixer_render(&self->music, &self->held, 0, from_frame + done, count, (float *[]){block[0], block[1]});
         for (int i = 0; i < count * CHANNELS; i++) {
             const float fade = fminf((float)(frames - done - (i >> 1)) / EDGE_FRAMES, 1);
             const long sample = lrintf(fade * SEGMENT_FULL_SCALE * block[channels == 2 ? i & 1 : 0][i >> 1]);
             *out++ = htole16((uint16_t)MAX(MIN(sample, INT16_MAX), INT16_MIN));
         }
     }
-    while (self->held.count) free(self->held.segments[--self->held.count].samples);
+    shelf_clear(&self->held, free);
     free(self);
     return ok;
 }

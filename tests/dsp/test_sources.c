@@ -102,7 +102,7 @@ static void a_sprite_starts_on_its_frame_at_any_rate(void **unused) {
         const int end = start + (int)rate_hz;
         soundscape_init(&scape, bank, rate_hz, 1, soundscape_defaults());
         soundscape_set_listeners(&scape, &(sound_listener){.mine = true}, 1);
-        const sound_sprite sprite = {SOUND_COUNTDOWN + run % 6, origin + start * step, run % 8 < 4, 0, -0.1F};
+        const sound_sprite sprite = {SOUND_COUNTDOWN + run % 6, origin + start * step, run % 8 < 4, 0, -0.1F, 0};
         assert_true(soundscape_play(&scape, sprite));
         for (int at = 0; at < end + 600; at += block) soundscape_render(&scape, origin + at * step, out + at, block);
         for (int i = 0; i < start; i++) assert_true(out[i] == 0);

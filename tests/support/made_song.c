@@ -37,9 +37,7 @@ void made_song_shelve(shelf *held, const song_shape *song, int channels, stem_fo
                 if (!shelf_add(held, make_segment(song, key, channels, formula))) abort();
 }
 
-void made_song_clear(shelf *held) {
-    while (held->count) free(held->segments[--held->count].samples);
-}
+void made_song_clear(shelf *held) { shelf_clear(held, free); }
 
 score made_song_score(int seat) {
     score music = {.seats = {1, {{.start_frame = -SONG_RATE, .seat = seat}}}};

@@ -51,7 +51,7 @@ static void render(int from, int to) {
         size = 1 + (size * 7 + from) % 1500;
         if (size > to - from) size = to - from;
         player_render(&speaker, &shown, from * speaker.nominal_frame_ns, speaker.nominal_frame_ns,
-                      heard + from * speaker.outputs, size);
+                      heard + from * speaker.channels, size);
     }
 }
 
@@ -215,6 +215,7 @@ static void clicks_fall_on_the_beat_and_the_chirp_passes_a_mute(void **state) {
     (void)state;
     start(tone, SONG_RATE, 2);
     shown.music.layer_gains[0] = 0;
+    shown.music.signal_gain = 1;
     shown.music.clicks = true;
     shown.music.chirp_frame = 4 * BAR + 100;
     shown.revision++;

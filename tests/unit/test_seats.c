@@ -1,5 +1,6 @@
 /* Which layers seats play, and which segments that keeps on the shelf. */
 #include "core/music/requests.h"
+#include "core/music/tour.h"
 #include "tests/support/check.h"
 #include "tests/support/made_song.h"
 
@@ -78,9 +79,9 @@ static void the_tour_lists_each_segment_of_the_seat_once(void **state) {
     request_play(&music.plan, 0);
     shelf_find_needs(&music, 9 * SONG_RATE, SHELF_AHEAD_FRAMES, &needs);
     segment_key keys[21];
-    shelf_tour tour = {0};
+    segment_tour tour = {0};
     int count = 0;
-    for (; count < 21 && shelf_tour_next(&tour, &music, &needs, &keys[count]); count++) {
+    for (; count < 21 && tour_next(&tour, &music, &needs, &keys[count]); count++) {
         assert_int_equal(keys[count].layer, 1);
         assert_false(segment_key_is_among(keys[count], keys, count));
     }

@@ -124,7 +124,7 @@ static bool render_speaker(void *unused, int index, failure *why) {
                 &(SF_INFO){.samplerate = SONG_RATE, .channels = 2, .format = SF_FORMAT_WAV | SF_FORMAT_PCM_16});
     bool ok = file ? play(self, file, path, why) : FAIL(why, "%s: %s", path, sf_strerror(NULL));
     if (file && sf_close(file) != 0 && ok) ok = FAIL(why, "%s: cannot be written to its end", path);
-    while (self->shown.held.count) free(self->shown.held.segments[--self->shown.held.count].samples);
+    shelf_clear(&self->shown.held, free);
     free(path);
     free(self);
     return ok;
@@ -156,7 +156,7 @@ int render_main(int argc, char **argv) {
     job.speakers = arguments_int("--speakers", speakers, 1, MAX_SPEAKERS);
     job.frames = llround(arguments_number("--seconds", seconds, 0.001, MAX_SECONDS) * SONG_RATE);
     job.point = (switch_point)arguments_choice("--on", point, SWITCH_POINT_NAMES);
-    job.mode = (seat_mode)arguments_choice("--mode", mode, SEAT_MODE_NAMES);
+    job.mode = (seat_mode)arguments_choice("--mode", mode, DEALT_MODE_NAMES);
 
     failure why;
     const bool ok = render(words[0], &why);

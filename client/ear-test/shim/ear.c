@@ -28,7 +28,7 @@ bool EXPORT(ear_start)(double rate_hz, bool rear_filter) {
 }
 
 void EXPORT(ear_sound_alarm)(float bearing_rad) {
-    soundscape_play(&scape, (sound_sprite){SOUND_ALARM, next_frame, false, sinf(bearing_rad), -cosf(bearing_rad)});
+    soundscape_play(&scape, (sound_sprite){SOUND_ALARM, next_frame, false, sinf(bearing_rad), -cosf(bearing_rad), 0});
 }
 
 void EXPORT(ear_reward)(bool finished) {

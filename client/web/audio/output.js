@@ -13,7 +13,7 @@ const STUCK_MS = 2000; // Bluetooth can take over a second to start
 
 export class Output {
   /** @type {import('./desk.js').DeskSettings} */
-  #settings = { gain: 0, highPass: false, hidden: document.hidden };
+  #settings = { gain: 0, highPass: false, cutoffHz: 0, hidden: document.hidden };
   /** @type {AudioContextLatencyCategory | number} */
   #latencyHint = 'playback';
   #core;
@@ -46,6 +46,11 @@ export class Output {
   /** Whether it has stopped, and no tap is being acted on. */
   get needsTap() {
     return !this.running && performance.now() - this.#tappedAtMs > STUCK_MS;
+  }
+
+  /** It stands still while nothing can be played. */
+  get framesPlayed() {
+    return Math.round(this.#contextS * this.#device.context.sampleRate);
   }
 
   get underruns() {
@@ -81,9 +86,12 @@ export class Output {
     this.#reopen();
   }
 
-  /** @param {number} gain */
-  setGain(gain) {
-    if (gain !== this.#settings.gain) this.#set({ gain });
+  /**
+   * @param {number} gain
+   * @param {number} cutoffHz
+   */
+  setSound(gain, cutoffHz) {
+    if (gain !== this.#settings.gain || cutoffHz !== this.#settings.cutoffHz) this.#set({ gain, cutoffHz });
   }
 
   /** @param {boolean} highPass */

@@ -79,6 +79,7 @@ export function notice(follower, view) {
   const { state, connected, lostAtMs, loader, songs } = follower;
   if (!connected && performance.now() - lostAtMs > BLIP_MS) return 'Lost the host. Reconnecting: check your Wi-Fi.';
   if (loader.failing || songs.failing) return 'The music will not download. Move closer to the Wi-Fi.';
+  if (state?.session.mode === 'pinned' && !ownLayers(view).length) return 'The host has not given this phone a layer';
   if (!follower.ready) return 'Loading your layer…';
   if (!view.playing || !state) return 'Waiting for the music to start';
   if (state.session.muted || !state.session.volume) return 'The host has muted the room';

@@ -33,14 +33,15 @@ void EXPORT(offer_begin)(void) { draft = (score){0}; }
 
 /* `song` is NULL until its manifest has come. */
 bool EXPORT(offer_entry)(double start, const song_shape *song, bool playing, int arrangement, int order_step,
-                         double grid, double origin_beat) {
+                         double grid, double origin_beat, int fade_frames) {
     const timeline_entry entry = {.start_frame = (int64_t)start,
                                   .song = song,
                                   .playing = playing,
                                   .arrangement = arrangement,
                                   .order_step = order_step,
                                   .grid_frame = (int64_t)grid,
-                                  .origin_beat = (int64_t)origin_beat};
+                                  .origin_beat = (int64_t)origin_beat,
+                                  .fade_frames = fade_frames};
     if (draft.plan.count == TIMELINE_MAX_ENTRIES || !timeline_entry_is_valid(&entry)) return false;
     draft.plan.entries[draft.plan.count++] = entry;
     return true;
@@ -50,6 +51,20 @@ bool EXPORT(offer_place)(double start, int mode, int seat, int sharers) {
     if (draft.seats.count == SEATING_MAX_PLACES || mode < 0 || mode >= SEAT_MODE_COUNT) return false;
     draft.seats.places[draft.seats.count++] = (seat_place){(int64_t)start, (seat_mode)mode, seat, sharers};
     return true;
+}
+
+/* A phone has one output. */
+void EXPORT(offer_output)(double gain, double delay_ms) {
+    draft.routes.output_count = 1;
+    draft.routes.outputs[0] =
+        (output_route){.right_channel = 1, .gain = (float)gain, .delay_frames = delay_ms * SONG_RATE / 1000};
+}
+
+void EXPORT(offer_pins)(const song_shape *song, uint32_t layers_low, uint32_t layers_high) {
+    routing *routes = &draft.routes;
+    if (!song || routes->song_count == ROUTING_MAX_SONGS) return;
+    routes->pins[routes->song_count].song_id = song->id;
+    routes->pins[routes->song_count++].layers[0] = (layer_set)layers_high << 32 | layers_low;
 }
 
 /* Only the layer's own fader: the volumes are a GainNode's, which acts on what is already queued. */

@@ -5,7 +5,7 @@
 #include "client/web/shim/shim.h"
 #include "core/clock/dac_fit.h"
 
-/* The chirp and the clicks have a bus of their own, because they must be heard at any volume. */
+/* The chirp, the sweep and the clicks have a bus of their own, because they must be heard at any volume. */
 enum { BUS_MUSIC, BUS_SIGNALS, BUS_COUNT };
 enum { CHANNELS = 2 };
 
@@ -13,7 +13,8 @@ static dac_fit dac;
 static player players[BUS_COUNT];
 static float *chunk;
 static int chunk_frames;
-static int64_t chirp_frame;
+static int64_t chirp_frame, sweep_frame;
+static float signal_gain;
 static bool clicks;
 
 uint64_t output_oldest_revision(void) {
@@ -47,7 +48,9 @@ double EXPORT(output_frame_at)(double frame) {
 }
 
 /* They take effect with the next offer. */
-void EXPORT(output_signal)(double chirp_at_frame, bool click_test) {
+void EXPORT(output_signal)(double chirp_at_frame, double sweep_at_frame, bool click_test, double ceiling) {
+    signal_gain = score_gain_of_volume(ceiling);
+    sweep_frame = (int64_t)sweep_at_frame;
     chirp_frame = (int64_t)chirp_at_frame;
     clicks = click_test;
 }
@@ -60,6 +63,8 @@ static const scene *scene_of(int bus) {
     signals.trim_ns = staged.shown.trim_ns;
     signals.music = staged.shown.music;
     signals.music.chirp_frame = staged.shown_epoch ? chirp_frame : 0;
+    signals.music.signal_gain = signal_gain;
+    signals.music.sweep_frame = staged.shown_epoch ? sweep_frame : 0;
     signals.music.clicks = staged.shown_epoch && clicks;
     return &signals;
 }

@@ -3,13 +3,10 @@
 #include <string.h>
 
 #include "client/web/shim/shim.h"
+#include "core/music/tour.h"
 
 static shelf_needs needs;
-static shelf_tour tour;
-
-/* Off the shelf, but a cross-fade may be reading them until the output reaches this revision. */
-static shelf leaving;
-static uint64_t leaving_revision;
+static segment_tour tour;
 
 static const double *describe(segment_key key) {
     const double found[] = {(double)key.song_id, key.arrangement, key.layer, key.index};
@@ -17,17 +14,10 @@ static const double *describe(segment_key key) {
     return memcpy(results, found, sizeof found);
 }
 
-static void make_room(void) {
-    if (output_oldest_revision() < leaving_revision) return;
-    while (leaving.count) free(leaving.segments[--leaving.count].samples);
-    for (segment_audio surplus; shelf_take_surplus(&staged.shown.held, &needs, &surplus);) shelf_add(&leaving, surplus);
-    if (leaving.count) leaving_revision = ++staged.shown.revision;
-}
-
 /* Returns how many segments are needed soon. */
 int EXPORT(stock_update)(double now_ms) {
     stage_find_needs(&staged, &server_clock, now_ms * NS_PER_MS, &needs);
-    make_room();
+    stage_make_room(&staged, &needs, output_oldest_revision(), free);
     return needs.count;
 }
 
@@ -58,9 +48,9 @@ int16_t *EXPORT(stock_add)(uint32_t song_id, int arrangement, int layer, int ind
 /* The key of the next segment to fetch ahead of need, or NULL. */
 const double *EXPORT(stock_tour_next)(void) {
     segment_key key;
-    return shelf_tour_next(&tour, &staged.shown.music, &needs, &key) ? describe(key) : NULL;
+    return tour_next(&tour, &staged.shown.music, &needs, &key) ? describe(key) : NULL;
 }
 
 int EXPORT(stock_tour_remaining)(void) { return tour.remaining; }
 
-void EXPORT(stock_tour_restart)(void) { tour = (shelf_tour){0}; }
+void EXPORT(stock_tour_restart)(void) { tour = (segment_tour){0}; }

@@ -17,11 +17,12 @@ static double frame_at(double now_ms) {
 }
 
 /* A newcomer is shown the place that it is about to take. */
-static void describe_seat(view *seen, const seating *seats, const song_shape *song, int64_t frame) {
+static void describe_seat(view *seen, const score *music, const song_shape *song, int64_t frame) {
+    const seating *seats = &music->seats;
     if (!seats->count) return;
     int index = seating_index_at(seats, frame);
     if (index < 0 || !seats->places[index].seat) index = seats->count - 1;
-    const layer_set layers = seats_layers(seats->places[index], song->layer_count);
+    const layer_set layers = score_layers(music, seats->places[index], song);
     seen->seat = seats->places[index].seat;
     seen->layers_low = (uint32_t)layers;
     seen->layers_high = (uint32_t)(layers >> 32);
@@ -62,7 +63,7 @@ const view *EXPORT(view_look)(double now_ms) {
                   .arrangement = entry->arrangement,
                   .beats_per_bar = entry->song->beats_per_bar,
                   .beat_s = entry->song->beat_frames / SONG_RATE};
-    describe_seat(&seen, &staged.shown.music.seats, entry->song, (int64_t)frame);
+    describe_seat(&seen, &staged.shown.music, entry->song, (int64_t)frame);
     if (index >= 0 && entry->playing) describe_pass(&seen, entry, index + 1 < plan->count ? entry + 1 : NULL, frame);
     return &seen;
 }
@@ -72,7 +73,7 @@ int EXPORT(view_wave_frames)(void) { return WAVE_FRAMES; }
 /* The left channel of this speaker's own sound, from that moment on. */
 const float *EXPORT(view_wave)(double now_ms) {
     static float wave[2][WAVE_FRAMES];
-    mixer_render(&staged.shown.music, &staged.shown.held, (int64_t)frame_at(now_ms), WAVE_FRAMES,
+    mixer_render(&staged.shown.music, &staged.shown.held, 0, (int64_t)frame_at(now_ms), WAVE_FRAMES,
                  (float *const[]){wave[0], wave[1]});
     return wave[0];
 }

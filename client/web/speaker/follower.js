@@ -151,15 +151,16 @@ export class Follower {
     const { session, speaker } = state;
     const { call } = this.#core;
     const gain = call.gain_of_volume(session.volume) * call.gain_of_volume(speaker.volume);
-    this.#output.setGain(session.muted || speaker.muted ? 0 : gain);
+    this.#output.setSound(session.muted || speaker.muted ? 0 : gain, speaker.outputs?.[0].high_pass_hz ?? 0);
 
     // An offer has the queue rendered anew, which most messages give no cause for.
     const shapes = session.timeline?.map(({ song }) => this.songs.need(song)?.shape);
-    const { seating, trim_ms, identify = 0 } = speaker;
-    const score = [state.epoch, session.timeline, shapes, session.levels, seating, trim_ms, identify, this.#clicks];
+    const { seating, trim_ms, outputs, pins, identify = 0, sweep = 0 } = speaker;
+    const signals = [identify, sweep, this.#clicks, session.ceiling ?? 100];
+    const score = [state.epoch, session.timeline, shapes, session.levels, seating, trim_ms, outputs, pins, signals];
     if (this.#offered === JSON.stringify(score)) return;
     this.#offered = JSON.stringify(score);
-    call.output_signal(identify, this.#clicks);
+    call.output_signal(...signals);
     if (!offerState(this.#core, state, (hash) => this.songs.need(hash)))
       this.#takeRefusal({ code: 'protocol', error: 'the page cannot play what the server sent' });
   }
@@ -177,6 +178,7 @@ export class Follower {
       ready,
       unsure: ready && Boolean(health.unsure),
       lead_ms: Math.round(this.#output.leadMs + health.slowRoundTripMs),
+      frames: this.#output.framesPlayed,
       underruns: this.#output.underruns,
       clock: health.solved && clock.every(Number.isFinite) ? clock.map(tenths) : undefined,
       shift: this.#reported.shift ? shift : undefined,

@@ -1,7 +1,7 @@
 // The messages that the page reads. See docs/protocol.md.
 
 export const PROTOCOL_VERSION = 1;
-export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's seat_mode
+export const SEAT_MODES = ['build-up', 'spread', 'pinned']; // in the order of the core's seat_mode
 
 /**
  * @typedef {object} Entry
@@ -12,11 +12,13 @@ export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's 
  * @property {number} order_step
  * @property {number} grid
  * @property {number} origin_beat
+ * @property {number} [fade]
  *
  * @typedef {object} Session
  * @property {string} name
  * @property {Entry[]} [timeline] absent while a restarted server waits for the song position
  * @property {number} volume
+ * @property {number} [ceiling]
  * @property {boolean} muted
  * @property {number[]} [levels]
  * @property {number} taken
@@ -32,7 +34,10 @@ export const SEAT_MODES = ['build-up', 'spread']; // in the order of the core's 
  * @property {number} sharers
  *
  * @typedef {{joining_hz: number, steady_hz: number}} ProbeRate
- * @typedef {Settings & ProbeRate & {seating: Place[], muted: boolean, identify?: number}} Own
+ * @typedef {{gain: number, delay_ms: number, high_pass_hz: number}} Route
+ * @typedef {{outputs?: Route[], pins?: Record<string, string[]>}} Routing
+ * @typedef {{identify?: number, sweep?: number}} Signals
+ * @typedef {Settings & ProbeRate & Routing & Signals & {seating: Place[], muted: boolean}} Own
  * @typedef {{epoch: number, token?: string, session: Session, speaker: Own}} State
  * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'protocol' | 'bad'}} Refusal
  */

@@ -12,3 +12,9 @@ limiter limiter_new(double rate_hz, float ceiling);
 
 /* Limits interleaved frames in place, and returns their peak afterwards. Real-time safe. */
 float limiter_run(limiter *self, float *samples, int channels, int count);
+
+/* The last resort, since a sound card's driver may wrap a sample round instead. */
+static inline float within_full_scale(float sample) {
+    const float low = sample < 1 ? sample : 1;
+    return low > -1 ? low : -1;
+}

@@ -80,6 +80,11 @@ bool soundscape_play(soundscape *self, sound_sprite sprite) {
     return false;
 }
 
+void soundscape_move_sprite(soundscape *self, int id, sound_motion at) {
+    for (int i = FIRST_SPRITE; i < SOUNDSCAPE_MAX_SOURCES; i++)
+        if (self->sources[i].sprite.id == id && sound_motion_is_finite(at)) self->sources[i].car.at = at;
+}
+
 void soundscape_cancel_sprites(soundscape *self) {
     for (int i = FIRST_SPRITE; i < SOUNDSCAPE_MAX_SOURCES; i++)
         if (self->sources[i].state == SOURCE_WAITING) self->sources[i].state = SOURCE_FREE;

@@ -17,7 +17,7 @@
 enum {
     SOUNDSCAPE_MAX_CARS = 64,
     SOUNDSCAPE_MAX_SPRITES = 64, /* waiting or playing */
-    SOUNDSCAPE_MAX_OUTPUTS = 32,
+    SOUNDSCAPE_MAX_OUTPUTS = 64,
     SOUNDSCAPE_MAX_SOURCES = 2 * SOUNDSCAPE_MAX_CARS + SOUNDSCAPE_MAX_SPRITES,
 };
 
@@ -41,6 +41,7 @@ typedef struct {
     double frame;    /* when it starts */
     bool everywhere; /* centred, on every device that has a listener; otherwise the nearest one hears it from: */
     float x_m, y_m;
+    int id; /* only for soundscape_move_sprite() */
 } sound_sprite;
 
 /* Private: an engine or a sprite. */
@@ -57,7 +58,7 @@ typedef struct {
     voice_memory voices[AUDIENCE_MAX_MINE][2];
 } sound_source;
 
-/* About 130 kB, all private. */
+/* About 160 kB, all private. */
 typedef struct {
     const sound_bank *bank;
     double rate_hz;
@@ -91,6 +92,9 @@ void soundscape_set_cars(soundscape *self, const sound_car *cars, int count);
 /* If its frame has passed, a sprite for everywhere joins in step with the other devices, and one with a position
  * starts at once, or never if it is 0.25 s late. False if it is not a sprite, or there is no room. */
 bool soundscape_play(soundscape *self, sound_sprite sprite);
+
+/* It keeps its velocity until the next call. */
+void soundscape_move_sprite(soundscape *self, int id, sound_motion at);
 
 /* Forgets the sprites that have not started, as when a countdown is aborted. */
 void soundscape_cancel_sprites(soundscape *self);

@@ -69,36 +69,47 @@ static int add_span(const score *music, const shelf *held, const score_span *spa
     return channels;
 }
 
-/* The level comes back smoothly, since the music may start again at once. */
-static void fade_before_stops(const timeline *plan, frame_range block, int channels, float *const out[2]) {
-    for (int i = 1; i < plan->count; i++) {
-        if (plan->entries[i].playing || !plan->entries[i - 1].playing) continue;
-        const int64_t stop_frame = plan->entries[i].start_frame;
-        const frame_range fading =
-            overlap(block, (frame_range){stop_frame - STOP_FRAMES, stop_frame + SONG_JOIN_FRAMES});
-        for (int c = 0; c < channels; c++)
-            for (int64_t frame = fading.from; frame < fading.to; frame++)
-                out[c][frame - block.from] *= 1 - fade_ending_at(stop_frame, STOP_FRAMES, frame) +
-                                              fade_ending_at(stop_frame + SONG_JOIN_FRAMES, SONG_JOIN_FRAMES, frame);
-    }
+static void fade_after_start(const timeline_entry *entry, frame_range block, int channels, float *const out[2]) {
+    const int64_t full_frame = entry->start_frame + entry->fade_frames;
+    const frame_range fading = overlap(block, (frame_range){entry->start_frame - SONG_JOIN_FRAMES, full_frame});
+    for (int c = 0; c < channels; c++)
+        for (int64_t frame = fading.from; frame < fading.to; frame++)
+            out[c][frame - block.from] *= fade_ending_at(full_frame, entry->fade_frames, frame);
 }
 
-static int add_spans(const score *music, const shelf *held, score_span (*span_at)(const score *, int64_t),
+/* The level comes back smoothly, since the music may start again at once. */
+static void fade_before_stop(const timeline_entry *entry, frame_range block, int channels, float *const out[2]) {
+    const int64_t stop_frame = entry->start_frame;
+    const int length = entry->fade_frames ? entry->fade_frames : STOP_FRAMES;
+    const frame_range fading = overlap(block, (frame_range){stop_frame - length, stop_frame + SONG_JOIN_FRAMES});
+    for (int c = 0; c < channels; c++)
+        for (int64_t frame = fading.from; frame < fading.to; frame++)
+            out[c][frame - block.from] *= 1 - fade_ending_at(stop_frame, length, frame) +
+                                          fade_ending_at(stop_frame + SONG_JOIN_FRAMES, SONG_JOIN_FRAMES, frame);
+}
+
+static int add_spans(const score *music, const shelf *held, int output, score_span (*span_at)(const score *, int64_t),
                      frame_range block, int channels, float *const out[2]) {
     for (int64_t frame = block.from; frame < block.to + SONG_JOIN_FRAMES;) {
-        const score_span span = span_at(music, frame);
+        score_span span = span_at(music, frame);
+        if (span.pinned) span.layers &= routing_pinned_layers(&music->routes, span.song_id, output);
         if (span.layers) channels = add_span(music, held, &span, block, channels, out);
         frame = span.end_frame;
     }
     return channels;
 }
 
-int mixer_render(const score *music, const shelf *held, int64_t from_frame, int count, float *const out[2]) {
+int mixer_render(const score *music, const shelf *held, int output, int64_t from_frame, int count,
+                 float *const out[2]) {
     const frame_range block = {from_frame, from_frame + count};
     memset(out[0], 0, count * sizeof *out[0]);
-    int channels = add_spans(music, held, score_span_at, block, 0, out);
-    channels = add_spans(music, held, score_tail_at, block, channels, out);
-    fade_before_stops(&music->plan, block, channels, out);
+    int channels = add_spans(music, held, output, score_span_at, block, 0, out);
+    channels = add_spans(music, held, output, score_tail_at, block, channels, out);
+    for (int i = 0; i < music->plan.count; i++) {
+        const timeline_entry *entry = &music->plan.entries[i];
+        if (entry->playing && entry->fade_frames) fade_after_start(entry, block, channels, out);
+        if (!entry->playing && i && entry[-1].playing) fade_before_stop(entry, block, channels, out);
+    }
     const bool signalled = signals_add(music, from_frame, count, channels == 2 ? 2 : 1, out);
     return channels ? channels : signalled;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/dsp/fade.h"
+#include "core/dsp/limiter.h"
 #include "core/music/mixer.h"
 
 static const double FADE_S = 0.02;
@@ -15,9 +16,10 @@ static const double MAX_ERROR_FRAMES = 0.002 * SONG_RATE;
 /* No pair of clocks is this far apart; it bounds the input that a block reads. */
 static const double MAX_RATE_ERROR = 0.02;
 
-void player_init(player *self, double rate_hz, int outputs) {
-    assert(rate_hz >= PLAYER_MIN_RATE && rate_hz <= PLAYER_MAX_RATE && (outputs == 1 || outputs == 2));
-    self->outputs = outputs;
+void player_init(player *self, double rate_hz, int channels) {
+    assert(rate_hz >= PLAYER_MIN_RATE && rate_hz <= PLAYER_MAX_RATE && channels >= 1 &&
+           channels <= ROUTING_MAX_OUTPUTS);
+    self->channels = channels;
     self->nominal_frame_ns = 1e9 / rate_hz;
     self->fade_frames = (int)(FADE_S * rate_hz);
     self->current = 0;
@@ -78,59 +80,71 @@ static void follow(player *self, const scene *latest, double leaves_ns, double f
                   (1 + clamp(rate_error, MAX_RATE_ERROR) + clamp(steering, MAX_STEERING));
 }
 
-/* Leaves one block per output in `heard`. */
-static void play(player *self, player_voice *voice, float heard[2][PLAYER_BLOCK_FRAMES], int count) {
+/* Leaves a block of one output in `out`, and returns how many channels it has. */
+static int play_output(player *self, const player_voice *voice, int output, output_route route, float *const out[2],
+                       int count) {
     const int rounded = (count + VECTOR_WIDTH - 1) / VECTOR_WIDTH * VECTOR_WIDTH, reach = resampler_reach(&self->sinc);
-    const int64_t from_frame = (int64_t)floor(voice->position) - reach;
-    const double position = voice->position - (double)from_frame;
+    const int64_t from_frame = (int64_t)floor(voice->position - route.delay_frames) - reach;
+    const double position = voice->position - route.delay_frames - (double)from_frame;
     const int needed = (int)(position + rounded * voice->step) + reach + 1;
-    float *const mixed[2] = {self->mixed[0], self->mixed[1]}, *const out[2] = {heard[0], heard[1]};
-    int channels = mixer_render(&voice->shown.music, &voice->shown.held, from_frame, needed, mixed);
-    if (channels > self->outputs) {
+    float *const mixed[2] = {self->mixed[0], self->mixed[1]};
+    int channels = mixer_render(&voice->shown.music, &voice->shown.held, output, from_frame, needed, mixed);
+    if (channels == 2 && route.left_channel == route.right_channel) {
         for (int i = 0; i < needed; i++) mixed[0][i] = (mixed[0][i] + mixed[1][i]) / 2;
         channels = 1;
     }
+    for (int c = 0; route.gain != 1 && c < channels; c++)
+        for (int i = 0; i < needed; i++) mixed[c][i] *= route.gain;
     if (channels)
         resampler_read(&self->sinc, (const float *const *)mixed, channels, position, voice->step, out, rounded);
-    else
-        memset(heard[0], 0, count * sizeof *heard[0]);
-    if (channels < self->outputs) memcpy(heard[1], heard[0], count * sizeof *heard[0]);
+    return channels;
+}
+
+/* Leaves a block of every channel in one side of `heard`. */
+static void play(player *self, player_voice *voice, int side, int count) {
+    const routing *routes = &voice->shown.music.routes;
+    const size_t size = count * sizeof(float);
+    uint64_t written = 0;
+    for (int output = 0; output < routing_output_count(routes); output++) {
+        const output_route route = routing_output(routes, output, self->channels);
+        float *const out[2] = {self->heard[route.left_channel][side], self->heard[route.right_channel][side]};
+        const int channels = route.gain == 0 ? 0 : play_output(self, voice, output, route, out, count);
+        if (channels == 1 && out[1] != out[0]) memcpy(out[1], out[0], size);
+        if (channels) written |= UINT64_C(1) << route.left_channel | UINT64_C(1) << route.right_channel;
+    }
+    for (int c = 0; c < self->channels; c++)
+        if (!(written >> c & 1)) memset(self->heard[c][side], 0, size);
     voice->position += count * voice->step;
-    voice->sounding = channels > 0;
+    voice->sounding = written;
 }
 
 static void blend_in_old_voice(player *self, int count) {
-    play(self, &self->voices[!self->current], self->heard[1], count);
-    for (int c = 0; c < self->outputs; c++)
+    play(self, &self->voices[!self->current], 1, count);
+    for (int c = 0; c < self->channels; c++)
         for (int i = 0; i < count; i++) {
             const float old = fade_in((float)(self->fade_left - i) / (float)self->fade_frames);
-            self->heard[0][c][i] += old * (self->heard[1][c][i] - self->heard[0][c][i]);
+            self->heard[c][0][i] += old * (self->heard[c][1][i] - self->heard[c][0][i]);
         }
     self->fade_left = self->fade_left > count ? self->fade_left - count : 0;
 }
 
-static float within_full_scale(float sample) {
-    const float low = sample < 1 ? sample : 1;
-    return low > -1 ? low : -1;
-}
-
 static void interleave(const player *self, float *restrict out, int count) {
-    const float *left = self->heard[0][0], *right = self->heard[0][1];
-    if (self->outputs == 1)
-        for (int i = 0; i < count; i++) out[i] = within_full_scale(left[i]);
-    else
+    if (self->channels == 2) /* a known stride is vectorised */
         for (int i = 0; i < count; i++) {
-            out[2 * i] = within_full_scale(left[i]);
-            out[2 * i + 1] = within_full_scale(right[i]);
+            out[2 * i] = within_full_scale(self->heard[0][0][i]);
+            out[2 * i + 1] = within_full_scale(self->heard[1][0][i]);
         }
+    else
+        for (int c = 0; c < self->channels; c++)
+            for (int i = 0; i < count; i++) out[i * self->channels + c] = within_full_scale(self->heard[c][0][i]);
 }
 
 void player_render(player *self, const scene *latest, double leaves_ns, double frame_ns, float *out, int count) {
     for (int done = 0; done < count; done += PLAYER_BLOCK_FRAMES) {
         const int block = count - done < PLAYER_BLOCK_FRAMES ? count - done : PLAYER_BLOCK_FRAMES;
         follow(self, latest, leaves_ns + done * frame_ns, frame_ns);
-        play(self, &self->voices[self->current], self->heard[0], block);
+        play(self, &self->voices[self->current], 0, block);
         if (self->fade_left) blend_in_old_voice(self, block);
-        interleave(self, out + done * self->outputs, block);
+        interleave(self, out + done * self->channels, block);
     }
 }

@@ -32,19 +32,19 @@ typedef struct {
 } player_voice;
 
 typedef struct {
-    int outputs;
+    int channels;
     double nominal_frame_ns;
     int fade_frames, fade_left;
     bool interrupted;
     int current;
     player_voice voices[2]; /* the other one is fading out */
     float mixed[2][PLAYER_BLOCK_FRAMES * (RESAMPLER_MAX_STEP + 1) + RESAMPLER_MAX_TAPS];
-    float heard[2][2][PLAYER_BLOCK_FRAMES]; /* by voice and channel */
+    float heard[ROUTING_MAX_OUTPUTS][2][PLAYER_BLOCK_FRAMES]; /* by channel, then for the current voice and the other */
     resampler sinc;
 } player;
 
-/* `rate_hz` is the device's nominal rate, within the limits above; `outputs` is 1 or 2. */
-void player_init(player *self, double rate_hz, int outputs);
+/* `rate_hz` is the device's nominal rate, within the limits above; `channels` is 1 to ROUTING_MAX_OUTPUTS. */
+void player_init(player *self, double rate_hz, int channels);
 
 /* Writes `count` interleaved frames. The first leaves the DAC at local time `leaves_ns`, the rest every `frame_ns`. */
 void player_render(player *self, const scene *latest, double leaves_ns, double frame_ns, float *out, int count);

@@ -99,6 +99,10 @@ static bool follows_a_tail(const timeline_entry *entry, int64_t frame) {
 void request_forget_past(timeline *plan, int64_t now_frame) {
     int first = timeline_index_at(plan, now_frame - LOOK_BACK_FRAMES);
     if (first > 0 && follows_a_tail(&plan->entries[first], now_frame - LOOK_BACK_FRAMES)) first--;
+    for (int i = first - 1; i >= 0; i--) {
+        const timeline_entry *entry = &plan->entries[i];
+        if (entry->playing && entry->start_frame + entry->fade_frames > now_frame - LOOK_BACK_FRAMES) first = i;
+    }
     if (first <= 0) return;
     plan->count -= first;
     memmove(plan->entries, plan->entries + first, plan->count * sizeof *plan->entries);

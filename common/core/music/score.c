@@ -2,8 +2,6 @@
 
 #include <stddef.h>
 
-#include <stddef.h>
-
 /* Beyond any valid frame, with room for sums. */
 static const int64_t FOR_EVER = INT64_C(1) << 60;
 
@@ -14,6 +12,12 @@ void score_set_gains(score *music, double master_volume, double own_volume, cons
     music->effects_gain = gain;
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
         music->layer_gains[layer] = gain * score_gain_of_volume(levels[layer]);
+}
+
+layer_set score_layers(const score *music, seat_place place, const song_shape *song) {
+    if (place.mode != SEATS_PINNED) return seats_layers(place, song->layer_count);
+    return routing_pinned_layers(&music->routes, song->id, ROUTING_ANY_OUTPUT) &
+           ~(layer_set)0 >> (SONG_MAX_LAYERS - song->layer_count);
 }
 
 static void narrow(score_span *span, int64_t start_frame, int64_t end_frame) {
@@ -32,7 +36,8 @@ static const timeline_entry *begin_span(const score *music, int64_t frame, score
     if (entry_index < 0 || place_index < 0 || !timeline_entry_sounds(&plan->entries[entry_index])) return NULL;
 
     const timeline_entry *entry = &plan->entries[entry_index];
-    span->layers = seats_layers(seats->places[place_index], entry->song->layer_count);
+    span->layers = score_layers(music, seats->places[place_index], entry->song);
+    span->pinned = seats->places[place_index].mode == SEATS_PINNED;
     span->song_id = entry->song->id;
     narrow(span, entry->start_frame, FOR_EVER);
     narrow(span, seats->places[place_index].start_frame, FOR_EVER);

@@ -1,15 +1,19 @@
 /* Everything that decides what one speaker plays at each frame of server time. Real-time safe. */
 #pragma once
 
-#include "core/music/seats.h"
+#include "core/music/routing.h"
 #include "core/music/segment_audio.h"
 #include "core/music/timeline.h"
 
 typedef struct {
     timeline plan;
     seating seats;
+    routing routes;
+    const song_shape *coming;           /* to be fetched now and played later; may be NULL */
     float layer_gains[SONG_MAX_LAYERS]; /* with every volume and mute in them */
     float effects_gain;                 /* for a race */
+    float signal_gain;                  /* for the three that follow */
+    int64_t sweep_frame;                /* when it plays the sweep for calibration; 0 for never */
     int64_t chirp_frame;                /* when the speaker identifies itself, whatever its volume; 0 for never */
     bool clicks;                        /* on every beat, or every second without one, for setting the trim by ear */
 } score;
@@ -18,6 +22,7 @@ typedef struct {
 typedef struct {
     int64_t start_frame, end_frame;
     layer_set layers; /* none in silence, and then the rest is unset */
+    bool pinned;
     uint64_t song_id;
     int arrangement, index;
     int64_t segment_frame; /* where the segments' own first frame falls */
@@ -28,6 +33,9 @@ float score_gain_of_volume(double volume);
 
 /* From fader positions: the session's, the speaker's own and each layer's. A mute is 0. */
 void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]);
+
+/* On all of the speaker's outputs together. */
+layer_set score_layers(const score *music, seat_place place, const song_shape *song);
 
 score_span score_span_at(const score *music, int64_t frame);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 layer_set seats_layers(seat_place place, int layer_count) {
-    if (place.seat < 1) return 0;
+    if (place.seat < 1 || place.mode == SEATS_PINNED) return 0;
     const int sharers = place.sharers > place.seat ? place.sharers : place.seat;
     if (place.mode == SEATS_BUILD_UP || sharers >= layer_count) return (layer_set)1 << (place.seat - 1) % layer_count;
     layer_set layers = 0;

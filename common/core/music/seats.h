@@ -5,7 +5,7 @@
 
 enum { SEATING_MAX_PLACES = 8 };
 
-typedef enum { SEATS_BUILD_UP, SEATS_SPREAD, SEAT_MODE_COUNT } seat_mode;
+typedef enum { SEATS_BUILD_UP, SEATS_SPREAD, SEATS_PINNED, SEAT_MODE_COUNT } seat_mode;
 
 /* Bit n is layer n. */
 typedef uint64_t layer_set;
@@ -24,6 +24,7 @@ typedef struct {
     seat_place places[SEATING_MAX_PLACES]; /* earliest first */
 } seating;
 
+/* None in `pinned`, where the seat has no say. */
 layer_set seats_layers(seat_place place, int layer_count);
 
 /* The index of the place in force, or -1 before the first. */

@@ -6,8 +6,10 @@
 enum { BEHIND_FRAMES = SONG_RATE / 20 };
 
 void shelf_add_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs) {
-    needs->count = score_list_segments(music, frame - BEHIND_FRAMES, frame + ahead_frames, needs->keys, needs->count,
-                                       SHELF_CAPACITY);
+    const int64_t from_frame = frame - BEHIND_FRAMES - routing_longest_delay_frames(&music->routes);
+    needs->frame = frame;
+    needs->count =
+        score_list_segments(music, from_frame, frame + ahead_frames, needs->keys, needs->count, SHELF_CAPACITY);
 }
 
 void shelf_find_needs(const score *music, int64_t frame, int ahead_frames, shelf_needs *needs) {
@@ -53,32 +55,6 @@ bool shelf_add(shelf *held, segment_audio segment) {
     return true;
 }
 
-static void start_tour(shelf_tour *tour, const song_shape *song, layer_set layers, const shelf_needs *needs) {
-    *tour = (shelf_tour){layers, {.song_id = song->id}, 0};
-    if (needs->count && needs->keys[0].song_id == song->id) tour->next = needs->keys[0];
-    tour->next.layer = 0;
-    for (int i = 0; i < song->arrangement_count; i++)
-        tour->remaining += song_shape_stored_count(song, i) * __builtin_popcountll(layers);
-}
-
-static void advance(const song_shape *song, segment_key *key) {
-    if (++key->layer < song->layer_count) return;
-    key->layer = 0;
-    if (++key->index < song_shape_stored_count(song, key->arrangement)) return;
-    key->index = 0;
-    key->arrangement = (key->arrangement + 1) % song->arrangement_count;
-}
-
-bool shelf_tour_next(shelf_tour *tour, const score *music, const shelf_needs *needs, segment_key *key) {
-    const song_shape *song = music->plan.count ? music->plan.entries[music->plan.count - 1].song : NULL;
-    if (!song || !music->seats.count) return false;
-    const layer_set layers = seats_layers(music->seats.places[music->seats.count - 1], song->layer_count);
-    if (song->id != tour->next.song_id || layers != tour->layers) start_tour(tour, song, layers, needs);
-    if (!tour->remaining) return false;
-    tour->remaining--;
-    do {
-        *key = tour->next;
-        advance(song, &tour->next);
-    } while (!(layers >> key->layer & 1));
-    return true;
+void shelf_clear(shelf *held, void (*release)(void *samples)) {
+    while (held->count) release(held->segments[--held->count].samples);
 }

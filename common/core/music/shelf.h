@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     int count;
     segment_key keys[SHELF_CAPACITY]; /* soonest first */
+    int64_t frame;                    /* that they were found for */
 } shelf_needs;
 
 /* For a speaker that is about to render `frame`. `ahead_frames` is usually SHELF_AHEAD_FRAMES. */
@@ -40,13 +41,5 @@ bool shelf_take_surplus(shelf *held, const shelf_needs *needs, segment_audio *ta
 /* False if it is full. A segment with no channels stands for silence. */
 bool shelf_add(shelf *held, segment_audio segment);
 
-/* Goes once through every segment that a seat may come to play, so that each can be fetched ahead of need. */
-typedef struct {
-    layer_set layers;
-    segment_key next;
-    int remaining;
-} shelf_tour;
-
-/* The next segment of the layers and song that the score comes to. When those change it starts again, from what
- * is needed now. False once it has been through them all. Zero the tour before the first call. */
-bool shelf_tour_next(shelf_tour *tour, const score *music, const shelf_needs *needs, segment_key *key);
+/* Empties it, and passes each segment's samples to `release`. */
+void shelf_clear(shelf *held, void (*release)(void *samples));

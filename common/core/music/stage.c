@@ -40,8 +40,14 @@ static void show_what_is_ready(stage *self, bool is_new) {
         if (is_unready(self, start, was_shown, frame)) ready.seats.count = i;
         if (start <= frame && (was_shown || ready.seats.count > i)) break;
     }
-    const score *chosen = can_play(self, &ready, frame) ? &ready : offered;
-    if (!is_new && chosen->plan.count == shown->plan.count && chosen->seats.count == shown->seats.count) return;
+    const bool lacks_layers = !can_play(self, &ready, frame);
+    if (lacks_layers) ready.routes = shown->routes;
+    const bool holds_routes = lacks_layers && shown->routes.song_count && can_play(self, &ready, frame);
+    const score *chosen = !lacks_layers || holds_routes ? &ready : offered;
+    if (!is_new && chosen->plan.count == shown->plan.count && chosen->seats.count == shown->seats.count &&
+        holds_routes == self->routes_held_back)
+        return;
+    self->routes_held_back = holds_routes;
     self->shown.music = *chosen;
     self->shown.revision++;
 }
@@ -89,4 +95,13 @@ void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, she
             leaves_ns - sync->started_ns < FIRST_PROBES_NS ? FIRST_AHEAD_FRAMES : SHELF_AHEAD_FRAMES;
         shelf_find_needs(&self->offered, (int64_t)timeline_frame_at(server_ns), ahead_frames, needs);
     }
+}
+
+bool stage_make_room(stage *self, const shelf_needs *needs, uint64_t oldest_revision, void (*release)(void *samples)) {
+    if (oldest_revision >= self->leaving_revision) shelf_clear(&self->leaving, release);
+    if (self->leaving.count) return false;
+    for (segment_audio surplus; shelf_take_surplus(&self->shown.held, needs, &surplus);)
+        shelf_add(&self->leaving, surplus);
+    if (self->leaving.count) self->leaving_revision = ++self->shown.revision;
+    return !self->leaving.count;
 }

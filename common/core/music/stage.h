@@ -13,6 +13,9 @@ typedef struct {
     double offered_trim_ns;
     uint32_t offered_epoch;
     bool offer_waiting;
+    bool routes_held_back;
+    shelf leaving; /* off the shelf, but the player may be reading them until it reaches this revision: */
+    uint64_t leaving_revision;
     double needed_ns; /* the time of the latest stage_find_needs() */
 } stage;
 
@@ -27,5 +30,10 @@ bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frame
 
 /* The segments to have ready at local time `leaves_ns`. A rough clock is enough, so loading starts at once.
  * Call it at least once a second and after the shelf has changed. It may raise the revision: a switch or a change of
- * seat is held back until its segments are there, so that a slow speaker cross-fades in late and leaves no gap. */
+ * seat or routing is held back until its segments are there, so that a slow speaker cross-fades in late and leaves no
+ * gap. */
 void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs);
+
+/* Takes off the shelf what the needs leave no room for, which raises the revision, and passes its samples to `release`
+ * once the player has let go of them. `oldest_revision` is the player's. False while some are waiting for that. */
+bool stage_make_room(stage *self, const shelf_needs *needs, uint64_t oldest_revision, void (*release)(void *samples));

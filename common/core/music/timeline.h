@@ -3,7 +3,7 @@
 
 #include "core/music/song_shape.h"
 
-enum { TIMELINE_MAX_ENTRIES = 32 };
+enum { TIMELINE_MAX_ENTRIES = 32, TIMELINE_MAX_FADE_FRAMES = 120 * SONG_RATE };
 
 /* In force from its start until the next entry's. */
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     int order_step;      /* where `arrangement` stands in the song's order, or -1 to repeat it */
     int64_t grid_frame;  /* where beat 0 falls; switches keep it, so bars never drift */
     int64_t origin_beat; /* where the first pass began, which is before the start if it enters part-way */
+    int fade_frames;     /* of the rise after its start or, if it is a stop, of the fall before; 0 for the usual */
 } timeline_entry;
 
 /* Zero is empty, and silent. */

@@ -1,0 +1,69 @@
+#include "core/music/tour.h"
+
+typedef struct {
+    int count;
+    struct {
+        const song_shape *song;
+        layer_set layers;
+        int segments;
+    } stops[TIMELINE_MAX_ENTRIES + 1];
+    uint64_t digest;
+} course;
+
+static void add_song(course *route, const score *music, const song_shape *song) {
+    for (int i = 0; i < route->count; i++)
+        if (route->stops[i].song == song) return;
+    if (!song || !music->seats.count) return;
+    const layer_set layers = score_layers(music, music->seats.places[music->seats.count - 1], song);
+    int segments = 0;
+    for (int i = 0; i < song->arrangement_count; i++) segments += song_shape_stored_count(song, i);
+    route->stops[route->count].song = song;
+    route->stops[route->count].layers = layers;
+    route->stops[route->count++].segments = segments * __builtin_popcountll(layers);
+    /* Any odd multiplier with mixed bits will do; this is 2^64 over the golden ratio. */
+    route->digest = ((route->digest + song->id) * UINT64_C(0x9e3779b97f4a7c15) + layers) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static course find_course(const score *music, const shelf_needs *needs) {
+    course route = {0};
+    const int current = timeline_index_at(&music->plan, needs->frame);
+    for (int i = current < 0 ? 0 : current; i < music->plan.count; i++)
+        add_song(&route, music, music->plan.entries[i].song);
+    add_song(&route, music, music->coming);
+    return route;
+}
+
+static void advance(const song_shape *song, segment_key *key) {
+    if (++key->layer < song->layer_count) return;
+    key->layer = 0;
+    if (++key->index < song_shape_stored_count(song, key->arrangement)) return;
+    key->index = 0;
+    key->arrangement = (key->arrangement + 1) % song->arrangement_count;
+}
+
+bool tour_next(segment_tour *tour, const score *music, const shelf_needs *needs, segment_key *key) {
+    const course route = find_course(music, needs);
+    if (route.digest != tour->course) {
+        *tour = (segment_tour){.course = route.digest, .song = -1};
+        for (int i = 0; i < route.count; i++) tour->remaining += route.stops[i].segments;
+    }
+    if (!tour->remaining) return false;
+    while (!tour->left_of_song) {
+        const uint64_t id = route.stops[++tour->song].song->id;
+        tour->left_of_song = route.stops[tour->song].segments;
+        tour->next = needs->count && needs->keys[0].song_id == id ? needs->keys[0] : (segment_key){.song_id = id};
+        tour->next.layer = 0;
+    }
+    tour->remaining--;
+    tour->left_of_song--;
+    do {
+        *key = tour->next;
+        advance(route.stops[tour->song].song, &tour->next);
+    } while (!(route.stops[tour->song].layers >> key->layer & 1));
+    return true;
+}
+
+bool tour_is_over(const segment_tour *tour, const score *music, const shelf_needs *needs) {
+    segment_tour copy = *tour;
+    return !tour_next(&copy, music, needs, &(segment_key){0});
+}

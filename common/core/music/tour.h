@@ -1,0 +1,19 @@
+/* Goes once through every segment that a speaker may come to play, so that each can be fetched ahead of need. */
+#pragma once
+
+#include "core/music/shelf.h"
+
+/* Zero has not begun. */
+typedef struct {
+    uint64_t course; /* a digest of the songs and their layers */
+    int song, left_of_song;
+    segment_key next;
+    int remaining;
+} segment_tour;
+
+/* The next segment of the songs that play now or later, for the seat that the score comes to. When those change it
+ * starts again, from what is needed now. False once it has been through them all. */
+bool tour_next(segment_tour *tour, const score *music, const shelf_needs *needs, segment_key *key);
+
+/* Whether tour_next() would return false. */
+bool tour_is_over(const segment_tour *tour, const score *music, const shelf_needs *needs);

@@ -27,6 +27,3 @@ cmake_path(NORMAL_PATH built_stems)
 cmake_path(GET built_stems PARENT_PATH built_data)
 file(MAKE_DIRECTORY ${built_data})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/stems ${built_stems} SYMBOLIC)
-
-install(TARGETS tutti-server)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/stems DESTINATION ${CMAKE_INSTALL_DATADIR}/tutti)

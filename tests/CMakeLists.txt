@@ -1,3 +1,8 @@
+# GCC 12 for arm64 crashes when it vectorises a test's fmax() loop. The core's own options are not affected.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  add_compile_options(-fno-tree-vectorize)
+endif()
+
 # Builds NAME.c as a cmocka test, linked to the given libraries.
 function(tutti_unit_test name)
   add_executable(${name} ${name}.c)

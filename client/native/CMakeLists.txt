@@ -3,4 +3,3 @@ add_executable(tutti-speaker
   room_effects.c songs.c sound_chain.c status_line.c supply.c trackside.c)
 target_include_directories(tutti-speaker PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti-speaker PUBLIC tutti_audio tutti_net Threads::Threads)
-install(TARGETS tutti-speaker)

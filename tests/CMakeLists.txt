@@ -13,6 +13,7 @@ function(tutti_unit_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+add_subdirectory(calibrate)
 add_subdirectory(dsp)
 add_subdirectory(race)
 add_subdirectory(rig)

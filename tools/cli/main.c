@@ -8,6 +8,7 @@
 static const char USAGE[] = "Usage: tutti COMMAND [ARGUMENT...]\n"
                             "\n"
                             "  ctl         control a running server\n"
+                            "  calibrate   measure each speaker with a microphone, and align them\n"
                             "  check       show what Tutti makes of a song\n"
                             "  pack        encode a song once into a ready folder\n"
                             "  render      write what each speaker would play to WAV files\n"
@@ -18,11 +19,8 @@ static const char USAGE[] = "Usage: tutti COMMAND [ARGUMENT...]\n"
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-} COMMANDS[] = {{"ctl", ctl_main},
-                {"check", check_main},
-                {"pack", pack_main},
-                {"render", render_main},
-                {"spatialise", spatialise_main}};
+} COMMANDS[] = {{"ctl", ctl_main},   {"calibrate", calibrate_main}, {"check", check_main},
+                {"pack", pack_main}, {"render", render_main},       {"spatialise", spatialise_main}};
 
 int main(int argc, char **argv) {
     if (argc < 2) {

@@ -1,0 +1,5 @@
+if(NOT TUTTI_SPEAKER_ONLY)
+  tutti_unit_test(test_alignment tutti_acoustics)
+  tutti_unit_test(test_halls tutti_acoustics)
+  target_sources(test_halls PRIVATE hall.c)
+endif()

@@ -1,0 +1,55 @@
+"""A virtual microphone that hears what virtual cards play."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from .card import Epoch, VirtualCard
+from .native import compile_c, native_parts
+
+
+class SoundPath(NamedTuple):
+    """One way from a card's channel to the microphone. A negative gain reverses the polarity."""
+
+    card: VirtualCard
+    delay_ms: float
+    gain: float
+    channel: int = 0
+
+    def describe(self) -> str:
+        tape = self.card.tape()
+        assert isinstance(tape.samples, np.memmap)
+        return f"{self.delay_ms / 1000} {self.gain} {tape.hz} {self.card.channels} {self.channel} {tape.samples.filename}"
+
+
+@functools.cache
+def plugin() -> Path:
+    output = native_parts().sound_card.with_name("microphone.so")
+    return compile_c(output, "-shared", "-fPIC", "-DPIC", "microphone.c", "-lasound", "-lm")
+
+
+@dataclass
+class VirtualMicrophone:
+    """Mono, 16 bits, and the only device of an ALSA configuration in the folder."""
+
+    folder: Path
+    epoch: Epoch  # the cards'
+    paths: list[SoundPath]
+    rate: int = 48000
+    ppm: float = 0  # how fast its crystal runs
+    pointer_step: int = 1  # frames per step of the position that it reports
+    noise: float = 0  # RMS, white
+
+    def environment(self) -> dict[str, str]:
+        """Writes the configuration as things now stand, and returns the variables to add to a program's."""
+        room, config = self.folder.resolve() / "room.txt", self.folder.resolve() / "microphone.conf"
+        head = f"{self.epoch.wall_ns} {self.rate} {self.rate * (1 + self.ppm * 1e-6)} {self.pointer_step} {self.noise}"
+        room.write_text("\n".join([head, *(path.describe() for path in self.paths), ""]))
+        config.write_text(
+            f'pcm_type.rigmicrophone.lib "{plugin()}"\n'
+            f'pcm.default {{ type rigmicrophone room "{room}" hint.description "Rig" }}\n'
+        )
+        return {"ALSA_CONFIG_PATH": str(config)}

@@ -1,21 +1,23 @@
 // The frame round the views: the key, the tabs, the deck and the keyboard.
 import { byId, element, setText } from '../../common/web/dom.js';
 import { setAttribute } from '../../common/web/control/controls.js';
-import { makeDeck } from './deck.js';
+import { makeGate } from '../../common/web/control/gate.js';
 import { icon } from '../../common/web/control/icons.js';
-import { isKeyShaped, recall, remember, takeKeyFromAddress } from '../../common/web/control/key.js';
+import { makeDeck } from './deck.js';
+import { makeTimeBanner } from './exhibit/time.js';
 import { Room } from './room.js';
 import { openSessions } from './sessions.js';
 import { listenForShortcuts } from './shortcuts.js';
 import { VIEWS } from './views.js';
 
 const TICK_MS = 50;
-const WRONG_KEY = 'That is not this server’s host key.';
 
-takeKeyFromAddress();
-
-const keyInput = byId('key', HTMLInputElement);
-const room = new Room(drawSoon, () => askForKey(WRONG_KEY));
+const gate = makeGate(byId('console'), 'That is not this server’s host key.', () => room.open());
+const room = new Room(drawSoon, () => {
+  gate.refuse();
+  draw();
+});
+const timeBanner = makeTimeBanner(room.exhibit);
 const deck = makeDeck(room);
 const sessionName = element('b');
 const pages = VIEWS.map((view) => {
@@ -24,6 +26,8 @@ const pages = VIEWS.map((view) => {
   return { view, tab, badge, part: view.make(room) };
 });
 let frame = 0;
+/** @type {{part: import('./types.js').Part, session: string} | undefined} */
+let onShow;
 
 const shownPage = () => pages.find(({ view }) => location.hash === `#${view.id}`) ?? pages[0];
 
@@ -39,9 +43,11 @@ function draw() {
   const { status, outage } = room;
   const shown = shownPage();
   frame = 0;
-  if (!recall('key')) return;
-  byId('gate').hidden = true;
-  byId('console').hidden = false;
+  const isInside = gate.pass();
+  if (!isInside || onShow?.part !== shown.part || onShow.session !== room.name) onShow?.part.leave?.();
+  onShow = isInside ? { part: shown.part, session: room.name } : undefined;
+  if (!isInside) return;
+  timeBanner.update(Boolean(outage));
   setText(byId('outage'), outage);
   setText(byId('link'), outage ? 'Offline' : 'Live');
   setAttribute(byId('link'), 'data-state', outage ? 'bad' : 'good');
@@ -50,7 +56,7 @@ function draw() {
   deck.node.inert = Boolean(outage);
   for (const { view, tab, badge, part } of pages) {
     setAttribute(tab, 'aria-current', view === shown.view && 'page');
-    setText(badge, (status && view.badge?.(status)) ?? '');
+    setText(badge, view.badge?.(room) ?? '');
     part.node.hidden = !status || view !== shown.view;
     part.node.inert = Boolean(outage) && !view.standsAlone;
   }
@@ -68,33 +74,11 @@ function tick() {
   if (room.status && !document.hidden) for (const part of activeParts()) part.tick?.(room.status);
 }
 
-/** @param {string} problem */
-function askForKey(problem) {
-  remember('key', '');
-  document.querySelector('dialog')?.close();
-  byId('console').hidden = true;
-  byId('gate').hidden = false;
-  setText(byId('key-problem'), problem);
-  keyInput.focus();
-}
-
-function enter() {
-  const key = recall('key');
-  if (isKeyShaped(key)) room.open();
-  else askForKey(key && WRONG_KEY);
-}
-
 byId('tabs').append(...pages.map(({ tab }) => tab));
-byId('views').append(deck.node, ...pages.map(({ part }) => part.node));
+byId('views').append(timeBanner.node, deck.node, ...pages.map(({ part }) => part.node));
 byId('session').append(element('span', { class: 'quiet' }, 'Session '), sessionName, icon('down'));
 byId('session').addEventListener('click', () => openSessions(room));
-byId('gate').addEventListener('submit', (event) => {
-  event.preventDefault();
-  remember('key', keyInput.value.trim());
-  keyInput.value = '';
-  enter();
-});
-addEventListener('hashchange', () => (takeKeyFromAddress() ? enter() : room.status && draw()));
+addEventListener('hashchange', () => room.status && draw());
 listenForShortcuts(() => (room.status ? activeParts() : []));
 setInterval(tick, TICK_MS);
-enter();
+gate.enter();

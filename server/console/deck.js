@@ -1,18 +1,40 @@
 /** @import { Part, Session } from './types.js' */
 import { element, setText } from '../../common/web/dom.js';
-import { button, childrenByName, fader, setAttribute, setPressed, toggle } from '../../common/web/control/controls.js';
+import {
+  button,
+  childrenByName,
+  clockTime,
+  counted,
+  setAttribute,
+  setPressed,
+  toggle,
+} from '../../common/web/control/controls.js';
+import { fader } from '../../common/web/control/fader.js';
 import { icon } from '../../common/web/control/icons.js';
 
 const MOST_BARS_DRAWN = 32;
 
-/** @param {number} seconds */
-const clockTime = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
+/** A playlist's pause is part of the show, and can be stopped. @param {Session} status */
+const isRunning = ({ playing, state }) => playing || state === 'pause';
 
 /** @param {Session} status */
-function describeState({ playing, position, muted, speaker_count: speakers }) {
+function describeState({ state, playing, position, muted, speaker_count: speakers }) {
+  if (state === 'closed') return 'Closed';
+  if (state === 'pause') return 'Pause';
   if (!playing) return speakers ? 'Stopped' : 'No speakers yet';
   if (muted) return 'Playing, all muted';
   return position ? 'Playing' : 'Starting';
+}
+
+/**
+ * @param {Session} status
+ * @param {number} sinceS how old it is
+ */
+function describeDetail({ state, arrangement, bpm, coming, next }, sinceS) {
+  if (coming) return `${coming.song} is coming · ${counted(coming.waiting_for, 'speaker')} still downloading`;
+  if (next) return `${next.song ?? 'Pause'} in ${clockTime(Math.ceil(Math.max(0, next.in_seconds - sinceS)))}`;
+  if (state === 'closed') return 'Outside opening hours';
+  return `${arrangement} · ${bpm ? `${Number(bpm.toFixed(1))} BPM` : 'no tempo'}`;
 }
 
 /** The bar and beat, and a strip of the phrase's bars. @param {import('./room.js').Room} room */
@@ -51,7 +73,7 @@ function makeCounter(room) {
  * @returns {Part}
  */
 export function makeDeck(room) {
-  const playOrStop = () => room.ask('POST', room.status?.playing ? '/stop' : '/play');
+  const playOrStop = () => room.ask('POST', room.status && isRunning(room.status) ? '/stop' : '/play');
   const symbols = [icon('play'), icon('stop')];
   const transport = button({ class: 'transport', 'aria-keyshortcuts': 'Space' }, playOrStop, ...symbols);
   const [state, title, detail] = [element('span', { class: 'caption' }), element('b'), element('span')];
@@ -73,15 +95,19 @@ export function makeDeck(room) {
       element('div', { class: 'master' }, element('span', { class: 'caption' }, 'Master'), master.node, muteAll),
     ),
     update(status) {
-      setAttribute(transport, 'aria-label', status.playing ? 'Stop' : 'Play');
-      setAttribute(transport, 'data-playing', status.playing);
+      setAttribute(transport, 'aria-label', isRunning(status) ? 'Stop' : 'Play');
+      setAttribute(transport, 'data-playing', isRunning(status));
       setText(state, describeState(status));
       setText(title, status.song);
-      setText(detail, `${status.arrangement} · ${status.bpm ? `${Number(status.bpm.toFixed(1))} BPM` : 'no tempo'}`);
+      setText(detail, describeDetail(status, room.statusAgeS));
+      master.limit(status.volume_ceiling);
       master.show(status.volume);
       setPressed(muteAll, status.muted);
     },
-    tick: counter.tick,
+    tick(status) {
+      counter.tick(status);
+      setText(detail, describeDetail(status, room.statusAgeS));
+    },
     keys: { ' ': playOrStop, m: () => muteAll.click() },
   };
 }

@@ -2,14 +2,13 @@
 import { call, explain, follow, Refusal } from '../../common/web/control/api.js';
 import { recall, remember } from '../../common/web/control/key.js';
 import { notify } from '../../common/web/control/notice.js';
-import { Roster } from './roster.js';
+import { Poll } from '../../common/web/control/poll.js';
+import { Exhibit } from './exhibit/state.js';
+import { listWaitMs, Roster } from './roster.js';
 
 export const DEFAULT_SESSION = 'main';
 
 const RETRY_MS = 1000;
-// Clock reports are not events, so they are fetched: less often in a crowd, whose list costs the server more.
-const LIST_MS = 1000;
-const LIST_MS_PER_SPEAKER = 3;
 
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -24,8 +23,10 @@ export class Room {
   roster = new Roster();
   /** Why the server cannot be followed; empty while it can. */
   outage = '';
+  exhibit = new Exhibit(() => this.#onChange());
 
   #stream = new AbortController();
+  #listing = new Poll(() => this.#list());
   #run = 0;
   #statusMs = 0;
   /** @type {Position | null} */
@@ -52,6 +53,8 @@ export class Room {
       const error = await this.#follow().catch((thrown) => thrown);
       if (run !== this.#run) return;
       this.#stream.abort();
+      this.#listing.stop();
+      this.exhibit.poll.stop();
       const refused = error instanceof Refusal;
       if (refused && error.status === 401) return this.#onWrongKey();
       if (refused && error.status === 404 && name !== DEFAULT_SESSION) {
@@ -70,13 +73,18 @@ export class Room {
   async #follow() {
     this.#stream.abort();
     const stream = (this.#stream = new AbortController());
-    this.songs = (await call('GET', 'api/songs')).songs;
-    let listing = false;
-    await follow(`${this.#path}/events`, stream, (event) => {
+    await this.listSongs();
+    let isFirst = true;
+    await follow(`${this.path}/events`, stream, (event) => {
       this.#take(event);
-      if (!listing) this.#keepListing(stream.signal);
-      listing = true;
+      // Health lists every speaker too, and must not hold up the list.
+      if (isFirst) this.#listing.now().then(() => void (stream.signal.aborted || this.exhibit.poll.now()));
+      isFirst = false;
     });
+  }
+
+  async listSongs() {
+    this.songs = (await call('GET', 'api/songs')).songs;
   }
 
   /** @param {any} event */
@@ -87,21 +95,27 @@ export class Room {
     if (event.event === 'session') {
       [this.status, this.#statusMs, this.outage] = [event, nowMs, ''];
       [this.#position, this.#positionMs] = [event.position, nowMs];
+      // Another console, or a reload, may have added it. A failure is the stream's to report.
+      if (!this.songs.some(({ id }) => id === event.song_id)) this.listSongs().then(this.#onChange, () => {});
     }
     if (event.event !== 'bar') this.#onChange();
   }
 
-  /** @param {AbortSignal} signal */
-  async #keepListing(signal) {
-    const { roster } = this;
-    while (!signal.aborted) {
-      // A failure is the stream's to report.
-      if (!document.hidden) await roster.refresh(call('GET', this.#path)).then(this.#onChange, () => {});
-      await sleep(Math.max(LIST_MS, roster.byId.size * LIST_MS_PER_SPEAKER));
+  async #list() {
+    try {
+      await this.roster.refresh(this.path, this.#onChange);
+      this.#onChange();
+      return listWaitMs(this.roster.byId.size);
+    } catch {
+      return RETRY_MS; // a failure is the stream's to report
     }
   }
 
-  get #path() {
+  get statusAgeS() {
+    return (performance.now() - this.#statusMs) / 1000;
+  }
+
+  get path() {
     return `api/sessions/${this.name}`;
   }
 
@@ -113,7 +127,7 @@ export class Room {
   }
 
   secondsToPending() {
-    return Math.max(0, (this.status?.pending?.in_seconds ?? 0) - (performance.now() - this.#statusMs) / 1000);
+    return Math.max(0, (this.status?.pending?.in_seconds ?? 0) - this.statusAgeS);
   }
 
   /**
@@ -121,10 +135,11 @@ export class Room {
    * @param {string} method
    * @param {string} path under the session's
    * @param {object} [body]
+   * @param {string} [session] the path of one that the console has since left
    */
-  async ask(method, path, body) {
+  async ask(method, path, body, session = this.path) {
     try {
-      await call(method, this.#path + path, body);
+      await call(method, session + path, body);
       return true;
     } catch (error) {
       notify(explain(error));

@@ -14,8 +14,9 @@ export function listenForShortcuts(parts) {
   });
 
   // A clicked button would otherwise keep the focus, and take the space bar from play and stop.
+  // A guarded one needs the focus to stay armed, and a marker to be moved by the arrow keys.
   addEventListener('click', ({ detail }) => {
     const focused = document.activeElement;
-    if (detail && focused instanceof HTMLButtonElement && !focused.closest('dialog')) focused.blur();
+    if (detail && focused instanceof HTMLButtonElement && !focused.closest('dialog, .danger, .marker')) focused.blur();
   });
 }

@@ -15,9 +15,13 @@
  * @property {string[]} arrangements
  * @property {Position | null} position
  * @property {{song: string, arrangement: string, in_seconds: number} | null} pending
+ * @property {import('../../common/web/control/health.js').SessionState} state
+ * @property {{song: string, waiting_for: number} | null} coming a song that speakers are still downloading
+ * @property {{song: string | null, in_seconds: number} | null} next in the playlist, where no song is a pause
  * @property {LayerFader[]} mix
  * @property {string} mode
  * @property {number} volume
+ * @property {number} volume_ceiling
  * @property {boolean} muted
  * @property {boolean} locked
  * @property {number} speaker_count
@@ -32,6 +36,11 @@
  * @property {'joining' | 'ready' | 'away'} state
  * @property {boolean} unsure
  * @property {boolean} twin
+ * @property {number | null} listed
+ * @property {boolean} healthy
+ * @property {string | null} problem
+ * @property {string | null} version
+ * @property {number | null} channels
  * @property {number} underruns
  * @property {{best_round_trip_us: number, uncertainty_us: number} | null} clock
  * @property {number} volume
@@ -45,6 +54,7 @@
  * @property {HTMLElement} node
  * @property {(status: Session) => void} update called while it is shown, whenever the room changes
  * @property {(status: Session) => void} [tick] called while it is shown, many times a second
+ * @property {() => void} [leave] called when it stops being shown, or the session changes
  * @property {Record<string, () => void>} [keys] its shortcuts, by lower-case key
  *
  * @typedef {object} View
@@ -52,7 +62,7 @@
  * @property {string} label
  * @property {import('../../common/web/control/icons.js').IconName} icon
  * @property {(room: import('./room.js').Room) => Part} make
- * @property {(status: Session) => string} [badge] shown on its tab
+ * @property {(room: import('./room.js').Room) => string} [badge] shown on its tab
  * @property {boolean} [standsAlone] shown without the deck, and usable while the server is away
  */
 

@@ -1,8 +1,10 @@
+import { exhibitView } from './exhibit/view.js';
 import { inviteView } from './invite/view.js';
+import { planView } from './plan/view.js';
 import { raceView } from './race/view.js';
 import { songsView } from './songs/view.js';
 import { speakersView } from './speakers/view.js';
 import { stageView } from './stage/view.js';
 
 /** In the order of their tabs. @type {import('./types.js').View[]} */
-export const VIEWS = [stageView, speakersView, songsView, raceView, inviteView];
+export const VIEWS = [stageView, speakersView, songsView, raceView, inviteView, planView, exhibitView];

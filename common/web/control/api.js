@@ -17,8 +17,8 @@ export class Refusal extends Error {
 /**
  * @param {string} method
  * @param {string} path from the server's root, which a reverse proxy may have put anywhere
- * @param {object | undefined} body sent as JSON, unless it is a Blob
- * @param {AbortSignal} signal
+ * @param {object} [body] sent as JSON, unless it is a Blob
+ * @param {AbortSignal} [signal]
  */
 export async function send(method, path, body, signal) {
   const isRaw = body instanceof Blob;
@@ -47,29 +47,41 @@ export async function call(method, path, body) {
 }
 
 /**
- * Reads server-sent events until the stream ends, falls silent or is aborted. EventSource cannot send the key.
+ * Hands over an answer's text as it comes, until it ends, falls silent or is aborted.
  * @param {string} path
  * @param {AbortController} stream
- * @param {(event: any) => void} onEvent
+ * @param {(text: string) => void} onText
  */
-export async function follow(path, stream, onEvent) {
+export async function readAsItComes(path, stream, onText) {
   const watch = () => setTimeout(() => stream.abort(), SILENCE_LIMIT_MS);
   let watchdog = watch();
   try {
     const { body } = await send('GET', path, undefined, stream.signal);
     const reader = /** @type {ReadableStream<Uint8Array>} */ (body).getReader();
     const decoder = new TextDecoder();
-    let unfinished = '';
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       clearTimeout(watchdog);
       watchdog = watch();
-      const lines = (unfinished + decoder.decode(chunk.value, { stream: true })).split('\n');
-      unfinished = lines.pop() ?? '';
-      for (const line of lines) if (line.startsWith('data:')) onEvent(JSON.parse(line.slice('data:'.length)));
+      onText(decoder.decode(chunk.value, { stream: true }));
     }
   } finally {
     clearTimeout(watchdog);
   }
+}
+
+/**
+ * Reads server-sent events. EventSource cannot send the key.
+ * @param {string} path
+ * @param {AbortController} stream
+ * @param {(event: any) => void} onEvent
+ */
+export function follow(path, stream, onEvent) {
+  let unfinished = '';
+  return readAsItComes(path, stream, (text) => {
+    const lines = (unfinished + text).split('\n');
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) if (line.startsWith('data:')) onEvent(JSON.parse(line.slice('data:'.length)));
+  });
 }
 
 /** A sentence for the host. @param {unknown} error from call() */

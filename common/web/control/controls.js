@@ -1,8 +1,6 @@
 import { element, setText } from '../dom.js';
 import { icon } from './icons.js';
 
-const SETTLE_MS = 400; // for the event that confirms a fader's last move
-
 /**
  * @param {Record<string, string>} attributes
  * @param {() => unknown} onPress
@@ -48,7 +46,13 @@ export const setPressed = (node, pressed) => setAttribute(node, 'aria-pressed', 
  * @param {() => unknown} onConfirm
  */
 export function guardedButton(label, onConfirm) {
-  const press = () => (made.textContent === label ? setText(made, 'Press again to confirm') : onConfirm());
+  function press() {
+    const isSecond = made.textContent !== label;
+    setText(made, isSecond ? label : 'Press again to confirm');
+    if (isSecond) onConfirm();
+    else made.focus(); // Safari does not, and then nothing would disarm it
+  }
+
   const made = button({ class: 'button danger' }, press, label);
   made.addEventListener('blur', () => setText(made, label));
   return made;
@@ -67,49 +71,6 @@ export function chooser(label, labels, onChoose) {
     /** @param {string} value */
     show: (value) => buttons.forEach((each) => setPressed(each, each.value === value)),
   };
-}
-
-/**
- * A slider from 0 to 100. It has one request under way at most, and the server does not move it while it is held.
- * @param {string} label
- * @param {(value: number) => Promise<unknown>} send
- */
-export function fader(label, send) {
-  const input = element('input', { type: 'range', min: '0', max: '100', 'aria-label': label });
-  const figure = element('span', { class: 'figure', 'aria-hidden': 'true' });
-  const node = element('div', { class: 'fader' }, element('div', { class: 'slot' }, input), figure);
-  let [serverValue, held, sending, settling] = [0, false, false, 0];
-
-  function draw() {
-    node.style.setProperty('--level', `${input.value}%`);
-    setText(figure, input.value);
-  }
-
-  function show(value = serverValue) {
-    serverValue = value;
-    if (held || sending || settling) return;
-    input.valueAsNumber = value;
-    draw();
-  }
-
-  function settle() {
-    clearTimeout(settling);
-    settling = setTimeout(() => {
-      settling = 0;
-      show();
-    }, SETTLE_MS);
-  }
-
-  input.addEventListener('input', async () => {
-    draw();
-    if (sending) return;
-    sending = true;
-    for (let sent = NaN; sent !== input.valueAsNumber;) await send((sent = input.valueAsNumber));
-    sending = false;
-    settle();
-  });
-  watchHold(input, (isHeld) => (held = isHeld) || settle());
-  return { node, show };
 }
 
 /**
@@ -194,6 +155,10 @@ export function childrenByName(parent, make) {
     return children;
   };
 }
+
+/** As 12:05. @param {number} seconds */
+export const clockTime = (seconds) =>
+  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
 
 /**
  * @param {number} count

@@ -1,5 +1,9 @@
-// The host key lasts as long as the tab: on another network, the same address is somebody else's server.
 const FRAGMENT = '#key=';
+
+// The host key lasts as long as the tab: on another network, the same address is somebody else's server.
+// The staff key can do little, and must still be there when the page is opened from a bookmark next month.
+const role = document.body.dataset.role;
+const storage = () => (role === 'staff' ? localStorage : sessionStorage);
 
 /** @type {Map<string, string>} for a browser that refuses storage */
 const unsaved = new Map();
@@ -7,7 +11,7 @@ const unsaved = new Map();
 /** @param {string} name */
 export function recall(name) {
   try {
-    return unsaved.get(name) ?? sessionStorage.getItem(`tutti-host-${name}`) ?? '';
+    return unsaved.get(name) ?? storage().getItem(`tutti-${role}-${name}`) ?? '';
   } catch {
     return '';
   }
@@ -19,7 +23,7 @@ export function recall(name) {
  */
 export function remember(name, value) {
   try {
-    sessionStorage.setItem(`tutti-host-${name}`, value);
+    storage().setItem(`tutti-${role}-${name}`, value);
   } catch {
     unsaved.set(name, value);
   }

@@ -50,7 +50,7 @@ const scenes = new Map();
 
 /** @type {(kind: string, game: Game, box: Box, scale: number) => Scene} */
 function sceneOf(kind, game, box, scale) {
-  const key = JSON.stringify([game.heat.number, game.heat.cars, box, scale]);
+  const key = JSON.stringify([game.heat.number, game.heat.seed, game.heat.cars, box, scale]);
   const kept = scenes.get(kind);
   const scene = kept?.key === key ? kept.scene : new Scene(game, box, scale);
   scenes.set(kind, { key, scene });

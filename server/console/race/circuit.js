@@ -65,7 +65,8 @@ export function makeCircuit(watcher, onPoint) {
   function takeKey(event) {
     const index = Object.keys(PLAYER_KEYS).indexOf(event.code);
     const isDown = event.type === 'keydown';
-    if (index < 0 || (isDown && (players[index].node.hidden || event.ctrlKey || event.metaKey))) return;
+    const isMeantElsewhere = event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement;
+    if (index < 0 || (isDown && (!watcher.race || players[index].node.hidden || isMeantElsewhere))) return;
     if (isDown) event.preventDefault();
     press(index, isDown);
   }

@@ -84,7 +84,7 @@ function makeParts(room, watcher) {
       [open.hidden, close.hidden] = [isLive || phase === 'lobby', isLive || phase === 'off'];
       clear.hidden = !leaderboard.length;
       steps.node.hidden = phase !== 'podium';
-      steps.show(phase, () => [podium(cars)]);
+      steps.show(phase === 'podium' && cars, () => [podium(cars)]);
       leaders.show(leaderboard, () => [
         leaderboard.length ? leaderboardTable(leaderboard) : element('small', {}, 'Nobody has raced yet.'),
       ]);
@@ -107,32 +107,35 @@ export const raceView = {
   icon: 'race',
   make(room) {
     const node = element('div', { class: 'columns race-view' });
-    /** @type {(() => void) | undefined} */
-    let update;
-    /** @type {HTMLElement | undefined} */
-    let start;
-    let loadAtMs = 0;
+    /** @type {{watcher: Watcher, parts: ReturnType<typeof makeParts>} | undefined} */
+    let loaded;
+    let [loadAtMs, frame] = [0, 0];
+
+    function showNews() {
+      if (loaded?.watcher.race) loaded.parts.update(loaded.watcher.race);
+    }
 
     async function load() {
-      const watcher = await Watcher.load(() => update?.());
-      const parts = makeParts(room, watcher);
-      ({ start } = parts);
-      update = () => watcher.race && parts.update(watcher.race);
-      /** @param {number} nowMs */
-      const draw = (nowMs) => {
-        requestAnimationFrame(draw);
-        watcher.follow(node.hidden ? '' : room.name);
-        if (!watcher.race || !watcher.game.heat.length) return;
-        if (!node.firstChild) node.append(...parts.nodes);
-        parts.draw(watcher.race, nowMs);
-      };
-      requestAnimationFrame(draw);
+      const watcher = await Watcher.load(showNews);
+      loaded = { watcher, parts: makeParts(room, watcher) };
+    }
+
+    /** @param {number} nowMs */
+    function draw(nowMs) {
+      frame = requestAnimationFrame(draw);
+      if (!loaded) return;
+      const { watcher, parts } = loaded;
+      watcher.follow(room.name);
+      if (!watcher.race || !watcher.game.heat.length) return;
+      if (!node.firstChild) node.append(...parts.nodes);
+      parts.draw(watcher.race, nowMs);
     }
 
     return {
       node,
       update() {
-        update?.();
+        frame ||= requestAnimationFrame(draw);
+        showNews();
         if (performance.now() < loadAtMs) return;
         loadAtMs = Infinity;
         load().catch(() => {
@@ -140,7 +143,12 @@ export const raceView = {
           notify('The race did not load. Trying again.');
         });
       },
-      keys: { r: () => start?.hidden || start?.click() },
+      leave() {
+        cancelAnimationFrame(frame);
+        frame = 0;
+        loaded?.watcher.follow('');
+      },
+      keys: { r: () => loaded?.parts.start.hidden || loaded?.parts.start.click() },
     };
   },
 };

@@ -59,7 +59,7 @@ export class Watcher {
       if (!this.#context || !seen) return NaN;
       return core.call.clock_frame_at(seen.heardMs + (1000 * (contextFrame - seen.frame)) / this.#context.sampleRate);
     };
-    Engines.start(game, '../', () => this.#context && { input: this.#context.destination, heardFrame });
+    Engines.start(game, '../', () => this.race && this.#context && { input: this.#context.destination, heardFrame });
   }
 
   get sounds() {
@@ -78,6 +78,7 @@ export class Watcher {
     if (session === this.#session) return;
     this.#session = session;
     this.race = null;
+    this.game.hold(0);
     if (session) this.#link.open();
     else this.#link.close();
   }

@@ -2,15 +2,11 @@
 // Uploads and edits, each followed through its import, and the meter that shows them.
 import { element, setText } from '../../../common/web/dom.js';
 import { call, explain, Refusal, send } from '../../../common/web/control/api.js';
-import { button } from '../../../common/web/control/controls.js';
+import { button, clockTime } from '../../../common/web/control/controls.js';
 
 const PIECE_BYTES = 1_000_000; // what nginx lets through unless told otherwise
 const POLL_MS = 250;
 const SETTLING_MS = 1000;
-
-/** @param {number} seconds */
-export const clockTime = (seconds) =>
-  `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
 
 /** @param {(songId: string) => Promise<unknown>} onDone */
 export function makeChanges(onDone) {

@@ -2,9 +2,8 @@
 // The song as waveforms, layers by arrangements, with the controls that rename, order and group its layers.
 import { layerColour } from '../../../common/web/colours.js';
 import { element } from '../../../common/web/dom.js';
-import { button, counted, panel, setAttribute } from '../../../common/web/control/controls.js';
+import { button, clockTime, counted, panel, setAttribute } from '../../../common/web/control/controls.js';
 import { drawing, icon } from '../../../common/web/control/icons.js';
-import { clockTime } from './changes.js';
 import { outlines } from './waveforms.js';
 
 /** @param {import('./types.js').SongReport['arrangements'][number]} arrangement */

@@ -1,6 +1,13 @@
 import { element } from '../../../common/web/dom.js';
 import { call, explain } from '../../../common/web/control/api.js';
-import { button, childrenByName, counted, openDialog, panel, setAttribute } from '../../../common/web/control/controls.js';
+import {
+  button,
+  childrenByName,
+  counted,
+  openDialog,
+  panel,
+  setAttribute,
+} from '../../../common/web/control/controls.js';
 import { notify } from '../../../common/web/control/notice.js';
 import { makeChanges } from './changes.js';
 import { droppedFrom, pickedFrom } from './picked.js';
@@ -109,13 +116,12 @@ export const songsView = {
 
     /** @param {string} id to show, if the library has it */
     async function refresh(id) {
-      room.songs = (await call('GET', 'api/songs')).songs;
+      await room.listSongs();
       await show(listed(id) ? id : room.songs[0].id);
     }
 
     const listed = (/** @type {string} */ id) => room.songs.some((each) => each.id === id);
     acceptDrops(node, picker, changes.upload);
-    addEventListener('hashchange', () => sheet?.silence());
     return {
       node,
       update({ song_id: playing }) {
@@ -124,6 +130,7 @@ export const songsView = {
         changes.resume().catch(() => {}); // the console tells of a server that is away
       },
       tick: () => sheet?.tick(),
+      leave: () => sheet?.silence(),
     };
   },
 };

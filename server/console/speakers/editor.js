@@ -1,5 +1,6 @@
 import { element } from '../../../common/web/dom.js';
-import { button, fader, field, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
+import { button, field, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
+import { fader } from '../../../common/web/control/fader.js';
 import { icon } from '../../../common/web/control/icons.js';
 
 /**

@@ -13,8 +13,9 @@ export const formatMicroseconds = (us) =>
   us < 999.5 ? `${Math.round(us)} µs` : `${(us / 1000).toFixed(us < 1e5 ? 1 : 0)} ms`;
 
 /** Its readiness in a word, and the colour of its lamp. @param {Speaker} speaker */
-export function readiness({ state, unsure }) {
+export function readiness({ state, unsure, problem }) {
   if (state === 'away') return ['Away', 'bad'];
+  if (problem?.includes('sound card')) return ['Faulty', 'bad'];
   if (state === 'joining') return ['Joining', 'wait'];
   return unsure ? ['Unsure', 'wait'] : ['Ready', 'good'];
 }
@@ -41,7 +42,7 @@ function describeDevice({ kind, volume, trim_ms: trimMs, twin }) {
     kind === 'phone' ? 'Phone' : 'Native',
     volume < 100 && `volume ${Math.round(volume)}`,
     trimMs && `trim ${trimMs > 0 ? '+' : ''}${trimMs} ms`,
-    twin && 'shared an identity',
+    twin && (kind === 'phone' ? 'shared an identity' : 'cloned card'),
   ];
   return notes.filter(Boolean).join(' · ');
 }
@@ -87,9 +88,11 @@ export function makeRow(room, id) {
     setText(seat, String(speaker.seat));
     setText(name, speaker.name);
     setText(device, describeDevice(speaker));
-    setText(layers, speaker.layers.join(', '));
+    setText(layers, speaker.layers.join(', ') || (speaker.listed ? 'None' : 'Spare'));
+    layers.classList.toggle('none', !speaker.layers.length);
     setAttribute(layers, 'title', speaker.layers.join(', '));
     setText(state, word);
+    setAttribute(state, 'title', speaker.problem ? `It ${speaker.problem}.` : '');
     setText(roundTrip, clock ? formatMicroseconds(clock.best_round_trip_us) : '–');
     setText(error, clock ? `±${formatMicroseconds(clock.uncertainty_us)}` : '–');
     setAttribute(plot.path, 'd', plotOutline(room.roster.errors.get(id) ?? []));

@@ -8,7 +8,8 @@ import { makeTable } from './table.js';
 /** @type {Record<string, (speaker: Speaker) => boolean>} */
 const FILTERS = {
   all: () => true,
-  trouble: ({ state, unsure, twin, underruns }) => state !== 'ready' || unsure || twin || underruns > 0,
+  trouble: ({ state, unsure, twin, underruns, healthy }) =>
+    state !== 'ready' || !healthy || unsure || twin || underruns > 0,
   muted: ({ muted }) => muted,
 };
 
@@ -32,7 +33,7 @@ export const speakersView = {
   id: 'speakers',
   label: 'Speakers',
   icon: 'speakers',
-  badge: (status) => status.speaker_count.toLocaleString('en'),
+  badge: ({ status }) => status?.speaker_count.toLocaleString('en') ?? '',
   make(room) {
     let filter = 'all';
     const table = makeTable(room);
@@ -57,9 +58,9 @@ export const speakersView = {
       const query = search.value.trim().toLowerCase();
       const shown = speakers.filter((speaker) => FILTERS[filter](speaker) && matches(speaker, query));
       filters.show(filter);
-      setText(summary, speakers.length ? summarise(speakers) : '');
-      nobody.hidden = speakers.length > 0;
-      noMatch.hidden = !speakers.length || shown.length > 0;
+      setText(summary, !room.roster.isWhole ? 'Loading…' : speakers.length ? summarise(speakers) : '');
+      nobody.hidden = Boolean(room.status?.speaker_count);
+      noMatch.hidden = !room.roster.isWhole || !speakers.length || shown.length > 0;
       table.show(shown);
     }
 

@@ -18,14 +18,15 @@ export function makeLibrary(room) {
       element('b', {}, title, state),
       element('small', {}, facts.join(' · ')),
     );
-    return { node: element('li', {}, choice), choice, state, id };
+    return { node: element('li', {}, choice), choice, state, id, title };
   });
   return {
     node: panel('Library', [], list),
-    update({ song, song_id: chosen, pending }) {
-      for (const { choice, state, id } of rowsFor(room.songs.map((each) => each.id))) {
+    update({ song, song_id: chosen, pending, coming }) {
+      for (const { choice, state, id, title } of rowsFor(room.songs.map((each) => each.id))) {
         setAttribute(choice, 'aria-current', id === chosen);
-        setText(state, id === chosen && pending && pending.song !== song ? 'Next' : '');
+        const isNext = id === chosen && pending && pending.song !== song;
+        setText(state, title === coming?.song ? 'Downloading' : isNext ? 'Next' : '');
       }
     },
   };

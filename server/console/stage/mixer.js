@@ -1,9 +1,14 @@
 import { layerColour } from '../../../common/web/colours.js';
 import { element, setText } from '../../../common/web/dom.js';
-import { childrenByName, chooser, counted, fader, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
+import { childrenByName, chooser, counted, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
+import { fader } from '../../../common/web/control/fader.js';
 
 /** @type {Record<string, string>} */
-const MODE_MEANINGS = { 'build-up': 'Each speaker adds one layer', spread: 'All layers, shared out' };
+const MODE_MEANINGS = {
+  'build-up': 'Each speaker adds one layer',
+  spread: 'All layers, shared out',
+  pinned: 'As the floor plan has it',
+};
 
 /**
  * @param {import('../room.js').Room} room
@@ -33,7 +38,7 @@ function makeStrip(room, layer, index) {
  * @returns {import('../types.js').Part}
  */
 export function makeMixer(room) {
-  const modes = chooser('Seat mode', { 'build-up': 'Build up', spread: 'Spread' }, (mode) =>
+  const modes = chooser('Seat mode', { 'build-up': 'Build up', spread: 'Spread', pinned: 'Pinned' }, (mode) =>
     room.ask('PATCH', '', { mode }),
   );
   const meaning = element('span', { class: 'quiet aside' });

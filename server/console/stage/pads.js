@@ -1,5 +1,12 @@
 import { element, setText } from '../../../common/web/dom.js';
-import { button, childrenByName, chooser, panel, setAttribute, setPressed } from '../../../common/web/control/controls.js';
+import {
+  button,
+  childrenByName,
+  chooser,
+  panel,
+  setAttribute,
+  setPressed,
+} from '../../../common/web/control/controls.js';
 
 const PAD_KEYS = [...'1234567890'];
 const SWITCH_POINTS = { beat: 'Beat', bar: 'Bar', phrase: 'Phrase' };
@@ -42,11 +49,11 @@ export function makePads(room) {
       pads = padsFor((room.songs.find((song) => song.id === status.song_id) ?? status).arrangements);
       pointLabel.hidden = points.node.hidden = !status.bpm;
     },
-    tick({ song, arrangement: heard, pending, playing }) {
+    tick({ song, arrangement: heard, pending, position }) {
       const sameSong = !pending || pending.song === song;
       for (const { node, state, arrangement } of pads) {
         const [isCurrent, isPending] = [sameSong && arrangement === heard, arrangement === pending?.arrangement];
-        const steady = isCurrent ? (playing ? 'Playing' : 'Cued') : '';
+        const steady = isCurrent ? (position ? 'Playing' : 'Cued') : '';
         setPressed(node, isCurrent);
         setAttribute(node, 'data-state', isPending ? 'pending' : steady.toLowerCase());
         setText(state, isPending ? `In ${room.secondsToPending().toFixed(1)} s` : steady);

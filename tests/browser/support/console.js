@@ -4,6 +4,7 @@ import { launchBrowser, until, watchErrors } from './browser.js';
 import { HOST_KEY, startServer } from './server.js';
 
 export const LAPTOP = { width: 1280, height: 800 };
+export const PHONE = { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true };
 
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 export const showView = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click();
@@ -16,8 +17,8 @@ export function useConsole() {
   let browser;
   before(async () => (browser = await launchBrowser()));
   after(() => browser.close());
-  return async (t, { words = [], viewport = LAPTOP } = {}) => {
-    const [server, page] = await Promise.all([startServer(words), browser.newPage({ viewport })]);
+  return async (t, { words = [], viewport = LAPTOP, ...device } = {}) => {
+    const [server, page] = await Promise.all([startServer(words), browser.newPage({ viewport, ...device })]);
     const errors = watchErrors(page);
     t.after(async () => {
       await page.close();

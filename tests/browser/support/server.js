@@ -69,6 +69,13 @@ export async function startServer(words = [], host = { address: '127.0.0.1', wra
     url: `http://${HOST_NAME}:${port}/`, // for the browser
     directUrl, // for Node.js
     ctl,
+    /** Resolves to the answer of a call with the host key, and throws if it is refused. */
+    async api(method, route, body) {
+      const headers = { authorization: `Bearer ${HOST_KEY}` };
+      const response = await fetch(`${directUrl}api/${route}`, { method, headers, body: JSON.stringify(body) });
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
     status: async () => JSON.parse(await ctl('status', '--json')),
     async stop(signal = 'SIGTERM') {
       if (running.has(child) && child.kill(signal)) await once(child, 'exit');

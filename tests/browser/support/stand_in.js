@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 
 const REPORT_MS = 1000;
+const FRAMES_PER_REPORT = 48 * REPORT_MS;
 
 /** A text frame whose mask is zero. */
 function frame(message) {
@@ -12,8 +13,11 @@ function frame(message) {
   return Buffer.concat([Buffer.from([0x81, ...length, 0, 0, 0, 0]), text]);
 }
 
-/** Resolves once it has a seat. It sends its `report` every second, and `heard` is all that the server has sent. */
-export async function standIn(server, name, report = {}) {
+/**
+ * Resolves once it has a seat. It sends its `report` every second, with frames that advance until it is `stuck`.
+ * `heard` is all that the server has sent. It is a phone unless `hello` says otherwise.
+ */
+export async function standIn(server, name, report = {}, hello = {}) {
   const headers = {
     connection: 'Upgrade',
     upgrade: 'websocket',
@@ -22,15 +26,22 @@ export async function standIn(server, name, report = {}) {
   };
   const [, socket] = await once(http.get(`${server.directUrl}ws`, { headers, agent: false }), 'upgrade');
   const self = {
-    report: { type: 'report', ready: true, clock: [0, 3200, 0, 0, 120], ...report },
+    report: { type: 'report', ready: true, frames: 1, clock: [0, 3200, 0, 0, 120], ...report },
     heard: '',
+    stuck: false,
     leave: () => socket.destroy(),
   };
   const [token, nonce] = [randomBytes(16).toString('hex'), randomBytes(16).toString('hex')];
-  const timer = setInterval(() => socket.write(frame(self.report)), REPORT_MS).unref();
-  socket.on('data', (bytes) => (self.heard += bytes));
+  const timer = setInterval(() => {
+    if (!self.stuck) self.report.frames += FRAMES_PER_REPORT;
+    socket.write(frame(self.report));
+  }, REPORT_MS).unref();
+  socket.on('data', (bytes) => {
+    self.heard += bytes;
+    if (bytes.includes('"challenge"')) socket.write(frame({ type: 'here' }));
+  });
   socket.on('error', self.leave).on('close', () => clearInterval(timer));
-  socket.write(frame({ type: 'hello', protocol: 1, token, nonce, name, kind: 'phone' }));
+  socket.write(frame({ type: 'hello', protocol: 1, token, nonce, name, kind: 'phone', ...hello }));
   socket.write(frame(self.report));
   await once(socket, 'data');
   return self;

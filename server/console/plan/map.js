@@ -1,0 +1,175 @@
+// The picture of the room, with a marker for every spot that has a position.
+/** @import { Plan, Point, Spot } from './state.js' */
+import { button, childrenByName, setAttribute, setPressed } from '../../../common/web/control/controls.js';
+import { icon } from '../../../common/web/control/icons.js';
+import { element, setText } from '../../../common/web/dom.js';
+import { makeGrid } from './grid.js';
+import { clamp, fitRoom, markerSize, placeLabels, spread } from './layout.js';
+import { makeMarker } from './marker.js';
+import { condition } from './state.js';
+
+export const REACH_M = 1000;
+
+const ZOOMS = [1, 2, 3, 5];
+const LABEL = { font: '600 12px', padding: 6, widest: 150 }; // as .tag
+
+/** @type {(metres: number[], perMetre: number) => Point} */
+const snapped = (metres, perMetre) =>
+  /** @type {Point} */ (metres.map((each) => clamp(Math.round(each * perMetre) / perMetre, -REACH_M, REACH_M)));
+
+/** @param {Spot} spot */
+function caption({ name, entry }) {
+  const { word, lamp } = condition(entry);
+  return lamp === 'good' ? name : `${word}: ${name}`;
+}
+
+/** @param {Plan} plan */
+export function makeMap(plan) {
+  const [grid, holder] = [makeGrid(), element('div')];
+  const floor = element('div', { class: 'floor' }, grid.node, holder);
+  const node = element('div', { class: 'map', role: 'group', 'aria-label': 'Floor plan' }, floor);
+  const ruler = /** @type {CanvasRenderingContext2D} */ (element('canvas').getContext('2d'));
+  /** @type {Map<string, Point>} by key, where the host has put a spot and the server has yet to agree */
+  const moves = new Map();
+  /** @type {{key: string, fromM: Point} | undefined} */
+  let moving;
+  let [zoom, laidOut, fit] = [0, '', fitRoom([], [1, 1])];
+
+  const positionOf = (/** @type {Spot} */ spot) => moves.get(spot.key) ?? spot.output.position;
+  const toPixels = (/** @type {Point} */ [x, y]) =>
+    /** @type {Point} */ ([fit.origin[0] + x * fit.perMetre, fit.origin[1] + y * fit.perMetre]);
+
+  const markersFor = childrenByName(holder, (key, index) => {
+    const spot = () => plan.spots[index];
+    const pickUp = () => (moving ??= { key, fromM: positionOf(spot()) ?? [0, 0] });
+    const moveTo = (/** @type {Point} */ position) => {
+      moves.set(key, position);
+      show();
+    };
+    [laidOut, moving] = ['', undefined];
+    moves.clear();
+    return makeMarker({
+      choose: () => plan.choose(spot()),
+      drag(pixels) {
+        const [from, size] = [toPixels(pickUp().fromM), [floor.clientWidth, floor.clientHeight]];
+        const metres = pixels.map(
+          (by, axis) => (clamp(from[axis] + by, 0, size[axis]) - fit.origin[axis]) / fit.perMetre,
+        );
+        moveTo(snapped(metres, 10));
+      },
+      step(metres) {
+        const from = moves.get(pickUp().key) ?? pickUp().fromM;
+        moveTo(snapped([from[0] + metres[0], from[1] + metres[1]], 1000));
+      },
+      async drop(isKept) {
+        if (moving?.key !== key) return;
+        const position = moves.get(key);
+        moving = undefined;
+        if (isKept) await plan.change(spot(), { position });
+        if (moves.get(key) === position) moves.delete(key);
+        show();
+      },
+    });
+  });
+
+  /**
+   * @param {{spot: Spot, positionM: Point, marker: ReturnType<typeof makeMarker>}[]} placed
+   * @param {Point} size
+   */
+  function layOut(placed, size) {
+    // The floor holds still under a marker that is on the move.
+    if (!moving)
+      fit = fitRoom(
+        placed.map(({ positionM }) => positionM),
+        size,
+      );
+    const truly = placed.map(({ positionM }) => toPixels(positionM));
+    const diameter = markerSize(truly);
+    const points = spread(truly, diameter + 1, size);
+    ruler.font = `${LABEL.font} ${getComputedStyle(node).fontFamily}`;
+    const widthOf = (/** @type {Spot} */ spot) =>
+      Math.min(LABEL.widest, ruler.measureText(caption(spot)).width + LABEL.padding);
+    const isWell = (/** @type {Spot} */ spot) => Number(condition(spot.entry).lamp === 'good');
+    const labels = placed
+      .map(({ spot, marker }, index) => ({ spot, marker, at: points[index], width: widthOf(spot) }))
+      .sort((a, b) => isWell(a.spot) - isWell(b.spot));
+    floor.style.setProperty('--marker', `${diameter}px`);
+    placeLabels(labels, diameter, size).forEach((box, index) => {
+      const { marker, at, width } = labels[index];
+      const corner = box ?? { x: clamp(at[0] - width / 2, 0, size[0] - width), y: at[1] + diameter / 2 };
+      Object.assign(marker.node.style, { left: `${at[0]}px`, top: `${at[1]}px` });
+      marker.label.style.transform = `translate(${corner.x - at[0]}px, ${corner.y - at[1]}px)`;
+      marker.label.classList.toggle('crowded', !box);
+    });
+    grid.show(
+      fit,
+      size,
+      truly.map((point, index) => [point, points[index]]).filter(([a, b]) => `${a}` !== `${b}`),
+    );
+  }
+
+  function show() {
+    const placed = markersFor(plan.spots.map(({ key }) => key)).flatMap((marker, index) => {
+      const spot = plan.spots[index];
+      const [positionM, { word, lamp }] = [positionOf(spot), condition(spot.entry)];
+      marker.node.hidden = !positionM;
+      if (!positionM) return [];
+      setText(marker.number, String(spot.ordinal));
+      setText(marker.label, caption(spot));
+      setAttribute(marker.node, 'aria-label', `${spot.name}, ${word.toLowerCase()}, at ${positionM.join(', ')}`);
+      setAttribute(marker.node, 'data-state', lamp);
+      setPressed(marker.node, spot === plan.chosen);
+      return { spot, positionM, marker };
+    });
+    /** @type {Point} */
+    const size = [floor.clientWidth, floor.clientHeight];
+    const wanted = JSON.stringify([
+      size,
+      !moving,
+      placed.map(({ spot, positionM }) => [spot.key, caption(spot), positionM]),
+    ]);
+    if (wanted !== laidOut && size[0]) layOut(placed, size);
+    laidOut = wanted;
+    [zoomOut.disabled, zoomIn.disabled] = [zoom === 0, zoom === ZOOMS.length - 1];
+  }
+
+  /** Brings the chosen marker into view, and leaves the page where it is. */
+  function reveal() {
+    const position = plan.chosen && positionOf(plan.chosen);
+    const [x, y] = position ? toPixels(position) : [floor.clientWidth / 2, floor.clientHeight / 2];
+    node.scrollTo(x - node.clientWidth / 2, y - node.clientHeight / 2);
+  }
+
+  /** @type {(label: string, symbol: 'minus' | 'plus', step: number) => HTMLButtonElement} */
+  function zoomButton(label, symbol, step) {
+    const press = () => {
+      floor.style.setProperty('--zoom', String(ZOOMS[(zoom += step)]));
+      show();
+      reveal();
+    };
+    return button({ class: 'button square', 'aria-label': label, title: label }, press, icon(symbol));
+  }
+
+  const [zoomOut, zoomIn] = [zoomButton('Zoom out', 'minus', -1), zoomButton('Zoom in', 'plus', 1)];
+
+  // A press on the bare floor places a chosen spot that has no position, and goes on to the next such.
+  floor.addEventListener('click', ({ target, offsetX, offsetY }) => {
+    const { chosen } = plan;
+    if (target !== floor || !chosen || positionOf(chosen)) return;
+    const position = snapped(
+      [offsetX, offsetY].map((at, axis) => (at - fit.origin[axis]) / fit.perMetre),
+      10,
+    );
+    plan.change(chosen, { position });
+    plan.choose(plan.spots.slice(chosen.ordinal).find((spot) => !positionOf(spot)) ?? chosen);
+  });
+  addEventListener('resize', show);
+  return {
+    node,
+    tools: [zoomOut, zoomIn],
+    show,
+    reveal,
+    /** @param {Spot} spot */
+    focus: ({ ordinal }) => /** @type {HTMLElement | undefined} */ (holder.children[ordinal - 1])?.focus(),
+  };
+}

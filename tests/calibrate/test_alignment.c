@@ -1,43 +1,42 @@
-/* Which repeats are believed, and the settings that follow from them. */
+/* Which sweeps are believed, and the settings that follow from them. */
 #include <math.h>
 #include <string.h>
 
 #include "tests/support/check.h"
 #include "tools/cli/calibrate/alignment.h"
-#include "tools/cli/calibrate/repeats.h"
+#include "tools/cli/calibrate/takes.h"
 
 #define COUNT(items) ((int)(sizeof(items) / sizeof *(items)))
 
 /* Offers the delays until there is a verdict, which must come with the last. NAN is a lost recording. */
-static repeats_verdict offer(repeats *so_far, const double *delays_ms, int count, double clocks_ms,
-                             direct_sound *mean) {
-    repeats_verdict verdict = REPEATS_AGAIN;
+static takes_verdict offer(takes *so_far, const double *delays_ms, int count, double clocks_ms, direct_sound *mean) {
+    takes_verdict verdict = TAKES_AGAIN;
     for (int i = 0; i < count; i++) {
-        assert_int_equal(verdict, REPEATS_AGAIN);
+        assert_int_equal(verdict, TAKES_AGAIN);
         if (isnan(delays_ms[i]))
             so_far->lost_count++;
         else
             so_far->found[so_far->found_count++].delay_ms = delays_ms[i];
-        verdict = repeats_judge(so_far, clocks_ms, mean);
+        verdict = takes_judge(so_far, clocks_ms, mean);
     }
     return verdict;
 }
 
-static void repeats_must_agree(void **state) {
+static void takes_must_agree(void **state) {
     (void)state;
     direct_sound mean;
-    assert_int_equal(offer(&(repeats){0}, (double[]){10, NAN, 10.02}, 3, 0, &mean), REPEATS_AGREED);
+    assert_int_equal(offer(&(takes){0}, (double[]){10, NAN, 10.02}, 3, 0, &mean), TAKES_AGREED);
     assert_float_equal(mean.delay_ms, 10.01, 1e-4);
-    assert_int_equal(offer(&(repeats){0}, (double[]){17, 10, 10, 10}, 4, 0, &mean), REPEATS_AGREED);
+    assert_int_equal(offer(&(takes){0}, (double[]){17, 10, 10, 10}, 4, 0, &mean), TAKES_AGREED);
     assert_float_equal(mean.delay_ms, 10, 1e-4);
-    assert_int_equal(offer(&(repeats){0}, (double[]){10, 10.4}, 2, 0.5, &mean), REPEATS_AGREED);
-    assert_int_equal(offer(&(repeats){0}, (double[]){10, 15, 20}, 3, 100, &mean), REPEATS_REFUSED);
-    assert_int_equal(offer(&(repeats){0}, (double[]){NAN, NAN, 10, NAN, NAN, NAN}, 6, 0, &mean), REPEATS_REFUSED);
+    assert_int_equal(offer(&(takes){0}, (double[]){10, 10.4}, 2, 0.5, &mean), TAKES_AGREED);
+    assert_int_equal(offer(&(takes){0}, (double[]){10, 15, 20}, 3, 100, &mean), TAKES_REFUSED);
+    assert_int_equal(offer(&(takes){0}, (double[]){NAN, NAN, 10, NAN, NAN, NAN}, 6, 0, &mean), TAKES_REFUSED);
 
-    repeats jumping = {0}, pumping = {.found = {{10, -20, 0}, {10, -24, 0}, {10, -28, 0}}, .found_count = 3};
-    assert_int_equal(offer(&jumping, (double[]){10, 10.4, 10, 10.4}, 4, 0, &mean), REPEATS_REFUSED);
+    takes jumping = {0}, pumping = {.found = {{10, -20, 0}, {10, -24, 0}, {10, -28, 0}}, .found_count = 3};
+    assert_int_equal(offer(&jumping, (double[]){10, 10.4, 10, 10.4}, 4, 0, &mean), TAKES_REFUSED);
     assert_non_null(strstr(jumping.why.text, "disagree, by 0.40 ms"));
-    assert_int_equal(repeats_judge(&pumping, 0, &mean), REPEATS_REFUSED);
+    assert_int_equal(takes_judge(&pumping, 0, &mean), TAKES_REFUSED);
     assert_non_null(strstr(pumping.why.text, "8.0 dB"));
 }
 
@@ -88,7 +87,7 @@ static void polarity_is_judged_against_the_majority_of_like_speakers(void **stat
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(repeats_must_agree),
+        cmocka_unit_test(takes_must_agree),
         cmocka_unit_test(all_wait_for_the_slowest_whatever_they_were_given),
         cmocka_unit_test(a_run_that_misses_the_slowest_stays_in_step_with_it),
         cmocka_unit_test(levels_come_down_to_the_quietest_within_reason),

@@ -4,26 +4,26 @@
 
 #include "tests/calibrate/hall.h"
 #include "tests/support/check.h"
-#include "tools/cli/calibrate/repeats.h"
+#include "tools/cli/calibrate/takes.h"
 
 static unsigned first_seed = 1, seed_count = 24;
 
 static bool measure(const hall *room, random_source *dice, direct_sound *mean, failure *why) {
     float *played = hall_play(room);
-    repeats so_far = {0};
-    repeats_verdict verdict = REPEATS_AGAIN;
-    for (int sweep = 0; verdict == REPEATS_AGAIN; sweep++) {
+    takes so_far = {0};
+    takes_verdict verdict = TAKES_AGAIN;
+    for (int sweep = 0; verdict == TAKES_AGAIN; sweep++) {
         const recording heard = hall_record(room, played, sweep % HALL_SWEEPS, dice);
         if (direct_sound_find(&heard, &so_far.found[so_far.found_count], &so_far.why))
             so_far.found_count++;
         else
             so_far.refused_count++;
         free(heard.samples);
-        verdict = repeats_judge(&so_far, 0, mean);
+        verdict = takes_judge(&so_far, 0, mean);
     }
     free(played);
     *why = so_far.why;
-    return verdict == REPEATS_AGREED;
+    return verdict == TAKES_AGREED;
 }
 
 static void hidden_delays_come_out_within_a_tenth_of_a_millisecond(void **state) {

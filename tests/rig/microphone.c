@@ -12,7 +12,13 @@
 #include <sys/stat.h>
 #include <sys/timerfd.h>
 
-enum { MAX_PATHS = 512, HALF_TAPS = 8, MAX_BUFFER_BYTES = 1 << 20, FULL_SCALE = 32767 };
+enum {
+    MAX_PATHS = 512,
+    HALF_TAPS = 8,
+    MAX_BUFFER_FRAMES = 1 << 19,
+    MAX_BUFFER_BYTES = 2 * MAX_BUFFER_FRAMES,
+    FULL_SCALE = 32767
+};
 
 typedef struct {
     double delay_s, gain, hz;
@@ -28,6 +34,8 @@ typedef struct {
     double hz, noise; /* the noise's RMS */
     long pointer_step;
     int64_t start_frame; /* the microphone's frame of stream frame 0; negative while stopped */
+    int64_t recorded;    /* stream frames */
+    int16_t buffer[MAX_BUFFER_FRAMES];
     unsigned short dice[3];
     int path_count;
     sound_path paths[MAX_PATHS];
@@ -39,10 +47,10 @@ static int64_t frame_now(const microphone *m) {
     return (int64_t)((double)(t.tv_sec * 1000000000LL + t.tv_nsec - m->epoch_ns) * 1e-9 * m->hz);
 }
 
-/* Makes the poll descriptor readable once a period lies unread. */
+/* Makes the poll descriptor readable at the first step of the position that leaves a period unread. */
 static void wake_after(const microphone *m, int64_t frames_read) {
-    const int64_t frame = m->start_frame + frames_read + (int64_t)m->io.period_size + m->pointer_step;
-    const int64_t ns = m->epoch_ns + (int64_t)((double)frame / m->hz * 1e9);
+    const int64_t steps = (frames_read + (int64_t)m->io.period_size + m->pointer_step - 1) / m->pointer_step;
+    const int64_t ns = m->epoch_ns + (int64_t)((double)(m->start_frame + steps * m->pointer_step) / m->hz * 1e9) + 1000;
     timerfd_settime(m->io.poll_fd, TFD_TIMER_ABSTIME,
                     &(struct itimerspec){.it_value = {ns / 1000000000, ns % 1000000000}}, NULL);
 }
@@ -62,16 +70,30 @@ static double hear(const sound_path *path, double time_s) {
     return path->gain * sum * sin(M_PI * (at - (double)whole)) / M_PI;
 }
 
+static void record_until(microphone *m, int64_t stream_frame) {
+    for (; m->recorded < stream_frame; m->recorded++) {
+        const double time_s = (double)(m->start_frame + m->recorded) / m->hz;
+        double sample = m->noise * sqrt(12) * (erand48(m->dice) - 0.5);
+        for (int path = 0; path < m->path_count; path++) sample += hear(&m->paths[path], time_s);
+        m->buffer[m->recorded % MAX_BUFFER_FRAMES] = (int16_t)lrint(FULL_SCALE * fmax(-1, fmin(1, sample)));
+    }
+}
+
+/* The work is done here, because time spent between a reader's timestamp and its samples would pass for latency. */
+static int on_poll(snd_pcm_ioplug_t *io, struct pollfd *fds, unsigned count, unsigned short *events) {
+    (void)count;
+    microphone *m = io->private_data;
+    if (m->start_frame >= 0) record_until(m, frame_now(m) - m->start_frame);
+    *events = fds[0].revents & POLLIN;
+    return 0;
+}
+
 static snd_pcm_sframes_t on_transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel_area_t *areas,
                                      snd_pcm_uframes_t offset, snd_pcm_uframes_t size) {
     microphone *m = io->private_data;
     int16_t *out = (int16_t *)((char *)areas->addr + areas->first / 8) + offset;
-    for (snd_pcm_uframes_t i = 0; i < size; i++) {
-        const double time_s = (double)(m->start_frame + (int64_t)(io->appl_ptr + i)) / m->hz;
-        double sample = m->noise * sqrt(12) * (erand48(m->dice) - 0.5);
-        for (int path = 0; path < m->path_count; path++) sample += hear(&m->paths[path], time_s);
-        out[i] = (int16_t)lrint(FULL_SCALE * fmax(-1, fmin(1, sample)));
-    }
+    record_until(m, (int64_t)(io->appl_ptr + size));
+    for (snd_pcm_uframes_t i = 0; i < size; i++) out[i] = m->buffer[(io->appl_ptr + i) % MAX_BUFFER_FRAMES];
     wake_after(m, (int64_t)(io->appl_ptr + size));
     return (snd_pcm_sframes_t)size;
 }
@@ -79,6 +101,7 @@ static snd_pcm_sframes_t on_transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel
 static int on_start(snd_pcm_ioplug_t *io) {
     microphone *m = io->private_data;
     m->start_frame = frame_now(m);
+    m->recorded = 0;
     wake_after(m, 0);
     return 0;
 }
@@ -108,6 +131,7 @@ static const snd_pcm_ioplug_callback_t callbacks = {
     .prepare = on_stop,
     .pointer = on_pointer,
     .transfer = on_transfer,
+    .poll_revents = on_poll,
     .close = on_close,
 };
 

@@ -1,6 +1,7 @@
 #include "tools/cli/calibrate/microphone.h"
 
 #include <math.h>
+#include <pa_linux_alsa.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -11,14 +12,16 @@
 
 enum {
     MAX_RATE = 192000,
-    PERIOD_FRAMES = 1024,
-    PERIODS = 2048,               /* over ten seconds at any rate */
+    MAX_IDLE_RESTARTS = 2,
+    PERIOD_FRAMES = 256,
+    QUEUE_PERIODS = 32,           /* each is a timestamp, and only the promptest of many is near the truth */
+    PERIODS = 8192,               /* over ten seconds at any rate */
     INTACT_PERIODS = PERIODS / 2, /* the rest is room for the callback to write in while we read */
 };
 
 /* A long queue rides out a busy machine. A driver that claims an age beyond the limit is not telling the time. */
 static const double QUEUE_S = 0.2, MAX_AGE_S = 5;
-static const double STOPPED_NS = 3e9;
+static const double STALLED_NS = 1e9;
 
 typedef struct {
     double called_ns, age_ns; /* the age is that of its first sample */
@@ -34,6 +37,7 @@ static _Atomic int64_t periods_written;
 static dac_fit crystal;
 static int64_t periods_seen, unbroken_from_frame;
 static double advanced_ns;
+static int idle_restarts;
 
 static int on_period(const void *in, void *output, unsigned long frames, const PaStreamCallbackTimeInfo *time,
                      PaStreamCallbackFlags flags, void *unused) {
@@ -58,6 +62,7 @@ static bool start_stream(PaDeviceIndex device, failure *why) {
         return FAIL(why, "the microphone %s: its rate of %.0f Hz is not from %d to %d", info->name, rate_hz,
                     RESPONSE_MIN_RATE, MAX_RATE);
     dac_fit_init(&crystal, rate_hz);
+    PaAlsa_SetNumPeriods(QUEUE_PERIODS);
     PaError error = Pa_OpenStream(&stream, &format, NULL, rate_hz, PERIOD_FRAMES, paNoFlag, on_period, NULL);
     if (error == paNoError) error = Pa_StartStream(stream);
     advanced_ns = (double)monotonic_ns();
@@ -79,20 +84,35 @@ void microphone_close(void) {
     free(ring);
 }
 
+static void note_break(void) {
+    dac_fit_restart(&crystal);
+    unbroken_from_frame = periods_seen * PERIOD_FRAMES;
+}
+
+/* PortAudio 19.6 never resumes after an overrun on an input that it cannot map, as a sound server's is. */
+static bool restart(failure *why) {
+    if (++idle_restarts <= MAX_IDLE_RESTARTS && Pa_AbortStream(stream) == paNoError) {
+        periods_seen = atomic_load(&periods_written);
+        note_break();
+        if (Pa_StartStream(stream) == paNoError) {
+            advanced_ns = (double)monotonic_ns();
+            return true;
+        }
+    }
+    return FAIL(why, "the microphone has stopped; was it unplugged?");
+}
+
 bool microphone_follow(failure *why) {
     const int64_t written = atomic_load(&periods_written);
     const double now_ns = (double)monotonic_ns();
-    if (written == periods_seen)
-        return now_ns - advanced_ns < STOPPED_NS || FAIL(why, "the microphone has stopped; was it unplugged?");
+    if (written == periods_seen) return now_ns - advanced_ns < STALLED_NS || restart(why);
     advanced_ns = now_ns;
+    idle_restarts = 0;
     const bool fell_behind = written - periods_seen > INTACT_PERIODS;
     if (fell_behind) periods_seen = written - 1;
     for (; periods_seen < written; periods_seen++) {
         const period *next = &ring[periods_seen % PERIODS];
-        if (next->after_overrun || fell_behind) {
-            dac_fit_restart(&crystal);
-            unbroken_from_frame = periods_seen * PERIOD_FRAMES;
-        }
+        if (next->after_overrun || fell_behind) note_break();
         /* An input's word on when a frame came errs on the late side, just as an output's does. */
         dac_fit_observe_queue(&crystal, periods_seen * PERIOD_FRAMES, -next->age_ns, next->called_ns);
     }

@@ -8,8 +8,8 @@
 #include "os/log.h"
 #include "os/monotonic.h"
 #include "tools/cli/calibrate/microphone.h"
-#include "tools/cli/calibrate/repeats.h"
 #include "tools/cli/calibrate/server_time.h"
+#include "tools/cli/calibrate/takes.h"
 
 enum { TICK_MS = 20 };
 
@@ -74,8 +74,8 @@ static bool ask_epoch(survey *run) {
     return !earlier || epoch == earlier || FAIL(run->why, "the server restarted during the run");
 }
 
-/* Adds the sweep that `announced` tells of to the repeats, as the output's own delay and level. */
-static bool listen_to(const survey *run, const json_t *announced, target *self, repeats *so_far) {
+/* Adds the sweep that `announced` tells of to the takes, as the output's own delay and level. */
+static bool listen_to(const survey *run, const json_t *announced, target *self, takes *so_far) {
     const double added_ms = number_at(announced, "added_ms");
     const double due_ns = 1e9 * number_at(announced, "frame") / SONG_RATE + 1e6 * added_ms;
     const double end_ns = due_ns + 1e9 * (RESPONSE_HEARD_FRAMES - RESPONSE_LEAD_FRAMES) / SONG_RATE + SLACK_NS;
@@ -104,10 +104,10 @@ static bool listen_to(const survey *run, const json_t *announced, target *self, 
 static bool measure(survey *run, target *self) {
     remote *api = run->api;
     const double its_clock_ms = number_at(json_object_get(self->speaker, "clock"), "uncertainty_us") / 1000;
-    repeats so_far = {0};
+    takes so_far = {0};
     direct_sound mean;
-    repeats_verdict verdict = REPEATS_AGAIN;
-    while (verdict == REPEATS_AGAIN) {
+    takes_verdict verdict = TAKES_AGAIN;
+    while (verdict == TAKES_AGAIN) {
         json_t *body = json_pack("{ss si}", "signal", "sweep", "output", target_output_number(self));
         json_t *announced = remote_call(api, "POST", body, "sessions/%s/speakers/%s/test", api->server.session,
                                         wire_text(self->speaker, "id"));
@@ -120,9 +120,9 @@ static bool measure(survey *run, target *self) {
         const bool goes_on = listen_to(run, announced, self, &so_far);
         json_decref(announced);
         if (!goes_on) return false;
-        verdict = repeats_judge(&so_far, its_clock_ms + own_uncertainty_ns() / 1e6, &mean);
+        verdict = takes_judge(&so_far, its_clock_ms + own_uncertainty_ns() / 1e6, &mean);
     }
-    if (verdict != REPEATS_AGREED) {
+    if (verdict != TAKES_AGREED) {
         target_refuse(self, "%s", so_far.why.text);
         return true;
     }

@@ -1,4 +1,4 @@
-#include "tools/cli/calibrate/repeats.h"
+#include "tools/cli/calibrate/takes.h"
 
 #include <math.h>
 
@@ -7,7 +7,7 @@ enum { MARGIN = 2, MAX_REFUSED = 2, MAX_FOUND = 4 };
 static const double SAME_MS = 0.05, MAX_SAME_MS = 2, SAME_DB = 1.5;
 
 /* Of those that agree with `one`. Returns how many do. */
-static int average_round(const repeats *self, const direct_sound *one, double same_ms, direct_sound *mean) {
+static int average_round(const takes *self, const direct_sound *one, double same_ms, direct_sound *mean) {
     double delay_ms = 0, level_db = 0;
     double complex heading = 0;
     int count = 0;
@@ -23,7 +23,7 @@ static int average_round(const repeats *self, const direct_sound *one, double sa
     return count;
 }
 
-static void name_disagreement(repeats *self) {
+static void name_disagreement(takes *self) {
     double spread_ms = 0, spread_db = 0;
     for (int i = 0; i < self->found_count; i++)
         for (int j = 0; j < i; j++) {
@@ -33,17 +33,17 @@ static void name_disagreement(repeats *self) {
     failure_set(&self->why, "its sweeps disagree, by %.2f ms and %.1f dB", spread_ms, spread_db);
 }
 
-repeats_verdict repeats_judge(repeats *self, double clocks_ms, direct_sound *mean) {
+takes_verdict takes_judge(takes *self, double clocks_ms, direct_sound *mean) {
     int most = 0;
     for (int i = 0; i < self->found_count; i++) {
         const int agreeing = average_round(self, &self->found[i], fmin(SAME_MS + clocks_ms, MAX_SAME_MS), mean);
-        if (agreeing - (self->found_count - agreeing) >= MARGIN) return REPEATS_AGREED;
+        if (agreeing - (self->found_count - agreeing) >= MARGIN) return TAKES_AGREED;
         if (agreeing > most) most = agreeing;
     }
     const int dissenting = self->found_count - most;
-    if (self->found_count + self->refused_count + self->lost_count < REPEATS_MAX && self->refused_count < MAX_REFUSED &&
+    if (self->found_count + self->refused_count + self->lost_count < TAKES_MAX && self->refused_count < MAX_REFUSED &&
         2 * dissenting + MARGIN <= MAX_FOUND)
-        return REPEATS_AGAIN;
+        return TAKES_AGAIN;
     if (dissenting) name_disagreement(self);
-    return REPEATS_REFUSED;
+    return TAKES_REFUSED;
 }

@@ -21,7 +21,9 @@ static bool parse_authority(address *parsed) {
     const char *rest = text + bracketed + length;
     if (!length || length >= (int)sizeof parsed->host || (bracketed && *rest++ != ']')) return false;
     memcpy(parsed->host, text + bracketed, length);
-    return !*rest || (*rest == ':' && text_to_int(rest + 1, 1, 65535, &parsed->port));
+    if (!*rest) return true;
+    /* Digits alone: a number may have a line break before it, and this goes into a header. */
+    return *rest == ':' && !rest[1 + strspn(rest + 1, "0123456789")] && text_to_int(rest + 1, 1, 65535, &parsed->port);
 }
 
 static bool split_session(address *parsed, failure *why) {

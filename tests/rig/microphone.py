@@ -22,7 +22,8 @@ class SoundPath(NamedTuple):
     def describe(self) -> str:
         tape = self.card.tape()
         assert isinstance(tape.samples, np.memmap)
-        return f"{self.delay_ms / 1000} {self.gain} {tape.hz} {self.card.channels} {self.channel} {tape.samples.filename}"
+        fields = self.delay_ms / 1000, self.gain, tape.hz, self.card.channels, self.channel, tape.samples.filename
+        return " ".join(map(str, fields))
 
 
 @functools.cache

@@ -29,7 +29,8 @@ class Machine:
         """Downloads what the packages need, for an installation with no network."""
         as_root("debootstrap", "--variant=minbase", "--include=systemd-sysv,dbus,sudo", "bookworm", self.root)
         as_root("cp", *packages, self.root / "opt")
-        as_root("chroot", self.root, "sh", "-c", "apt-get install -y --download-only /opt/*.deb")
+        as_root("chroot", self.root, "sh", "-ec", """apt-get install -y --download-only /opt/*.deb
+                echo board >/etc/hostname; echo 127.0.0.1 localhost board >/etc/hosts""")
 
     def boot(self, *options):
         # On a /run of its own, systemd-nspawn leaves nothing on the host and does not talk to the host's systemd.
@@ -37,7 +38,8 @@ class Machine:
         self.container = subprocess.Popen(
             [*AS_ROOT, "unshare", "--mount", "sh", "-c", script, "-", "--boot", "--quiet", "--register=no",
              "--keep-unit", "--private-network", "--console=passive", "--link-journal=no", "--resolv-conf=off",
-             f"--directory={self.root}", f"--bind={self.shared}", *options], stdin=subprocess.DEVNULL)
+             f"--directory={self.root}", f"--bind={self.shared}", "--system-call-filter=adjtimex clock_adjtime",
+             *options], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         self.init = wait_for(self._find_init)
         wait_for(lambda: self.succeeds("systemctl is-active basic.target"))
 

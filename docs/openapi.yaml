@@ -130,7 +130,7 @@ paths:
               properties:
                 speakers: {type: integer, minimum: 1, maximum: 20000}
                 seat: {type: integer, minimum: 1, description: Up to `speakers`.}
-                mode: {$ref: "#/components/schemas/SeatMode"}
+                mode: {enum: [build-up, spread]}
                 arrangement: {type: string, description: The first if left out.}
                 from_seconds: {type: number, minimum: 0, maximum: 14400}
             example: {speakers: 3, seat: 2}
@@ -408,9 +408,14 @@ paths:
               required: [song]
               properties:
                 song: {type: string, description: "Its id, or its title in any letter case."}
+                "on":
+                  enum: [bar, ready]
+                  description: >
+                    `ready` waits until the native speakers have fetched it, and is the default in a session of the
+                    config that is playing.
             example: {song: Pocket Mirrorball}
       responses:
-        "200": {$ref: "#/components/responses/Scheduled"}
+        "200": {$ref: "#/components/responses/Session"}
         "400": {$ref: "#/components/responses/BadBody"}
         "401": {$ref: "#/components/responses/WrongKey"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -507,6 +512,271 @@ paths:
         "200": {$ref: "#/components/responses/Speaker"}
         "401": {$ref: "#/components/responses/WrongKey"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/find:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: findSpeaker
+      summary: Find a speaker by its seat, name or id
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [speaker]
+              properties:
+                speaker: {type: string}
+            example: {speaker: "1"}
+      responses:
+        "200": {$ref: "#/components/responses/Speaker"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/volume:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    patch:
+      operationId: setVolume
+      summary: Set the master volume or mute
+      description: A volume above the ceiling becomes the ceiling.
+      security: [{hostKey: []}, {staffKey: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                volume: {$ref: "#/components/schemas/Level"}
+                muted: {type: boolean}
+            example: {volume: 60, muted: false}
+      responses:
+        "200": {$ref: "#/components/responses/Volume"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/plan:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getPlan
+      summary: The speakers that the config lists, and the others
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    post:
+      operationId: listSpeaker
+      summary: Add a speaker that has joined to the config
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [speaker]
+              properties:
+                speaker: {$ref: "#/components/schemas/SpeakerId"}
+                position: {$ref: "#/components/schemas/Point"}
+            example: {speaker: 5f0c1e9ab3d2, position: [1.5, 2]}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/plan/{listed}:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/listed"
+    patch:
+      operationId: changeListed
+      summary: Change a listed speaker, or give its place to a spare
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                output: {type: integer, minimum: 1, maximum: 64, description: Which one to change; 1 by default.}
+                name: {$ref: "#/components/schemas/SpeakerName", description: "With `output`, of that one among several."}
+                speaker: {$ref: "#/components/schemas/SpeakerId", description: The spare that takes over.}
+                layers: {$ref: "#/components/schemas/Layers"}
+                position: {oneOf: [{$ref: "#/components/schemas/Point"}, {type: "null"}]}
+                gain_db: {type: number, minimum: -60, maximum: 0}
+                delay_ms: {type: number, minimum: 0, maximum: 500}
+                polarity: {enum: [normal, inverted]}
+                high_pass_hz: {type: number, minimum: 0, maximum: 2000, description: "0 for none, or from 20."}
+            example: {layers: [lead], position: [4, 0.5], gain_db: -3, delay_ms: 2.5, polarity: inverted}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: unlistSpeaker
+      summary: Take a speaker out of the config
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/speakers/{speaker}/test:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/speaker"
+    post:
+      operationId: testSpeaker
+      summary: Sound one speaker, and hush the rest for 5 s
+      description: The chirp and the sweep ignore volume and mute, but not the ceiling.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [signal]
+              properties:
+                signal: {enum: [chirp, sweep, music]}
+                output: {type: integer, minimum: 1, maximum: 64, description: All of them by default.}
+            example: {signal: chirp}
+      responses:
+        "200": {$ref: "#/components/responses/Test"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/test:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    delete:
+      operationId: endTest
+      summary: End the hush
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/effects:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: playEffect
+      summary: Play an effect at a place on the floor plan, or along a path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [effect]
+              properties:
+                effect: {enum: [engine, countdown, start, skid, crash, lap, finish, alarm]}
+                position: {$ref: "#/components/schemas/Point"}
+                path: {type: array, minItems: 1, maxItems: 16, items: {$ref: "#/components/schemas/Point"}}
+                seconds: {type: number, minimum: 0.1, maximum: 600, description: "For the path; 4 for an engine, else 1."}
+            example: {effect: engine, path: [[0, 0], [8, 3]], seconds: 5}
+      responses:
+        "200": {$ref: "#/components/responses/Effect"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/NoEffect"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/health:
+    get:
+      operationId: getHealth
+      summary: What is wrong, and each speaker's health
+      security: [{hostKey: []}, {staffKey: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Health"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/exhibit:
+    get:
+      operationId: getExhibit
+      summary: The state of the config file, the staff key and the time
+      responses:
+        "200": {$ref: "#/components/responses/Exhibit"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/exhibit/file:
+    get:
+      operationId: exportConfig
+      summary: The config that is in force
+      responses:
+        "200": {$ref: "#/components/responses/Config"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    post:
+      operationId: restoreConfig
+      summary: Replace the config, but for its hooks and its volume ceiling
+      requestBody:
+        required: true
+        content:
+          text/plain:
+            schema: {type: string, description: "A config file, of up to 1 MB."}
+      responses:
+        "200": {$ref: "#/components/responses/Exhibit"}
+        "400": {$ref: "#/components/responses/BadConfig"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/exhibit/reload:
+    post:
+      operationId: reloadConfig
+      summary: Read the config file now, and the library's files in the background
+      responses:
+        "200": {$ref: "#/components/responses/Exhibit"}
+        "400": {$ref: "#/components/responses/BadConfig"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/time:
+    post:
+      operationId: setTime
+      summary: Tell the server the time of day
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [unix_s]
+              properties:
+                unix_s: {type: number, minimum: 1000000000, maximum: 4000000000}
+            example: {unix_s: 1798884000}
+      responses:
+        "200": {$ref: "#/components/responses/Time"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
         "429": {$ref: "#/components/responses/TooMany"}
 
   /api/sessions/{session}/race:
@@ -653,6 +923,7 @@ paths:
 components:
   securitySchemes:
     hostKey: {type: http, scheme: bearer, description: "The file host-key in the state folder, or TUTTI_HOST_KEY."}
+    staffKey: {type: http, scheme: bearer, description: "Likewise staff-key, or TUTTI_STAFF_KEY. Elsewhere it gets 403."}
 
   parameters:
     song: {name: song, in: path, required: true, schema: {$ref: "#/components/schemas/SongId"}}
@@ -660,6 +931,7 @@ components:
     upload: {name: upload, in: path, required: true, schema: {$ref: "#/components/schemas/SongId"}}
     session: {name: session, in: path, required: true, schema: {$ref: "#/components/schemas/SessionName"}}
     speaker: {name: speaker, in: path, required: true, schema: {$ref: "#/components/schemas/SpeakerId"}}
+    listed: {name: listed, in: path, required: true, schema: {type: integer, minimum: 1}}
 
   responses:
     Session:
@@ -678,6 +950,39 @@ components:
     Race:
       description: The race as it now is.
       content: {application/json: {schema: {$ref: "#/components/schemas/Race"}}}
+    Plan:
+      description: The plan as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}
+    Health:
+      description: The health.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}
+    Exhibit:
+      description: The exhibit as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Exhibit"}}}
+    Time:
+      description: The time as the server now has it.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Time"}}}
+    Config:
+      description: As exhibits.md describes it.
+      content: {application/json: {schema: {type: object}}}
+    Volume:
+      description: As they now are.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Volume"}}}
+    Test:
+      description: When the signal starts.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Test"}}}
+    Effect:
+      description: When it starts.
+      content: {application/json: {schema: {type: object, properties: {in_seconds: {type: number}}}}}
+    BadConfig:
+      description: The config has a mistake, whose line and key are named.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    ConfigFaulty:
+      description: The config file has a mistake, and is not written over.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NoEffect:
+      description: No speaker has a position, or 16 effects are playing.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     RaceTicket:
       description: It works once.
       content:
@@ -720,7 +1025,7 @@ components:
       description: There is no such session or speaker.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     Conflict:
-      description: The session is the default one, or has speakers.
+      description: The session is the default one, has speakers, or is in the config.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     TooMany:
       description: Too many wrong keys, changes at once, or event streams. Try again shortly.
@@ -736,18 +1041,126 @@ components:
     SpeakerId: {type: string, pattern: "^[0-9a-f]{12}$"}
     SpeakerName: {type: string, minLength: 1, maxLength: 64, description: Up to 64 bytes with no control characters.}
     SongId: {type: string, pattern: "^[0-9a-f]{32}$"}
-    SeatMode: {enum: [build-up, spread], description: "One layer to a speaker, or all layers shared out."}
+    SeatMode: {enum: [build-up, spread, pinned], description: "A layer each, all shared out, or as the config says."}
     Level: {type: number, minimum: 0, maximum: 100}
     Trim: {type: number, minimum: -1000, maximum: 1000, description: Milliseconds later; earlier if negative.}
     Seconds: {type: number, minimum: 0}
     Tempo: {type: [number, "null"], exclusiveMinimum: 0, description: Beats a minute; null for no tempo.}
     Names: {type: array, items: {type: string}}
 
+    Point: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: -1000, maximum: 1000}}
+    Layers: {type: array, items: {type: [string, integer]}, description: "Names, or numbers from 1."}
+    Problem: {type: [string, "null"], description: What follows the speaker's name in a sentence; null if it is healthy.}
+    State: {enum: [playing, pause, closed, stopped, waiting], description: The last is before a first speaker.}
+    Volume: {type: object, properties: {volume: {$ref: "#/components/schemas/Level"}, muted: {type: boolean}}}
+
+    Time:
+      type: object
+      required: [known, source, unix_s, local, zone, utc_offset_s]
+      properties:
+        known: {type: boolean}
+        source: {enum: [network, hardware, system, console, none]}
+        unix_s: {type: number}
+        local: {type: string}
+        zone: {type: string}
+        utc_offset_s: {type: integer}
+
+    Exhibit:
+      type: object
+      required: [path, error, unsaved, volume_ceiling, hooks, osc_port, staff_key, time]
+      properties:
+        path: {type: string}
+        error: {type: [string, "null"], description: Why the file is not the config in force.}
+        unsaved: {type: [string, "null"], description: Why changes are not in the file.}
+        volume_ceiling: {$ref: "#/components/schemas/Level"}
+        hooks: {$ref: "#/components/schemas/Names"}
+        osc_port: {type: [integer, "null"]}
+        staff_key: {type: string}
+        time: {$ref: "#/components/schemas/Time"}
+        ignored: {$ref: "#/components/schemas/Names", description: Only from restoreConfig.}
+
+    Health:
+      type: object
+      required: [ok, problems, time, volume_ceiling, sessions]
+      properties:
+        ok: {type: boolean}
+        problems:
+          type: array
+          items:
+            type: object
+            properties: {session: {type: [string, "null"]}, speaker: {type: [string, "null"]}, text: {type: string}}
+        time: {$ref: "#/components/schemas/Time"}
+        volume_ceiling: {$ref: "#/components/schemas/Level"}
+        sessions:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {$ref: "#/components/schemas/SessionName"}
+              volume: {$ref: "#/components/schemas/Level"}
+              muted: {type: boolean}
+              state: {$ref: "#/components/schemas/State"}
+              speakers:
+                type: array
+                description: The listed ones first, even those that are missing.
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    id: {type: [string, "null"]}
+                    healthy: {type: boolean}
+                    problem: {$ref: "#/components/schemas/Problem"}
+                    uncertainty_us: {type: [number, "null"]}
+                    underruns: {type: integer}
+
+    Plan:
+      type: object
+      required: [speakers, spares]
+      properties:
+        speakers:
+          type: array
+          items:
+            type: object
+            properties:
+              number: {type: integer, minimum: 1}
+              name: {$ref: "#/components/schemas/SpeakerName"}
+              speaker: {oneOf: [{$ref: "#/components/schemas/Speaker"}, {type: "null"}]}
+              problem: {$ref: "#/components/schemas/Problem"}
+              outputs:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    output: {type: integer, minimum: 1}
+                    name: {type: [string, "null"]}
+                    channel: {type: [integer, array, "null"], description: Null is the card's first two.}
+                    layers: {$ref: "#/components/schemas/Layers"}
+                    position: {oneOf: [{$ref: "#/components/schemas/Point"}, {type: "null"}]}
+                    gain_db: {type: number}
+                    delay_ms: {type: number}
+                    polarity: {enum: [normal, inverted]}
+                    high_pass_hz: {type: number}
+        spares:
+          type: array
+          description: Up to 500 that have joined and are not listed, native ones first.
+          items: {$ref: "#/components/schemas/Speaker"}
+
+    Test:
+      type: object
+      required: [epoch, frame, in_seconds, added_ms, gain_db]
+      properties:
+        epoch: {type: integer}
+        frame: {type: integer, description: "Server time, before `added_ms`."}
+        in_seconds: {$ref: "#/components/schemas/Seconds"}
+        added_ms: {type: number, description: The speaker's trim and the output's delay.}
+        gain_db: {type: number, description: The output's gain and the ceiling's.}
+
     Server:
       type: object
       required: [version, url, other_urls]
       properties:
         version: {type: string}
+        epoch: {type: integer, description: For probes; see protocol.md.}
         url: {type: string, description: The address that phones are given.}
         other_urls: {type: array, items: {type: string}, description: "The machine's other addresses, best first."}
 
@@ -807,7 +1220,17 @@ components:
                  mode, volume, muted, locked, look_ahead_ms, speaker_count, join_url]
       properties:
         session: {$ref: "#/components/schemas/SessionName"}
-        playing: {type: boolean}
+        playing: {type: boolean, description: A playlist's pause counts.}
+        state: {$ref: "#/components/schemas/State"}
+        next:
+          type: [object, "null"]
+          description: In the playlist; a pause has no song.
+          properties: {song: {type: [string, "null"]}, in_seconds: {$ref: "#/components/schemas/Seconds"}}
+        coming:
+          type: [object, "null"]
+          description: A song that speakers are fetching, and how many have yet to finish.
+          properties: {song: {type: string}, waiting_for: {type: integer}}
+        volume_ceiling: {$ref: "#/components/schemas/Level"}
         song: {type: string, description: "The title of the song being heard, whose tempo and names follow."}
         bpm: {$ref: "#/components/schemas/Tempo"}
         arrangement: {type: string}
@@ -870,7 +1293,12 @@ components:
         layers: {$ref: "#/components/schemas/Names"}
         state: {enum: [joining, ready, away], description: One that is away keeps its seat for 10 s.}
         unsure: {type: boolean, description: Its clock error may be large enough to hear.}
-        twin: {type: boolean, description: It shared an identity with another speaker.}
+        twin: {type: boolean, description: It shared an identity or a listed name with another speaker.}
+        listed: {type: [integer, "null"], description: Its number in the plan.}
+        healthy: {type: boolean}
+        problem: {$ref: "#/components/schemas/Problem"}
+        version: {type: [string, "null"], description: Of tutti-speaker.}
+        channels: {type: [integer, "null"], description: Of its sound card.}
         underruns: {type: integer, minimum: 0}
         clock:
           type: [object, "null"]

@@ -2,12 +2,17 @@ add_executable(tutti-server
   api.c api_session.c api_speaker.c banner.c carry.c events.c guard.c http.c join.c library.c listener.c main.c mix.c
   options.c pages.c public_url.c qr.c roster.c router.c saved_state.c server_clock.c session.c song_files.c speaker.c
   speaker_socket.c state_message.c status.c store.c tls.c
-  songs/api_preview.c songs/api_songs.c songs/api_upload.c songs/kept.c songs/preview.c songs/song_job.c
+  songs/api_preview.c songs/api_songs.c songs/api_upload.c songs/kept.c songs/preview.c songs/rescan.c
+  songs/song_job.c
+  exhibit/api_exhibit.c exhibit/api_plan.c exhibit/api_room.c exhibit/attract.c exhibit/config.c exhibit/config_file.c
+  exhibit/config_print.c exhibit/config_session.c exhibit/config_speakers.c exhibit/exhibit.c exhibit/health.c
+  exhibit/hooks.c exhibit/hours.c exhibit/listing.c exhibit/metrics.c exhibit/opening.c exhibit/osc.c
+  exhibit/osc_commands.c exhibit/programme.c exhibit/room.c exhibit/wall_time.c
   race/api_race.c race/grid.c race/leaderboard.c race/lineup.c race/marshal.c race/music.c race/news.c race/race.c
   race/race_settings.c race/race_socket.c race/race_status.c)
 target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
-tutti_use(tutti-server libqrencode libssl)
+tutti_use(tutti-server liblo libqrencode libssl)
 
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)

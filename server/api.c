@@ -1,7 +1,12 @@
 #include "server/api.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "os/text.h"
+#include "server/exhibit/api_exhibit.h"
+#include "server/exhibit/config.h"
 #include "server/guard.h"
 #include "server/race/api_race.h"
 #include "server/router.h"
@@ -13,8 +18,8 @@
 typedef struct {
     const char *method, *pattern;
     api_handler *handler;
-    const char *keys[8]; /* that the body may have */
-    int required;        /* how many of the first keys it must have */
+    const char *keys[10]; /* that the body may have */
+    int required;         /* how many of the first keys it must have */
 } route;
 
 static const route ROUTES[] = {
@@ -40,12 +45,31 @@ static const route ROUTES[] = {
     {"POST", SESSION "/play", api_play, {0}, 0},
     {"POST", SESSION "/stop", api_stop, {0}, 0},
     {"POST", SESSION "/switch", api_switch, {"arrangement", "on"}, 1},
-    {"POST", SESSION "/song", api_choose_song, {"song"}, 1},
+    {"POST", SESSION "/song", api_choose_song, {"song", "on"}, 1},
     {"PATCH", SESSION "/mix", api_change_layer, {"layer", "level", "muted", "solo"}, 1},
     {"GET", SESSION "/events", api_follow, {0}, 0},
     {"PATCH", SESSION "/speakers/*", api_change_speaker, {"name", "seat", "volume", "muted", "trim_ms"}, 0},
     {"DELETE", SESSION "/speakers/*", api_remove_speaker, {0}, 0},
     {"POST", SESSION "/speakers/*/identify", api_identify_speaker, {0}, 0},
+    {"POST", SESSION "/find", api_look_up_speaker, {"speaker"}, 1},
+    {"PATCH", SESSION "/volume", api_set_volume, {"volume", "muted"}, 0},
+    {"GET", "/api/health", api_get_health, {0}, 0},
+    {"GET", "/api/exhibit", api_get_exhibit, {0}, 0},
+    {"GET", "/api/exhibit/file", api_export_config, {0}, 0},
+    {"POST", "/api/exhibit/file", api_restore_config, {0}, 0},
+    {"POST", "/api/exhibit/reload", api_reload_config, {0}, 0},
+    {"POST", "/api/time", api_set_time, {"unix_s"}, 1},
+    {"GET", SESSION "/plan", api_get_plan, {0}, 0},
+    {"POST", SESSION "/plan", api_list_speaker, {"speaker", "position"}, 1},
+    {"PATCH",
+     SESSION "/plan/*",
+     api_change_listed,
+     {"output", "name", "speaker", "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz"},
+     0},
+    {"DELETE", SESSION "/plan/*", api_unlist_speaker, {0}, 0},
+    {"POST", SESSION "/speakers/*/test", api_test_speaker, {"signal", "output"}, 1},
+    {"DELETE", SESSION "/test", api_end_test, {0}, 0},
+    {"POST", SESSION "/effects", api_play_effect, {"effect", "position", "path", "seconds"}, 1},
     {"GET", SESSION "/race", api_get_race, {0}, 0},
     {"PATCH", SESSION "/race", api_change_race, {"laps", "difficulty", "cars", "players", "track", "repeat"}, 0},
     {"POST", SESSION "/race/open", api_open_race, {0}, 0},
@@ -58,45 +82,75 @@ static const route ROUTES[] = {
     {"DELETE", SESSION "/race/leaderboard", api_clear_leaderboard, {0}, 0},
 };
 
-static bool find_subjects(const route_match *match, api_call *call) {
-    const char *session_name = match->names[0], *speaker_id = match->names[1];
-    if (*session_name && !(call->group = session_find(session_name)))
-        return FAIL(&call->why, "there is no session called \"%s\"", session_name);
-    return !*speaker_id || (call->target = api_find_speaker(call->group, speaker_id, &call->why));
+size_t api_body_limit(const char *path) {
+    if (strcmp(path, "/api/exhibit/file") == 0) return CONFIG_MAX_BYTES;
+    return MAX(api_songs_body_limit(path), MAX_SPEAKER_MESSAGE_BYTES);
 }
 
-static json_t *call_route(const route *chosen, const route_match *match, const blob *body, api_call *call) {
+static const route *find_route(const char *method, const char *path, route_match *match, api_call *call) {
     call->status = HTTP_STATUS_NOT_FOUND;
-    if (strncmp(chosen->pattern, SESSION, strlen(SESSION)) == 0 && !find_subjects(match, call)) return NULL;
-    call->status = HTTP_STATUS_BAD_REQUEST;
-    if (chosen->handler == api_add_upload_bytes) return chosen->handler(call);
-    call->body = body->size ? wire_parse(body->bytes, body->size, &call->why) : json_object();
-    if (call->body && fields_check_keys(call->body, chosen->keys, chosen->required, &call->why))
-        return chosen->handler(call);
-    failure_set(&call->why, "the body: %s", call->why.text);
+    for (const route *r = ROUTES; r < ROUTES + sizeof ROUTES / sizeof *ROUTES; r++) {
+        if (!router_match(r->pattern, path, match)) continue;
+        if (strcmp(r->method, method) == 0) return r;
+        call->status = HTTP_STATUS_METHOD_NOT_ALLOWED;
+    }
+    if (call->status == HTTP_STATUS_NOT_FOUND)
+        failure_set(&call->why, "the API has no %s", path);
+    else
+        failure_set(&call->why, "%s does not take %s", path, method);
     return NULL;
 }
 
+static bool find_subjects(const route *chosen, const route_match *match, api_call *call) {
+    const char *session_name = match->names[0];
+    call->status = HTTP_STATUS_NOT_FOUND;
+    call->item = match->names[1];
+    if (strncmp(chosen->pattern, SESSION, strlen(SESSION)) != 0) return true;
+    if (!(call->group = session_find(session_name)))
+        return FAIL(&call->why, "there is no session called \"%s\"", session_name);
+    return !strstr(chosen->pattern, "/speakers/") ||
+           (call->target = api_find_speaker(call->group, call->item, &call->why));
+}
+
+/* Takes over `body`, which is NULL if it could not be parsed. */
+static json_t *call_handler(const route *chosen, json_t *body, api_call *call) {
+    call->status = HTTP_STATUS_BAD_REQUEST;
+    call->body = body;
+    const bool ok = (body && fields_check_keys(body, chosen->keys, chosen->required, &call->why)) ||
+                    FAIL(&call->why, "the body: %s", call->why.text);
+    json_t *answer = ok ? chosen->handler(call) : NULL;
+    json_decref(body);
+    return answer;
+}
+
 void api_route(http_request *request) {
-    if (!guard_admit(request)) return;
-    bool path_is_known = false;
-    for (const route *r = ROUTES; r < ROUTES + sizeof ROUTES / sizeof *ROUTES; r++) {
-        route_match match;
-        if (!router_match(r->pattern, request->path, &match)) continue;
-        path_is_known = true;
-        if (strcmp(r->method, request->method) != 0) continue;
-        api_call call = {.request = request};
-        json_t *answer = call_route(r, &match, &request->body.content, &call);
-        json_decref(call.body);
-        if (json_is_null(answer)) return;
-        if (answer)
-            http_send_json(request, HTTP_STATUS_OK, answer);
-        else
-            http_send_error(request, call.status, "%s", call.why.text);
-        return;
+    route_match match;
+    api_call call = {.request = request};
+    const route *chosen = find_route(request->method, request->path, &match, &call);
+    const bool for_staff = chosen && (chosen->handler == api_get_health || chosen->handler == api_set_volume);
+    if (!guard_admit(request, for_staff ? ROLE_STAFF : ROLE_HOST)) return;
+    json_t *answer = NULL;
+    if (chosen && find_subjects(chosen, &match, &call)) {
+        const blob *text = &request->body.content;
+        const bool is_json =
+            text->size && chosen->handler != api_add_upload_bytes && chosen->handler != api_restore_config;
+        answer = call_handler(chosen, is_json ? wire_parse(text->bytes, text->size, &call.why) : json_object(), &call);
     }
-    if (path_is_known)
-        http_send_error(request, HTTP_STATUS_METHOD_NOT_ALLOWED, "%s does not take %s", request->path, request->method);
-    else
-        http_send_error(request, HTTP_STATUS_NOT_FOUND, "the API has no %s", request->path);
+    if (!answer)
+        http_send_error(request, call.status, "%s", call.why.text);
+    else if (!json_is_null(answer))
+        http_send_json(request, HTTP_STATUS_OK, answer);
+}
+
+json_t *api_perform(const char *method, const char *path, const json_t *body, failure *why) {
+    route_match match;
+    api_call call = {0};
+    char *whole = text_format("/api/%s", path);
+    const route *chosen = find_route(method, whole, &match, &call);
+    free(whole);
+    const bool ok = chosen && find_subjects(chosen, &match, &call) &&
+                    (chosen->handler != api_follow || FAIL(&call.why, "events need HTTP"));
+    json_t *answer = ok ? call_handler(chosen, body ? json_deep_copy(body) : json_object(), &call) : NULL;
+    *why = call.why;
+    return answer;
 }

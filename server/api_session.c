@@ -3,17 +3,20 @@
 
 #include "server/api.h"
 #include "server/events.h"
+#include "server/exhibit/api_exhibit.h"
+#include "server/exhibit/programme.h"
 #include "server/library.h"
 #include "server/public_url.h"
 #include "server/roster.h"
+#include "server/server_clock.h"
 #include "server/status.h"
 #include "server/store.h"
 #include "song/fields.h"
 
 json_t *api_get_server(api_call *call) {
     (void)call;
-    return json_pack("{ss ss so}", "version", TUTTI_VERSION, "url", public_url_root(), "other_urls",
-                     public_url_others());
+    return json_pack("{ss sI ss so}", "version", TUTTI_VERSION, "epoch", (json_int_t)server_clock_epoch(), "url",
+                     public_url_root(), "other_urls", public_url_others());
 }
 
 json_t *api_list_songs(api_call *call) {
@@ -45,10 +48,12 @@ json_t *api_change_session(api_call *call) {
     session *group = call->group;
     int mode = (int)group->mode;
     bool locked = group->members;
+    mix faders = group->faders;
     if (!wire_read_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why) ||
         !wire_read_flag(call->body, "locked", &locked, &call->why) ||
-        !mix_read_master(call->body, &group->faders, &call->why))
+        !mix_read_master(call->body, &faders, &call->why) || !api_save_mode(call))
         return NULL;
+    mix_read_master(call->body, &group->faders, &call->why);
     roster_set_mode(group, (seat_mode)mode);
     session_set_locked(group, locked);
     session_changed(group);
@@ -73,9 +78,11 @@ json_t *api_follow(api_call *call) {
 
 json_t *api_end_session(api_call *call) {
     call->status = HTTP_STATUS_CONFLICT;
-    if (strcasecmp(call->group->name, DEFAULT_SESSION) == 0 || call->group->seat_count) {
+    if (strcasecmp(call->group->name, DEFAULT_SESSION) == 0 || call->group->seat_count || call->group->setup) {
         failure_set(&call->why, "%s cannot be ended: %s", call->group->name,
-                    call->group->seat_count ? "it has speakers" : "it is the default session");
+                    call->group->seat_count ? "it has speakers"
+                    : call->group->setup    ? "the config names it"
+                                            : "it is the default session");
         return NULL;
     }
     session_free(call->group);
@@ -93,16 +100,16 @@ static json_t *finish(api_call *call, int64_t frame) {
 
 json_t *api_play(api_call *call) {
     const int64_t earliest_frame = session_begin_request(call->group);
-    json_t *status = finish(call, request_play(&call->group->plan, earliest_frame));
-    if (status) call->group->stopped = false;
+    json_t *status = finish(call, session_play(call->group, earliest_frame, 0));
+    if (status) opening_note_wish(call->group, true);
     return status;
 }
 
 json_t *api_stop(api_call *call) {
     const int64_t earliest_frame = session_begin_request(call->group);
-    json_t *status = finish(call, request_stop(&call->group->plan, earliest_frame));
-    if (status) call->group->stopped = true;
-    return status;
+    const int64_t frame = session_stop(call->group, earliest_frame, 0);
+    if (frame != REQUEST_REFUSED) opening_note_wish(call->group, false);
+    return finish(call, frame);
 }
 
 json_t *api_switch(api_call *call) {
@@ -116,7 +123,14 @@ json_t *api_switch(api_call *call) {
 
 json_t *api_choose_song(api_call *call) {
     const song *packed = library_find_by_name(wire_text(call->body, "song"), &call->why);
-    if (!packed) return NULL;
+    int when_ready = call->group->setup && session_is_running(call->group);
+    if (!packed || !wire_read_choice(call->body, "on", (const char *[]){"bar", "ready", NULL}, &when_ready, &call->why))
+        return NULL;
     const int64_t earliest_frame = session_begin_request(call->group);
+    programme_prepare(call->group, when_ready ? packed : NULL);
+    if (when_ready) {
+        session_changed(call->group);
+        return status_of_session(call->group);
+    }
     return finish(call, request_song(&call->group->plan, &packed->shape, earliest_frame));
 }

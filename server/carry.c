@@ -14,7 +14,7 @@ void carry_await(session *self, uint32_t epoch) {
     started_s = server_clock_s();
     self->plan_epoch = epoch;
     self->carry_deadline_s = started_s + RETURN_S;
-    if (!self->seat_count || !session_last_entry(self)->playing) session_start_afresh(self);
+    if (!self->seat_count || !session_is_running(self)) session_start_afresh(self);
 }
 
 void carry_expect(session *self, uint32_t epoch) {
@@ -30,6 +30,8 @@ void carry_offer(session *self, uint32_t epoch, int64_t shift_frames) {
     /* No honest shift leaves the music waiting far in the future. */
     if (moved.entries[0].start_frame > server_clock_frame() || !timeline_entry_is_valid(&moved.entries[0])) return;
     self->plan = moved;
+    if (self->list.next_frame) self->list.next_frame += shift_frames;
+    self->list.known_frame += shift_frames;
     self->plan_epoch = server_clock_epoch();
     session_changed(self);
     log_line("%s: took the song position back from the speakers", self->name);

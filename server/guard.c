@@ -27,11 +27,18 @@ static const double EACH_BURST = 10, EACH_PER_S = 0.5;
 static const double ALL_BURST = 100, ALL_PER_S = 10; /* for a guesser with many addresses */
 
 /* Hashes are compared, so that the time taken tells nothing of the key or of its length. */
-static hash key_hash;
+static hash key_hash, staff_hash;
+static const char *staff_text;
 static visitor visitors[REMEMBERED_ADDRESSES];
 static allowance all_guesses;
 
-void guard_set_key(const char *host_key) { key_hash = hash_of(host_key, strlen(host_key)); }
+void guard_set_keys(const char *host_key, const char *staff_key) {
+    key_hash = hash_of(host_key, strlen(host_key));
+    staff_hash = hash_of(staff_key, strlen(staff_key));
+    staff_text = staff_key;
+}
+
+const char *guard_staff_key(void) { return staff_text; }
 
 static bool has_room(allowance *guesses, double burst, double per_s) {
     const double now_s = server_clock_s();
@@ -51,7 +58,7 @@ static visitor *find_visitor(const char *address) {
     return least_needed;
 }
 
-bool guard_admit(http_request *request) {
+bool guard_admit(http_request *request, guard_role least) {
     if (strncasecmp(request->authorization, SCHEME, strlen(SCHEME)) != 0) {
         http_send_error(request, HTTP_STATUS_UNAUTHORIZED,
                         "this needs the host key, in the header Authorization: " SCHEME "KEY");
@@ -65,8 +72,13 @@ bool guard_admit(http_request *request) {
     }
     const char *given = request->authorization + strlen(SCHEME);
     if (hash_matches(&key_hash, given, strlen(given))) return from->is_host = true;
+    const bool is_staff = hash_matches(&staff_hash, given, strlen(given));
+    if (is_staff && least == ROLE_STAFF) return true;
     from->guesses.used++;
     all_guesses.used++;
-    http_send_error(request, HTTP_STATUS_UNAUTHORIZED, "the host key is wrong");
+    if (is_staff)
+        http_send_error(request, HTTP_STATUS_FORBIDDEN, "the staff key is only for volume, mute and health");
+    else
+        http_send_error(request, HTTP_STATUS_UNAUTHORIZED, "the %skey is wrong", least == ROLE_HOST ? "host " : "");
     return false;
 }

@@ -4,13 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "net/wire.h"
 #include "os/memory.h"
+#include "server/api.h"
 #include "server/guard.h"
 #include "server/router.h"
-#include "server/songs/api_songs.h"
 
 enum { CHUNK_BYTES = 32768, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
 
@@ -164,7 +163,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
     lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
     lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
     request->accepts_gzip = strstr(encodings, "gzip");
-    request->body_limit = MAX(api_songs_body_limit(path), MAX_SPEAKER_MESSAGE_BYTES);
+    request->body_limit = api_body_limit(path);
     const double body_size = strtod(length, NULL);
     request->routed = true;
     if (snprintf(request->path, sizeof request->path, "%s", path) >= (int)sizeof request->path)
@@ -176,7 +175,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
         http_send_error(request, HTTP_STATUS_REQ_ENTITY_TOO_LARGE, "the body is over the limit of %zu bytes",
                         request->body_limit);
     else /* only the host may fill the server's memory with a large body */
-        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !guard_admit(request);
+        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !guard_admit(request, ROLE_HOST);
     /* libwebsockets may read a strange length otherwise. */
     if (!(body_size > MAX_SPEAKER_MESSAGE_BYTES)) request->body_limit = MAX_SPEAKER_MESSAGE_BYTES;
     if (!(body_size > 0)) route_once(request);

@@ -8,6 +8,7 @@
 
 #include "os/log.h"
 #include "server/carry.h"
+#include "server/exhibit/listing.h"
 #include "server/race/race_socket.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
@@ -43,6 +44,8 @@ static bool attach(speaker_socket *socket, failure *why) {
     if (!group) return false;
     self = speaker_find_or_make(&socket->identity);
     if (!self->renamed) memcpy(self->name, socket->name, sizeof self->name);
+    memcpy(self->own_name, socket->name, sizeof self->own_name);
+    memcpy(self->version, socket->version, sizeof self->version);
     self->is_phone = socket->is_phone;
     if (has_seat) {
         carry_expect(group, socket->playing_epoch);
@@ -54,6 +57,8 @@ static bool attach(speaker_socket *socket, failure *why) {
     self->socket = socket;
     socket->owner = self;
     self->report = (speaker_report){0};
+    self->frames_moved_s = server_clock_s();
+    listing_admit(self);
     self->rate = roster_probe_rate();
     speaker_socket_notify(self);
     race_welcome(self, has_seat);
@@ -68,6 +73,8 @@ static bool take_hello(speaker_socket *socket, const json_t *message, failure *w
     if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
         !wire_check_protocol(protocol, PROTOCOL_VERSION, why)) {
         socket->refusal = "protocol";
+        if (wire_check_speaker_name(name, &(failure){""})) failure_set(why, "%s: %s", name, why->text);
+        listing_note_protocol(session_find(socket->session_name), name, protocol);
         return false;
     }
     if (!hash_parse(wire_text(message, "token"), &token) || !hash_parse(wire_text(message, "nonce"), &socket->nonce))
@@ -80,6 +87,8 @@ static bool take_hello(speaker_socket *socket, const json_t *message, failure *w
     socket->identity = hash_of(token.text, HASH_DIGITS);
     socket->playing_epoch = (uint32_t)epoch;
     snprintf(socket->name, sizeof socket->name, "%s", name);
+    const char *version = wire_text(message, "version");
+    if (strlen(version) < sizeof socket->version) snprintf(socket->version, sizeof socket->version, "%s", version);
     speaker *known = speaker_find(&socket->identity);
     if (known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce))
         speaker_socket_challenge(known->socket);
@@ -130,6 +139,8 @@ static bool take_report(speaker_socket *socket, const json_t *message, failure *
         !wire_read_flag(message, "unsure", &report.unsure, why) ||
         !fields_number(message, "lead_ms", 0, MAX_LEAD_MS, &report.lead_ms, why) ||
         !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
+        !fields_number(message, "frames", 0, MAX_CLOCK_FIGURE, &report.frames, why) ||
+        !fields_int(message, "channels", 0, INT_MAX, &report.channels, why) ||
         !fields_number(message, "shift", -MAX_SHIFT_FRAMES, MAX_SHIFT_FRAMES, &shift_frames, why))
         return false;
     if (!read_clock(json_object_get(message, "clock"), &report, why)) return false;
@@ -137,6 +148,9 @@ static bool take_report(speaker_socket *socket, const json_t *message, failure *
     speaker *self = socket->owner;
     if (!self) return true; /* sent before it saw the challenge */
     const bool was_ready = self->report.ready;
+    hash fetched;
+    if (hash_parse(wire_text(message, "fetched"), &fetched)) report.fetched_id = hash_prefix(&fetched);
+    if (report.frames != self->report.frames) self->frames_moved_s = server_clock_s();
     self->report = report;
     if (!isnan(shift_frames)) carry_offer(self->session, socket->playing_epoch, (int64_t)shift_frames);
     if (report.ready && !was_ready) roster_ready(self);
@@ -149,6 +163,7 @@ static bool take_settings(speaker_socket *socket, json_t *message, failure *why)
     static const char *const KEYS[] = {"type", "name", "volume", "trim_ms", NULL};
     if (!socket->owner) return true;
     if (!fields_check_keys(message, KEYS, 0, why) || !speaker_change(socket->owner, message, why)) return false;
+    listing_admit(socket->owner); /* the config's name outranks the guest's */
     roster_changed(socket->owner);
     return true;
 }

@@ -14,15 +14,20 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "os/text.h"
+#include "server/exhibit/programme.h"
 #include "server/server_clock.h"
-#include "server/session.h"
 #include "server/songs/kept.h"
 
 /* Long enough for a speaker on a poor link to learn of the new timeline. */
 static const double UNLISTED_GRACE_S = 60;
 
 static library_entry **entries; /* the listed ones, and then the others */
-static int song_count, entry_count;
+static int song_count, entry_count, revision;
+static char **given_paths;
+static int given_count;
+static const char *given_folder;
+
+int library_revision(void) { return revision; }
 
 int library_count(void) { return song_count; }
 
@@ -96,6 +101,7 @@ static void insert(library_entry *entry, int index) {
     entries = memory_resize(entries, entry_count + 1, sizeof(library_entry *));
     memmove(&entries[index + 1], &entries[index], (entry_count++ - index) * sizeof(library_entry *));
     entries[index] = entry;
+    revision++;
 }
 
 static void free_entry(library_entry *entry) {
@@ -147,11 +153,8 @@ void library_put(library_source source, imported_song imported) {
 }
 
 static bool is_in_use(const library_entry *entry) {
-    for (int i = 0; i < session_count(); i++) {
-        const timeline *plan = &session_at(i)->plan;
-        for (int k = 0; k < plan->count; k++)
-            if (plan->entries[k].song == &entry->imported.packed->shape) return true;
-    }
+    for (int i = 0; i < session_count(); i++)
+        if (programme_uses(session_at(i), &entry->imported.packed->shape)) return true;
     return entry->readers > 0;
 }
 
@@ -186,11 +189,13 @@ static bool add_source(library_source source, failure *why) {
     return ok;
 }
 
-static bool add(const char *path, failure *why) {
+library_source library_source_of(const char *path) {
     const hash key = kept_key_of_path(path);
     json_t *record = kept_read(&key);
-    return add_source((library_source){key, text_format("%s", path), record ? record : kept_new_record()}, why);
+    return (library_source){key, text_format("%s", path), record ? record : kept_new_record()};
 }
+
+static bool add(const char *path, failure *why) { return add_source(library_source_of(path), why); }
 
 static void add_uploads(void) {
     json_t *records = kept_list_uploads();
@@ -210,17 +215,30 @@ static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.' && fnmatch("*." SONG_FILE, entry->d_name, 0) != 0;
 }
 
-static bool add_folder(const char *folder, failure *why) {
-    struct dirent **found;
-    const int count = scandir(folder, &found, is_visible, versionsort);
-    if (count < 0) return FAIL(why, "--library %s: %s", folder, strerror(errno));
+char **library_list_paths(void) {
+    struct dirent **found = NULL;
+    int count = given_folder ? scandir(given_folder, &found, is_visible, versionsort) : 0;
+    if (count < 0) count = 0;
+    char **paths = memory_new(given_count + count + 1, sizeof *paths);
+    for (int i = 0; i < given_count; i++) paths[i] = text_format("%s", given_paths[i]);
     for (int i = 0; i < count; i++) {
-        char *path = text_format("%s/%s", folder, found[i]->d_name);
-        if (!add(path, why)) log_line("left out of the library: %s", why->text);
-        free(path);
+        paths[given_count + i] = text_format("%s/%s", given_folder, found[i]->d_name);
         free(found[i]);
     }
     free(found);
+    return paths;
+}
+
+static bool add_folder(failure *why) {
+    DIR *folder = opendir(given_folder);
+    if (!folder) return FAIL(why, "--library %s: %s", given_folder, strerror(errno));
+    closedir(folder);
+    char **paths = library_list_paths();
+    for (int i = 0; paths[i]; i++) {
+        if (i >= given_count && !add(paths[i], why)) log_line("left out of the library: %s", why->text);
+        free(paths[i]);
+    }
+    free(paths);
     return true;
 }
 
@@ -235,9 +253,12 @@ static bool add_bundled(failure *why) {
 
 bool library_load(char **paths, int count, const char *folder, const char *state_folder, failure *why) {
     kept_set_folder(state_folder);
+    given_paths = paths;
+    given_count = count;
+    given_folder = folder;
     for (int i = 0; i < count; i++)
         if (!add(paths[i], why)) return false;
-    if ((!count && !add_bundled(why)) || (folder && !add_folder(folder, why))) return false;
+    if ((!count && !add_bundled(why)) || (folder && !add_folder(why))) return false;
     add_uploads();
     return true;
 }

@@ -23,6 +23,16 @@ bool library_load(char **paths, int count, const char *folder, const char *state
 
 void library_free(void);
 
+/* Rises whenever a song is listed or taken off. */
+int library_revision(void);
+
+/* The paths that it was loaded from, as its folder has them now. The caller frees each and the list, which ends with
+ * NULL. */
+char **library_list_paths(void);
+
+/* For a song on the server's own disk. */
+library_source library_source_of(const char *path);
+
 int library_count(void);
 
 /* The first is what a new session plays. */

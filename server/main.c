@@ -8,6 +8,8 @@
 #include "server/banner.h"
 #include "server/carry.h"
 #include "server/events.h"
+#include "server/exhibit/exhibit.h"
+#include "server/exhibit/wall_time.h"
 #include "server/guard.h"
 #include "server/library.h"
 #include "server/listener.h"
@@ -41,9 +43,12 @@ static const struct lws_protocols PROTOCOLS[] = {
 static const struct lws_protocol_vhost_options IS_DEFAULT = {.name = "default", .value = ""};
 static const struct lws_protocol_vhost_options SOCKET_PROTOCOL = {.name = "tutti", .value = "", .options = &IS_DEFAULT};
 
+static char *staff_key;
+
 static void on_tick(uv_timer_t *timer) {
     (void)timer;
     library_tick();
+    exhibit_tick();
     for (int i = session_count() - 1; i >= 0; i--) {
         carry_tick(session_at(i));
         session_tick(session_at(i));
@@ -67,9 +72,10 @@ static bool open_loop(const server_options *options, failure *why) {
     return loop_open(&info, why);
 }
 
-static bool load_library(const server_options *options, failure *why) {
+static bool load_show(const server_options *options, failure *why) {
     char *folder = host_key_folder(options->state_dir);
-    const bool ok = library_load(options->songs, options->song_count, options->library, folder, why);
+    const bool ok = library_load(options->songs, options->song_count, options->library, folder, why) &&
+                    exhibit_open(options->config, folder, options->listen, why);
     free(folder);
     return ok;
 }
@@ -77,8 +83,8 @@ static bool load_library(const server_options *options, failure *why) {
 static bool start(server_options *options, failure *why) {
     static uv_timer_t tick;
     stamped_socket probes;
-    if ((options->tls_cert && !tls_check_files(options->tls_cert, options->tls_key, why)) ||
-        !load_library(options, why) || !listener_bind(options->listen, &options->port, &probes, why))
+    if ((options->tls_cert && !tls_check_files(options->tls_cert, options->tls_key, why)) || !load_show(options, why) ||
+        !listener_bind(options->listen, &options->port, &probes, why))
         return false;
     server_clock_start(probes);
     public_url_init((public_url_settings){options->public_url, options->listen, options->port, options->tls_cert});
@@ -88,10 +94,12 @@ static bool start(server_options *options, failure *why) {
 
     char *folder = host_key_folder(options->state_dir);
     char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;
-    const bool ok = key && (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
+    staff_key = key ? host_key_load_staff(folder, why) : NULL;
+    const bool ok = staff_key && (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
     if (ok) {
         kept_remove_strays();
-        guard_set_key(key);
+        guard_set_keys(key, staff_key);
+        exhibit_start();
         loop_timer_init(&tick, NULL);
         uv_timer_start(&tick, on_tick, TICK_MS, TICK_MS);
         listener_start();
@@ -110,12 +118,15 @@ static void stop(void) {
     server_clock_stop();
     while (session_count()) session_free(session_at(0));
     speaker_free_all();
+    exhibit_close();
     library_free();
+    free(staff_key);
 }
 
 int main(int argc, char **argv) {
     server_options options = options_parse(argc, argv);
     failure why;
+    wall_time_init();
     if (!start(&options, &why)) {
         log_error("%s", why.text);
         return EXIT_FAILURE;

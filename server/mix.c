@@ -1,5 +1,8 @@
 #include "server/mix.h"
 
+#include <math.h>
+
+#include "server/exhibit/config_file.h"
 #include "song/fields.h"
 
 bool mix_follow_song(mix *faders, const song_shape *playing) {
@@ -14,7 +17,7 @@ bool mix_read_master(const json_t *object, mix *faders, failure *why) {
     if (!fields_number(object, "volume", 0, FULL_VOLUME, &volume, why) ||
         !wire_read_flag(object, "muted", &faders->muted, why))
         return false;
-    faders->volume = volume;
+    faders->volume = fmin(volume, config_file_current()->volume_ceiling);
     return true;
 }
 

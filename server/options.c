@@ -13,6 +13,7 @@ static const char USAGE[] =
     "with a song.json. The first one plays; with none, the bundled song does.\n"
     "\n"
     "  --library DIR     also offer every song in this folder\n"
+    "  --config FILE     an exhibit's playlists, hours and speakers (exhibit.json in the state folder)\n"
     "  --port PORT       for HTTP, and for clock probes over UDP (4440; 0 picks a free one)\n"
     "  --listen ADDRESS  only this IPv4 or IPv6 address (all of them)\n"
     "  --public-url URL  the address for the QR code, if not this machine's own\n"
@@ -31,10 +32,15 @@ server_options options_parse(int argc, char **argv) {
     server_options chosen = {0};
     const char *port = NULL;
     const argument_option options[] = {
-        {.name = "library", .value = &chosen.library},       {.name = "port", .value = &port},
-        {.name = "listen", .value = &chosen.listen},         {.name = "state-dir", .value = &chosen.state_dir},
-        {.name = "public-url", .value = &chosen.public_url}, {.name = "tls-cert", .value = &chosen.tls_cert},
-        {.name = "tls-key", .value = &chosen.tls_key},       {0},
+        {.name = "library", .value = &chosen.library},
+        {.name = "port", .value = &port},
+        {.name = "listen", .value = &chosen.listen},
+        {.name = "state-dir", .value = &chosen.state_dir},
+        {.name = "public-url", .value = &chosen.public_url},
+        {.name = "tls-cert", .value = &chosen.tls_cert},
+        {.name = "tls-key", .value = &chosen.tls_key},
+        {.name = "config", .value = &chosen.config},
+        {0},
     };
     chosen.songs = arguments_parse(argc, argv, options, USAGE, &chosen.song_count);
     chosen.port = port ? arguments_int("--port", port, 0, 65535) : DEFAULT_PORT;

@@ -4,7 +4,7 @@
 typedef struct {
     char **songs;
     int song_count;
-    const char *library, *state_dir, *listen, *public_url, *tls_cert, *tls_key; /* NULL when not given */
+    const char *library, *config, *state_dir, *listen, *public_url, *tls_cert, *tls_key; /* NULL when not given */
     int port;
 } server_options;
 

@@ -5,6 +5,7 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "server/events.h"
+#include "server/exhibit/listing.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
@@ -91,6 +92,7 @@ void roster_unseat(speaker *leaver) {
     const int seat = leaver->seat;
     speaker *last = group->seated[seat - 1] = group->seated[--group->seat_count];
     seat_total--;
+    listing_release(leaver);
     leaver->session = NULL;
     leaver->has_been_ready = leaver->twin = false;
     if (last == leaver) {

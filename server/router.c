@@ -4,6 +4,7 @@
 
 #include "server/api.h"
 #include "server/effects_files.h"
+#include "server/exhibit/metrics.h"
 #include "server/pages.h"
 #include "server/qr.h"
 #include "server/song_files.h"
@@ -29,6 +30,10 @@ void router_route(http_request *request) {
         qr_send(request, match.names[0]);
     else if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0)
         http_send_error(request, HTTP_STATUS_METHOD_NOT_ALLOWED, "%s does not take %s", request->path, request->method);
+    else if (strcmp(request->path, "/health") == 0)
+        metrics_send_health(request);
+    else if (strcmp(request->path, "/metrics") == 0)
+        metrics_send(request);
     else if (router_match("/songs/*/*", request->path, &match))
         song_files_send(request, match.names[0], match.names[1]);
     else if (router_match("/s/*/songs/*/*", request->path, &match))

@@ -1,9 +1,11 @@
 #include "server/saved_state.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "server/carry.h"
+#include "server/exhibit/wall_time.h"
 #include "server/library.h"
 #include "server/race/race_settings.h"
 #include "server/roster.h"
@@ -21,19 +23,21 @@ static json_t *describe_session(const session *group) {
     json_t *seats = json_array();
     for (int i = 0; i < group->seat_count; i++)
         json_array_append_new(seats, json_string(group->seated[i]->identity.text));
-    return json_pack(
-        "{ss sb sb ss sI so so sf sb so sO* so* ss}", "name", group->name, "permanent", group->permanent, "stopped",
-        group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch", (json_int_t)group->plan_epoch, "timeline",
-        wire_timeline(&group->plan), "seats", seats, "volume", group->faders.volume, "muted", group->faders.muted,
-        "mix", mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members", group->members,
-        "race", race_save(group), "song", library_key_of(wire_song_of(session_last_entry(group)))->text);
+    return json_pack("{ss sb sb ss sI so so sf sb so sO* so* ss si s{si sI}}", "name", group->name, "permanent",
+                     group->permanent, "stopped", group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch",
+                     (json_int_t)group->plan_epoch, "timeline", wire_timeline(&group->plan), "seats", seats, "volume",
+                     group->faders.volume, "muted", group->faders.muted, "mix",
+                     mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members",
+                     group->members, "race", race_save(group), "song",
+                     library_key_of(wire_song_of(session_last_entry(group)))->text, "stopped_on", group->day.stopped_on,
+                     "playlist", "next", group->list.next, "next_frame", (json_int_t)group->list.next_frame);
 }
 
 json_t *saved_state_describe(void) {
     json_t *speakers = json_object(), *sessions = json_array();
     speaker_visit_all(describe_speaker, speakers);
     for (int i = 0; i < session_count(); i++) json_array_append_new(sessions, describe_session(session_at(i)));
-    return json_pack("{si ss so so}", "version", STATE_VERSION, "first_song",
+    return json_pack("{si so* ss so so}", "version", STATE_VERSION, "time", wall_time_save(), "first_song",
                      library_key_of(library_at(0)->packed)->text, "speakers", speakers, "sessions", sessions);
 }
 
@@ -71,6 +75,20 @@ static void choose_new_version(session *group, const char *key_text) {
     if (entry) request_song(&group->plan, &entry->imported.packed->shape, 0);
 }
 
+static bool restore_playlist(session *group, const json_t *saved, failure *why) {
+    const double last_frame = (double)session_last_entry(group)->start_frame, longest_frames = 1e13;
+    int next = 0;
+    double next_frame = 0;
+    if (!fields_int(saved, "next", 0, PLAYLIST_MAX_ITEMS, &next, why) ||
+        !fields_number(saved, "next_frame", 0, fmax(0, last_frame) + longest_frames, &next_frame, why))
+        return false;
+    if (!playlist_next_song(&group->list) || next_frame <= last_frame) return true;
+    group->list.next = next % group->list.count;
+    group->list.next_frame = (int64_t)next_frame;
+    group->list.known_frame = session_last_entry(group)->start_frame;
+    return true;
+}
+
 static bool restore_session(const json_t *saved, bool same_first_song, failure *why) {
     const char *name = wire_text(saved, "name");
     if (session_find(name)) return FAIL(why, "the session %s is there twice", name);
@@ -80,6 +98,7 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
     if (!group || !wire_read_flag(saved, "permanent", &group->permanent, why) ||
         !wire_read_flag(saved, "stopped", &group->stopped, why) ||
         !wire_read_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) || !mix_read_master(saved, &group->faders, why) ||
+        !fields_int(saved, "stopped_on", 0, INT_MAX, &group->day.stopped_on, why) ||
         !fields_int(saved, "epoch", 0, INT_MAX, &epoch, why) ||
         !wire_read_timeline(json_object_get(saved, "timeline"), library_find_song, &plan, why))
         return false;
@@ -91,6 +110,7 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
     /* Starting the server with another song is a wish to hear that one. */
     if (same_first_song && has_every_song(&plan)) {
         group->plan = plan;
+        if (!restore_playlist(group, json_object_get(saved, "playlist"), why)) return false;
         mix_follow_song(&group->faders, session_last_entry(group)->song);
         for (int layer = 0; layer < SONG_MAX_LAYERS; layer++)
             if (!mix_read_layer(json_array_get(json_object_get(saved, "mix"), layer), &group->faders.layers[layer],
@@ -114,6 +134,7 @@ bool saved_state_restore(const json_t *state, failure *why) {
         return FAIL(why, "\"speakers\" or \"sessions\" is missing");
     for (void *pair = json_object_iter(speakers); pair; pair = json_object_iter_next(speakers, pair))
         if (!restore_speaker(json_object_iter_key(pair), json_object_iter_value(pair), why)) return false;
+    wall_time_restore(json_object_get(state, "time"));
     const bool same_first_song =
         strcmp(wire_text(state, "first_song"), library_key_of(library_at(0)->packed)->text) == 0;
     for (size_t i = 0; i < json_array_size(sessions); i++)

@@ -9,6 +9,8 @@
 
 #include "os/memory.h"
 #include "server/events.h"
+#include "server/exhibit/exhibit.h"
+#include "server/exhibit/programme.h"
 #include "server/library.h"
 #include "server/race/race.h"
 #include "server/server_clock.h"
@@ -50,6 +52,8 @@ session *session_make(const char *name, bool permanent, failure *why) {
     mix_follow_song(&self->faders, &library_at(0)->packed->shape);
     self->plan_epoch = server_clock_epoch();
     request_song(&self->plan, &library_at(0)->packed->shape, 0);
+    exhibit_adopt(self);
+    opening_init(self);
     return self;
 }
 
@@ -60,6 +64,8 @@ void session_free(session *self) {
     events_session_ended(self);
     race_free(self);
     json_decref(self->members);
+    free(self->listings);
+    free(self->list.items);
     free(self->seated);
     free(self);
 }
@@ -82,6 +88,7 @@ const timeline_entry *session_last_entry(const session *self) {
 bool session_is_current(const session *self) { return self->plan_epoch == server_clock_epoch(); }
 
 void session_changed(session *self) {
+    programme_commit(self, server_clock_frame());
     self->version++;
     for (int i = 0; i < self->seat_count; i++) speaker_socket_notify(self->seated[i]);
     events_session_changed(self);
@@ -107,6 +114,8 @@ void session_start_afresh(session *self) {
     self->plan_epoch = server_clock_epoch();
     request_song(&self->plan, last.song, 0);
     request_switch(&self->plan, last.arrangement, SWITCH_ON_BAR, 0);
+    self->list.next_frame = self->list.next = 0;
+    programme_cue(self);
     session_changed(self);
     session_follow_seats(self);
 }
@@ -114,7 +123,9 @@ void session_start_afresh(session *self) {
 int64_t session_begin_request(session *self) {
     if (!session_is_current(self)) session_start_afresh(self);
     request_forget_past(&self->plan, server_clock_frame());
-    return session_earliest_frame(self);
+    const int64_t earliest_frame = session_earliest_frame(self);
+    if (programme_commit(self, earliest_frame)) session_changed(self);
+    return earliest_frame;
 }
 
 bool session_finish_request(session *self, int64_t result, failure *why) {
@@ -123,13 +134,44 @@ bool session_finish_request(session *self, int64_t result, failure *why) {
     return true;
 }
 
+bool session_is_running(const session *self) { return session_last_entry(self)->playing || self->list.next_frame; }
+
+bool session_should_play(const session *self) {
+    return (self->seat_count || (self->setup && session_is_running(self))) && !self->stopped &&
+           (!self->day.closed || self->day.kept_open);
+}
+
+static int64_t set_fade(session *self, int64_t frame, int fade_frames) {
+    if (frame != REQUEST_REFUSED) self->plan.entries[self->plan.count - 1].fade_frames = fade_frames;
+    return frame;
+}
+
+int64_t session_play(session *self, int64_t earliest_frame, int fade_frames) {
+    if (session_last_entry(self)->playing) return request_play(&self->plan, earliest_frame);
+    if (!playlist_next_song(&self->list)) return set_fade(self, request_play(&self->plan, earliest_frame), fade_frames);
+    const bool started = playlist_start(&self->list, &self->plan, earliest_frame);
+    return set_fade(self, started ? session_last_entry(self)->start_frame : REQUEST_REFUSED, fade_frames);
+}
+
+int64_t session_stop(session *self, int64_t earliest_frame, int fade_frames) {
+    playlist *list = &self->list;
+    programme_commit(self, earliest_frame + fade_frames);
+    const bool was_playing = session_last_entry(self)->playing;
+    const int64_t frame = request_stop(&self->plan, earliest_frame + fade_frames);
+    if (frame == REQUEST_REFUSED) return frame;
+    if (was_playing && list->next_frame)
+        list->next = (list->next + list->count - 1) % list->count; /* to play it again */
+    list->next_frame = 0;
+    return was_playing ? set_fade(self, frame, fade_frames) : frame;
+}
+
 void session_follow_seats(session *self) {
-    const bool should_play = self->seat_count && !self->stopped;
-    if (!session_is_current(self) || should_play == session_last_entry(self)->playing) return;
+    const bool should_play = session_should_play(self);
+    if (!session_is_current(self) || should_play == session_is_running(self)) return;
     request_forget_past(&self->plan, server_clock_frame());
     if (should_play)
-        request_play(&self->plan, server_clock_frame() + FIRST_SOUND_FRAMES);
+        session_play(self, server_clock_frame() + FIRST_SOUND_FRAMES, 0);
     else
-        request_stop(&self->plan, server_clock_frame());
+        session_stop(self, server_clock_frame(), 0);
     session_changed(self);
 }

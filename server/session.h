@@ -1,8 +1,11 @@
 /* A group of speakers on one timeline, and what the host can ask of it. */
 #pragma once
 
+#include "core/music/playlist.h"
 #include "core/music/requests.h"
 #include "net/address.h"
+#include "server/exhibit/opening.h"
+#include "server/exhibit/room.h"
 #include "server/mix.h"
 #include "server/speaker.h"
 
@@ -28,6 +31,15 @@ typedef struct session {
     int seat_count;
 
     struct race *race; /* NULL until it is first needed */
+
+    const struct config_session *setup; /* NULL unless the config names it */
+    struct listing *listings;           /* one for each speaker that it lists */
+    playlist list;
+    const song *coming;   /* which the speakers are fetching, or NULL */
+    bool coming_is_asked; /* by the host, and not a new version of one in the playlist */
+    double coming_since_s;
+    opening day;
+    room_sounds sounds;
 } session;
 
 int session_count(void);
@@ -69,5 +81,15 @@ int64_t session_begin_request(session *self);
 /* Takes the result of that function. */
 bool session_finish_request(session *self, int64_t result, failure *why);
 
-/* Plays while there are seats, unless the host has stopped it. Call it when the first is taken or the last left. */
+/* Whether it is playing, about to, or in a pause of its playlist. */
+bool session_is_running(const session *self);
+
+/* While there are seats, unless the host has stopped it or it is closed. An exhibit outlasts its speakers' absence. */
+bool session_should_play(const session *self);
+
+/* As request_play() and request_stop(), for a session that may have a playlist. A fade of 0 is the usual one. */
+int64_t session_play(session *self, int64_t earliest_frame, int fade_frames);
+int64_t session_stop(session *self, int64_t earliest_frame, int fade_frames);
+
+/* Plays or stops as it should. Call it when the first seat is taken or the last left. */
 void session_follow_seats(session *self);

@@ -5,7 +5,7 @@
 #include "core/race/table.h"
 #include "net/wire.h"
 
-enum { SPEAKER_ID_DIGITS = 12 };
+enum { SPEAKER_ID_DIGITS = 12, SPEAKER_MAX_VERSION_BYTES = 23 };
 
 /* What a speaker last said of itself. None of it is trusted to do more than show, or lengthen the look-ahead. */
 typedef struct {
@@ -13,6 +13,9 @@ typedef struct {
     bool unsure;    /* its clock is not */
     double lead_ms; /* from the server sending a change until it could be heard */
     int underruns;
+    double frames;                             /* that its sound card has taken */
+    int channels;                              /* of the card; 0 if it does not say */
+    uint64_t fetched_id;                       /* of the song that is coming, once it has it */
     bool has_clock;                            /* whether what follows is set */
     double best_offset_us, best_round_trip_us; /* of its latest burst */
     double offset_us, drift_ppm, uncertainty_us;
@@ -22,15 +25,18 @@ typedef struct speaker {
     hash identity; /* of its token, which is not kept */
     char name[SPEAKER_MAX_NAME_BYTES + 1];
     bool renamed; /* by the host or the guest, which outranks the name in a hello */
+    char own_name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1]; /* from its hello */
     speaker_settings settings;
 
     struct session *session; /* NULL while it has no seat */
     int seat;
+    int listed; /* its number among the speakers that the config lists, from 1; or 0 */
     seating seats;
     bool has_been_ready; /* since it was seated */
 
     struct speaker_socket *socket; /* NULL while it is not connected */
     double heard_s;                /* or, while it is away, when that was noticed */
+    double frames_moved_s;
     bool away;
     bool twin; /* another device has come with the same token */
     bool is_phone;

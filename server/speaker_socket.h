@@ -15,7 +15,7 @@ typedef struct speaker_socket {
     bool greeted, is_phone;
     double greeted_s;
     hash identity, nonce;
-    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    char name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1];
     uint32_t playing_epoch;
 
     speaker *owner; /* NULL before the hello, and while a newcomer has its seat and it is being challenged */

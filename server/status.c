@@ -3,6 +3,10 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "server/exhibit/config_file.h"
+#include "server/exhibit/health.h"
+#include "server/exhibit/listing.h"
+#include "server/exhibit/programme.h"
 #include "server/public_url.h"
 #include "server/server_clock.h"
 
@@ -37,9 +41,8 @@ json_t *status_seconds_until(int64_t frame) {
 /* The entry being heard; NULL in silence, and once a stop has been asked for. */
 static const timeline_entry *heard_entry(const session *group, int64_t now_frame) {
     const int index = session_is_current(group) ? timeline_index_at(&group->plan, now_frame) : -1;
-    return index >= 0 && group->plan.entries[index].playing && session_last_entry(group)->playing
-               ? &group->plan.entries[index]
-               : NULL;
+    return index >= 0 && group->plan.entries[index].playing && session_is_running(group) ? &group->plan.entries[index]
+                                                                                         : NULL;
 }
 
 static json_t *describe_position(const timeline_entry *entry, const timeline_pass *pass, int64_t now_frame) {
@@ -65,9 +68,10 @@ json_t *status_of_bar(const session *group, int64_t frame) {
 static json_t *describe_controls(const session *group) {
     const song *coming = wire_song_of(session_last_entry(group));
     char *join_url = public_url_of_session(group->name);
-    json_t *controls = json_pack("{ss sf sb sb so ss}", "song_id", coming->id.text, "volume", group->faders.volume,
-                                 "muted", group->faders.muted, "locked", group->members != NULL, "mix",
-                                 mix_describe_layers(&group->faders, coming), "join_url", join_url);
+    json_t *controls = json_pack("{ss sf ss sf sb sb so ss}", "state", opening_state(group), "volume_ceiling",
+                                 config_file_current()->volume_ceiling, "song_id", coming->id.text, "volume",
+                                 group->faders.volume, "muted", group->faders.muted, "locked", group->members != NULL,
+                                 "mix", mix_describe_layers(&group->faders, coming), "join_url", join_url);
     free(join_url);
     return controls;
 }
@@ -85,13 +89,15 @@ json_t *status_of_session(const session *group) {
     const timeline_pass pass =
         heard ? timeline_pass_at(heard, now_frame) : (timeline_pass){.arrangement = last->arrangement};
     json_t *status = json_pack(
-        "{ss sb ss so ss so? so? so so ss si si}", "session", group->name, "playing", last->playing, "song",
+        "{ss sb ss so ss so? so? so so ss si si}", "session", group->name, "playing", session_is_running(group), "song",
         packed->title, "bpm", bpm_of(packed), "arrangement", packed->arrangement_names[pass.arrangement], "position",
         heard ? describe_position(heard, &pass, now_frame) : NULL, "pending",
-        heard && heard != last ? describe_pending(last) : NULL, "arrangements", arrangement_names(packed), "layers",
-        layer_names(packed, ~(layer_set)0), "mode", SEAT_MODE_NAMES[group->mode], "look_ahead_ms",
-        (int)((session_earliest_frame(group) - now_frame) * 1000 / SONG_RATE), "speaker_count", group->seat_count);
+        heard && heard != last && last->playing ? describe_pending(last) : NULL, "arrangements",
+        arrangement_names(packed), "layers", layer_names(packed, ~(layer_set)0), "mode", SEAT_MODE_NAMES[group->mode],
+        "look_ahead_ms", (int)((session_earliest_frame(group) - now_frame) * 1000 / SONG_RATE), "speaker_count",
+        group->seat_count);
     json_object_update_new(status, describe_controls(group));
+    programme_describe(group, status);
     return status;
 }
 
@@ -104,13 +110,17 @@ static json_t *describe_clock(const speaker_report *report) {
 json_t *status_of_speaker(const speaker *self) {
     const song *packed = wire_song_of(session_last_entry(self->session));
     const speaker_report *report = &self->report;
-    const layer_set layers = seats_layers(self->seats.places[self->seats.count - 1], packed->shape.layer_count);
+    const layer_set layers = listing_layers(self, packed);
+    const char *problem = health_problem(self);
     const char *state = self->away ? "away" : report->ready ? "ready" : "joining";
     return wire_add_settings(
-        json_pack("{ss# ss ss si so ss sb sb si so?}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name", self->name,
-                  "kind", self->is_phone ? "phone" : "native", "seat", self->seat, "layers",
+        json_pack("{ss# ss ss si so ss sb sb si so? so? sb ss? ss? so?}", "id", self->identity.text, SPEAKER_ID_DIGITS,
+                  "name", self->name, "kind", self->is_phone ? "phone" : "native", "seat", self->seat, "layers",
                   layer_names(packed, layers), "state", state, "unsure", report->unsure, "twin", self->twin,
-                  "underruns", report->underruns, "clock", report->has_clock ? describe_clock(report) : NULL),
+                  "underruns", report->underruns, "clock", report->has_clock ? describe_clock(report) : NULL, "listed",
+                  self->listed ? json_integer(self->listed) : NULL, "healthy", !problem, "problem", problem, "version",
+                  *self->version ? self->version : NULL, "channels",
+                  report->channels ? json_integer(report->channels) : NULL),
         &self->settings);
 }
 

@@ -3,7 +3,7 @@ add_library(tutti_core STATIC
   dsp/audience.c dsp/chebyshev.c dsp/cues.c dsp/high_pass.c
   dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c
   dsp/soundscape.c dsp/source.c dsp/sweep.c dsp/voices.c
-  music/mixer.c music/player.c music/requests.c music/routing.c
+  music/mixer.c music/player.c music/playlist.c music/requests.c music/routing.c
   music/score.c music/seats.c music/shelf.c music/song_shape.c
   music/signals.c music/stage.c music/timeline.c music/tour.c
   race/computer.c race/heat.c race/messages.c race/physics.c race/route.c race/sound.c race/table.c race/track.c

@@ -7,9 +7,11 @@
 
 #include "os/files.h"
 #include "os/hash.h"
+#include "os/log.h"
 #include "os/text.h"
 
 #define VARIABLE "TUTTI_HOST_KEY"
+#define STAFF_VARIABLE "TUTTI_STAFF_KEY"
 
 enum { MAX_KEY_BYTES = 256 };
 
@@ -25,22 +27,31 @@ static char *checked_copy(const char *text, const char *source, failure *why) {
     return NULL;
 }
 
-char *host_key_load(const char *folder, bool make, failure *why) {
-    const char *given = getenv(VARIABLE);
-    if (given && *given) return checked_copy(given, VARIABLE, why);
-
-    char *path = text_format("%s/host-key", folder), *key = NULL;
+static char *load_file(const char *folder, const char *name, bool make, failure *why) {
+    char *path = text_format("%s/%s", folder, name), *key = NULL;
     blob saved;
     if (files_read(path, 4096, &saved, why)) {
         key = checked_copy(saved.bytes, path, why);
         free(saved.bytes);
     } else if (errno == ENOENT && make) {
         char *line = text_format("%s\n", hash_random().text);
-        if (files_write(path, line, strlen(line), FILES_STATE, why)) key = checked_copy(line, path, why);
+        if (!files_write(path, line, strlen(line), FILES_STATE, why))
+            log_line("the %s lasts only until the server stops: %s", name, why->text);
+        key = checked_copy(line, path, why);
         free(line);
     } else if (errno == ENOENT) {
         failure_set(why, "no host key in %s: start tutti-server, or give its --state-dir, or set " VARIABLE, path);
     }
     free(path);
     return key;
+}
+
+char *host_key_load(const char *folder, bool make, failure *why) {
+    const char *given = getenv(VARIABLE);
+    return given && *given ? checked_copy(given, VARIABLE, why) : load_file(folder, "host-key", make, why);
+}
+
+char *host_key_load_staff(const char *folder, failure *why) {
+    const char *given = getenv(STAFF_VARIABLE);
+    return given && *given ? checked_copy(given, STAFF_VARIABLE, why) : load_file(folder, "staff-key", true, why);
 }

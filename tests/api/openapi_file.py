@@ -11,6 +11,7 @@ from programs import REPOSITORY
 from programs.process import PATIENCE_S
 
 JSON = "application/json"
+EXAMPLE_ID = "5f0c1e9ab3d2"
 FILE = yaml.safe_load((REPOSITORY / "docs/openapi.yaml").read_text())
 
 
@@ -43,6 +44,10 @@ class Operation:
         """Returns the status and the answer, which for a stream is an iterator. A body of bytes goes as it is."""
         connection = http.client.HTTPConnection(server.host, server.port, timeout=PATIENCE_S)
         body = self.example if body is None else body
+        if isinstance(body, dict) and body.get("speaker") == EXAMPLE_ID:
+            body = body | {"speaker": names["spare"]}
+        if body is None and self.name == "restoreConfig":
+            body = {"version": 1}
         sent = json.dumps(body) if isinstance(body, dict) else body
         headers = {"Authorization": f"Bearer {key or server.key}"}
         connection.request(self.method, self.path.format(**names), sent, headers)

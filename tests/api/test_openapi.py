@@ -15,6 +15,7 @@ from uploading import beep, begin, upload
 
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
 CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
+CONFLICTS_WITH["playEffect"] = {"session": "empty"}
 CONFLICTS_WITH["startRace"] = CONFLICTS_WITH["openRace"]
 
 
@@ -30,17 +31,19 @@ def server(room):
 
 @pytest.fixture
 def names(server):
-    """A value for each path parameter, on a server with a speaker that has reported, an empty session, a race,
-    an uploaded song and an upload that is ready to import."""
+    """A value for each path parameter, on a server with a listed speaker that has reported, a spare, an empty session,
+    a race, an uploaded song and an upload that is ready to import."""
     speaker = StandIn(server, "first").joined()
     speaker.send("report", ready=True, clock=[12.5, 3000, 10, -2.5, 80])
     server.wait_for_state("first", "ready")
     server.api("POST", "sessions", {"name": "empty"})
     server.api("POST", "sessions", {"name": "racing"})
     server.api("POST", "sessions/racing/race/start")
+    server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})
+    spare = StandIn(server, "spare").joined()
     song = upload(server, "beep", {"beep.wav": beep()})["song"]
-    yield {"session": "main", "speaker": speaker.state["speaker"]["id"], "song": song, "layer": "1",
-           "upload": begin(server, "next", {"next.wav": beep(660)})}
+    yield {"session": "main", "speaker": speaker.state["speaker"]["id"], "song": song, "layer": "1", "listed": "1",
+           "spare": spare.state["speaker"]["id"], "upload": begin(server, "next", {"next.wav": beep(660)})}
 
 
 def routes_in_source():
@@ -93,7 +96,7 @@ def bad_bodies(schema, example):
 
 @each_operation(400)
 def test_a_body_that_the_schema_forbids_is_refused(operation, server, names):
-    for body in bad_bodies(operation.body_schema, operation.example):
+    for body in bad_bodies(operation.body_schema, operation.example) if operation.body_schema else [b"{"]:
         assert operation.call(server, names, body)[0] == 400, body
 
 
@@ -112,6 +115,8 @@ def test_an_unknown_subject_is_not_found(server, names):
 
 @each_operation(409)
 def test_a_conflict_is_refused(operation, server, names):
+    if "/plan" in operation.path:
+        (server.home / ".local/state/tutti/server/exhibit.json").write_text("{")
     if "{session}" not in operation.path:
         names |= {"song": server.status()["song_id"], "upload": begin(server, "no files yet", {})}
     assert operation.call(server, names | CONFLICTS_WITH.get(operation.name, {}))[0] == 409

@@ -36,14 +36,20 @@ static char *joined(const json_t *names) {
 
 static void put_heading(const json_t *status) {
     const json_t *position = json_object_get(status, "position"), *pending = json_object_get(status, "pending");
+    const char *state = wire_text(status, "state");
     put(text_format("%s: %s \"%s\", %s", wire_text(status, "session"),
-                    flag(status, "playing") ? "playing" : "stopped at", wire_text(status, "song"),
-                    wire_text(status, "arrangement")),
+                    strcmp(state, "pause") == 0    ? "pausing before"
+                    : flag(status, "playing")      ? "playing"
+                    : strcmp(state, "closed") == 0 ? "closed, at"
+                                                   : "stopped at",
+                    wire_text(status, "song"), wire_text(status, "arrangement")),
         0);
     if (json_object_get(position, "bar"))
         printf(", bar %.0f of %.0f", number(position, "bar"), number(position, "of_bars"));
     else if (json_is_object(position))
         printf(", %.0f of %.0f s", number(position, "seconds"), number(position, "of_seconds"));
+    const json_t *coming = json_object_get(status, "coming");
+    if (json_is_object(coming)) put(text_format("; fetching \"%s\"", wire_text(coming, "song")), 0);
     if (!json_is_object(pending)) return;
     if (strcmp(wire_text(pending, "song"), wire_text(status, "song")) != 0)
         put(text_format("; \"%s\"", wire_text(pending, "song")), 0);
@@ -157,4 +163,15 @@ void print_songs(const json_t *answer) {
         put(joined(json_object_get(packed, "arrangements")), 0);
         puts("");
     }
+}
+
+void print_health(const json_t *answer) {
+    const json_t *problems = json_object_get(answer, "problems");
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        const char *session = wire_text(problem, "session");
+        put(text_format("%s%s%s", session, *session ? ": " : "", wire_text(problem, "text")), 0);
+        puts("");
+    }
+    if (!json_array_size(problems)) puts("All is well.");
 }

@@ -21,3 +21,4 @@ void print_json_line(const json_t *event);
 void print_speaker(const json_t *speaker);
 void print_sessions(const json_t *answer);
 void print_songs(const json_t *answer);
+void print_health(const json_t *answer);

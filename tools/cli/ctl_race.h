@@ -1,18 +1,10 @@
-/* tutti ctl race. */
+/* A race's status, for people. */
 #pragma once
 
-#include "tools/cli/remote.h"
+#include <jansson.h>
 
-/* One call to the API. */
-typedef struct {
-    const char *method, *path; /* below the session's race */
-    const char *speaker;       /* as the user named it, if the call is on one */
-    json_t *body;
-    void (*print)(const json_t *answer);
-} race_request;
-
-/* From the words after "race". A mistake ends the program. */
-race_request ctl_race_parse(char **words, int count);
+void print_race(const json_t *status);
+void print_leaderboard(const json_t *answer);
 
 /* One line, with no end. */
 void print_race_heading(const json_t *status);

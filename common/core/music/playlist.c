@@ -1,0 +1,80 @@
+#include "core/music/playlist.h"
+
+const playlist_item *playlist_next_song(const playlist *self) {
+    for (int i = 0; i < self->count; i++)
+        if (self->items[(self->next + i) % self->count].song) return &self->items[(self->next + i) % self->count];
+    return 0;
+}
+
+static timeline_entry entry_of(const playlist_item *item, int64_t frame) {
+    const song_shape *song = item->song;
+    const bool in_order = item->arrangement < 0 && song->order_count;
+    return (timeline_entry){.start_frame = frame,
+                            .song = song,
+                            .playing = true,
+                            .arrangement = in_order                ? song->order[0]
+                                           : item->arrangement < 0 ? 0
+                                                                   : item->arrangement,
+                            .order_step = in_order ? 0 : -1,
+                            .grid_frame = frame};
+}
+
+static int64_t end_of(const timeline_entry *entry, int repeat) {
+    const song_shape *song = entry->song;
+    int64_t beats = song->arrangements[entry->arrangement].beats;
+    for (int step = entry->order_step + 1; step > 0 && step < song->order_count; step++)
+        beats += song->arrangements[song->order[step]].beats;
+    while (song_shape_frame_of_beat(song, beats * repeat) < PLAYLIST_MIN_FRAMES) repeat++;
+    return entry->start_frame + song_shape_frame_of_beat(song, beats * repeat);
+}
+
+bool playlist_advance(playlist *self, timeline *plan) {
+    if (plan->count == TIMELINE_MAX_ENTRIES) return false;
+    while (!self->items[self->next].song && !self->items[self->next].pause_frames)
+        self->next = (self->next + 1) % self->count;
+    const playlist_item *item = &self->items[self->next];
+    timeline_entry *entry = &plan->entries[plan->count++];
+    *entry = entry_of(playlist_next_song(self), self->next_frame);
+    entry->playing = item->song;
+    entry->fade_frames = item->song ? 0 : SONG_JOIN_FRAMES; /* a stop's usual fade would take the end off the piece */
+    self->known_frame = entry->start_frame;
+    self->next_frame = item->song ? end_of(entry, item->repeat) : entry->start_frame + item->pause_frames;
+    self->next = (self->next + 1) % self->count;
+    return true;
+}
+
+bool playlist_start(playlist *self, timeline *plan, int64_t frame) {
+    if (plan->count == TIMELINE_MAX_ENTRIES) return false;
+    const int64_t taken = plan->entries[plan->count - 1].start_frame;
+    self->next = (int)(playlist_next_song(self) - self->items);
+    self->next_frame = frame > taken ? frame : taken + 1;
+    return playlist_advance(self, plan);
+}
+
+void playlist_make_way(playlist *self, const timeline *plan) {
+    const timeline_entry *last = &plan->entries[plan->count - 1];
+    if (!self->next_frame || last->start_frame == self->known_frame) return;
+    self->known_frame = last->start_frame;
+    const int64_t soonest = last->playing ? timeline_pass_at(last, last->start_frame).end_frame : last->start_frame + 1;
+    if (last->playing && last->grid_frame == last->start_frame)
+        self->next_frame = end_of(last, 1);
+    else if (self->next_frame < soonest)
+        self->next_frame = soonest;
+}
+
+static int count_songs(const timeline *plan) {
+    int songs = 0;
+    for (int i = 0; i < plan->count; i++) {
+        int first = 0;
+        while (plan->entries[first].song != plan->entries[i].song) first++;
+        songs += first == i;
+    }
+    return songs;
+}
+
+void playlist_foretell(playlist self, timeline *plan, int max_songs) {
+    int kept = plan->count;
+    while (self.next_frame && playlist_advance(&self, plan) && count_songs(plan) <= max_songs)
+        if (plan->entries[plan->count - 1].playing) kept = plan->count;
+    plan->count = kept;
+}

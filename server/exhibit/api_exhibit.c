@@ -1,0 +1,102 @@
+/* The config as a whole, the time, and what the staff page needs. */
+#include "server/exhibit/api_exhibit.h"
+
+#include <string.h>
+
+#include "os/log.h"
+#include "server/exhibit/config_file.h"
+#include "server/exhibit/exhibit.h"
+#include "server/exhibit/health.h"
+#include "server/exhibit/listing.h"
+#include "server/exhibit/wall_time.h"
+#include "server/guard.h"
+#include "server/store.h"
+#include "song/fields.h"
+
+static const double EARLIEST_S = 1e9, LATEST_S = 4e9;
+
+static json_t *text_or_null(const char *text) {
+    failure as_json;
+    failure_set(&as_json, "%s", text ? text : "");
+    return text ? wire_failure(&as_json) : json_null();
+}
+
+json_t *api_get_exhibit(api_call *call) {
+    (void)call;
+    const config *whole = config_file_current();
+    json_t *hooks = json_array();
+    for (int event = 0; event < HOOK_COUNT; event++)
+        if (whole->hooks[event]) json_array_append_new(hooks, json_string(HOOK_NAMES[event]));
+    return json_pack("{so so so sf so so? ss so}", "path", text_or_null(config_file_path()), "error",
+                     text_or_null(config_file_error()), "unsaved", text_or_null(config_file_unsaved()),
+                     "volume_ceiling", whole->volume_ceiling, "hooks", hooks, "osc_port",
+                     whole->osc.port ? json_integer(whole->osc.port) : NULL, "staff_key", guard_staff_key(), "time",
+                     wall_time_describe());
+}
+
+json_t *api_export_config(api_call *call) {
+    json_t *root = json_pack("{si}", "version", CONFIG_VERSION);
+    json_object_update(root, config_file_current()->root);
+    char *text = config_print(root);
+    json_decref(root);
+    http_send(call->request, (http_answer){HTTP_STATUS_OK, "application/json", NULL, text, strlen(text), text, NULL});
+    return json_null();
+}
+
+json_t *api_restore_config(api_call *call) {
+    const blob *text = &call->request->body.content;
+    json_t *ignored = json_array();
+    json_t *answer = config_file_restore(text->size ? text->bytes : "", text->size, ignored, &call->why)
+                         ? api_get_exhibit(call)
+                         : NULL;
+    json_object_set_new(answer, "ignored", ignored);
+    return answer;
+}
+
+json_t *api_reload_config(api_call *call) {
+    exhibit_reload();
+    if (config_file_error()) failure_set(&call->why, "%s", config_file_error());
+    return config_file_error() ? NULL : api_get_exhibit(call);
+}
+
+json_t *api_set_time(api_call *call) {
+    double unix_s = 0;
+    if (!fields_number(call->body, "unix_s", EARLIEST_S, LATEST_S, &unix_s, &call->why)) return NULL;
+    wall_time_set(unix_s);
+    store_soon();
+    json_t *time = wall_time_describe();
+    log_line("the host has set the time to %s", wire_text(time, "local"));
+    return time;
+}
+
+static void add_speaker(const session *group, const char *name, const speaker *self, const char *problem, void *list) {
+    (void)group;
+    const bool has_clock = self && self->report.has_clock;
+    json_array_append_new(list, json_pack("{ss so? sb ss? so? si}", "name", name, "id",
+                                          self ? listing_id_of(self) : NULL, "healthy", !problem, "problem", problem,
+                                          "uncertainty_us", has_clock ? json_real(self->report.uncertainty_us) : NULL,
+                                          "underruns", self ? self->report.underruns : 0));
+}
+
+json_t *api_get_health(api_call *call) {
+    (void)call;
+    json_t *problems = health_problems(), *sessions = json_array();
+    for (int i = 0; i < session_count(); i++) {
+        const session *group = session_at(i);
+        json_t *speakers = json_array();
+        health_visit(group, add_speaker, speakers);
+        json_array_append_new(sessions, json_pack("{ss sf sb ss so}", "name", group->name, "volume",
+                                                  group->faders.volume, "muted", group->faders.muted, "state",
+                                                  opening_state(group), "speakers", speakers));
+    }
+    return json_pack("{sb so so sf so}", "ok", !json_array_size(problems), "problems", problems, "time",
+                     wall_time_describe(), "volume_ceiling", config_file_current()->volume_ceiling, "sessions",
+                     sessions);
+}
+
+json_t *api_set_volume(api_call *call) {
+    mix *faders = &call->group->faders;
+    if (!mix_read_master(call->body, faders, &call->why)) return NULL;
+    session_changed(call->group);
+    return json_pack("{sf sb}", "volume", faders->volume, "muted", faders->muted);
+}

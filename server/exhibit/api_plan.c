@@ -1,0 +1,167 @@
+/* The floor plan: the speakers that the config lists for a session. Each change is an edit of the config. */
+#include <strings.h>
+
+#include "os/text.h"
+#include "server/exhibit/api_exhibit.h"
+#include "server/exhibit/config_file.h"
+#include "server/exhibit/health.h"
+#include "server/exhibit/listing.h"
+#include "server/status.h"
+#include "song/fields.h"
+
+static json_t *describe_channel(const config_output *output) {
+    const int left = output->route.left_channel + 1, right = output->route.right_channel + 1;
+    return !output->has_channel ? NULL : left == right ? json_integer(left) : json_pack("[ii]", left, right);
+}
+
+static json_t *describe_layers(const json_t *layers) {
+    return !layers                 ? json_array()
+           : json_is_array(layers) ? json_deep_copy(layers)
+                                   : json_pack("[o]", json_deep_copy(layers));
+}
+
+static json_t *describe_outputs(const config_speaker *entry) {
+    json_t *outputs = json_array();
+    for (int i = 0; i < entry->output_count; i++) {
+        const config_output *output = &entry->outputs[i];
+        json_array_append_new(
+            outputs, json_pack("{si ss? so? so so? sf sf ss sf}", "output", i + 1, "name", output->name, "channel",
+                               describe_channel(output), "layers", describe_layers(output->layers), "position",
+                               output->has_position ? wire_point(output->position) : NULL, "gain_db", output->gain_db,
+                               "delay_ms", output->delay_ms, "polarity", POLARITY_NAMES[output->route.gain < 0],
+                               "high_pass_hz", output->route.high_pass_hz));
+    }
+    return outputs;
+}
+
+json_t *api_get_plan(api_call *call) {
+    enum { MAX_SPARES = 500 };
+    const session *group = call->group;
+    json_t *listed = json_array(), *spares = json_array();
+    for (int i = 0; group->setup && i < group->setup->speaker_count; i++) {
+        const speaker *holder = group->listings[i].holder;
+        json_t *entry = json_pack("{si ss so? so}", "number", i + 1, "name", group->setup->speakers[i].name, "speaker",
+                                  holder ? status_of_speaker(holder) : NULL, "outputs",
+                                  describe_outputs(&group->setup->speakers[i]));
+        json_object_update_new(entry, json_pack("{ss?}", "problem", health_problem_of_listed(group, i)));
+        json_array_append_new(listed, entry);
+    }
+    for (int phones = 0; phones < 2; phones++)
+        for (int i = 0; i < group->seat_count && json_array_size(spares) < MAX_SPARES; i++)
+            if (!group->seated[i]->listed && group->seated[i]->is_phone == phones)
+                json_array_append_new(spares, status_of_speaker(group->seated[i]));
+    return json_pack("{so so}", "speakers", listed, "spares", spares);
+}
+
+static json_t *begin_edit(api_call *call) {
+    json_t *draft = config_file_draft(&call->why);
+    if (!draft) call->status = HTTP_STATUS_CONFLICT;
+    return draft;
+}
+
+/* Takes over `draft`. */
+static json_t *finish_edit(api_call *call, json_t *draft, bool ok) {
+    const int checks = json_object_get(call->body, "layers") ? CHECK_SONGS : 0;
+    if (!ok) json_decref(draft);
+    return ok && config_file_edit(draft, checks, &call->why) ? api_get_plan(call) : NULL;
+}
+
+static const speaker *find_spare(api_call *call) {
+    const speaker *found = api_find_speaker(call->group, wire_text(call->body, "speaker"), &call->why);
+    if (found && found->listed) failure_set(&call->why, "%s has a place already", found->name);
+    return found && !found->listed ? found : NULL;
+}
+
+/* Boards often share a host name, and listed speakers may not. */
+static json_t *free_name(const speaker *spare) {
+    for (int i = 0; spare->session->setup && i < spare->session->setup->speaker_count; i++) {
+        if (strcasecmp(spare->session->setup->speakers[i].name, spare->name) != 0) continue;
+        json_t *longer = json_sprintf("%s-%.4s", spare->name, spare->identity.text);
+        if (json_string_length(longer) <= SPEAKER_MAX_NAME_BYTES) return longer;
+        json_decref(longer);
+        return listing_id_of(spare);
+    }
+    return json_string(spare->name);
+}
+
+json_t *api_list_speaker(api_call *call) {
+    json_t *draft = begin_edit(call);
+    if (!draft) return NULL;
+    const speaker *spare = find_spare(call);
+    if (spare) {
+        json_t *object = listing_draft_session(draft, call->group);
+        if (!json_object_get(object, "speakers")) json_object_set_new(object, "speakers", json_array());
+        json_array_append_new(json_object_get(object, "speakers"),
+                              json_pack("{so so sO*}", "name", free_name(spare), "id", listing_id_of(spare), "position",
+                                        json_object_get(call->body, "position")));
+    }
+    return finish_edit(call, draft, spare);
+}
+
+/* From 1, or 0 on failure. */
+static int find_number(api_call *call) {
+    int number = 0;
+    if (call->group->setup && text_to_int(call->item, 1, call->group->setup->speaker_count, &number)) return number;
+    call->status = HTTP_STATUS_NOT_FOUND;
+    failure_set(&call->why, "the plan of %s has no speaker %s", call->group->name, call->item);
+    return 0;
+}
+
+/* One that was found by its name would be lost with it. */
+static void rename_entry(json_t *entry, const speaker *holder, json_t *name) {
+    if (holder) json_object_set_new(entry, "id", listing_id_of(holder));
+    json_object_set(entry, "name", name);
+}
+
+static bool change_entry(api_call *call, json_t *entry, int number) {
+    static const char *const SOUND_KEYS[] = {"layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz"};
+    json_t *body = call->body, *outputs = json_object_get(entry, "outputs"), *name = json_object_get(body, "name");
+    int output = 1;
+    if (!fields_int(body, "output", 1, outputs ? (int)json_array_size(outputs) : 1, &output, &call->why)) return false;
+    json_t *sound = outputs ? json_array_get(outputs, output - 1) : entry;
+    for (size_t i = 0; i < sizeof SOUND_KEYS / sizeof *SOUND_KEYS; i++) {
+        json_t *value = json_object_get(body, SOUND_KEYS[i]);
+        if (json_is_null(value))
+            json_object_del(sound, SOUND_KEYS[i]);
+        else if (value)
+            json_object_set(sound, SOUND_KEYS[i], value);
+    }
+    if (name && outputs && json_object_get(body, "output"))
+        json_object_set(sound, "name", name);
+    else if (name)
+        rename_entry(entry, call->group->listings[number - 1].holder, name);
+    if (!json_object_get(body, "speaker")) return true;
+    const speaker *spare = find_spare(call);
+    if (spare) json_object_set_new(entry, "id", listing_id_of(spare));
+    return spare;
+}
+
+json_t *api_change_listed(api_call *call) {
+    json_t *draft = begin_edit(call);
+    const int number = draft ? find_number(call) : 0;
+    return finish_edit(call, draft,
+                       number && change_entry(call, listing_draft_speaker(draft, call->group, number), number));
+}
+
+json_t *api_unlist_speaker(api_call *call) {
+    json_t *draft = begin_edit(call);
+    const int number = draft ? find_number(call) : 0;
+    if (number) json_array_remove(json_object_get(listing_draft_session(draft, call->group), "speakers"), number - 1);
+    return finish_edit(call, draft, number);
+}
+
+bool api_save_mode(api_call *call) {
+    json_t *mode = json_object_get(call->body, "mode");
+    if (!mode || !call->group->setup) return true;
+    json_t *draft = begin_edit(call);
+    if (draft) json_object_set(listing_draft_session(draft, call->group), "mode", mode);
+    return draft && config_file_edit(draft, 0, &call->why);
+}
+
+bool api_save_name(api_call *call) {
+    json_t *name = json_object_get(call->body, "name");
+    if (!name || !call->target->listed) return true;
+    json_t *draft = begin_edit(call);
+    if (draft) rename_entry(listing_draft_speaker(draft, call->group, call->target->listed), call->target, name);
+    return draft && config_file_edit(draft, 0, &call->why);
+}

@@ -1,0 +1,83 @@
+/* An exhibit's config file, read and checked. See docs/exhibits.md. Text and JSON values point into `root`. */
+#pragma once
+
+#include <netinet/in.h>
+
+#include "net/wire_room.h"
+
+enum {
+    CONFIG_VERSION = 1,
+    CONFIG_MAX_BYTES = 1 << 20,
+    CONFIG_MAX_SESSIONS = 32,
+    CONFIG_MAX_OUTPUTS = AUDIENCE_MAX_LISTENERS, /* in a session */
+    CONFIG_MAX_ADDRESSES = 32,
+};
+
+typedef struct {
+    const char *name; /* may be NULL */
+    bool has_channel, has_position;
+    output_route route;
+    room_point position;
+    double gain_db, delay_ms;
+    const json_t *layers; /* a name or a number from 1, or a list of them; may be NULL */
+} config_output;
+
+typedef struct {
+    const char *name, *id; /* `id` may be NULL */
+    int output_count;
+    config_output *outputs;
+} config_speaker;
+
+typedef struct {
+    const char *song, *arrangement; /* `song` is NULL for a pause, and `arrangement` may be */
+    int repeat;
+    double pause_s;
+} config_item;
+
+typedef struct config_session {
+    const char *name;
+    int mode; /* a seat_mode, or -1 to leave it to the host */
+    bool attract;
+    double fade_s;
+    json_t *hours; /* NULL for always */
+    int item_count, speaker_count;
+    config_item *items;
+    config_speaker *speakers;
+} config_session;
+
+typedef enum { HOOK_START, HOOK_STOP, HOOK_FAULT, HOOK_RECOVERED, HOOK_COUNT } hook_event;
+typedef enum { TRUST_AUTO, TRUST_SYSTEM, TRUST_CONSOLE } clock_trust;
+
+typedef struct {
+    int port; /* 0 for off */
+    int allowed_count;
+    struct in6_addr allowed[CONFIG_MAX_ADDRESSES]; /* IPv4 ones mapped */
+} config_osc;
+
+typedef struct {
+    json_t *root;
+    const char *time_zone; /* NULL for the machine's */
+    clock_trust trust;
+    double volume_ceiling;
+    const json_t *hooks[HOOK_COUNT]; /* each NULL, a program's path, or a list of that and its arguments */
+    config_osc osc;
+    int session_count;
+    config_session *sessions;
+} config;
+
+extern const char *const HOOK_NAMES[], *const POLARITY_NAMES[]; /* each ends with NULL */
+
+/* What is checked against the world outside the file, which may have changed since it was accepted. */
+enum { CHECK_SONGS = 1, CHECK_HOOKS = 2 };
+
+/* `text` ends with a zero byte after `size`. NULL on failure, which names the line and the key. */
+config *config_parse(const char *text, size_t size, int checks, failure *why);
+
+/* Accepts NULL. */
+void config_free(config *self);
+
+/* Which of a song's layers these are. */
+layer_set config_layers(const json_t *layers, const song *packed);
+
+/* As people would lay it out, for the caller to free. */
+char *config_print(const json_t *root);

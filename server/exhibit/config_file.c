@@ -1,0 +1,176 @@
+#include "server/exhibit/config_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "os/files.h"
+#include "os/log.h"
+#include "os/text.h"
+#include "server/library.h"
+
+static const char EMPTY[] = "{\"version\": 1}\n";
+
+static char *path, *good_path;
+static bool may_be_absent;
+static void (*on_changed)(void);
+static config *current;
+static hash file_hash, good_hash; /* of the file when it was last in force, and of the copy */
+static struct stat seen;
+static int seen_library;
+static failure error, unsaved;
+
+const config *config_file_current(void) { return current; }
+
+const char *config_file_path(void) { return path; }
+
+const char *config_file_error(void) { return *error.text ? error.text : NULL; }
+
+const char *config_file_unsaved(void) { return *unsaved.text ? unsaved.text : NULL; }
+
+static void put_in_force(config *latest) {
+    config *old = current;
+    current = latest;
+    if (old) on_changed();
+    config_free(old);
+}
+
+static void note_good(const char *text, size_t size) {
+    file_hash = hash_of(text, size);
+    error.text[0] = unsaved.text[0] = 0;
+    if (hash_equal(&file_hash, &good_hash) || (!*good_hash.text && strcmp(text, EMPTY) == 0)) return;
+    failure ignored; /* the state's own failure to save is logged */
+    if (files_write(good_path, text, size, FILES_STATE, &ignored)) good_hash = file_hash;
+}
+
+/* Whether anything that could change the outcome of reading it has changed since the last look. */
+static bool look(void) {
+    const struct stat before = seen;
+    const bool may_be_mended = *error.text && seen_library != library_revision();
+    seen_library = library_revision();
+    if (stat(path, &seen) != 0) seen = (struct stat){0};
+    return may_be_mended || before.st_ino != seen.st_ino || before.st_size != seen.st_size ||
+           before.st_ctim.tv_sec != seen.st_ctim.tv_sec || before.st_ctim.tv_nsec != seen.st_ctim.tv_nsec;
+}
+
+static bool read_file(failure *why) {
+    blob text;
+    if (!files_read(path, CONFIG_MAX_BYTES, &text, why)) {
+        if (errno != ENOENT || !may_be_absent) return false;
+        text = (blob){text_format("%s", EMPTY), strlen(EMPTY)};
+    }
+    const bool same = hash_matches(&file_hash, text.bytes, text.size);
+    const int checks = hash_matches(&good_hash, text.bytes, text.size) ? 0 : CHECK_SONGS | CHECK_HOOKS;
+    config *latest = same ? NULL : config_parse(text.bytes, text.size, checks, why);
+    if (same) error.text[0] = 0;
+    if (latest) {
+        note_good(text.bytes, text.size);
+        if (current) log_line("took up the changes to %s", path);
+        put_in_force(latest);
+    }
+    free(text.bytes);
+    return same || latest || FAIL(why, "%s: %s", path, why->text);
+}
+
+static void note_error(const failure *why) {
+    if (strcmp(error.text, why->text) != 0) log_line("the last good config stays in force: %s", why->text);
+    error = *why;
+}
+
+void config_file_watch(void) {
+    failure why;
+    if (look() && !read_file(&why)) note_error(&why);
+}
+
+bool config_file_open(const char *chosen, const char *state_folder, void (*changed)(void), failure *why) {
+    may_be_absent = !chosen;
+    on_changed = changed;
+    path = chosen ? realpath(chosen, NULL) : NULL; /* so that writing does not replace a link */
+    if (!path) path = chosen ? text_format("%s", chosen) : text_format("%s/exhibit.json", state_folder);
+    good_path = text_format("%s/exhibit-good-%.8s.json", state_folder, hash_of(path, strlen(path)).text);
+    blob good = {0};
+    failure unused;
+    if (files_read(good_path, CONFIG_MAX_BYTES, &good, &unused)) good_hash = hash_of(good.bytes, good.size);
+    look();
+    if (!read_file(why) && good.bytes && (current = config_parse(good.bytes, good.size, 0, &unused))) note_error(why);
+    free(good.bytes);
+    return current;
+}
+
+void config_file_close(void) {
+    config_free(current);
+    free(path);
+    free(good_path);
+}
+
+json_t *config_file_draft(failure *why) {
+    config_file_watch();
+    if (!*error.text) return json_deep_copy(current->root);
+    failure_set(why, "mend the config file first, or restore one: %s", error.text);
+    return NULL;
+}
+
+static void write_file(const char *text) {
+    const struct stat before = seen;
+    const bool had_failed = *unsaved.text;
+    if (!files_write(path, text, strlen(text), FILES_STATE, &unsaved)) {
+        if (!had_failed) log_line("changes to the config last only until the server stops: %s", unsaved.text);
+        return;
+    }
+    if (before.st_ino && (chmod(path, before.st_mode & 0777) != 0 || chown(path, before.st_uid, before.st_gid) != 0))
+        log_line("%s now belongs to the server's user", path);
+    note_good(text, strlen(text));
+    look();
+}
+
+bool config_file_edit(json_t *draft, int checks, failure *why) {
+    json_object_set_new(draft, "version", json_integer(CONFIG_VERSION));
+    char *text = config_print(draft);
+    json_decref(draft);
+    config *latest = NULL;
+    if (strlen(text) > CONFIG_MAX_BYTES)
+        failure_set(why, "the config would be over the limit of %d kB", CONFIG_MAX_BYTES / 1024);
+    else if (!(latest = config_parse(text, strlen(text), checks, why)))
+        failure_set(why, "%s", strchr(why->text, ':') + 2); /* the line is of a file that was never written */
+    if (latest) {
+        write_file(text);
+        put_in_force(latest);
+    }
+    free(text);
+    return latest;
+}
+
+static bool keep_copy(failure *why) {
+    blob text;
+    if (!files_read(path, CONFIG_MAX_BYTES, &text, why)) return errno == ENOENT;
+    char *copy_path = text_format("%s.before-restore", path);
+    const bool ok = files_write(copy_path, text.bytes, text.size, FILES_STATE, why) || access(path, W_OK) != 0;
+    free(copy_path);
+    free(text.bytes);
+    return ok;
+}
+
+bool config_file_restore(const char *text, size_t size, json_t *ignored, failure *why) {
+    static const char *const DISK_ONLY[] = {"hooks", "volume_ceiling"};
+    config *given = config_parse(text, size, CHECK_SONGS, why);
+    json_t *draft = given ? json_incref(given->root) : NULL;
+    config_free(given);
+    config_file_watch();
+    if (!draft || !keep_copy(why)) {
+        json_decref(draft);
+        return false;
+    }
+    for (size_t i = 0; i < sizeof DISK_ONLY / sizeof *DISK_ONLY; i++) {
+        json_t *kept = json_object_get(current->root, DISK_ONLY[i]), *asked = json_object_get(draft, DISK_ONLY[i]);
+        const bool same_number = json_is_number(asked) && json_number_value(asked) == current->volume_ceiling;
+        if (asked && !same_number && !json_equal(asked, kept))
+            json_array_append_new(ignored, json_string(DISK_ONLY[i]));
+        if (kept)
+            json_object_set(draft, DISK_ONLY[i], kept);
+        else
+            json_object_del(draft, DISK_ONLY[i]);
+    }
+    return config_file_edit(draft, 0, why);
+}

@@ -1,0 +1,30 @@
+/* The config that is in force, and its file. The file is the one source: edits from the console are written to it,
+ * and a change to it is taken up. One with a mistake leaves the last good one running, even after a restart. */
+#pragma once
+
+#include "server/exhibit/config.h"
+
+/* `path` NULL is exhibit.json in the state folder, which need not exist. `changed` is called with each config before
+ * the one that it replaces is freed, but not with the first. */
+bool config_file_open(const char *path, const char *state_folder, void (*changed)(void), failure *why);
+void config_file_close(void);
+
+const config *config_file_current(void);
+const char *config_file_path(void);
+
+/* Why the file is not the config in force; and why an edit is not in the file. Each is NULL if all is well. */
+const char *config_file_error(void);
+const char *config_file_unsaved(void);
+
+/* Reads it again if it has changed, or had a mistake that a change to the library may have mended. */
+void config_file_watch(void);
+
+/* A copy to change and pass to config_file_edit(). NULL while the file has a mistake, which would be written over. */
+json_t *config_file_draft(failure *why);
+
+/* Takes over `draft`. A file that cannot be written is no failure: the edit lasts for this run. */
+bool config_file_edit(json_t *draft, int checks, failure *why);
+
+/* Takes all from `text` but the hooks and the ceiling, and adds the names of those that differ to `ignored`.
+ * The file that it replaces is kept beside it. */
+bool config_file_restore(const char *text, size_t size, json_t *ignored, failure *why);

@@ -1,0 +1,76 @@
+/* One of the config's sessions. */
+#include "core/music/playlist.h"
+#include "net/address.h"
+#include "os/memory.h"
+#include "server/exhibit/config_reader.h"
+#include "server/exhibit/hours.h"
+#include "server/library.h"
+#include "song/fields.h"
+
+enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400, USUAL_FADE_S = 5 };
+
+static bool check_song(config_reader *reader, const json_t *object, const config_item *item) {
+    failure *why = reader->why;
+    config_at(reader, object, "song");
+    const song *packed = library_find_by_name(item->song, why);
+    if (!packed) {
+        failure_set(why, "\"song\": %s; the library has", why->text);
+        for (int i = 0; i < library_count(); i++)
+            failure_set(why, "%s%s \"%s\"", why->text, i ? "," : "", library_at(i)->packed->title);
+        return false;
+    }
+    config_at(reader, object, "arrangement");
+    return !item->arrangement || song_find_arrangement(packed, item->arrangement, why) >= 0 ||
+           FAIL(why, "\"arrangement\": %s", why->text);
+}
+
+static bool read_item(config_reader *reader, json_t *object, config_item *item) {
+    static const char *const KEYS[] = {"song", "arrangement", "repeat", "pause_s", NULL};
+    item->repeat = 1;
+    if (!config_check_keys(reader, object, KEYS, 0) || !config_read_text(reader, object, "song", &item->song) ||
+        !config_read_text(reader, object, "arrangement", &item->arrangement) ||
+        !fields_int(object, config_at(reader, object, "repeat"), 1, MAX_REPEAT, &item->repeat, reader->why) ||
+        !fields_number(object, config_at(reader, object, "pause_s"), 1, MAX_PAUSE_S, &item->pause_s, reader->why))
+        return false;
+    if (item->song ? item->pause_s > 0 : item->pause_s == 0 || item->arrangement || item->repeat > 1)
+        return FAIL(reader->why, "an item of \"playlist\" is either a \"song\" or a \"pause_s\"");
+    return !item->song || !(reader->checks & CHECK_SONGS) || check_song(reader, object, item);
+}
+
+static bool read_playlist(config_reader *reader, json_t *object, config_session *read) {
+    if (!config_read_count(reader, object, "playlist", PLAYLIST_MAX_ITEMS, &read->item_count)) return false;
+    read->items = memory_new(read->item_count + 1, sizeof *read->items);
+    bool has_song = false;
+    for (int i = 0; i < read->item_count; i++) {
+        if (!read_item(reader, json_array_get(json_object_get(object, config_at(reader, object, "playlist")), i),
+                       &read->items[i]))
+            return false;
+        has_song |= read->items[i].song != NULL;
+    }
+    config_at(reader, object, "playlist");
+    return has_song || !read->item_count || FAIL(reader->why, "\"playlist\" has only pauses");
+}
+
+static bool read_hours(config_reader *reader, json_t *object, config_session *read) {
+    json_t *hours = read->hours = json_object_get(object, config_at(reader, object, "hours"));
+    if (hours && (!json_object_size(hours) || json_object_size(hours) > MAX_DAYS))
+        return FAIL(reader->why, "\"hours\" must name 1 to %d days, as in {\"every_day\": \"10:00-18:00\"}", MAX_DAYS);
+    for (void *pair = json_object_iter(hours); pair; pair = json_object_iter_next(hours, pair))
+        if (!hours_check(config_at(reader, hours, json_object_iter_key(pair)), json_object_iter_value(pair),
+                         reader->why))
+            return false;
+    return true;
+}
+
+bool config_read_session(config_reader *reader, json_t *object, config_session *read) {
+    static const char *const KEYS[] = {"name", "mode", "playlist", "hours", "fade_s", "attract", "speakers", NULL};
+    *read = (config_session){.name = DEFAULT_SESSION, .mode = -1, .fade_s = USUAL_FADE_S};
+    return config_check_keys(reader, object, KEYS, 0) && config_read_text(reader, object, "name", &read->name) &&
+           address_check_session(read->name, reader->why) &&
+           wire_read_choice(object, config_at(reader, object, "mode"), SEAT_MODE_NAMES, &read->mode, reader->why) &&
+           wire_read_flag(object, config_at(reader, object, "attract"), &read->attract, reader->why) &&
+           fields_number(object, config_at(reader, object, "fade_s"), 0, (double)TIMELINE_MAX_FADE_FRAMES / SONG_RATE,
+                         &read->fade_s, reader->why) &&
+           read_playlist(reader, object, read) && read_hours(reader, object, read) &&
+           config_read_speakers(reader, object, read);
+}

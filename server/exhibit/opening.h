@@ -1,0 +1,24 @@
+/* A session's day: opening and closing by its hours, and the hooks and the attract mode that go with them. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    bool closed;
+    bool kept_open; /* the host has pressed play out of hours, which holds until the hours next change */
+    int stopped_on; /* the date of the host's stop, as YYYYMMDD: a session with hours plays again the next day */
+    bool announced, attracting;
+} opening;
+
+struct session;
+
+/* For a new session, before it can start. */
+void opening_init(struct session *group);
+
+void opening_tick(struct session *group);
+
+/* The host has asked it to play, or to stop. */
+void opening_note_wish(struct session *group, bool to_play);
+
+/* "playing", "pause", "closed", "stopped", or "waiting" for a first speaker. */
+const char *opening_state(const struct session *group);

@@ -53,7 +53,7 @@ export function makeSession(name, send) {
       );
       volume.limit(ceiling);
       volume.show(session.volume);
-      setText(limit, ceiling < 100 ? `The installer has set the highest volume to ${ceiling}.` : '');
+      setText(limit, ceiling < 100 ? `It goes no higher than ${ceiling}.` : '');
       setPressed(mute, session.muted);
       setText(muteLabel, session.muted ? 'Unmute' : 'Mute');
     },

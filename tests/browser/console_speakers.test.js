@@ -59,6 +59,8 @@ test('a thousand speakers can be scrolled and searched, and rows keep still unde
   await open('Speakers');
   for (let seat = 1; seat <= 1000; seat++) await standIn(server, `Guest ${seat}`);
   await page.getByText('1,000 of 1,000 ready').waitFor();
+  await page.reload(); // now from a list that is read as it comes
+  await page.getByText('1,000 of 1,000 ready').waitFor();
   assert.ok((await names(page)).length < 40);
 
   const mute = page.getByRole('button', { name: 'Mute Guest 2', exact: true });

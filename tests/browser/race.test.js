@@ -144,8 +144,16 @@ test('the console sets a race up, places a speaker, and splits its screen and so
   assert.equal(await page.locator('.race-pedal:visible').count(), 2);
   await until('it is heard', () => loudness(card.take(nowS() - 0.3, nowS() - 0.1)) > 0.02);
 
+  const isSilent = () => loudness(card.take(nowS() - 0.3, nowS() - 0.1)) === 0;
+  await showView(page, 'Speakers');
+  await until('the race is left behind', isSilent);
+  await page.getByLabel('Search').pressSequentially('al');
+  assert.equal(await page.getByLabel('Search').inputValue(), 'al');
+  await showView(page, 'Race');
+  await until('it is heard again', () => !isSilent());
+
   await press(page, 'Abort');
   await reaches(server, 'lobby');
-  await until('it is silent', () => loudness(card.take(nowS() - 0.3, nowS() - 0.1)) === 0);
+  await until('it is silent', isSilent);
   assert.deepEqual(errors, []);
 });

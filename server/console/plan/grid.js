@@ -15,9 +15,9 @@ export function makeGrid() {
     /**
      * @param {ReturnType<typeof import('./layout.js').fitRoom>} fit
      * @param {Point} size
-     * @param {Point[][]} displaced for each marker that has had to make room, its true place and its own
+     * @param {Point[][]} lineEnds from markers to their labels, and to their true places if they have had to make room
      */
-    show({ perMetre, origin, stepM }, size, displaced) {
+    show({ perMetre, origin, stepM }, size, lineEnds) {
       let outline = '';
       numbers.replaceChildren();
       for (const axis of [0, 1]) {
@@ -33,7 +33,7 @@ export function makeGrid() {
       }
       svg.setAttribute('viewBox', `0 0 ${size.join(' ')}`);
       lines.setAttribute('d', outline);
-      leaders.setAttribute('d', displaced.map(([from, to]) => `M${from}L${to}`).join(''));
+      leaders.setAttribute('d', lineEnds.map(([from, to]) => `M${from}L${to}`).join(''));
     },
   };
 }

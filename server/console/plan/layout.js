@@ -3,33 +3,37 @@
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
-const EMPTY_ROOM_M = [10, 8];
+const EMPTY_ROOM_M = [16, 10];
 const SMALLEST_ROOM_M = 6;
 const GRID_STEPS_M = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
 const SMALLEST_SQUARE = 24;
-const MARGIN = 26;
+const MARGIN_SHARE = 0.05; // of the picture's shorter side
+const TICK = 5; // from a marker to its label
 const [SMALLEST_MARKER, LARGEST_MARKER] = [22, 32];
 const SPREAD_ROUNDS = 40;
 const GOLDEN_ANGLE = 2.4;
 
-export const LABEL_HEIGHT = 16;
+const LABEL_HEIGHT = 16;
 
 /** @type {(value: number, lowest: number, highest: number) => number} */
 export const clamp = (value, lowest, highest) => Math.min(Math.max(value, lowest), highest);
 
 /**
- * The scale and origin at which the room fills a picture. The room ends on whole metres, so that it holds still
+ * The scale and origin at which the room fills a picture. The room ends on half metres, so that it holds still
  * through small moves.
  * @param {Point[]} positionsM
  * @param {Point} size
+ * @param {number} share of the picture's width or height to fill
  */
-export function fitRoom(positionsM, size) {
+export function fitRoom(positionsM, size, share) {
   const sides = EMPTY_ROOM_M.map((emptyM, axis) => {
     const along = positionsM.length ? positionsM.map((position) => position[axis]) : [1, emptyM - 1];
-    const [lowM, highM] = [Math.floor(Math.min(...along) - 0.25), Math.ceil(Math.max(...along) + 0.25)];
+    const [lowM, highM] = [Math.floor(2 * Math.min(...along)) / 2 - 0.5, Math.ceil(2 * Math.max(...along)) / 2 + 0.5];
     return { middleM: (lowM + highM) / 2, lengthM: Math.max(highM - lowM, SMALLEST_ROOM_M) };
   });
-  const perMetre = Math.min(...sides.map(({ lengthM }, axis) => (size[axis] - 2 * MARGIN) / lengthM));
+  const perMetre =
+    share *
+    Math.min(...sides.map(({ lengthM }, axis) => (size[axis] - 2 * MARGIN_SHARE * Math.min(...size)) / lengthM));
   return {
     perMetre,
     origin: /** @type {Point} */ (sides.map(({ middleM }, axis) => size[axis] / 2 - middleM * perMetre)),
@@ -80,7 +84,7 @@ const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.
 /**
  * A place for each label beside its marker, clear of all else, or undefined where there is none. The first have
  * first choice, and all prefer the side away from the middle, where a ring of speakers has most room.
- * @param {{at: Point, width: number}[]} labels
+ * @param {{at: Point, width: number}[]} labels of width 0 where none is wanted
  * @param {number} marker its diameter
  * @param {Point} size
  */
@@ -95,6 +99,7 @@ export function placeLabels(labels, marker, size) {
     box.y + box.height <= size[1] &&
     !taken.some((other) => overlap(box, other));
   return labels.map(({ at: [x, y], width }) => {
+    if (!width) return undefined;
     const [outX, outY] = [x < size[0] / 2 ? -1 : 1, y < size[1] / 2 ? -1 : 1];
     const upright = [
       [0, outY],
@@ -111,12 +116,15 @@ export function placeLabels(labels, marker, size) {
       [-outX, -outY],
     ];
     const isNearerSide = Math.abs(x / size[0] - 0.5) > Math.abs(y / size[1] - 0.5);
-    const found = [...(isNearerSide ? [...level, ...upright] : [...upright, ...level]), ...corners]
-      .map(([across, down]) => {
-        const reach = across && down ? solid / 2 : marker / 2 + 1;
-        const middle = [x + across * (reach + width / 2), y + down * (reach + LABEL_HEIGHT / 2)];
-        return { x: middle[0] - width / 2, y: middle[1] - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT };
-      })
+    const directions = [...(isNearerSide ? [...level, ...upright] : [...upright, ...level]), ...corners];
+    const found = [0, marker]
+      .flatMap((beyond) =>
+        directions.map(([across, down]) => {
+          const reach = beyond + (across && down ? solid / 2 + 2 : marker / 2 + TICK);
+          const middle = [x + across * (reach + width / 2), y + down * (reach + LABEL_HEIGHT / 2)];
+          return { x: middle[0] - width / 2, y: middle[1] - LABEL_HEIGHT / 2, width, height: LABEL_HEIGHT };
+        }),
+      )
       .find(isFree);
     if (found) taken.push(found);
     return found;

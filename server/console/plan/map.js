@@ -10,7 +10,8 @@ import { condition } from './state.js';
 
 export const REACH_M = 1000;
 
-const ZOOMS = [1, 2, 3, 5];
+const CRUSH_MARKERS = 20;
+const ZOOMS = [0.25, 0.5, 1, 2, 3, 5]; // below 1, to reach a place outside the room so far
 const LABEL = { font: '600 12px', padding: 6, widest: 150 }; // as .tag
 
 /** @type {(metres: number[], perMetre: number) => Point} */
@@ -33,7 +34,7 @@ export function makeMap(plan) {
   const moves = new Map();
   /** @type {{key: string, fromM: Point} | undefined} */
   let moving;
-  let [zoom, laidOut, fit] = [0, '', fitRoom([], [1, 1])];
+  let [zoom, laidOut, fittedTo, fit] = [ZOOMS.indexOf(1), '', '', fitRoom([], [1, 1], 1)];
 
   const positionOf = (/** @type {Spot} */ spot) => moves.get(spot.key) ?? spot.output.position;
   const toPixels = (/** @type {Point} */ [x, y]) =>
@@ -77,35 +78,47 @@ export function makeMap(plan) {
    * @param {Point} size
    */
   function layOut(placed, size) {
-    // The floor holds still under a marker that is on the move.
-    if (!moving)
-      fit = fitRoom(
-        placed.map(({ positionM }) => positionM),
-        size,
-      );
-    const truly = placed.map(({ positionM }) => toPixels(positionM));
+    // The floor holds still under a marker that is on the move, and from one press to the next while placing.
+    const isBusy = moving || (plan.chosen && !plan.chosen.output.position);
+    const positionsM = placed.map(({ positionM }) => positionM);
+    if (!isBusy || fittedTo !== `${size} ${zoom}`) fit = fitRoom(positionsM, size, Math.min(1, ZOOMS[zoom]));
+    fittedTo = `${size} ${zoom}`;
+    const truly = positionsM.map(toPixels);
     const diameter = markerSize(truly);
     const points = spread(truly, diameter + 1, size);
     ruler.font = `${LABEL.font} ${getComputedStyle(node).fontFamily}`;
     const widthOf = (/** @type {Spot} */ spot) =>
       Math.min(LABEL.widest, ruler.measureText(caption(spot)).width + LABEL.padding);
-    const isWell = (/** @type {Spot} */ spot) => Number(condition(spot.entry).lamp === 'good');
+    const leaders = truly.map((point, index) => [point, points[index]]).filter(([a, b]) => `${a}` !== `${b}`);
+    // In a crush, a name could be taken for a neighbour's, so only those that matter are shown.
+    const isCrush = leaders.length > Math.max(CRUSH_MARKERS, 0.75 * placed.length);
+    const matters = (/** @type {Spot} */ spot) =>
+      condition(spot.entry).lamp !== 'good' || (isCrush && spot === plan.chosen);
     const labels = placed
-      .map(({ spot, marker }, index) => ({ spot, marker, at: points[index], width: widthOf(spot) }))
-      .sort((a, b) => isWell(a.spot) - isWell(b.spot));
+      .map(({ spot, marker }, index) => ({
+        spot,
+        marker,
+        at: points[index],
+        width: isCrush && !matters(spot) ? 0 : widthOf(spot),
+      }))
+      .sort((a, b) => Number(matters(b.spot)) - Number(matters(a.spot)));
     floor.style.setProperty('--marker', `${diameter}px`);
     placeLabels(labels, diameter, size).forEach((box, index) => {
-      const { marker, at, width } = labels[index];
-      const corner = box ?? { x: clamp(at[0] - width / 2, 0, size[0] - width), y: at[1] + diameter / 2 };
+      const { spot, marker, at } = labels[index];
+      const corner = box ?? {
+        x: clamp(at[0] - widthOf(spot) / 2, 0, size[0] - widthOf(spot)),
+        y: at[1] + diameter / 2,
+      };
       Object.assign(marker.node.style, { left: `${at[0]}px`, top: `${at[1]}px` });
       marker.label.style.transform = `translate(${corner.x - at[0]}px, ${corner.y - at[1]}px)`;
       marker.label.classList.toggle('crowded', !box);
+      if (box)
+        leaders.push([
+          at,
+          [clamp(at[0], box.x + 4, box.x + box.width - 4), clamp(at[1], box.y + 4, box.y + box.height - 4)],
+        ]);
     });
-    grid.show(
-      fit,
-      size,
-      truly.map((point, index) => [point, points[index]]).filter(([a, b]) => `${a}` !== `${b}`),
-    );
+    grid.show(fit, size, leaders);
   }
 
   function show() {
@@ -125,7 +138,9 @@ export function makeMap(plan) {
     const size = [floor.clientWidth, floor.clientHeight];
     const wanted = JSON.stringify([
       size,
+      zoom,
       !moving,
+      plan.chosen?.key,
       placed.map(({ spot, positionM }) => [spot.key, caption(spot), positionM]),
     ]);
     if (wanted !== laidOut && size[0]) layOut(placed, size);
@@ -143,7 +158,7 @@ export function makeMap(plan) {
   /** @type {(label: string, symbol: 'minus' | 'plus', step: number) => HTMLButtonElement} */
   function zoomButton(label, symbol, step) {
     const press = () => {
-      floor.style.setProperty('--zoom', String(ZOOMS[(zoom += step)]));
+      floor.style.setProperty('--zoom', String(Math.max(1, ZOOMS[(zoom += step)])));
       show();
       reveal();
     };

@@ -40,9 +40,9 @@ function makeRow(verb, { act, chirp, choose }) {
 /**
  * @param {import('../room.js').Room} room
  * @param {Plan} plan
- * @param {(spot: Spot) => void} onPlaced
+ * @param {ReturnType<typeof import('./map.js').makeMap>} map
  */
-export function makeUnplaced(room, plan, onPlaced) {
+export function makeUnplaced(room, plan, map) {
   /** @type {Spot[]} */
   let waiting = [];
   const list = element('ul', { class: 'choices tray' });
@@ -51,14 +51,17 @@ export function makeUnplaced(room, plan, onPlaced) {
   async function place(spot) {
     plan.choose(spot);
     const taken = plan.spots.flatMap(({ output }) => (output.position ? [output.position] : []));
-    if (await plan.change(spot, { position: freePosition(taken) })) onPlaced(spot);
+    if (await plan.change(spot, { position: freePosition(taken) })) map.focus(spot);
   }
 
   const rowsFor = childrenByName(list, (_, index) =>
     makeRow('Place', {
       act: () => place(waiting[index]),
       chirp: () => identify(room, waiting[index]),
-      choose: () => plan.choose(waiting[index]),
+      choose() {
+        plan.choose(waiting[index]);
+        map.node.scrollIntoView({ block: 'nearest' });
+      },
     }),
   );
   const node = panel('Without a position', [], list);

@@ -11,14 +11,14 @@ import { makeWalk } from './walk.js';
 /** @param {Plan} plan */
 function summarise({ spots }) {
   const words = spots.map(({ entry }) => condition(entry).word.toLowerCase());
-  return [...new Set(words)].map((word) => `${words.filter((each) => each === word).length} ${word}`).join(' · ');
+  return [...new Set(words)].map((word) => `${words.filter((each) => each === word).length}\u00a0${word}`).join(' · ');
 }
 
 /** @param {Plan} plan */
 function advise({ spots, chosen }) {
-  if (!spots.length) return 'No speaker is listed yet. List the spares, and then place them here.';
+  if (!spots.length) return 'List the spares, and then place them here.';
   if (chosen && !chosen.output.position) return `Press the floor where ${chosen.name} stands.`;
-  return 'Drag a marker or use the arrow keys. The grid is in metres.';
+  return 'Drag a marker to move it. The grid is in metres.';
 }
 
 /** @type {import('../types.js').View} */
@@ -33,7 +33,7 @@ export const planView = {
     const side = [
       makeEditor(room, plan),
       makeAttention(room, plan),
-      makeUnplaced(room, plan, map.focus),
+      makeUnplaced(room, plan, map),
       makeSpares(room, plan),
     ];
     const [summary, advice] = [element('span', { class: 'quiet tally' }), element('small', { class: 'advice' })];

@@ -64,7 +64,7 @@ export function makeWalk(room, plan, onStep) {
     show();
   }
 
-  const signals = chooser('Test with', { chirp: 'Chirp', music: 'Its music' }, (value) => {
+  const signals = chooser('Test with', { chirp: 'Chirp', music: 'Music' }, (value) => {
     signal = value;
     show();
   });

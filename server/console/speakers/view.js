@@ -2,7 +2,7 @@
 import { element, setText } from '../../../common/web/dom.js';
 import { chooser, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
-import { formatMicroseconds } from './row.js';
+import { formatMicroseconds, readiness } from './row.js';
 import { makeTable } from './table.js';
 
 /** @type {Record<string, (speaker: Speaker) => boolean>} */
@@ -22,7 +22,7 @@ const matches = ({ seat, name, layers }, query) =>
 
 /** @param {Speaker[]} speakers */
 function summarise(speakers) {
-  const ready = speakers.filter(({ state }) => state === 'ready');
+  const ready = speakers.filter((speaker) => readiness(speaker)[1] === 'good');
   const errors = ready.flatMap(({ clock }) => clock?.uncertainty_us ?? []).sort((a, b) => a - b);
   const typical = errors.length ? ` · median error ±${formatMicroseconds(errors[errors.length >> 1])}` : '';
   return `${ready.length.toLocaleString('en')} of ${speakers.length.toLocaleString('en')} ready${typical}`;

@@ -3,16 +3,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { scratchFolder } from './server.js';
 import { standIn } from './stand_in.js';
-import { writeStem } from './tone_song.js';
 
-export const VOICES = ['soprano', 'alto', 'tenor', 'baritone', 'bass'];
-
-/** A folder with one short stem for each layer. */
-export function writeSong(layers) {
-  const folder = scratchFolder();
-  layers.forEach((layer, index) => writeStem(path.join(folder, `${layer}.wav`), 200 + 20 * index, 1));
-  return folder;
-}
+const VOICES = ['soprano', 'alto', 'tenor', 'baritone', 'bass'];
 
 /** Eight choirs of five in an oval of 14 by 9 m, as entries of a config. */
 export const FORTY = Array.from({ length: 40 }, (_, index) => {

@@ -3,14 +3,19 @@
 #include <stdlib.h>
 
 #include "client/native/supply.h"
+#include "os/monotonic.h"
 
 /* More than a host can put into a timeline by hand; beyond it, a song waits for an earlier one to leave. */
 enum { MAX_SONGS = 16 };
+
+/* However often a server names a song that it does not give. */
+static const int64_t FAILURE_REST_NS = 500000000;
 
 typedef struct {
     supply_order order; /* first, so that the order leads back here */
     song *packed;
     bool loading;
+    int64_t resting_until_ns;
 } song_slot;
 
 static song_slot slots[MAX_SONGS];
@@ -24,13 +29,14 @@ static bool parse(supply_order *order, const blob *manifest, failure *why) {
 
 static void on_done(supply_order *order, bool ok) {
     ((song_slot *)order)->loading = false;
+    ((song_slot *)order)->resting_until_ns = ok ? 0 : monotonic_ns() + FAILURE_REST_NS;
     if (ok) on_loaded();
 }
 
 const song *songs_need(const hash *id) {
     song_slot *free_slot = NULL;
     for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) {
-        if (!slot->loading && !slot->packed)
+        if (!slot->loading && !slot->packed && monotonic_ns() >= slot->resting_until_ns)
             free_slot = slot;
         else if (hash_prefix(&slot->order.name) == hash_prefix(id)) /* the core tells songs apart by this much */
             return slot->loading || !hash_equal(&slot->order.name, id) ? NULL : slot->packed;

@@ -28,7 +28,18 @@ static bool check_version(const json_t *root, failure *why) {
     return true;
 }
 
+/* Or somewhat more. jansson has no limit of its own, and 16 MB of "{}," would take it over a gigabyte. */
+static size_t count_values(const char *bytes, size_t size) {
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++) count += bytes[i] == ',' || bytes[i] == '[' || bytes[i] == '{';
+    return count;
+}
+
 json_t *fields_load(const char *bytes, size_t size, failure *why) {
+    if (count_values(bytes, size) > SONG_MAX_MANIFEST_VALUES) {
+        failure_set(why, "holds more than the limit of %d values", SONG_MAX_MANIFEST_VALUES);
+        return NULL;
+    }
     const size_t mark_size = strlen(BYTE_ORDER_MARK);
     const size_t start = size >= mark_size && memcmp(bytes, BYTE_ORDER_MARK, mark_size) == 0 ? mark_size : 0;
     json_error_t error;

@@ -9,11 +9,11 @@
 
 enum {
     SONG_MAX_MANIFEST_BYTES = 16 << 20,
+    SONG_MAX_MANIFEST_VALUES = 400000, /* the longest song has 260,000; in memory each takes up to 300 bytes */
     SONG_MAX_SEGMENT_BYTES = 1 << 20,
     SONG_FORMAT_VERSION = 1,
     SONG_MAX_NAME_BYTES = 255,
-    SONG_MIN_FRAMES = SONG_RATE / 10, /* of an arrangement and of a segment, so that joins never overlap */
-    SONG_MAX_HOURS = 4,               /* of all arrangements together, so that the manifest stays within its limit */
+    SONG_MAX_HOURS = 4, /* of all arrangements together, so that the manifest stays within its limit */
     SONG_MAX_FRAMES = SONG_MAX_HOURS * 3600 * SONG_RATE,
     SONG_MAX_TAIL_FRAMES = 16 * SONG_RATE,
     SONG_MAX_BARS = 10000,

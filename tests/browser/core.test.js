@@ -109,3 +109,28 @@ test('refuses a segment that is not what the manifest says', async () => {
   await assert.rejects(decodeSegment(file, { ...cut, channels: 3 - channels }), /channels/);
   await assert.rejects(decodeSegment(file, { ...cut, frames: 5 * SONG_RATE }), /shorter/);
 });
+
+test('refuses a manifest that cannot be played, and never turns a volume up past full', async () => {
+  const core = await fetchCore();
+  const first = (manifest) => manifest.packed.arrangements[0];
+  const damages = [
+    (manifest) => (first(manifest).segment_frames = 0),
+    (manifest) => (first(manifest).segment_frames = 2 ** 32 + 96000),
+    (manifest) => (first(manifest).frames = 1),
+    (manifest) => (first(manifest).tail_frames = -1),
+    (manifest) => (first(manifest).stems[0].channels = 1000),
+    (manifest) => (first(manifest).stems[0].segments[0] = '../../api/server?'),
+    (manifest) => first(manifest).stems.pop(),
+    (manifest) => (manifest.arrangements[0].bars = 0),
+    (manifest) => (manifest.bpm = 1e300),
+    (manifest) => (manifest.metre = '4/0'),
+    (manifest) => (manifest.order = ['no such arrangement']),
+    (manifest) => (manifest.layers = manifest.packed.arrangements.map(({ stems }) => stems.splice(0)).slice(99)),
+  ];
+  for (const damage of damages) {
+    const manifest = JSON.parse(readFileSync(path.join(STEMS, 'song.json')));
+    damage(manifest);
+    assert.throws(() => new Song(core, 1, SEGMENTS, manifest), /the song's/, String(damage));
+  }
+  assert.deepEqual([1e9, -200, NaN].map(core.call.gain_of_volume), [1, 0, 0]);
+});

@@ -1,11 +1,14 @@
 /* Builds songs from manifests, and the score from a state message, a field at a time. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "client/web/shim/shim.h"
 
 static score draft;
 
-/* `bpm` and `beats_per_bar` are 0 with no tempo. The song is never freed. */
+static double within(double value, double low, double high) { return fmin(fmax(value, low), high); }
+
+/* `bpm` and `beats_per_bar` are 0 with no tempo. A song that song_finish() accepts is never freed. */
 song_shape *EXPORT(song_new)(uint32_t id, double bpm, int beats_per_bar, int beat_unit, int layer_count) {
     song_shape *song = calloc(1, sizeof *song);
     if (!song) abort();
@@ -17,7 +20,7 @@ song_shape *EXPORT(song_new)(uint32_t id, double bpm, int beats_per_bar, int bea
 }
 
 void EXPORT(song_add_arrangement)(song_shape *song, int bars, double frames, int segment_frames, int tail_frames) {
-    const int64_t beats = song_shape_has_tempo(song) ? bars * song->beats_per_bar : (int64_t)frames;
+    const int64_t beats = song_shape_has_tempo(song) ? (int64_t)bars * song->beats_per_bar : (int64_t)frames;
     if (song->arrangement_count == SONG_MAX_ARRANGEMENTS) return;
     song->tail_frames[song->arrangement_count] = tail_frames;
     song->arrangements[song->arrangement_count++] = (arrangement_shape){beats, (int64_t)frames, segment_frames};
@@ -25,6 +28,13 @@ void EXPORT(song_add_arrangement)(song_shape *song, int bars, double frames, int
 
 void EXPORT(song_add_step)(song_shape *song, int arrangement) {
     if (song->order_count < SONG_MAX_ORDER) song->order[song->order_count++] = (uint8_t)arrangement;
+}
+
+/* False, having freed it, unless it is safe to play. */
+bool EXPORT(song_finish)(song_shape *song) {
+    if (song_shape_is_valid(song)) return true;
+    free(song);
+    return false;
 }
 
 float EXPORT(gain_of_volume)(double volume) { return score_gain_of_volume(volume); }
@@ -57,7 +67,9 @@ bool EXPORT(offer_place)(double start, int mode, int seat, int sharers) {
 void EXPORT(offer_output)(double gain, double delay_ms) {
     draft.routes.output_count = 1;
     draft.routes.outputs[0] =
-        (output_route){.right_channel = 1, .gain = (float)gain, .delay_frames = delay_ms * SONG_RATE / 1000};
+        (output_route){.right_channel = 1,
+                       .gain = (float)within(gain, -1, 1),
+                       .delay_frames = within(delay_ms, 0, ROUTING_MAX_DELAY_MS) * SONG_RATE / 1000};
 }
 
 void EXPORT(offer_pins)(const song_shape *song, uint32_t layers_low, uint32_t layers_high) {
@@ -73,6 +85,6 @@ void EXPORT(offer_level)(int layer, double level) {
 }
 
 void EXPORT(offer_finish)(uint32_t epoch, double trim_ms) {
-    stage_offer(&staged, epoch, &draft, trim_ms * NS_PER_MS);
+    stage_offer(&staged, epoch, &draft, within(trim_ms, -PLAYER_MAX_TRIM_MS, PLAYER_MAX_TRIM_MS) * NS_PER_MS);
     stage_update(&staged, &server_clock);
 }

@@ -13,6 +13,25 @@
  *             arrangements: {frames: number, segment_frames: number, tail_frames?: number, stems: Stem[]}[]}} packed
  */
 
+const SEGMENT_NAME = /^[0-9a-f]{32}$/;
+
+/** What the core does not check, since it never sees the stems. @param {Manifest} manifest */
+function hasSoundStems({ layers, arrangements, packed }) {
+  /** @param {Stem} stem */
+  const isSound = ({ channels, segments }) =>
+    (channels === 1 || channels === 2) && segments.every((name) => name === null || SEGMENT_NAME.test(name));
+  return (
+    Number.isInteger(packed.guard_frames) &&
+    packed.arrangements.length === arrangements.length &&
+    packed.arrangements.every(
+      ({ frames, segment_frames, tail_frames = 0, stems }) =>
+        [frames, segment_frames, tail_frames].every((count) => count === (count | 0)) &&
+        stems.length === layers.length &&
+        stems.every(isSound),
+    )
+  );
+}
+
 export class Song {
   #core;
   #packed;
@@ -21,9 +40,10 @@ export class Song {
    * @param {import('../core.js').Core} core
    * @param {number} id what the core knows it by, from 1
    * @param {string} folder where the server has its files
-   * @param {Manifest} manifest
+   * @param {Manifest} manifest untrusted: one that cannot be played throws
    */
   constructor(core, id, folder, manifest) {
+    if (!hasSoundStems(manifest)) throw new Error("the song's stems are not described properly");
     this.#core = core;
     this.#packed = manifest.packed;
     this.id = id;
@@ -48,6 +68,7 @@ export class Song {
       const exact = this.arrangements.indexOf(name);
       core.call.song_add_step(this.shape, exact < 0 ? folded.indexOf(name.toLowerCase()) : exact);
     }
+    if (!core.call.song_finish(this.shape)) throw new Error("the song's lengths, layers or order cannot be played");
   }
 
   /**

@@ -5,7 +5,9 @@
 /* Beyond any valid frame, with room for sums. */
 static const int64_t FOR_EVER = INT64_C(1) << 60;
 
-float score_gain_of_volume(double volume) { return (float)(volume * volume / 1e4); }
+float score_gain_of_volume(double volume) {
+    return volume >= 100 ? 1 : volume > 0 ? (float)(volume * volume / 1e4) : 0;
+}
 
 void score_set_gains(score *music, double master_volume, double own_volume, const double levels[SONG_MAX_LAYERS]) {
     const float gain = score_gain_of_volume(master_volume) * score_gain_of_volume(own_volume);

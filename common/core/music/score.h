@@ -28,7 +28,7 @@ typedef struct {
     int64_t segment_frame; /* where the segments' own first frame falls */
 } score_span;
 
-/* A fader position from 0 to 100 as a gain. The square is close to how loudness is heard: 50 is -12 dB. */
+/* A fader position, held to 0 to 100, as a gain. The square is close to how loudness is heard: 50 is -12 dB. */
 float score_gain_of_volume(double volume);
 
 /* From fader positions: the session's, the speaker's own and each layer's. A mute is 0. */

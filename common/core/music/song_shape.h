@@ -9,6 +9,7 @@ enum {
     SONG_MAX_LAYERS = 64,
     SONG_MAX_ARRANGEMENTS = 64,
     SONG_MAX_ORDER = 256,
+    SONG_MIN_FRAMES = SONG_RATE / 10, /* of an arrangement and of a segment, so that joins never overlap */
     SONG_MAX_SEGMENT_FRAMES = 4 * SONG_RATE,
     /* Every join is a cross-fade this long that ends on the join, so that what enters keeps its attack. */
     SONG_JOIN_FRAMES = 240,
@@ -35,6 +36,9 @@ typedef struct {
 } song_shape;
 
 static inline bool song_shape_has_tempo(const song_shape *song) { return song->beats_per_bar > 0; }
+
+/* Whether a shape from outside is safe to play. */
+bool song_shape_is_valid(const song_shape *song);
 
 /* Frames in one beat. `bpm` counts quarter notes, as music software does; `beat_unit` is the metre's lower number. */
 double song_shape_beat_frames(double bpm, int beat_unit);

@@ -1,5 +1,5 @@
 add_executable(tutti-server
-  api.c api_session.c api_speaker.c banner.c carry.c events.c guard.c http.c join.c library.c listener.c main.c mix.c
+  advert.c api.c api_session.c api_speaker.c banner.c carry.c events.c guard.c http.c join.c library.c listener.c main.c mix.c
   options.c pages.c public_url.c qr.c roster.c router.c saved_state.c server_clock.c session.c song_files.c speaker.c
   speaker_socket.c state_message.c status.c store.c tls.c
   songs/api_preview.c songs/api_songs.c songs/api_upload.c songs/kept.c songs/preview.c songs/rescan.c
@@ -12,7 +12,7 @@ add_executable(tutti-server
   race/race_settings.c race/race_socket.c race/race_status.c)
 target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
-tutti_use(tutti-server liblo libqrencode libssl)
+tutti_use(tutti-server avahi-client liblo libqrencode libssl)
 
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)

@@ -5,22 +5,33 @@
 #include "os/log.h"
 #include "server/server_clock.h"
 
-/* A speaker tries to reconnect every second, and then learns the clock within three. */
-static const double RETURN_S = 1.5, LEARNING_S = 4, LONGEST_WAIT_S = 30;
+/* A speaker tries to reconnect every second or so, and then learns the clock within three. */
+static const double RETURN_S = 2, LEARNING_S = 4, LONGEST_WAIT_S = 30;
+/* For the network to come up after a reboot, or the boards after a power cut. */
+static const double FIRST_RETURN_S = 300;
 
 static double started_s;
 
 void carry_await(session *self, uint32_t epoch) {
     started_s = server_clock_s();
     self->plan_epoch = epoch;
-    self->carry_deadline_s = started_s + RETURN_S;
+    self->carry_began_s = self->carry_deadline_s = 0;
     if (!self->seat_count || !session_is_running(self)) session_start_afresh(self);
 }
 
+/* The wait begins with the first speaker, since until then the network may not have been up. */
+static void begin(session *self) {
+    if (!self->carry_began_s) self->carry_began_s = server_clock_s();
+}
+
+bool carry_holds_seats(const session *self) {
+    return !session_is_current(self) && !self->carry_began_s && server_clock_s() < started_s + FIRST_RETURN_S;
+}
+
 void carry_expect(session *self, uint32_t epoch) {
-    const bool waiting = self->carry_deadline_s > server_clock_s();
-    if (epoch == self->plan_epoch && !(waiting && server_clock_s() > started_s + LONGEST_WAIT_S))
-        self->carry_deadline_s = fmax(self->carry_deadline_s, server_clock_s() + LEARNING_S);
+    begin(self);
+    if (epoch == self->plan_epoch && server_clock_s() < self->carry_began_s + LONGEST_WAIT_S)
+        self->carry_deadline_s = server_clock_s() + LEARNING_S;
 }
 
 void carry_offer(session *self, uint32_t epoch, int64_t shift_frames) {
@@ -38,7 +49,12 @@ void carry_offer(session *self, uint32_t epoch, int64_t shift_frames) {
 }
 
 void carry_tick(session *self) {
-    if (session_is_current(self) || server_clock_s() < self->carry_deadline_s) return;
-    for (int i = 0; i < self->seat_count && !session_is_current(self); i++)
-        if (!self->seated[i]->away) session_start_afresh(self);
+    if (session_is_current(self)) return;
+    int present = 0;
+    for (int i = 0; i < self->seat_count; i++) present += !self->seated[i]->away;
+    if (!present) return;
+    begin(self);
+    const double now_s = server_clock_s();
+    if (now_s >= self->carry_deadline_s && (present == self->seat_count || now_s >= self->carry_began_s + RETURN_S))
+        session_start_afresh(self);
 }

@@ -9,6 +9,9 @@
 /* For a timeline of an earlier epoch that has just been loaded. */
 void carry_await(session *self, uint32_t epoch);
 
+/* Whether the saved seats are kept beyond their grace, because no speaker has yet reached this run of the server. */
+bool carry_holds_seats(const session *self);
+
 /* A speaker that already had a seat has come back, playing in `epoch`. */
 void carry_expect(session *self, uint32_t epoch);
 

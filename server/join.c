@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "os/log.h"
+#include "server/advert.h"
 #include "server/carry.h"
 #include "server/exhibit/listing.h"
 #include "server/race/race_socket.h"
@@ -70,6 +71,10 @@ static bool take_hello(speaker_socket *socket, const json_t *message, failure *w
     hash token;
     const char *name = wire_text(message, "name");
     if (socket->greeted) return FAIL(why, "a second hello");
+    if (*wire_text(message, "server") && strcmp(wire_text(message, "server"), advert_id()) != 0) {
+        socket->refusal = "stranger";
+        return FAIL(why, "it stays with the server %.32s, and this is %s", wire_text(message, "server"), advert_id());
+    }
     if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
         !wire_check_protocol(protocol, PROTOCOL_VERSION, why)) {
         socket->refusal = "protocol";

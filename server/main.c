@@ -4,7 +4,9 @@
 
 #include "net/host_key.h"
 #include "net/loop.h"
+#include "net/service.h"
 #include "os/log.h"
+#include "server/advert.h"
 #include "server/banner.h"
 #include "server/carry.h"
 #include "server/events.h"
@@ -95,7 +97,8 @@ static bool start(server_options *options, failure *why) {
     char *folder = host_key_folder(options->state_dir);
     char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;
     staff_key = key ? host_key_load_staff(folder, why) : NULL;
-    const bool ok = staff_key && (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
+    const bool ok = staff_key && advert_start(options, folder, why) &&
+                    (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));
     if (ok) {
         kept_remove_strays();
         guard_set_keys(key, staff_key);
@@ -103,6 +106,7 @@ static bool start(server_options *options, failure *why) {
         loop_timer_init(&tick, NULL);
         uv_timer_start(&tick, on_tick, TICK_MS, TICK_MS);
         listener_start();
+        service_start();
         banner_print(options->port, key);
     }
     free(key);

@@ -4,6 +4,7 @@
 
 #include "os/log.h"
 #include "os/memory.h"
+#include "server/carry.h"
 #include "server/events.h"
 #include "server/exhibit/listing.h"
 #include "server/server_clock.h"
@@ -176,6 +177,7 @@ void roster_tick(session *group) {
     /* From the back, so that whoever moves up has been looked at. */
     for (int i = group->seat_count - 1; i >= 0; i--) {
         speaker *seated = group->seated[i];
+        if (carry_holds_seats(group)) seated->heard_s = now_s;
         if (now_s - seated->heard_s > QUIET_S) roster_lost(seated, "has gone quiet");
         if (seated->away && now_s - seated->heard_s >= GRACE_S) dismiss(seated);
     }

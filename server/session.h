@@ -25,7 +25,7 @@ typedef struct session {
     timeline plan;
     uint64_t version;
     uint32_t plan_epoch; /* an earlier run's, until the song position has been taken back */
-    double carry_deadline_s;
+    double carry_began_s, carry_deadline_s;
 
     speaker **seated; /* by seat, less one */
     int seat_count;

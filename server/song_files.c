@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "net/loop.h"
+#include "os/log.h"
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/library.h"
@@ -14,6 +16,7 @@
 typedef struct {
     http_request *request; /* NULL once its connection has closed */
     char *path;
+    bool is_cached;
     hash name;
     blob content;
 } segment_read;
@@ -24,10 +27,14 @@ static void read_segment(void *job) {
     blob found;
     if (!files_read(read->path, SONG_MAX_SEGMENT_BYTES, &found, &unused)) return;
     /* A link in somebody else's packed song could lead to any file. */
-    if (hash_matches(&read->name, found.bytes, found.size))
+    if (hash_matches(&read->name, found.bytes, found.size)) {
         read->content = found;
-    else
-        free(found.bytes);
+        return;
+    }
+    free(found.bytes);
+    const bool removed = read->is_cached && unlink(read->path) == 0;
+    log_line("%s is damaged; %s", read->path,
+             removed ? "restart the server to encode it again" : "pack the song again");
 }
 
 static void send_segment(void *job) {
@@ -61,6 +68,7 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
     } else if (found && parse_segment_name(file, &name)) {
         segment_read *read = memory_new(1, sizeof *read);
         read->name = name;
+        read->is_cached = found->cached;
         read->path = text_format("%s/%s", found->segment_folder, file);
         http_wait(request, &read->request);
         loop_background(read_segment, send_segment, read);

@@ -1,5 +1,6 @@
 #include "server/state_message.h"
 
+#include "server/advert.h"
 #include <stdlib.h>
 
 #include "server/exhibit/config_file.h"
@@ -37,7 +38,8 @@ json_t *state_message(const speaker_socket *socket) {
     const timeline plan = programme_timeline(socket->owner->session);
     json_t *own_part = describe_speaker(socket->owner);
     room_describe(socket->owner, &plan, own_part);
-    return json_pack("{ss si sI ss* so so}", "type", "state", "protocol", PROTOCOL_VERSION, "epoch",
-                     (json_int_t)server_clock_epoch(), "token", *socket->new_token.text ? socket->new_token.text : NULL,
-                     "session", describe_session(socket->owner->session, &plan), "speaker", own_part);
+    return json_pack("{ss ss si sI ss* so so}", "type", "state", "server", advert_id(), "protocol", PROTOCOL_VERSION,
+                     "epoch", (json_int_t)server_clock_epoch(), "token",
+                     *socket->new_token.text ? socket->new_token.text : NULL, "session",
+                     describe_session(socket->owner->session, &plan), "speaker", own_part);
 }

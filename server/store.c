@@ -11,7 +11,7 @@
 #include "os/text.h"
 #include "server/saved_state.h"
 
-enum { MAX_STATE_BYTES = 64 << 20, REST_MS = 200 };
+enum { MAX_STATE_BYTES = 64 << 20, REST_MS = 200, RETRY_MS = 2000 };
 
 static char *path;
 static uv_timer_t timer;
@@ -35,8 +35,10 @@ static void on_due(uv_timer_t *handle);
 static void on_written(void *unused) {
     (void)unused;
     if (!job.ok && !failing) log_line("seats and settings are not being saved: %s", job.why.text);
+    if (job.ok && failing) log_line("seats and settings are being saved again");
     failing = !job.ok;
-    if (!paused) uv_timer_start(&timer, on_due, REST_MS, 0);
+    changed |= failing; /* a full disk may get room */
+    if (!paused) uv_timer_start(&timer, on_due, failing ? RETRY_MS : REST_MS, 0);
 }
 
 static void on_due(uv_timer_t *handle) {
@@ -79,7 +81,7 @@ void store_pause(void) {
 }
 
 void store_close(void) {
-    if (changed || failing) {
+    if (changed) {
         job.state = saved_state_describe();
         write_state(NULL);
         on_written(NULL);

@@ -9,6 +9,9 @@
 #include "os/text.h"
 #include "song/effects.h"
 
+/* One file, which a server with other effects replaces. */
+#define CACHED_FILE "effects" EFFECTS_AUDIO_SUFFIX
+
 static const uint64_t FAILURE_REST_MS = 5000;
 
 static sound_bank *_Atomic bank;
@@ -39,6 +42,15 @@ static void decode(void *unused) {
     atomic_store(&bank, effects_decode(&listing, audio.body.bytes, audio.body.size, &audio.why));
 }
 
+static void decode_and_keep(void *unused) {
+    decode(unused);
+    char *path = files_cache_folder(CACHED_FILE);
+    failure why;
+    if (effects_download_bank() && !files_write(path, audio.body.bytes, audio.body.size, FILES_CACHE, &why))
+        log_line("the sound effects are not being kept: %s", why.text);
+    free(path);
+}
+
 static void on_decoded(void *unused) {
     (void)unused;
     free(audio.body.bytes);
@@ -49,15 +61,29 @@ static void on_audio(fetch_result *result, void *unused) {
     const bool ok = fetch_succeeded(result);
     audio = *result;
     if (ok)
-        loop_background(decode, on_decoded, unused);
+        loop_background(decode_and_keep, on_decoded, unused);
     else
         on_decoded(unused);
+}
+
+static void decode_cached(void *unused) {
+    char *path = files_cache_folder(CACHED_FILE);
+    if (files_read(path, EFFECTS_MAX_AUDIO_BYTES, &audio.body, &audio.why)) {
+        decode(unused);
+        free(audio.body.bytes);
+    }
+    free(path);
+}
+
+static void download_if_missing(void *unused) {
+    (void)unused;
+    if (!effects_download_bank()) get(listing.audio.text, EFFECTS_AUDIO_SUFFIX, EFFECTS_MAX_AUDIO_BYTES, on_audio);
 }
 
 static void on_index(fetch_result *result, void *unused) {
     (void)unused;
     if (fetch_succeeded(result) && effects_parse_index(result->body.bytes, result->body.size, &listing, &result->why))
-        get(listing.audio.text, EFFECTS_AUDIO_SUFFIX, EFFECTS_MAX_AUDIO_BYTES, on_audio);
+        loop_background(decode_cached, download_if_missing, NULL);
     else
         give_up(&result->why);
     free(result->body.bytes);

@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "client/native/card_keeper.h"
 #include "client/native/effects_download.h"
+#include "client/native/finder.h"
 #include "client/native/link.h"
 #include "client/native/loader.h"
 #include "client/native/output.h"
@@ -109,7 +111,7 @@ static bool offer_state(json_t *message, failure *why) {
         hash_parse(wire_text(json_object_get(message, "session"), "coming"), &coming) ? songs_need(&coming) : NULL;
     music.coming = packed ? &packed->shape : NULL;
     room_effects_take(&share);
-    output_want_channels(routing_channel_count(&music.routes));
+    card_keeper_want_channels(routing_channel_count(&music.routes));
     read_sound(json_object_get(message, "session"), own_part, &music);
     json_incref(message);
     json_decref(state);
@@ -158,9 +160,9 @@ static void on_binary(const uint8_t *bytes, size_t size, double arrived_ns) {
 }
 
 static void on_opened(void) {
-    link_send(json_pack("{ss ss si ss ss ss sI}", "type", "hello", "version", TUTTI_VERSION, "protocol",
+    link_send(json_pack("{ss ss si ss ss ss sI ss*}", "type", "hello", "version", TUTTI_VERSION, "protocol",
                         PROTOCOL_VERSION, "token", own->token.text, "nonce", nonce.text, "name", own_name, "epoch",
-                        (json_int_t)staged.shown_epoch));
+                        (json_int_t)staged.shown_epoch, "server", finder_wanted_id()));
 }
 
 static void on_closed(void) {
@@ -169,12 +171,12 @@ static void on_closed(void) {
     prober_stop();
 }
 
-bool follower_start(const address *server, const char *name, identity *own_identity, failure *why) {
+bool follower_start(const char *name, identity *own_identity, failure *why) {
     own_name = name;
     own = own_identity;
     nonce = hash_random();
     settings = DEFAULT_SETTINGS;
-    if (!link_start(server, (link_events){on_opened, on_message, on_binary, on_closed}, why)) return false;
+    if (!link_start((link_events){on_opened, on_message, on_binary, on_closed}, why)) return false;
     prober_init(on_clock);
     songs_init(offer_state_again);
     loader_init(&staged, show);

@@ -3,7 +3,6 @@
 
 #include "client/native/identity.h"
 #include "core/music/stage.h"
-#include "net/address.h"
 
 typedef struct {
     const stage *staged;
@@ -13,7 +12,7 @@ typedef struct {
 } follower_view;
 
 /* Opens the loop. The arguments must outlast it. */
-bool follower_start(const address *server, const char *name, identity *own, failure *why);
+bool follower_start(const char *name, identity *own, failure *why);
 
 /* Once a second. */
 void follower_tick(void);

@@ -1,39 +1,46 @@
 #include "client/native/identity.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "net/saved.h"
 #include "net/wire.h"
 #include "os/files.h"
 #include "os/log.h"
+#include "os/machine.h"
 #include "os/text.h"
 
-enum { IDENTITY_VERSION = 1, MAX_FILE_BYTES = 4096 };
+#define FILE_NAME "identity.json"
+
+enum { IDENTITY_VERSION = 1 };
+
+static bool save(const identity *self, failure *why) {
+    char *path = text_format("%s/" FILE_NAME, self->folder);
+    char *text = text_format("{\"version\": %d, \"token\": \"%s\", \"role\": \"%s\"}\n", IDENTITY_VERSION,
+                             self->token.text, self->role.text);
+    const bool ok = files_write(path, text, strlen(text), FILES_STATE, why);
+    free(text);
+    free(path);
+    return ok;
+}
 
 void identity_replace(identity *self, hash token) {
     failure why;
-    char *text = text_format("{\"version\": %d, \"token\": \"%s\", \"role\": \"%s\"}\n", IDENTITY_VERSION, token.text,
-                             self->role.text);
     self->token = token;
-    if (!files_write(self->path, text, strlen(text), FILES_STATE, &why))
-        log_line("this speaker will be a new one after a restart: %s", why.text);
-    free(text);
+    if (!save(self, &why)) log_line("this speaker will be taken for its twin again after a restart: %s", why.text);
 }
 
 /* A missing file is no failure, and leaves the token empty. */
 static bool read_saved(const char *base, int instance, identity *saved, failure *why) {
-    *saved = (identity){.instance = instance, .path = text_format("%s/%d/identity.json", base, instance)};
-    blob content;
-    if (!files_read(saved->path, MAX_FILE_BYTES, &content, why)) return errno == ENOENT || errno == ENOTDIR;
-    json_t *root = wire_parse(content.bytes, content.size, why);
-    const bool ok = json_integer_value(json_object_get(root, "version")) == IDENTITY_VERSION &&
-                    hash_parse(wire_text(root, "token"), &saved->token);
+    *saved = (identity){.instance = instance, .folder = text_format("%s/%d", base, instance)};
+    char *path = text_format("%s/" FILE_NAME, saved->folder);
+    json_t *root;
+    bool ok = saved_read(path, IDENTITY_VERSION, &root, why);
+    if (root && !hash_parse(wire_text(root, "token"), &saved->token)) ok = FAIL(why, "%s: has no token", path);
     hash_parse(wire_text(root, "role"), &saved->role);
     json_decref(root);
-    free(content.bytes);
-    return ok || FAIL(why, "%s: not an identity of format version %d; remove it to become a new speaker", saved->path,
-                      IDENTITY_VERSION);
+    free(path);
+    return ok || FAIL(why, "%s; remove it to become a new speaker", why->text);
 }
 
 static bool claim(const char *base, int instance) {
@@ -47,7 +54,7 @@ static int claim_instance(const char *base, const hash *role) {
     identity saved = {0};
     for (int instance = 1; instance == 1 || *saved.token.text; instance++) {
         read_saved(base, instance, &saved, &(failure){""});
-        free(saved.path);
+        free(saved.folder);
         if (hash_equal(&saved.role, role) && claim(base, instance)) return instance;
     }
     int instance = 1;
@@ -64,6 +71,12 @@ bool identity_load(identity *self, const char *folder, const char *name, const c
     free(base);
     if (!ok || hash_equal(&self->role, &role)) return ok;
     self->role = role;
-    identity_replace(self, *self->token.text ? self->token : hash_random());
+    const bool is_new = !*self->token.text;
+    if (is_new) self->token = hash_random();
+    if (save(self, why) || !is_new) return true;
+    log_line("this speaker's identity is not being saved, so it is made from the machine's id: %s", why->text);
+    char *purpose = text_format("speaker %d %s", self->instance, role.text);
+    self->token = machine_name_for(purpose);
+    free(purpose);
     return true;
 }

@@ -7,12 +7,12 @@
 typedef struct {
     hash token;
     int instance; /* from 1: each speaker that runs at once from one state folder has an identity of its own */
-    char *path;
-    hash role; /* of the name and the device that it was started with */
+    char *folder; /* the instance's */
+    hash role;    /* of the name and the device that it was started with */
 } identity;
 
 /* Takes the free identity that last had this name and device, or else the first that is free. Any of the three
- * may be NULL. A token that cannot be saved is logged, and lasts for this run. */
+ * may be NULL. A new token that cannot be saved is logged, and made from the machine's id instead. */
 bool identity_load(identity *self, const char *folder, const char *name, const char *device, failure *why);
 
 void identity_replace(identity *self, hash token);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/native/finder.h"
 #include "core/clock/probe.h"
 #include "net/inbox.h"
 #include "net/wire.h"
@@ -10,18 +11,23 @@
 #include "os/monotonic.h"
 #include "os/text.h"
 
-/* A first try is given up on sooner than TCP would repeat a lost SYN. */
-enum { FIRST_TRY_MS = 200, FIRST_REST_MS = 25, LONGEST_REST_MS = 800, REFUSED_REST_MS = 5000 };
+enum { FIRST_REST_MS = 25, LONGEST_REST_MS = 600, REFUSED_REST_MS = 5000 };
 
-static const address *server;
+/* To wait for an address, round by round. Most are shorter than TCP takes to repeat a SYN, so that neither a dead
+ * address nor a server that was off holds things up. A few are long enough for any network. */
+static const int TRIES_MS[] = {200, 400, 800, 400, 1600, 400, 400, 400, 400, 400, 400, DIAL_LONGEST_MS};
+
 static link_events events;
-static struct addrinfo *found, *trying;
+static finder_places places;
+static int place;
+static const struct addrinfo *trying; /* one of that place's */
 static struct lws *connection;
-static bool is_open, stopped;
+static bool is_open, was_welcomed, was_refused, is_looking, removed, stopped;
 static inbox message;
 static uv_timer_t timer;
-static int try_ms = FIRST_TRY_MS, rest_ms = FIRST_REST_MS;
-static failure cause, last_logged;
+static size_t round_count;
+static int rest_ms = FIRST_REST_MS;
+static failure cause, look_up_cause, refusal, last_logged;
 
 static void try_address(void);
 static int on_event(dial_caller *self, struct lws *source, enum lws_callback_reasons reason, void *in, size_t size);
@@ -30,28 +36,34 @@ static dial_caller caller = {on_event};
 
 static void look_up(void *unused) {
     (void)unused;
-    found = dial_look_up(server, &cause);
+    finder_look(&places, &look_up_cause);
 }
 
 static void on_looked_up(void *unused) {
     (void)unused;
-    trying = found;
-    if (stopped && found) freeaddrinfo(found);
-    if (!stopped) try_address();
+    is_looking = false;
+    place = 0;
+    trying = places.count ? places.numbers[0] : NULL;
+    cause = look_up_cause;
+    refusal.text[0] = 0;
+    if (stopped)
+        finder_free(&places);
+    else
+        try_address();
 }
 
-/* The name is looked up again each time round, in case the server has moved. */
+/* Each time round the server is looked for again, in case it has moved. */
 static void start_round(uv_timer_t *unused) {
     (void)unused;
-    if (found) freeaddrinfo(found);
-    found = NULL;
+    is_looking = true;
     loop_background(look_up, on_looked_up, NULL);
 }
 
-static void rest(const char *event) {
-    if (strcmp(cause.text, last_logged.text) != 0 && !loop_is_stopping())
-        log_line("%s %s: %s; trying again", event, server->authority, cause.text);
+static void rest(void) {
+    if (strcmp(cause.text, last_logged.text) != 0 && !loop_is_stopping()) log_line("%s", cause.text);
     last_logged = cause;
+    if (was_refused) rest_ms = REFUSED_REST_MS;
+    was_refused = false;
     /* A little at random, so that a room does not come back all at once. */
     uv_timer_start(&timer, start_round, rest_ms + arc4random_uniform(rest_ms / 4), 0);
     rest_ms = 2 * rest_ms < LONGEST_REST_MS ? 2 * rest_ms : LONGEST_REST_MS;
@@ -60,6 +72,7 @@ static void rest(const char *event) {
 static void try_next(uv_timer_t *unused) {
     (void)unused;
     trying = trying->ai_next;
+    if (!trying && ++place < places.count) trying = places.numbers[place];
     try_address();
 }
 
@@ -70,50 +83,73 @@ static void forget_connection(void) {
 }
 
 static void end_connection(void) {
-    const bool was_open = is_open;
-    is_open = false;
+    const bool was_open = is_open, had_joined = was_welcomed;
+    is_open = was_welcomed = false;
     if (connection) forget_connection();
-    if (!was_open) {
+    if (was_open) events.closed();
+    if (removed) return;
+    if (!had_joined) {
         uv_timer_start(&timer, try_next, 0, 0);
         return;
     }
-    events.closed();
-    rest("lost the server at");
+    failure_set(&cause, "lost the server at %s: %s; trying again", places.servers[place].authority, cause.text);
+    rest();
 }
 
 static void on_try_timeout(uv_timer_t *unused) {
     (void)unused;
     dial_explain(NULL, &cause);
-    if (try_ms < DIAL_LONGEST_MS) try_ms *= 2;
     end_connection();
 }
 
 static void try_address(void) {
     if (!trying) {
-        rest("cannot reach");
+        if (*refusal.text) cause = refusal; /* which says more than any silence */
+        finder_explain(&cause);
+        round_count++;
+        rest();
         return;
     }
+    const address *server = &places.servers[place];
     char *path = text_format("s/%s/ws", server->session);
-    uv_timer_start(&timer, on_try_timeout, try_ms, 0);
+    uv_timer_start(&timer, on_try_timeout, TRIES_MS[round_count % (sizeof TRIES_MS / sizeof *TRIES_MS)], 0);
     dial_explain(NULL, &cause);
     connection = dial((dial_request){server, trying, NULL, path}, &caller);
     free(path);
     if (!connection) end_connection();
 }
 
+static void take_refusal(const json_t *error) {
+    const char *code = wire_text(error, "code");
+    failure_set(&cause, "it said: %s", wire_text(error, "error"));
+    if (strcmp(code, "stranger") == 0) { /* ours may be at the next address, or here in a moment */
+        if (!*refusal.text) failure_set(&refusal, "another one answers at %s", places.servers[place].authority);
+        return;
+    }
+    refusal = cause;
+    was_refused = true;
+    removed = strcmp(code, "removed") == 0;
+    if (removed) loop_stop();
+}
+
 static bool take_text(void) {
     json_t *parsed = wire_parse(message.content.bytes, message.content.size, &cause);
-    uv_timer_stop(&timer);
     const bool refused = strcmp(wire_text(parsed, "type"), "error") == 0;
-    if (refused && strcmp(wire_text(parsed, "code"), "removed") == 0) {
-        log_line("the host has removed this speaker");
-        loop_stop();
-    }
-    if (refused) failure_set(&cause, "it said: %s", wire_text(parsed, "error"));
     const bool ok = parsed && !refused && events.message(parsed, &cause);
+    if (refused) {
+        take_refusal(parsed);
+    } else if (!ok) {
+        refusal = cause;
+        was_refused = true;
+    } else if (!was_welcomed && strcmp(wire_text(parsed, "type"), "state") == 0) {
+        uv_timer_stop(&timer);
+        finder_joined(&places.servers[place], wire_text(parsed, "server"));
+        was_welcomed = true;
+        rest_ms = FIRST_REST_MS;
+        round_count = 0;
+        last_logged.text[0] = 0;
+    }
     json_decref(parsed);
-    rest_ms = ok ? FIRST_REST_MS : REFUSED_REST_MS;
-    if (ok) last_logged.text[0] = 0;
     return ok;
 }
 
@@ -134,9 +170,12 @@ static int on_event(dial_caller *self, struct lws *source, enum lws_callback_rea
     (void)self;
     connection = source; /* dial() may not have returned it yet */
     switch (reason) {
+    case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: /* something is there, and is worth waiting for */
+        uv_timer_start(&timer, on_try_timeout, DIAL_LONGEST_MS, 0);
+        return 0;
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
         is_open = true;
-        uv_timer_start(&timer, on_try_timeout, DIAL_LONGEST_MS, 0); /* until its first message */
+        uv_timer_start(&timer, on_try_timeout, DIAL_LONGEST_MS, 0); /* until its first state */
         events.opened();
         return 0;
     case LWS_CALLBACK_CLIENT_RECEIVE:
@@ -151,10 +190,11 @@ static int on_event(dial_caller *self, struct lws *source, enum lws_callback_rea
     return -1;
 }
 
-bool link_start(const address *to, link_events handlers, failure *why) {
-    server = to;
+bool link_was_removed(void) { return removed; }
+
+bool link_start(link_events handlers, failure *why) {
     events = handlers;
-    if (!dial_open_loop(server, why)) return false;
+    if (!dial_open_loop(&(address){.secure = finder_may_be_secure()}, why)) return false;
     loop_timer_init(&timer, NULL);
     start_round(NULL);
     return true;
@@ -162,14 +202,14 @@ bool link_start(const address *to, link_events handlers, failure *why) {
 
 void link_stop(void) {
     if (connection) forget_connection();
-    if (is_open || uv_is_active((uv_handle_t *)&timer)) freeaddrinfo(found); /* else a look-up has it */
+    if (!is_looking) finder_free(&places);
     uv_timer_stop(&timer);
     is_open = false;
     stopped = true;
 }
 
 bool link_route(dial_request *request) {
-    request->server = server;
+    request->server = is_open ? &places.servers[place] : NULL;
     request->numeric = trying;
     return is_open;
 }

@@ -12,8 +12,11 @@ typedef struct {
     void (*closed)(void);
 } link_events;
 
-/* Opens the loop. */
-bool link_start(const address *server, link_events events, failure *why);
+/* Opens the loop. The finder says where to connect. */
+bool link_start(link_events events, failure *why);
+
+/* Whether the host has removed this speaker, which stops the loop and all reconnecting. */
+bool link_was_removed(void);
 
 /* Call it before the loop closes. */
 void link_stop(void);

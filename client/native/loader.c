@@ -2,17 +2,16 @@
 
 #include <stdlib.h>
 
-#include "client/native/cache.h"
 #include "client/native/output.h"
+#include "client/native/prefetch.h"
 #include "client/native/prober.h"
 #include "client/native/songs.h"
 #include "client/native/supply.h"
-#include "core/music/tour.h"
 #include "net/loop.h"
 #include "os/monotonic.h"
 #include "song/segment.h"
 
-enum { MAX_LOADS = 4, RELEASE_POLL_MS = 15, FAILURE_REST_MS = 250, FILES_BETWEEN_PRUNES = 1000 };
+enum { MAX_LOADS = 4, RELEASE_POLL_MS = 15, FAILURE_REST_MS = 250 };
 
 /* Downloads queue in front of probes, so fetching ahead waits until the clock has had a quiet start. */
 static const double QUIET_START_NS = 1.5e9;
@@ -26,9 +25,7 @@ typedef struct {
 static stage *staged;
 static void (*on_changed)(void);
 static shelf_needs needs;
-static load loads[MAX_LOADS], ahead;
-static segment_tour tour;
-static int fetched_ahead;
+static load loads[MAX_LOADS];
 static uv_timer_t timer;
 static bool stopped;
 
@@ -54,24 +51,26 @@ static bool decode(supply_order *order, const blob *content, failure *why) {
     return segment_decode(self->packed, self->audio.key, content->bytes, content->size, &self->audio, why);
 }
 
-static void on_done(supply_order *order, bool ok) {
-    load *self = (load *)order;
-    self->packed = NULL;
-    if (ok && order->use) shelve(self->audio);
-    if (!ok && !order->use) tour = (segment_tour){0}; /* goes round again, later */
+static void go_on(bool ok) {
     if (ok)
         loader_update();
     else if (!stopped)
         uv_timer_start(&timer, on_timer, FAILURE_REST_MS, 0);
 }
 
+static void on_done(supply_order *order, bool ok) {
+    load *self = (load *)order;
+    self->packed = NULL;
+    if (ok) shelve(self->audio);
+    go_on(ok);
+}
+
 /* False if the segment is silent, and so has no file. */
-static bool start_load(load *slot, segment_key key, bool to_play) {
+static bool start_load(load *slot, segment_key key) {
     const song *packed = songs_find(key.song_id);
     const hash *name = song_segment(packed, key.arrangement, key.layer, key.index);
     if (!name) return false;
-    *slot = (load){
-        {.song_id = packed->id, .name = *name, .use = to_play ? decode : NULL, .done = on_done}, packed, {.key = key}};
+    *slot = (load){{.song_id = packed->id, .name = *name, .use = decode, .done = on_done}, packed, {.key = key}};
     supply_start(&slot->order);
     return true;
 }
@@ -82,29 +81,20 @@ static void load_if_missing(segment_key key) {
         if (slot->packed && segment_key_equal(slot->audio.key, key)) return;
         if (!slot->packed) free_slot = slot;
     }
-    if (free_slot && !shelf_has(&staged->shown.held, key) && !start_load(free_slot, key, true))
+    if (free_slot && !shelf_has(&staged->shown.held, key) && !start_load(free_slot, key))
         shelve((segment_audio){.key = key});
 }
 
 static bool is_loading(void) {
     for (int i = 0; i < MAX_LOADS; i++)
         if (loads[i].packed) return true;
-    return ahead.packed;
-}
-
-static void prune_cache(void *unused) {
-    (void)unused;
-    cache_prune();
+    return prefetch_is_busy();
 }
 
 static void fetch_ahead(double now_ns) {
     const clock_sync *clock = prober_clock();
-    if (!clock->locked || now_ns - clock->started_ns < QUIET_START_NS || !supply_can_cache()) return;
-    for (segment_key key; tour_next(&tour, &staged->shown.music, &needs, &key);) {
-        if (!start_load(&ahead, key, false)) continue;
-        if (fetched_ahead++ % FILES_BETWEEN_PRUNES == 0) loop_background(prune_cache, NULL, NULL);
-        return;
-    }
+    if (clock->locked && now_ns - clock->started_ns >= QUIET_START_NS)
+        prefetch_next(&staged->shown.music, &needs, go_on);
 }
 
 void loader_update(void) {
@@ -112,6 +102,7 @@ void loader_update(void) {
     const double now_ns = (double)monotonic_ns();
     const uint64_t revision = staged->shown.revision;
     stage_find_needs(staged, prober_clock(), now_ns, &needs);
+    prefetch_protect(staged, &needs);
     const bool has_room = stage_make_room(staged, &needs, output_oldest_revision(), free);
     if (staged->shown.revision != revision) on_changed();
     if (!has_room) { /* loading waits, so that memory stays within the shelf's */
@@ -126,9 +117,7 @@ void loader_update(void) {
 
 bool loader_is_ready(void) { return shelf_has_first(&staged->shown.held, &needs); }
 
-bool loader_has_fetched_all(void) {
-    return !supply_can_cache() || (!ahead.packed && tour_is_over(&tour, &staged->shown.music, &needs));
-}
+bool loader_has_fetched_all(void) { return prefetch_is_over(&staged->shown.music, &needs); }
 
 void loader_stop(void) {
     stopped = true;

@@ -5,32 +5,44 @@
 #include <unistd.h>
 
 #include "audio/devices.h"
+#include "client/native/cache.h"
+#include "client/native/card_keeper.h"
+#include "client/native/finder.h"
 #include "client/native/follower.h"
-#include "client/native/output.h"
+#include "client/native/link.h"
 #include "client/native/status_line.h"
+#include "client/native/watchdog.h"
 #include "net/loop.h"
+#include "net/service.h"
 #include "net/wire.h"
 #include "os/arguments.h"
 #include "os/log.h"
 
-enum { STATUS_MS = 200, OWN_MAPPING_BYTES = 32768 };
+enum { STATUS_MS = 200, OWN_MAPPING_BYTES = 32768, MAX_CACHE_MB = 1000000 };
 
 static const char USAGE[] =
     "Usage: tutti-speaker [URL] [OPTION...]\n"
     "Joins a session as a speaker. The URL is http://HOST:4440/, or http://HOST:4440/s/NAME/ for\n"
-    "another session than main; with none, the server on this machine.\n"
+    "another session than main. With none, it looks on this machine and on the network, and stays\n"
+    "with the first server that it joins.\n"
     "\n"
-    "  --name NAME      what the host sees (this machine's name)\n"
-    "  --device NAME    the sound card, or a part of its name (the default one)\n"
-    "  --list-devices   show the sound cards\n"
-    "  --state-dir DIR  for this speaker's identity (~/.local/state/tutti/speaker)\n";
+    "  --name NAME       what the host sees (this machine's name)\n"
+    "  --session NAME    the session to join (the URL's, or main)\n"
+    "  --device NAME     the sound card, or a part of its name (the default one)\n"
+    "  --list-devices    show the sound cards\n"
+    "  --cache-limit MB  the most that downloads may take on the disk (1000)\n"
+    "  --state-dir DIR   for this speaker's identity (~/.local/state/tutti/speaker)\n";
 
-static address server;
+typedef struct {
+    const char *name, *session, *device, *state_dir;
+    const address *server; /* NULL to search */
+} choices;
+
 static identity own;
 
 static void on_tick(uv_timer_t *unused) {
     (void)unused;
-    output_watch();
+    watchdog_set(WATCH_LOOP);
     follower_tick();
     status_line_update();
 }
@@ -48,45 +60,70 @@ static const char *default_name(void) {
     return name;
 }
 
-static bool play(const char *name, const char *device, const char *state_dir, failure *why) {
+/* A service that ended would be started again at once, and so rejoin. */
+static void stay_removed(void) {
+    log_line("the host has removed this speaker%s", log_is_terminal() ? "" : "; it is silent until it is restarted");
+    watchdog_clear(WATCH_LOOP);
+    if (!log_is_terminal()) loop_run();
+}
+
+static bool play(const choices *chosen, failure *why) {
     /* Segments go straight back to the system when they are freed, whichever thread decoded them. */
     mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
     mallopt(M_ARENA_MAX, 1);
-    if (!identity_load(&own, state_dir, name, device, why) || !output_open(device, why) ||
-        !follower_start(&server, name ? name : default_name(), &own, why))
+    log_limit_repeats();
+    const bool attended = !watchdog_start() && log_is_terminal();
+    if (!identity_load(&own, chosen->state_dir, chosen->name, chosen->device, why) ||
+        !finder_init(chosen->server, chosen->session, own.folder, why) ||
+        !card_keeper_start(chosen->device, attended, why) ||
+        !follower_start(chosen->name ? chosen->name : default_name(), &own, why))
         return false;
+    service_start();
     static uv_timer_t tick, status;
     loop_timer_init(&tick, NULL);
     loop_timer_init(&status, NULL);
     uv_timer_start(&tick, on_tick, REPORT_INTERVAL_MS, REPORT_INTERVAL_MS);
     if (log_is_terminal()) uv_timer_start(&status, on_status_due, 0, STATUS_MS);
     loop_run();
+    watchdog_expect_end();
     uv_timer_stop(&tick);
     uv_timer_stop(&status);
     log_status("%s", "");
-    output_close();
+    card_keeper_stop();
+    if (link_was_removed()) stay_removed();
+    watchdog_set(WATCH_LOOP);
     follower_stop();
     return true;
 }
 
 int main(int argc, char **argv) {
-    const char *name = NULL, *device = NULL, *state_dir = NULL;
+    static address server;
+    choices chosen = {0};
+    const char *cache_limit = NULL;
     bool list_devices = false;
     const argument_option options[] = {
-        {.name = "name", .value = &name},
-        {.name = "device", .value = &device},
+        {.name = "name", .value = &chosen.name},
+        {.name = "session", .value = &chosen.session},
+        {.name = "device", .value = &chosen.device},
         {.name = "list-devices", .flag = &list_devices},
-        {.name = "state-dir", .value = &state_dir},
+        {.name = "cache-limit", .value = &cache_limit},
+        {.name = "state-dir", .value = &chosen.state_dir},
         {0},
     };
     int count;
+    watchdog_keep_command(argc, argv);
     char **words = arguments_parse(argc, argv, options, USAGE, &count);
     failure why;
     if (count > 1) arguments_reject("one URL is enough; \"%s\" is one too many", words[1]);
-    if (!address_parse(count ? words[0] : DEFAULT_URL, &server, &why)) arguments_reject("%s", why.text);
-    if (name && !wire_check_speaker_name(name, &why)) arguments_reject("--name: %s", why.text);
+    if (count && !address_parse(words[0], &server, &why)) arguments_reject("%s", why.text);
+    if (count) chosen.server = &server;
+    if (!chosen.session) chosen.session = count ? server.session : DEFAULT_SESSION;
+    if (!address_check_session(chosen.session, &why)) arguments_reject("--session: %s", why.text);
+    if (chosen.name && !wire_check_speaker_name(chosen.name, &why)) arguments_reject("--name: %s", why.text);
+    cache_set_limit(cache_limit ? arguments_int("--cache-limit", cache_limit, 1, MAX_CACHE_MB)
+                                : CACHE_DEFAULT_LIMIT_MB);
 
-    if (list_devices ? devices_list(DEVICES_OUTPUT, &why) : play(name, device, state_dir, &why)) return EXIT_SUCCESS;
+    if (list_devices ? devices_list(DEVICES_OUTPUT, &why) : play(&chosen, &why)) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;
 }

@@ -45,8 +45,13 @@ static void use_download(void *job) {
         failure_set(&order->why, "what the server sent does not match its hash");
         return;
     }
-    order->ok = !order->use || order->use(order, &order->content, &order->why);
-    if (!cache_write(&order->name, &order->content, &why) && !atomic_exchange(&cache_failed, true))
+    order->ok = order->use && order->use(order, &order->content, &order->why);
+    const bool kept = cache_write(&order->name, &order->content, &why);
+    if (!order->use) order->ok = kept;
+    if (atomic_exchange(&cache_failed, !kept) != kept) return;
+    if (kept)
+        log_line("stems are being kept again");
+    else
         log_line("stems are not being kept, so they need the server: %s", why.text);
 }
 
@@ -69,10 +74,9 @@ static void on_fetched(fetch_result *result, void *job) {
 
 static void use_cached(void *job) {
     supply_order *order = job;
-    if (!order->use)
-        order->ok = cache_has(&order->name);
-    else if (cache_read(&order->name, max_size(order), &order->content))
-        order->ok = order->use(order, &order->content, &order->why);
+    if (!cache_read(&order->name, max_size(order), &order->content)) return;
+    order->ok = !order->use || order->use(order, &order->content, &order->why);
+    if (!order->use) cache_mark_used(&order->name);
 }
 
 static void download_if_missing(void *job) {

@@ -6,7 +6,7 @@
 
 typedef struct supply_order {
     hash song_id, name; /* the same, for the manifest */
-    /* On another thread. NULL only makes sure that the file is in the cache. */
+    /* On another thread. NULL only makes sure that the file is whole in the cache. */
     bool (*use)(struct supply_order *order, const blob *content, failure *why);
     /* On the loop, never before supply_start() returns. A failure has been logged. */
     void (*done)(struct supply_order *order, bool ok);
@@ -20,5 +20,5 @@ typedef struct supply_order {
 /* The caller sets the first four fields, zeroes the rest, and keeps the order until it is done. */
 void supply_start(supply_order *order);
 
-/* False once a write to the cache has failed, when there is no use in fetching ahead. */
+/* False while the latest write to the cache has failed. */
 bool supply_can_cache(void);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -11,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "os/hash.h"
 #include "os/memory.h"
 #include "os/text.h"
 
@@ -41,25 +41,53 @@ bool files_read(const char *path, size_t max_size, blob *content, failure *why) 
 
 bool files_make_folder(const char *path, failure *why) {
     char *parent = text_format("%s", path);
+    int cause = 0; /* the first, which explains the rest */
     for (char *slash = parent; *slash && (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = 0;
-        mkdir(parent, 0777); /* whatever goes wrong here shows below */
+        if (mkdir(parent, 0777) != 0 && errno != EEXIST && !cause) cause = errno;
     }
     free(parent);
     struct stat info;
     if (mkdir(path, 0777) == 0) return true;
-    const int cause = errno;
+    if (!cause) cause = errno;
     if (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) return true;
     return FAIL(why, "%s: cannot make the folder: %s", path, strerror(cause));
 }
 
-static bool write_new_file(const char *path, const void *bytes, size_t size, files_kind kind) {
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kind == FILES_STATE ? 0600 : 0666);
-    if (descriptor < 0) return false;
-    FILE *file = memory_checked(fdopen(descriptor, "w"));
-    const bool ok =
-        fwrite(bytes, 1, size, file) == size && fflush(file) == 0 && (kind != FILES_STATE || fsync(descriptor) == 0);
-    return fclose(file) == 0 && ok;
+bool files_is_still_at(int descriptor, const char *path) {
+    struct stat held, named;
+    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+/* A file has one draft, which writers take turns at, so killed ones cannot leave more and more of them. */
+static int lock_draft(const char *path, files_kind kind) {
+    for (;;) {
+        const int descriptor =
+            open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, kind == FILES_STATE ? 0600 : 0666);
+        const int cause = errno;
+        if (descriptor < 0 && unlink(path) == 0) continue; /* another user's, or a link */
+        errno = cause;
+        if (descriptor < 0) return -1;
+        flock(descriptor, LOCK_EX);
+        if (files_is_still_at(descriptor, path)) return descriptor;
+        close(descriptor);
+    }
+}
+
+static bool fill(int descriptor, const char *bytes, size_t size, files_kind kind) {
+    if (ftruncate(descriptor, 0) != 0) return false;
+    for (ssize_t written; size; bytes += written, size -= (size_t)written)
+        if ((written = write(descriptor, bytes, size)) < 0) return false;
+    return kind != FILES_STATE || fsync(descriptor) == 0;
+}
+
+bool files_remove_draft(int folder, const char *name) {
+    if (fnmatch("*.part", name, 0) != 0) return false;
+    const int descriptor = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) return true;
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) unlinkat(folder, name, 0);
+    close(descriptor);
+    return true;
 }
 
 static void flush_folder(const char *path) {
@@ -70,13 +98,15 @@ static void flush_folder(const char *path) {
 }
 
 bool files_write(const char *path, const void *bytes, size_t size, files_kind kind, failure *why) {
-    char *copy = text_format("%s", path), *draft = text_format("%s.%.8s.part", path, hash_random().text);
+    char *copy = text_format("%s", path), *draft = text_format("%s.new.part", path);
     const char *folder = dirname(copy);
     bool ok = files_make_folder(folder, why);
-    if (ok && (!write_new_file(draft, bytes, size, kind) || rename(draft, path) != 0)) {
+    const int descriptor = ok ? lock_draft(draft, kind) : -1;
+    if (ok && (descriptor < 0 || !fill(descriptor, bytes, size, kind) || rename(draft, path) != 0)) {
         ok = FAIL(why, "%s: cannot be written: %s", path, strerror(errno));
-        unlink(draft);
+        if (descriptor >= 0) unlink(draft);
     }
+    if (descriptor >= 0) close(descriptor);
     if (ok && kind == FILES_STATE) flush_folder(folder);
     free(draft);
     free(copy);

@@ -13,3 +13,9 @@ __attribute__((format(printf, 1, 2))) void log_error(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void log_status(const char *format, ...);
 
 bool log_is_terminal(void);
+
+/* For programs that run for months: from now on, log_line() leaves out what comes too often. */
+void log_limit_repeats(void);
+
+/* Leaves out every log_line() for a while, once repeats are limited. */
+void log_keep_quiet(double seconds);

@@ -52,11 +52,6 @@ static hash key_of(const draft *work, const listing *found, const char *source) 
 
 static int open_folder(const char *path) { return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC); }
 
-static bool is_still_at(int descriptor, const char *path) {
-    struct stat held, named;
-    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 && held.st_ino == named.st_ino;
-}
-
 /* Another program may prune the folder between its making and its locking, hence the loop. */
 static bool lock_folder(cache_entry *entry, failure *why) {
     for (;;) {
@@ -65,7 +60,7 @@ static bool lock_folder(cache_entry *entry, failure *why) {
         if (entry->lock < 0 && errno == ENOENT) continue;
         if (entry->lock < 0) return FAIL(why, "%s: %s", entry->folder, strerror(errno));
         flock(entry->lock, LOCK_SH); /* where a file system has no locks, nothing is pruned either */
-        if (is_still_at(entry->lock, entry->folder)) return true;
+        if (files_is_still_at(entry->lock, entry->folder)) return true;
         close(entry->lock);
         entry->lock = -1;
     }
@@ -131,7 +126,7 @@ static int remove_one(const char *path, const struct stat *info, int kind, struc
 static void prune_folder(const char *folder, const cache_entry *current) {
     const int lock = open_folder(folder);
     if (lock < 0) return;
-    if (flock(lock, LOCK_EX | LOCK_NB) == 0 && is_still_at(lock, folder)) {
+    if (flock(lock, LOCK_EX | LOCK_NB) == 0 && files_is_still_at(lock, folder)) {
         char *source = read_text(folder, SOURCE_FILE);
         if (!source || access(source, F_OK) != 0 || (current && strcmp(source, current->source) == 0))
             nftw(folder, remove_one, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);

@@ -1,24 +1,5 @@
 import pytest
 
-import rig
-from programs import Room
-
-
-@pytest.fixture(scope="session")
-def probes():
-    """Arrangement a has probes 0, 1 and 2 as its layers, and b has 3, 4 and 5."""
-    return [rig.make_probe(seed) for seed in range(6)]
-
-
-@pytest.fixture(scope="session")
-def probe_song(probes, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("probes")
-    names = [f"{arrangement}/{layer}.wav" for arrangement in "ab" for layer in ("1 low", "2 middle", "3 top")]
-    source = rig.write_song(folder / "Probes", dict(zip(names, probes)))
-    packing = Room(folder).run("tutti", "pack", source, folder / "packed")
-    assert packing.returncode == 0, packing.stderr
-    return folder / "packed"
-
 
 @pytest.fixture
 def server(room, probe_song):

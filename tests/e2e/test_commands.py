@@ -99,6 +99,8 @@ def assert_one_line(result, *parts):
     ("tutti-server --public-url party", ["--public-url", "http://"]),
     ("tutti-speaker ftp://x", ["ftp://x", "http://"]),
     ("tutti-speaker --name \033[2J", ["--name", "control"]),
+    ("tutti-speaker --session a/b", ["--session", "a/b"]),
+    ("tutti-speaker --cache-limit 2GB", ["--cache-limit", "2GB"]),
     ("tutti dance", ["dance"]),
     ("tutti ctl switch", ["switch ARRANGEMENT"]),
     ("tutti ctl trim 1 soon", ["soon", "number"]),
@@ -113,8 +115,7 @@ def test_a_bad_option_gets_one_line_that_names_it(room, command, parts):
 def test_with_no_sound_card_the_speaker_says_how_to_list_them(room):
     card = rig.VirtualCard(room.folder, room.epoch, 1)
     assert "default" in room.run("tutti-speaker", "--list-devices", **card.environment()).stdout
-    assert_one_line(room.run("tutti-speaker", "--device", "tuba", **card.environment()), "tuba", "--list-devices")
-    assert_one_line(room.run("tutti-speaker", ALSA_CONFIG_PATH="/dev/null"), "no sound card", "--list-devices")
+    assert_one_line(room.run("tutti-speaker", "--list-devices", ALSA_CONFIG_PATH="/dev/null"), "no sound card")
 
 
 def test_a_refusal_of_real_time_priority_is_reported(room, server):

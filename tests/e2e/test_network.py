@@ -114,6 +114,19 @@ def test_a_terminal_gets_one_live_line(room, server):
         assert shown().count("\n") <= 3
 
 
+def test_at_a_terminal_a_wrong_card_or_a_removal_ends_the_speaker(room, server):
+    card = room.card()
+    env = environment(card.folder, **card.environment())
+    in_shell = ["sh", "-c", '"$@"; echo "ended with $?"', "sh", BIN / "tutti-speaker", server.url, "--name", "live"]
+    with on_terminal([*in_shell, "--device", "tuba"], env) as shown:
+        wait_for(lambda: "ended with 1" in shown())
+        assert shown().count("\n") == 2 and "tuba" in shown() and "--list-devices" in shown()
+    with on_terminal(in_shell, env) as shown:
+        wait_for(lambda: "joined" in shown())
+        server.ctl("remove", "live")
+        wait_for(lambda: "ended with 0" in shown())
+
+
 def test_only_a_terminal_is_shown_the_host_key(room, server, probe_song):
     assert f"Join:         {server.url}" in server.log and server.key not in server.log
     command = [BIN / "tutti-server", probe_song, "--listen", "127.0.0.1", "--port", "0"]

@@ -73,28 +73,6 @@ def test_volume_mute_and_trim_apply_live_and_outlast_both_programs(room, server,
     check()
 
 
-def test_speakers_play_on_while_the_server_is_dead_and_it_takes_the_position_back(room, server, probe_song, probes):
-    speakers = [join(room, server, name) for name in ("one", "two")]
-    server.ctl("switch", "b")
-    wait_to_hear(room, speakers[1], probes, {4})
-    wait_for(lambda: len(list((room.home("two") / ".cache/tutti/stems").iterdir())) == 9)
-    start_s = room.now_s()
-    server.kill()
-    assert_in_sync(room.listen(speakers, probes, 5))
-
-    server = room.server(probe_song, port=server.port)
-    server.wait_for_log("took the song position back")
-    speakers.append(join(room, server, "three"))
-    assert server.seats() == ["one", "two", "three"]
-    tracks = room.listen(speakers, probes, 2, after_s=1)
-    assert [usual_probes(track) for track in tracks] == [{3}, {4}, {5}]
-    assert_in_sync(tracks)
-    (whole,) = room.recall(speakers[:1], probes, start_s, room.now_s())
-    slips_s = rig.probe.nearest_zero(whole.frames - whole.frames[0] - (whole.times_s - start_s) * rig.RATE) / rig.RATE
-    assert np.nanmax(np.abs(slips_s)) < 0.002 or had_underruns(speakers[0])
-    assert_unbroken(room, speakers[0], start_s, room.now_s())
-
-
 def test_a_frozen_speaker_is_noticed_and_its_seat_refilled_on_a_bar_line(room, server, probes):
     frozen, stays, moves = (join(room, server, name) for name in ("frozen", "stays", "moves"))
     frozen.signal(signal.SIGSTOP)
@@ -151,15 +129,10 @@ def test_two_speakers_from_one_folder_or_one_cloned_card_are_two(room, server, p
     assert server.seats() == ["original", "beside", "clone"]
 
 
-def test_a_damaged_cache_is_fetched_again_and_a_new_song_is_followed(room, probe_song, probes):
+def test_a_new_song_is_followed(room, probe_song, probes):
     other = rig.write_song(room.folder / "library/Other", {"only.wav": probes[5]})
     server = room.server(probe_song, "--library", other.parent)
-    join(room, server, "one").stop()
-    for cached in (room.home("one") / ".cache/tutti/stems").iterdir():
-        cached.write_bytes(cached.read_bytes()[:-1])
     speaker = room.speaker(server.url, "one")
     wait_to_hear(room, speaker, probes, {0})
     server.ctl("song", "other")
     wait_to_hear(room, speaker, probes, {5})
-    server.ctl("remove", "one")
-    assert speaker.process.wait(30) == 0 and "removed" in speaker.log

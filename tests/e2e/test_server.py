@@ -71,14 +71,6 @@ def test_a_bad_message_costs_only_its_sender_the_connection(server, hello, messa
     assert bystander.receive(lambda state: state["speaker"]["volume"] == 12)
 
 
-def test_a_known_token_takes_its_seat_from_a_half_open_connection_at_once(server):
-    old, other = StandIn(server, "board").joined(), StandIn(server, "other").joined()
-    server.ctl("trim", "board", 30)
-    state = StandIn(server, "board", token=old.token).joined().state
-    assert (seat_of(state), state["speaker"]["trim_ms"], seat_of(other.state)) == (1, 30, 2)
-    assert old.receive(lambda message: message["type"] == "challenge") and len(server.speakers()) == 2
-
-
 def test_of_three_clones_the_first_keeps_its_identity(server):
     first = StandIn(server, "first").joined()
     second = StandIn(server, "second", token=first.token).joined()

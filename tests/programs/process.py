@@ -9,6 +9,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("TUTTI_BIN", REPOSITORY / "build/bin")).resolve()
+LONG = bool(os.environ.get("TUTTI_LONG"))
 PATIENCE_S = 30  # only a failing test waits this long
 
 

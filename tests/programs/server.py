@@ -8,18 +8,21 @@ from .process import BIN, PATIENCE_S, Process, environment, wait_for
 
 
 class Server(Process):
-    def __init__(self, home, log_path, arguments, listen, port):
-        self.home = home
+    def __init__(self, home, log_path, arguments, listen, port, machine=None, wrapper=(), variables={}):
+        """On a `machine` of its own it may be given no address to listen on."""
+        assert listen or machine
+        self.home, self.machine = home, machine
         self.env = environment(home)
-        command = [BIN / "tutti-server", *arguments, "--port", str(port), "--listen", listen]
-        super().__init__(command, self.env, log_path)
-        self.host = listen
+        command = [*(machine.wrapper if machine else ()), *wrapper, BIN / "tutti-server", *arguments]
+        command += ["--port", str(port), *(["--listen", listen] if listen else [])]
+        super().__init__(command, {**self.env, **variables}, log_path)
+        self.host = listen = listen or "127.0.0.1"
         self.port = int(self.wait_for_log(r"on port (\d+)")[1])
         self.url = f"http://[{listen}]:{self.port}/" if ":" in listen else f"http://{listen}:{self.port}/"
-        self.key = (home / ".local/state/tutti/server/host-key").read_text().strip()
+        self.key = variables.get("TUTTI_HOST_KEY") or (home / ".local/state/tutti/server/host-key").read_text().strip()
 
     def ctl_command(self, *arguments):
-        return [BIN / "tutti", "ctl", "--server", self.url, *map(str, arguments)]
+        return [*(self.machine.wrapper if self.machine else ()), BIN / "tutti", "ctl", "--server", self.url, *map(str, arguments)]
 
     def try_ctl(self, *arguments):
         command = self.ctl_command(*arguments)
@@ -33,6 +36,8 @@ class Server(Process):
     def request(self, method, path, body=None, headers=None):
         """With no key. Returns the response, with its bytes in `content`."""
         connection = http.client.HTTPConnection(self.host, self.port, timeout=PATIENCE_S)
+        if self.machine:
+            connection.sock = self.machine.connect(self.host, self.port)
         connection.request(method, path, body, headers or {})
         response = connection.getresponse()
         response.content = response.read()

@@ -11,6 +11,8 @@ from .tape import Tape
 
 SPARE_TAPE_S = 5  # for what a speaker has queued beyond the end
 
+CONDITIONS = {"working": b"-", "unplugged": b"u", "hangs once": b"h", "spins once": b"s", "hangs on opening": b"o"}
+
 
 @dataclass(frozen=True)
 class Epoch:
@@ -43,12 +45,25 @@ class VirtualCard:
         self._config_path = self.folder.resolve() / "alsa.conf"
         with open(self._tape_path, "wb") as tape:
             tape.truncate(int((self.seconds + SPARE_TAPE_S) * self.rate) * self.channels * np.float32().itemsize)
-        self._config_path.write_text(
-            f'pcm_type.rigcard.lib "{native_parts().sound_card}"\n'
-            f'pcm.default {{ type rigcard tape "{self._tape_path}" epoch_ns "{self.epoch.wall_ns}"\n'
+        (self.folder / "condition").write_bytes(CONDITIONS["working"])
+        self._config_path.write_text(f'pcm_type.rigcard.lib "{native_parts().sound_card}"\n{self._device("default")}')
+
+    def _device(self, name: str) -> str:
+        return (
+            f'pcm.{name} {{ type rigcard tape "{self._tape_path}" epoch_ns "{self.epoch.wall_ns}"\n'
             f'  rate "{self.rate}" ppm "{self.ppm}" channels "{self.channels}" pointer_step "{self.pointer_step}"\n'
-            '  hint.description "Rig" }\n'
+            f'  condition "{self.folder.resolve() / "condition"}" hint.description "Rig" }}\n'
         )
+
+    def add_device(self, name: str, other: "VirtualCard") -> None:
+        """Puts another card on this one's machine."""
+        with open(self._config_path, "a") as config:
+            config.write(other._device(name))
+
+    def become(self, condition: str) -> None:
+        """One of CONDITIONS, from this moment."""
+        with open(self.folder / "condition", "r+b") as file:
+            file.write(CONDITIONS[condition])
 
     def environment(self, clock_ppm: float | None = None) -> dict[str, str]:
         """Variables to add to a speaker's. With clock_ppm, a preloaded library makes its system clocks that fast.

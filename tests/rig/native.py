@@ -23,10 +23,23 @@ def compile_c(output: Path, *arguments: str) -> Path:
 
 
 @functools.cache
-def native_parts() -> NativeParts:
-    """Built at the first call, which takes about a second, and removed at exit."""
+def build_folder() -> Path:
     folder = Path(tempfile.mkdtemp(prefix="rig-"))
     atexit.register(shutil.rmtree, folder)
+    return folder
+
+
+@functools.cache
+def preloading(source: str) -> dict[str, str]:
+    """The variables that load one of this folder's C files into a program."""
+    library = compile_c(build_folder() / f"{source}.so", "-shared", "-fPIC", source, "-ldl")
+    return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
+
+
+@functools.cache
+def native_parts() -> NativeParts:
+    """Built at the first call, which takes about a second, and removed at exit."""
+    folder = build_folder()
     return NativeParts(
         compile_c(folder / "sound_card.so", "-shared", "-fPIC", "-DPIC", "sound_card.c", "-lasound"),
         compile_c(folder / "preload.so", "-shared", "-fPIC", "host_clock.c", "announce_card.c", "-ldl"),

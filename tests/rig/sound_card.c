@@ -5,6 +5,7 @@
  * microphone would have heard, and when. */
 #include <alsa/asoundlib.h>
 #include <alsa/pcm_external.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -13,6 +14,9 @@
 #include <sys/timerfd.h>
 
 enum { MAX_BUFFER_BYTES = 1 << 20 };
+
+/* The byte in the file `condition`, which a test may change at any time. Any other value is a working card. */
+enum { UNPLUGGED = 'u', HANGS_WHILE_OPEN = 'h', SPINS_WHILE_OPEN = 's', HANGS_ON_OPENING = 'o' };
 
 typedef struct {
     snd_pcm_ioplug_t io;
@@ -25,7 +29,25 @@ typedef struct {
     float *queued;       /* frames written before the stream starts */
     int64_t start_frame; /* card frame of stream frame 0; negative while stopped */
     snd_pcm_uframes_t avail_min;
+    volatile char *condition;
+    bool gone; /* as with a real card, a handle does not come back to life */
 } card;
+
+static void hang(bool spinning) {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
+    for (;;)
+        if (!spinning) pause();
+}
+
+static bool is_gone(card *c) {
+    const char condition = *c->condition;
+    const bool stuck = condition == HANGS_WHILE_OPEN || condition == SPINS_WHILE_OPEN;
+    if (stuck) {
+        *c->condition = 0; /* whoever opens it next finds it well */
+        hang(condition == SPINS_WHILE_OPEN);
+    }
+    return c->gone |= condition == UNPLUGGED || condition == HANGS_ON_OPENING;
+}
 
 /* Raw system calls keep the card out of reach of host_clock.c. */
 static int64_t card_frame_now(const card *c) {
@@ -106,6 +128,7 @@ static int on_stop(snd_pcm_ioplug_t *io) {
 
 static int on_prepare(snd_pcm_ioplug_t *io) {
     card *c = io->private_data;
+    if (is_gone(c)) return -ENODEV;
     c->start_frame = -1;
     if (!c->avail_min) c->avail_min = io->period_size;
     arm_wakeup(c, 0);
@@ -113,7 +136,8 @@ static int on_prepare(snd_pcm_ioplug_t *io) {
 }
 
 static snd_pcm_sframes_t on_pointer(snd_pcm_ioplug_t *io) {
-    const card *c = io->private_data;
+    card *c = io->private_data;
+    if (is_gone(c)) return -ENODEV;
     const int64_t played = frames_played(c);
     if (played > (int64_t)io->appl_ptr)
         return io->state == SND_PCM_STATE_DRAINING ? (snd_pcm_sframes_t)io->appl_ptr : -EPIPE;
@@ -133,6 +157,7 @@ static int on_poll(snd_pcm_ioplug_t *io, struct pollfd *fds, unsigned count, uns
 static int on_close(snd_pcm_ioplug_t *io) {
     card *c = io->private_data;
     munmap(c->tape, (size_t)(c->tape_frames * c->channels) * sizeof *c->tape);
+    munmap((void *)c->condition, 1);
     close(io->poll_fd);
     free(c->queued);
     free(c);
@@ -170,16 +195,30 @@ static int set_limits(card *c, unsigned rate) {
            snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIODS, 2, 1024);
 }
 
+/* NULL while the card is unplugged. With no such file it always works. */
+static char *map_condition(const char *path) {
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    char *condition = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
+    if (file >= 0) close(file);
+    if (*condition == HANGS_ON_OPENING) hang(false);
+    if (*condition != UNPLUGGED) return condition;
+    munmap(condition, 1);
+    return NULL;
+}
+
 SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
     (void)root;
     struct stat tape_stat;
     if (stream != SND_PCM_STREAM_PLAYBACK) return -ENOENT;
+    char *condition = map_condition(setting(conf, "condition"));
+    if (!condition) return -ENODEV;
     const int file = open(setting(conf, "tape"), O_RDWR | O_CLOEXEC);
     if (file < 0 || fstat(file, &tape_stat) < 0) return -ENODEV;
 
     const unsigned rate = (unsigned)atoi(setting(conf, "rate"));
     card *c = calloc(1, sizeof *c);
     c->hz = rate * (1 + atof(setting(conf, "ppm")) * 1e-6);
+    c->condition = condition;
     c->epoch_ns = atoll(setting(conf, "epoch_ns"));
     c->channels = atol(setting(conf, "channels"));
     c->pointer_step = atol(setting(conf, "pointer_step"));

@@ -1,0 +1,168 @@
+"""The server, a speaker or the whole room goes away, and comes back."""
+
+import signal
+import struct
+import time
+
+import pytest
+
+from hearing import assert_in_sync, join, usual_probes
+from judging import (RECOVERY_S, STEMS, assert_back_in_sync, assert_played_on, own_clocks, report, sound_after_s,
+                     wait_for_cache)
+from programs import LONG, wait_for
+
+
+@pytest.mark.parametrize("fault", ["killed", "rebooted"])
+def test_the_music_goes_on_through_the_servers_absence(room, site, probe_song, probes, fault):
+    cable, *boards = site.network(4 if LONG else 3, "wifi")
+    server = cable.server(probe_song)
+    speakers = []
+    for board, ppm in zip(boards, (40, -45, 10)):
+        clocks = own_clocks(room, RIG_CLOCK_PPM=ppm)
+        speakers.append(board.speaker(cable.address, board.name, variables=clocks, ppm=-2 * ppm))
+        server.wait_for_state(board.name, "ready")
+    for board in boards:
+        wait_for_cache(room.home(board.name))
+    time.sleep(30 if LONG else 0)
+    seats, start_s = server.seats(), room.now_s()
+
+    if fault == "rebooted":
+        cable.set_link("down")
+    server.kill()
+    time.sleep(60 if LONG else 4 * (fault == "killed"))
+    new_boot = ["unshare", "--time", f"--monotonic={2 - int(time.monotonic())}"]
+    server = cable.server(probe_song, wrapper=new_boot if fault == "rebooted" else ())
+    if fault == "rebooted":
+        time.sleep(11)  # its network comes up later than a seat's grace ends
+        cable.set_link("up")
+    server.wait_for_log("took the song position back")
+    for name in seats:
+        server.wait_for_state(name, "ready")
+    assert server.seats() == seats
+
+    # A newcomer has only the server's word for where the music is.
+    newcomer_s = room.now_s()
+    assert_back_in_sync(room, cable.speaker("127.0.0.1", "newcomer"), speakers[0], probes, newcomer_s, "newcomer")
+    time.sleep(20 if LONG else 0)
+    assert_played_on(room, speakers, probes, start_s, f"server {fault}")
+
+
+def test_after_a_power_cut_sound_comes_from_the_cache_in_any_boot_order(room, site, probe_song, probes):
+    cable, *boards = site.network(3)
+    server = cable.server(probe_song)
+
+    def boot_speakers(order):
+        return {board.name: board.speaker(cable.address, board.name) for board in order}
+
+    def inodes():
+        return {path: path.stat().st_ino for board in boards for path in (room.home(board.name) / STEMS).iterdir()}
+
+    speakers = {}
+    for board in boards:
+        speakers |= boot_speakers([board])
+        server.wait_for_state(board.name, "ready")
+    for board in boards:
+        wait_for_cache(room.home(board.name))
+    downloads = inodes()
+
+    for first in ("server", "speakers"):
+        cable.set_link("down")
+        for program in (server, *speakers.values()):
+            program.kill()
+        if first == "speakers":
+            speakers = boot_speakers(boards[::-1])
+            time.sleep(20 if LONG else 1)
+        cable.set_link("up")
+        up_s = room.now_s()
+        server = cable.server(probe_song)
+        if first == "server":
+            time.sleep(20 if LONG else 0)  # longer than a seat is kept for a speaker that leaves
+            up_s = room.now_s()
+            speakers = boot_speakers(boards[::-1])
+        waited_s = max(sound_after_s(room, speaker, up_s) for speaker in speakers.values())
+        assert report(f"power cut, {first} first, seconds to sound", waited_s) < RECOVERY_S
+        tracks = room.listen([speakers[board.name] for board in boards], probes, 20 if LONG else 1.5, after_s=0.2)
+        assert [usual_probes(track) for track in tracks] == [{0}, {1}]
+        assert_in_sync(tracks)
+        assert inodes() == downloads
+
+
+def test_a_frozen_speaker_rejoins_in_time(room, probe_song, probes):
+    server = room.server(probe_song)
+    witness, frozen = (join(room, server, name) for name in ("witness", "frozen"))
+    sound_after_s(room, witness, 0)
+    frozen.signal(signal.SIGSTOP)
+    time.sleep(180 if LONG else 7)  # longer than the watchdog's patience
+    thawed_s = room.now_s()
+    frozen.signal(signal.SIGCONT)
+    assert_back_in_sync(room, frozen, witness, probes, thawed_s, "thawed")
+    server.wait_for_state("frozen", "ready")
+    assert "started again" not in frozen.log
+
+
+def test_steps_of_the_wall_clock_do_not_move_the_music(room, probe_song, probes):
+    steps = {side: room.folder / f"{side}-step" for side in ("server", "speaker")}
+    for path in steps.values():
+        path.write_bytes(bytes(8))
+    server = room.server(probe_song, variables=own_clocks(room, RIG_WALL_STEP=steps["server"]))
+    stepped = join(room, server, "stepped", variables=own_clocks(room, RIG_WALL_STEP=steps["speaker"]))
+    speakers = [stepped, join(room, server, "steady")]
+    start_s = sound_after_s(room, speakers[1], 0) + 0.3
+    for side, hours in (("server", 1), ("speaker", -1), ("server", -1), ("speaker", 1)):
+        time.sleep(10 if LONG else 0.6)
+        with open(steps[side], "r+b") as step:
+            step.write(struct.pack("q", hours * 3600 * 10**9))
+    time.sleep(10 if LONG else 0.6)
+    assert_played_on(room, speakers, probes, start_s, "wall clock stepped")
+
+    def last_stamp_s(program):
+        return time.mktime(time.strptime(program.log.splitlines()[-1][:19], "%Y-%m-%d %H:%M:%S"))
+
+    server.ctl("volume", "stepped", 50)
+    stepped.wait_for_log("volume 50")
+    speakers[1].stop()
+    server.wait_for_log("steady has disconnected")
+    assert (last_stamp_s(stepped) - last_stamp_s(server)) / 3600 == pytest.approx(2, abs=0.05)
+
+
+def test_a_rebooted_speaker_takes_its_seat_from_its_half_open_connection(room, site, probe_song, probes):
+    cable, before, after = site.network(3)
+    server = cable.server(probe_song)
+    old = before.speaker(cable.address, "board")
+    server.wait_for_state("board", "ready")
+    witness = cable.speaker("127.0.0.1", "witness")
+    server.wait_for_state("witness", "ready")
+    server.ctl("volume", "board", 70)
+    before.set_link("down")  # for good, so the server never hears that the connection has closed
+    old.kill()
+
+    booted_s = room.now_s()
+    new = after.speaker(cable.address, "board")
+    assert_back_in_sync(room, new, witness, probes, booted_s, "half-open connection")
+    heard = room.listen([new, witness], probes, 1)
+    assert [usual_probes(track) for track in heard] == [{0}, {1}]
+    levels = [track.tape.window(track.times_s[0], 0.7).std() for track in heard]
+    assert levels[0] / levels[1] == pytest.approx(0.49, rel=0.3)
+    assert [(name, status["twin"]) for name, status in server.speakers().items()] == [("board", False), ("witness", False)]
+    assert "disconnected" not in server.log
+
+
+def test_a_dead_ipv6_address_and_a_changed_address(room, site, probe_song, probes):
+    cable, board = site.network(2)
+    board.run("ip", "addr", "add", "2001:db8::2/64", "dev", board.name, "nodad")  # the rig's network drops all IPv6
+    names = "2001:db8::1 stage\n{} stage\n"
+    hosts = board.replace_file("/etc/hosts", names.format(cable.address))
+    board.replace_file("/etc/host.conf", "multi on\n")
+    board.run("sh", "-c", "getent ahosts stage | head -1 | grep -q 2001:db8::1")
+    server = cable.server(probe_song)
+    started_s = room.now_s()
+    speaker = board.speaker("stage", "board")
+    assert report("dead IPv6 first, seconds to sound", sound_after_s(room, speaker, started_s)) < RECOVERY_S
+
+    cable.set_address("10.77.9.1")
+    hosts.write_text(names.format(cable.address))
+    moved_s = room.now_s()
+    wait_for(lambda: speaker.log.count("joined the session") == 2)
+    report("changed address, seconds to reconnect", room.now_s() - moved_s)
+    server.ctl("switch", "b", "--on", "beat")
+    wait_for(lambda: usual_probes(room.listen([speaker], probes, 0.5)[0]) == {3})

@@ -3,6 +3,7 @@ find_program(TUTTI_NODE NAMES node nodejs REQUIRED)
 find_program(TUTTI_NPM npm REQUIRED)
 find_program(TUTTI_WASM_CLANG clang REQUIRED)
 set(TUTTI_WASI_SYSROOT /usr CACHE PATH "Where wasi-libc is installed")
+set(TUTTI_PAGES_FROM "" CACHE PATH "Another build folder whose finished pages to use")
 
 set(pages_build ${PROJECT_BINARY_DIR}/pages)
 file(MAKE_DIRECTORY ${pages_build})
@@ -39,6 +40,10 @@ endfunction()
 
 # Adds every page declared so far to a program.
 function(tutti_embed_pages target)
+  if(TUTTI_PAGES_FROM)
+    target_sources(${target} PRIVATE ${TUTTI_PAGES_FROM}/pages/page_files.c)
+    return()
+  endif()
   set(package ${PROJECT_SOURCE_DIR}/package.json ${PROJECT_SOURCE_DIR}/package-lock.json)
   add_custom_command(OUTPUT ${pages_build}/node_modules/.package-lock.json
     COMMAND ${CMAKE_COMMAND} -E copy ${package} ${pages_build}

@@ -149,7 +149,8 @@ static bool write_within_limit(const char *path, const blob *content, failure *w
     const int64_t size = (int64_t)content->size;
     survey_if_due();
     if (total_bytes + size > limit_bytes) survey(limit_bytes - limit_bytes / SPARE_SHARE - size);
-    if (total_bytes + size > limit_bytes && protected_count) /* or else it is the manifest that tells what is needed */
+    /* One file may go over before anything is protected: it is the manifest that tells what is needed. */
+    if (total_bytes + (protected_count ? size : 0) > limit_bytes)
         return FAIL(why, "this speaker's layers need more than the --cache-limit of %d MB",
                     (int)(limit_bytes / MEGABYTE));
     if (!files_write(path, content->bytes, content->size, FILES_CACHE, why)) {

@@ -29,6 +29,7 @@ static stage staged;
 static json_t *state; /* the latest with a timeline, to read again when a manifest has come */
 static speaker_settings settings;
 static bool connected, reported_ready, reported_shift;
+static bool took_token; /* on this connection; each one is written to the disk */
 
 static bool is_ready(void) {
     return staged.shown_epoch && !songs_are_missing(&staged.shown.music.plan) && loader_is_ready() &&
@@ -124,7 +125,10 @@ static bool offer_state(json_t *message, failure *why) {
 
 static void offer_state_again(void) {
     failure why;
-    if (state && !offer_state(state, &why)) link_drop(why.text);
+    if (!state || offer_state(state, &why)) return;
+    json_decref(state); /* or it would cost the next connection too */
+    state = NULL;
+    link_drop(why.text);
 }
 
 static bool take_state(json_t *message, failure *why) {
@@ -139,7 +143,8 @@ static bool take_state(json_t *message, failure *why) {
         !fields_number(own_part, "steady_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.steady_hz, why))
         return false;
     if (!epoch) return FAIL(why, "its state has no \"epoch\"");
-    if (hash_parse(wire_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
+    if (!took_token && hash_parse(wire_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
+        took_token = true;
         log_line("another speaker has this one's identity, as from a cloned card; this one now has its own");
         identity_replace(own, token);
     }
@@ -166,7 +171,7 @@ static void on_opened(void) {
 }
 
 static void on_closed(void) {
-    connected = reported_ready = reported_shift = false;
+    connected = reported_ready = reported_shift = took_token = false;
     trackside_forget();
     prober_stop();
 }

@@ -31,8 +31,8 @@ def build_folder() -> Path:
 
 @functools.cache
 def preloading(source: str) -> dict[str, str]:
-    """The variables that load one of this folder's C files into a program."""
-    library = compile_c(build_folder() / f"{source}.so", "-shared", "-fPIC", source, "-ldl")
+    """The variables that load a C file, by its path from this folder, into a program."""
+    library = compile_c(build_folder() / f"{Path(source).name}.so", "-shared", "-fPIC", source, "-ldl")
     return {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 

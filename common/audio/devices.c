@@ -1,6 +1,8 @@
 #include "audio/devices.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,12 +18,38 @@ static const struct {
 } WORDS[] = {[DEVICES_OUTPUT] = {"sound card", "output", "tutti-speaker"},
              [DEVICES_INPUT] = {"microphone", "input", "tutti calibrate"}};
 
+enum { MAX_PLUGINS = 64 };
+
+typedef struct {
+    const char *paths[MAX_PLUGINS];
+    int count;
+} plugin_list;
+
 static char last_words[256];
 
 /* PortAudio 19.6 fails an assertion when ALSA's configuration has no device at all. */
 static void on_abort(int number) {
     (void)number;
     _exit(write(STDERR_FILENO, last_words, strlen(last_words)) < 0 ? 2 : 1);
+}
+
+static int note_plugin(struct dl_phdr_info *library, size_t size, void *list) {
+    (void)size;
+    plugin_list *plugins = list;
+    if (strstr(library->dlpi_name, "libasound_module_") && plugins->count < MAX_PLUGINS)
+        plugins->paths[plugins->count++] = library->dlpi_name;
+    return 0;
+}
+
+/* Each scan would load ALSA's plugins anew, and their libraries leak some kilobytes each time: a gigabyte in a day of
+ * waiting for a card. */
+static void keep_plugins_loaded(void) {
+    plugin_list plugins = {0};
+    dl_iterate_phdr(note_plugin, &plugins);
+    for (int i = 0; i < plugins.count; i++) {
+        void *plugin = dlopen(plugins.paths[i], RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        if (plugin) dlclose(plugin);
+    }
 }
 
 bool devices_scan(devices_kind kind, failure *why) {
@@ -31,6 +59,7 @@ bool devices_scan(devices_kind kind, failure *why) {
     signal(SIGABRT, on_abort);
     const PaError error = Pa_Initialize();
     signal(SIGABRT, SIG_DFL);
+    keep_plugins_loaded();
     chatter_hush(false);
     return error == paNoError || FAIL(why, "no %s can be used: %s; " HOW_TO_LIST, WORDS[kind].noun,
                                       Pa_GetErrorText(error), WORDS[kind].command);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "os/text.h"
 
@@ -34,7 +35,17 @@ struct addrinfo *dial_look_up(const address *server, failure *why) {
     return found;
 }
 
+/* libwebsockets 4.1 leaks memory whenever connect() fails at once, which a board with no network would do for months.
+ * Connecting a UDP socket sends nothing. */
+static bool has_route(const struct addrinfo *to) {
+    const int trial = socket(to->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const bool found = trial >= 0 && connect(trial, to->ai_addr, to->ai_addrlen) == 0;
+    if (trial >= 0) close(trial);
+    return found;
+}
+
 struct lws *dial(dial_request request, dial_caller *caller) {
+    if (!has_route(request.numeric)) return NULL;
     char number[NI_MAXHOST] = "";
     getnameinfo(request.numeric->ai_addr, request.numeric->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST);
     char *path = text_format("%s%s", request.server->root, request.path);

@@ -55,7 +55,7 @@ def test_a_server_killed_in_its_writes_has_the_old_state_or_the_new(room, probe_
     server.stop()
     for number in range(2, KILLS + 2):
         with contextlib.suppress(AssertionError, OSError, http.client.HTTPException):  # it may die at any point
-            server = room.server(probe_song, variables=killed_at(1 + number % 10))
+            server = room.server(probe_song, variables=killed_at(1 + 7 * number % 29))
             wait_for(lambda: save(server, number))
         assert_killed(room.programs[-1])
         server = room.server(probe_song)

@@ -28,6 +28,12 @@ def test_systemd_hears_that_it_is_ready_and_alive(room, site, probe_song, progra
         running.signal(signal.SIGKILL)
 
 
+def test_a_speaker_with_no_network_waits_and_leaks_nothing(site):
+    speaker = site.machine().speaker("10.77.0.1", "board")
+    speaker.wait_for_log("cannot reach 10.77.0.1")
+    assert speaker.stop() == 0
+
+
 def with_news(value):
     if isinstance(value, dict):
         return {"from a later version": [1], **{key: with_news(item) for key, item in value.items()}}

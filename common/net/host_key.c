@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "os/files.h"
 #include "os/hash.h"
@@ -15,7 +16,13 @@
 
 enum { MAX_KEY_BYTES = 256 };
 
-char *host_key_folder(const char *chosen) { return chosen ? text_format("%s", chosen) : files_state_folder("server"); }
+char *host_key_folder(const char *chosen) {
+    if (chosen) return text_format("%s", chosen);
+    /* Only root can read this folder, which exists while tutti-server.service runs. The service has then claimed its
+     * state, so a second server cannot come to share it. */
+    const bool service_runs = !getenv("XDG_STATE_HOME") && access("/run/tutti-server", R_OK) == 0;
+    return service_runs ? text_format("/var/lib/tutti/server") : files_state_folder("server");
+}
 
 static char *checked_copy(const char *text, const char *source, failure *why) {
     int length = (int)strlen(text);

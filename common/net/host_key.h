@@ -3,7 +3,8 @@
 
 #include "os/failure.h"
 
-/* The server's state folder: `chosen` or, if that is NULL, the XDG one. For the caller to free. */
+/* The server's state folder: `chosen` or, if that is NULL, the running service's or the XDG one. The caller frees it.
+ */
 char *host_key_folder(const char *chosen);
 
 /* For the caller to free. With `make`, a missing key is made and saved. NULL on failure. */

@@ -1,7 +1,7 @@
 // Loads all that joining needs, so that the tap has only the network to wait for.
-import { Decoder } from './audio/decoder.js';
-import { Core } from './core.js';
+import { Core } from '../../common/web/core.js';
 import { download } from '../../common/web/download.js';
+import { Decoder } from './audio/decoder.js';
 import { Page } from './page.js';
 import { Gate } from './screens/gate.js';
 import { broken, NOT_LOADED, UNSUPPORTED } from './screens/messages.js';

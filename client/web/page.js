@@ -32,7 +32,7 @@ export class Page {
   #race = null;
 
   /**
-   * @param {import('./core.js').Core} core
+   * @param {import('../../common/web/core.js').Core} core
    * @param {import('./audio/decoder.js').Decoder} decoder
    * @param {import('./screens/gate.js').Gate} gate
    */
@@ -82,7 +82,7 @@ export class Page {
     return slept;
   }
 
-  /** @param {import('./core.js').View | null} view */
+  /** @param {import('../../common/web/core.js').View | null} view */
   #gateMessage(view) {
     const { needsTap } = this.#output;
     if (!this.#joined) return welcome(needsTap ? this.#tap : undefined);

@@ -1,8 +1,8 @@
 // The frame round the views: the key, the tabs, the deck and the keyboard.
-import { byId, element, setText } from '../../common/web/dom.js';
 import { setAttribute } from '../../common/web/control/controls.js';
 import { makeGate } from '../../common/web/control/gate.js';
 import { icon } from '../../common/web/control/icons.js';
+import { byId, element, setText } from '../../common/web/dom.js';
 import { makeDeck } from './deck.js';
 import { makeTimeBanner } from './exhibit/time.js';
 import { Room } from './room.js';

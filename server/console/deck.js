@@ -1,5 +1,4 @@
 /** @import { Part, Session } from './types.js' */
-import { element, setText } from '../../common/web/dom.js';
 import {
   button,
   childrenByName,
@@ -11,6 +10,7 @@ import {
 } from '../../common/web/control/controls.js';
 import { fader } from '../../common/web/control/fader.js';
 import { icon } from '../../common/web/control/icons.js';
+import { element, setText } from '../../common/web/dom.js';
 
 const MOST_BARS_DRAWN = 32;
 

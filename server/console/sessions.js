@@ -1,7 +1,7 @@
-import { element } from '../../common/web/dom.js';
 import { call, explain } from '../../common/web/control/api.js';
 import { button, counted, field, form, guardedButton, openDialog } from '../../common/web/control/controls.js';
 import { notify } from '../../common/web/control/notice.js';
+import { element } from '../../common/web/dom.js';
 import { DEFAULT_SESSION } from './room.js';
 
 /** The dialog in which sessions are chosen, created and ended. @param {import('./room.js').Room} room */

@@ -4,11 +4,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { decodeSegment } from '../../common/web/decode.js';
-import { Core, SONG_RATE } from '../../client/web/core.js';
 import { shelve } from '../../client/web/speaker/loader.js';
 import { offerState } from '../../client/web/speaker/offer.js';
 import { Song } from '../../client/web/speaker/song.js';
+import { Core, SONG_RATE } from '../../common/web/core.js';
+import { decodeSegment } from '../../common/web/decode.js';
 import { scratchFolder, startServer, tutti } from './support/server.js';
 
 const STEMS = fileURLToPath(new URL('../../stems', import.meta.url));

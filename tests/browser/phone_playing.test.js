@@ -46,6 +46,8 @@ test('takes no seat until one tap, and then plays its layer in time and follows 
   await server.ctl('identify', '2');
   await until('it chirps', () => hasSignal(room.card.take(askedS, nowS()), 1800));
   await until('it flashes', () => page.evaluate(() => window.flashed));
+  await server.api('PATCH', 'sessions/main', { mode: 'pinned' });
+  await says(page, /not given this phone a layer/);
 });
 
 test('settings act on the sound, reach the server and outlast a reload', async (t) => {

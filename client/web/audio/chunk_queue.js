@@ -27,7 +27,7 @@ export class ChunkQueue {
   underruns = 0;
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {number} bus
    * @param {AudioContext} context
    * @param {AudioNode} destination

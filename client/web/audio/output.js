@@ -1,7 +1,7 @@
 // The AudioContext: starts it, keeps its queues filled, and brings it back after a call, a lock or a freeze.
+import { IS_CHROMIUM, observeOutput, outputLatencyS } from '../../../common/web/timestamps.js';
 import { ChunkQueue, chunkFramesAt } from './chunk_queue.js';
 import { Desk } from './desk.js';
-import { IS_CHROMIUM, observeOutput, outputLatencyS } from './timestamps.js';
 
 const BUS_MUSIC = 0;
 const BUS_SIGNALS = 1;
@@ -26,7 +26,7 @@ export class Output {
 
   /**
    * Tries to start at once, which works where the browser allows autoplay.
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    */
   constructor(core) {
     this.#core = core;

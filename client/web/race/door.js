@@ -20,7 +20,7 @@ export class Door {
   #button = byId('join-race');
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {import('../speaker/follower.js').Follower} follower
    * @param {import('../audio/output.js').Output} output
    */

@@ -4,7 +4,7 @@ import { byId, element, setText } from '../../../common/web/dom.js';
 const MAX_CELLS = 16; // a longer arrangement is one plain strip, as is a song with no tempo
 const STEPS_WITHOUT_TEMPO = 200;
 
-/** @typedef {import('../core.js').View} View */
+/** @typedef {import('../../../common/web/core.js').View} View */
 /** @typedef {import('../speaker/songs.js').Songs} Songs */
 
 /** @param {number} seconds */

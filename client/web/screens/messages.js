@@ -1,5 +1,5 @@
 // What the page says when it is not simply playing, and what the guest can try.
-import { ownLayers } from '../core.js';
+import { ownLayers } from '../../../common/web/core.js';
 
 const SLOW_MS = 5000; // to join; it usually takes under a second
 const BLIP_MS = 1500; // a link that is back within this is not worth a word
@@ -73,7 +73,7 @@ export function joining({ connected, lostAtMs, songs }) {
 
 /**
  * A line over the picture, or none.
- * @type {(follower: Follower, view: import('../core.js').View) => string}
+ * @type {(follower: Follower, view: import('../../../common/web/core.js').View) => string}
  */
 export function notice(follower, view) {
   const { state, connected, lostAtMs, loader, songs } = follower;

@@ -17,7 +17,7 @@ const COARSE_PIXELS = 440; // for a phone that cannot keep up
 const SLOW_FRAME_S = 1 / 40;
 const SLOW_FRAMES = 45; // more than there were quick ones
 
-/** @typedef {import('../core.js').View} View */
+/** @typedef {import('../../../common/web/core.js').View} View */
 
 /** @param {Float32Array} wave */
 function loudness(wave) {

@@ -1,7 +1,7 @@
 // The screen of a phone that has a seat.
 import { layerColour } from '../../../common/web/colours.js';
+import { ownLayers, SONG_RATE } from '../../../common/web/core.js';
 import { byId, element, setText } from '../../../common/web/dom.js';
-import { ownLayers, SONG_RATE } from '../core.js';
 import { Bars } from './bars.js';
 import { notice } from './messages.js';
 import { Picture } from './picture.js';
@@ -9,7 +9,7 @@ import { Picture } from './picture.js';
 const FLASHES = 3;
 const FLASH_S = 0.4; // as the core's chirps are spaced, and under three a second
 
-/** @typedef {import('../core.js').View} View */
+/** @typedef {import('../../../common/web/core.js').View} View */
 
 export class Playing {
   root = byId('playing');
@@ -22,7 +22,7 @@ export class Playing {
   #follower;
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {import('../speaker/follower.js').Follower} follower
    */
   constructor(core, follower) {
@@ -39,9 +39,11 @@ export class Playing {
     setText(byId('own-name'), state.speaker.name);
     setText(byId('song'), song.title);
     setText(byId('notice'), notice(this.#follower, view));
-    setText(byId('download'), loader.progress < 1 ? `Loading ${Math.floor(100 * loader.progress)}%` : '');
+    const own = ownLayers(view);
+    setText(byId('download'), own.length && loader.progress < 1 ? `Loading ${Math.floor(100 * loader.progress)}%` : '');
     const taken = state.session.mode === 'build-up' ? state.session.taken : song.layers.length;
-    this.#showLayers(song.layers, ownLayers(view), taken);
+    byId('waiting').hidden = state.session.mode === 'pinned';
+    this.#showLayers(song.layers, own, taken);
   }
 
   /** What moves. @param {number} nowMs */

@@ -25,7 +25,7 @@ export class Edits {
 
   /**
    * Call it often while the link is up. Returns whether the server's word now counts again.
-   * @param {import('./link.js').Link} link
+   * @param {import('../../../common/web/link.js').Link} link
    */
   update(link) {
     const waitedMs = performance.now() - this.#sentMs;

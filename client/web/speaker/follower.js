@@ -1,10 +1,10 @@
 // Joins a session and follows it: takes the server's messages to the core and the output, and reports back.
+import { Link } from '../../../common/web/link.js';
+import { Prober } from '../../../common/web/prober.js';
 import { Edits } from './edits.js';
 import { Identity } from './identity.js';
-import { Link } from './link.js';
 import { Loader } from './loader.js';
 import { offerState } from './offer.js';
-import { Prober } from './prober.js';
 import { PROTOCOL_VERSION } from './protocol.js';
 import { Songs } from './songs.js';
 
@@ -44,7 +44,7 @@ export class Follower {
   };
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {import('../audio/output.js').Output} output
    * @param {import('../audio/decoder.js').Decoder} decoder
    */

@@ -8,13 +8,13 @@ const FAILURES_WORTH_TELLING = 3;
 const QUIET_START_MS = 1500;
 const AHEAD_REST_MS = 60;
 
-/** @typedef {import('../core.js').SegmentKey} SegmentKey */
+/** @typedef {import('../../../common/web/core.js').SegmentKey} SegmentKey */
 
 /** Frees it now, where the browser can, instead of at the next collection. @param {ArrayBufferLike} buffer */
 const discard = (buffer) => /** @type {{transfer?: (size: number) => void}} */ (buffer).transfer?.(0);
 
 /**
- * @param {import('../core.js').Core} core
+ * @param {import('../../../common/web/core.js').Core} core
  * @param {SegmentKey} key
  * @param {{channels: number, frames: number}} shape
  * @param {Int16Array} samples
@@ -37,7 +37,7 @@ export class Loader {
   #decoder;
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {import('./songs.js').Songs} songs
    * @param {import('../audio/decoder.js').Decoder} decoder
    */

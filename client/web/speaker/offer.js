@@ -1,9 +1,9 @@
-import { MAX_LAYERS } from '../core.js';
+import { MAX_LAYERS } from '../../../common/web/core.js';
 import { SEAT_MODES } from './protocol.js';
 
 /**
  * Hands the core the score in a state message. Returns false, having changed nothing, if the core cannot play it.
- * @param {import('../core.js').Core} core
+ * @param {import('../../../common/web/core.js').Core} core
  * @param {import('./protocol.js').State} state
  * @param {(hash: string) => {shape: number} | null | undefined} findSong
  */

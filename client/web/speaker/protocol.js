@@ -33,7 +33,7 @@ export const SEAT_MODES = ['build-up', 'spread', 'pinned']; // in the order of t
  * @property {number} seat
  * @property {number} sharers
  *
- * @typedef {{joining_hz: number, steady_hz: number}} ProbeRate
+ * @typedef {import('../../../common/web/prober.js').ProbeRate} ProbeRate
  * @typedef {{gain: number, delay_ms: number, high_pass_hz: number}} Route
  * @typedef {{outputs?: Route[], pins?: Record<string, string[]>}} Routing
  * @typedef {{identify?: number, sweep?: number}} Signals

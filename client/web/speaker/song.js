@@ -37,7 +37,7 @@ export class Song {
   #packed;
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {number} id what the core knows it by, from 1
    * @param {string} folder where the server has its files
    * @param {Manifest} manifest untrusted: one that cannot be played throws
@@ -73,7 +73,7 @@ export class Song {
 
   /**
    * Where a segment is and what to keep of it, or null where the stem is silent.
-   * @param {import('../core.js').SegmentKey} key
+   * @param {import('../../../common/web/core.js').SegmentKey} key
    * @returns {{address: string, cut: import('../../../common/web/decode.js').Cut} | null}
    */
   segment({ arrangement, layer, index }) {

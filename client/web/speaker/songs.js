@@ -14,7 +14,7 @@ export class Songs {
   failing = false;
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('../../../common/web/core.js').Core} core
    * @param {() => void} askAgain called when need() may have a new answer
    */
   constructor(core, askAgain) {

@@ -88,5 +88,5 @@ export function follow(path, stream, onEvent) {
 export function explain(error) {
   if (!(error instanceof Refusal)) return 'The server did not answer.';
   const cause = error.message.replace(/^the body: /, '');
-  return `${cause.replace(/^(the|there|too|an?|no|several) /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
+  return `${cause.replace(/^(the|there|too|an?|no|several|mend) /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
 }

@@ -1,6 +1,6 @@
+import { call, explain, Refusal } from '../../../common/web/control/api.js';
 import { element } from '../../../common/web/dom.js';
 import { drawQr } from '../../../common/web/qr.js';
-import { call, explain, Refusal } from '../../../common/web/control/api.js';
 
 /** As a guest would type it. @param {string} url */
 export const shortAddress = (url) => url.replace(/^http:\/\/|\/$/g, '');

@@ -1,6 +1,6 @@
-import { element } from '../../../common/web/dom.js';
 import { call } from '../../../common/web/control/api.js';
 import { button, childrenByName, setAttribute } from '../../../common/web/control/controls.js';
+import { element } from '../../../common/web/dom.js';
 import { shortAddress } from './code.js';
 
 const PATIENCE_MS = 30000;

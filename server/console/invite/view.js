@@ -1,8 +1,8 @@
 /** @import { Session } from '../types.js' */
 import { layerColour } from '../../../common/web/colours.js';
-import { element, setText } from '../../../common/web/dom.js';
 import { button, childrenByName, counted, field, form, panel } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
+import { element, setText } from '../../../common/web/dom.js';
 import { makeCode, shortAddress, wifiText } from './code.js';
 import { makeHelp } from './help.js';
 

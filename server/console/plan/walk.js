@@ -40,10 +40,10 @@ export function makeWalk(room, plan, onStep) {
     );
   }
 
-  /** To the nearest spot that can sound, round the end of the list. @param {1 | -1} direction */
+  /** Round the end of the list, and in a test past those that cannot sound. @param {1 | -1} direction */
   function step(direction) {
     const from = plan.chosen?.ordinal ?? 0;
-    const able = plan.spots.filter(({ entry }) => isPresent(entry));
+    const able = plan.spots.filter(({ entry }) => !path || isPresent(entry));
     if (direction < 0) able.reverse();
     sounding = '';
     plan.choose(able.find(({ ordinal }) => direction * (ordinal - from) > 0) ?? able[0]);
@@ -103,6 +103,7 @@ export function makeWalk(room, plan, onStep) {
     if (path && !chosen) return stop();
     node.hidden = !spots.length;
     node.classList.toggle('on', Boolean(path));
+    startOrStop.disabled = !path && !spots.some(({ entry }) => isPresent(entry));
     setText(startOrStop, path ? 'End the test' : 'Walk through');
     setText(title, chosen ? `${chosen.ordinal} of ${spots.length} · ${chosen.name}` : 'One at a time');
     setText(detail, chosen ? describe(chosen) : 'Hushes all the others');

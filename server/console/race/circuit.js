@@ -2,12 +2,12 @@
 /** @import { Car, Game } from '../../../common/web/race/game.js' */
 /** @import { HostRace } from '../../../common/web/race/types.js' */
 /** @import { Watcher } from './watcher.js' */
+import { watchHold } from '../../../common/web/control/controls.js';
 import { element } from '../../../common/web/dom.js';
 import { Hud } from '../../../common/web/race/hud.js';
 import { disc } from '../../../common/web/race/paint.js';
 import { grown, Picture } from '../../../common/web/race/picture.js';
 import { laneColour } from '../../../common/web/race/words.js';
-import { watchHold } from '../../../common/web/control/controls.js';
 
 /** Far apart, and by position on the keyboard. */
 export const PLAYER_KEYS = { KeyA: 'A', KeyL: 'L', KeyV: 'V', ArrowUp: '↑' };

@@ -1,7 +1,7 @@
 // Who is by the track: the phones in their row, and the native speakers round it.
 /** @import { HostRace, Member } from '../../../common/web/race/types.js' */
-import { element } from '../../../common/web/dom.js';
 import { button, panel, toggle } from '../../../common/web/control/controls.js';
+import { element } from '../../../common/web/dom.js';
 import { speakerLetter } from './circuit.js';
 
 const OFFERED = 6; // of the speakers that are not by the track, which may be thousands

@@ -1,6 +1,6 @@
 /** @import { HostRace } from '../../../common/web/race/types.js' */
-import { element, setText } from '../../../common/web/dom.js';
 import { chooser, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
+import { element, setText } from '../../../common/web/dom.js';
 import { PLAYER_KEYS } from './circuit.js';
 
 /** @param {number[]} values */

@@ -1,10 +1,10 @@
 /** @import { Car } from '../../../common/web/race/game.js' */
 /** @import { HostRace } from '../../../common/web/race/types.js' */
-import { element, setText } from '../../../common/web/dom.js';
-import { leaderboardTable, podium, resultsTable } from '../../../common/web/race/results.js';
 import { button, counted, guardedButton, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
 import { notify } from '../../../common/web/control/notice.js';
+import { element, setText } from '../../../common/web/dom.js';
+import { leaderboardTable, podium, resultsTable } from '../../../common/web/race/results.js';
 import { makeCircuit } from './circuit.js';
 import { makeLineup } from './lineup.js';
 import { makeSettings } from './settings.js';

@@ -1,13 +1,13 @@
 // The console's own WebSocket to a race: its clock, its news and its sound.
 /** @import { HostRace } from '../../../common/web/race/types.js' */
-import { observeOutput } from '../../../client/web/audio/timestamps.js';
-import { Core } from '../../../client/web/core.js';
+import { call } from '../../../common/web/control/api.js';
+import { Core } from '../../../common/web/core.js';
 import { download } from '../../../common/web/download.js';
-import { Link } from '../../../client/web/speaker/link.js';
-import { Prober } from '../../../client/web/speaker/prober.js';
+import { Link } from '../../../common/web/link.js';
+import { Prober } from '../../../common/web/prober.js';
 import { Engines } from '../../../common/web/race/engines.js';
 import { Game } from '../../../common/web/race/game.js';
-import { call } from '../../../common/web/control/api.js';
+import { observeOutput } from '../../../common/web/timestamps.js';
 
 const PROBE_RATE = { joining_hz: 100, steady_hz: 8 };
 

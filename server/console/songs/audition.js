@@ -1,8 +1,8 @@
 // Plays, on this device alone, what the server's mixer gives for one seat.
-import { element, setText } from '../../../common/web/dom.js';
 import { explain, send } from '../../../common/web/control/api.js';
 import { button, chooser, field, panel } from '../../../common/web/control/controls.js';
 import { notify } from '../../../common/web/control/notice.js';
+import { element, setText } from '../../../common/web/dom.js';
 
 const MAX_SPEAKERS = 1000;
 

@@ -1,8 +1,8 @@
 /** @import { ImportStatus } from './types.js' */
 // Uploads and edits, each followed through its import, and the meter that shows them.
-import { element, setText } from '../../../common/web/dom.js';
 import { call, explain, Refusal, send } from '../../../common/web/control/api.js';
 import { button, clockTime } from '../../../common/web/control/controls.js';
+import { element, setText } from '../../../common/web/dom.js';
 
 const PIECE_BYTES = 1_000_000; // what nginx lets through unless told otherwise
 const POLL_MS = 250;

@@ -1,9 +1,9 @@
 /** @import { Draft, Row } from './draft.js' */
 // The song as waveforms, layers by arrangements, with the controls that rename, order and group its layers.
 import { layerColour } from '../../../common/web/colours.js';
-import { element } from '../../../common/web/dom.js';
 import { button, clockTime, counted, panel, setAttribute } from '../../../common/web/control/controls.js';
 import { drawing, icon } from '../../../common/web/control/icons.js';
+import { element } from '../../../common/web/dom.js';
 import { outlines } from './waveforms.js';
 
 /** @param {import('./types.js').SongReport['arrangements'][number]} arrangement */

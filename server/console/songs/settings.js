@@ -1,8 +1,8 @@
 /** @import { Draft } from './draft.js' */
 // A song's title, tempo and sections, and the importer's notes on it.
-import { element } from '../../../common/web/dom.js';
 import { button, field, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
+import { element } from '../../../common/web/dom.js';
 
 const USUAL_BARS = 8;
 // Other files were skipped for not being audio, or are a stream within a file, and cannot be asked for.

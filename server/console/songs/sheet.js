@@ -1,8 +1,8 @@
 // Everything about one song.
-import { element } from '../../../common/web/dom.js';
 import { explain } from '../../../common/web/control/api.js';
 import { button, counted, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
 import { notify } from '../../../common/web/control/notice.js';
+import { element } from '../../../common/web/dom.js';
 import { makeAudition } from './audition.js';
 import { Draft } from './draft.js';
 import { makeGrid } from './grid.js';

@@ -1,4 +1,3 @@
-import { element } from '../../../common/web/dom.js';
 import { call, explain } from '../../../common/web/control/api.js';
 import {
   button,
@@ -9,6 +8,7 @@ import {
   setAttribute,
 } from '../../../common/web/control/controls.js';
 import { notify } from '../../../common/web/control/notice.js';
+import { element } from '../../../common/web/dom.js';
 import { makeChanges } from './changes.js';
 import { droppedFrom, pickedFrom } from './picked.js';
 import { makeSheet } from './sheet.js';

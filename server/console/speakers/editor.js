@@ -1,7 +1,7 @@
-import { element } from '../../../common/web/dom.js';
 import { button, field, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
 import { fader } from '../../../common/web/control/fader.js';
 import { icon } from '../../../common/web/control/icons.js';
+import { element } from '../../../common/web/dom.js';
 
 /**
  * The dialog for one speaker. It sends only what the host has changed, since the guest may be changing things too.

@@ -1,8 +1,8 @@
 /** @import { Speaker } from '../types.js' */
 import { layerColour } from '../../../common/web/colours.js';
-import { element, setText } from '../../../common/web/dom.js';
 import { button, setAttribute, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { drawing, icon } from '../../../common/web/control/icons.js';
+import { element, setText } from '../../../common/web/dom.js';
 import { openEditor } from './editor.js';
 
 // Every plot has the same logarithmic scale, so that rows can be compared at a glance.

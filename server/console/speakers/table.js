@@ -1,6 +1,6 @@
 /** @import { Speaker } from '../types.js' */
-import { element } from '../../../common/web/dom.js';
 import { setAttribute, watchHold } from '../../../common/web/control/controls.js';
+import { element } from '../../../common/web/dom.js';
 import { makeRow } from './row.js';
 
 const COLUMNS = ['Seat', 'Name', 'Layers', 'State', 'Round trip', 'Sync error', 'Underruns', 'Actions'];

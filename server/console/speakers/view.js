@@ -1,7 +1,7 @@
 /** @import { Speaker } from '../types.js' */
-import { element, setText } from '../../../common/web/dom.js';
 import { chooser, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
+import { element, setText } from '../../../common/web/dom.js';
 import { formatMicroseconds, readiness } from './row.js';
 import { makeTable } from './table.js';
 

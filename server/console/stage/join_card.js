@@ -1,5 +1,5 @@
-import { element, setText } from '../../../common/web/dom.js';
 import { panel } from '../../../common/web/control/controls.js';
+import { element, setText } from '../../../common/web/dom.js';
 import { makeCode, shortAddress } from '../invite/code.js';
 
 /** The join code, for a guest who is standing by the host. @returns {import('../types.js').Part} */

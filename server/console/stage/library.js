@@ -1,5 +1,5 @@
-import { element, setText } from '../../../common/web/dom.js';
 import { button, childrenByName, counted, panel, setAttribute } from '../../../common/web/control/controls.js';
+import { element, setText } from '../../../common/web/dom.js';
 
 /**
  * @param {import('../room.js').Room} room

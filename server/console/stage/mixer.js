@@ -1,7 +1,7 @@
 import { layerColour } from '../../../common/web/colours.js';
-import { element, setText } from '../../../common/web/dom.js';
 import { childrenByName, chooser, counted, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { fader } from '../../../common/web/control/fader.js';
+import { element, setText } from '../../../common/web/dom.js';
 
 /** @type {Record<string, string>} */
 const MODE_MEANINGS = {

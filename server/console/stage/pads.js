@@ -1,4 +1,3 @@
-import { element, setText } from '../../../common/web/dom.js';
 import {
   button,
   childrenByName,
@@ -7,6 +6,7 @@ import {
   setAttribute,
   setPressed,
 } from '../../../common/web/control/controls.js';
+import { element, setText } from '../../../common/web/dom.js';
 
 const PAD_KEYS = [...'1234567890'];
 const SWITCH_POINTS = { beat: 'Beat', bar: 'Bar', phrase: 'Phrase' };

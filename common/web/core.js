@@ -1,4 +1,4 @@
-// The WebAssembly core. Its functions are documented where shim/ exports them.
+// The WebAssembly core. Its functions are documented where client/web/shim exports them.
 
 const HEALTH = /** @type {const} */ ([
   'solved', 'unsure', 'slowRoundTripMs', 'bestOffsetUs', 'bestRoundTripUs', 'offsetUs', 'driftPpm', 'uncertaintyUs',

@@ -4,6 +4,8 @@ const PROBE_BYTES = 16;
 const DEAD_MS = 4000;
 const DEAD_PROBES = 16; // two bursts, so that a page whose timers stood still does not blame the socket
 
+/** @typedef {{joining_hz: number, steady_hz: number}} ProbeRate */
+
 export class Prober {
   #timer = 0;
   #unanswered = 0;
@@ -12,7 +14,7 @@ export class Prober {
   #link;
 
   /**
-   * @param {import('../core.js').Core} core
+   * @param {import('./core.js').Core} core
    * @param {import('./link.js').Link} link
    */
   constructor(core, link) {
@@ -35,7 +37,7 @@ export class Prober {
     this.#timer = setTimeout(() => this.#probe(), waitMs);
   }
 
-  /** @param {{epoch: number, speaker: import('./protocol.js').ProbeRate}} state */
+  /** @param {{epoch: number, speaker: ProbeRate}} state */
   follow({ epoch, speaker }) {
     this.#core.call.clock_follow(epoch, speaker.joining_hz, speaker.steady_hz, performance.now());
     if (this.#timer) return;

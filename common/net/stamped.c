@@ -19,7 +19,11 @@ static void turn_on(int descriptor, int level, int option) {
 }
 
 bool stamped_open(stamped_socket *self, int family) {
-    *self = (stamped_socket){socket(family, SOCK_DGRAM | SOCK_CLOEXEC, 0), read_clocks()};
+    return stamped_adopt(self, socket(family, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+}
+
+bool stamped_adopt(stamped_socket *self, int descriptor) {
+    *self = (stamped_socket){descriptor, read_clocks()};
     if (self->descriptor < 0) return false;
     turn_on(self->descriptor, SOL_SOCKET, SO_TIMESTAMPNS);
     return true;
@@ -31,8 +35,11 @@ void stamped_note_routes(const stamped_socket *self, int family) {
 }
 
 bool stamped_receive(stamped_socket *self, stamped_datagram *datagram, int flags) {
+    return stamped_receive_into(self, datagram, (struct iovec){datagram->bytes, sizeof datagram->bytes}, flags);
+}
+
+bool stamped_receive_into(stamped_socket *self, stamped_datagram *datagram, struct iovec content, int flags) {
     _Alignas(struct cmsghdr) char control[2 * sizeof datagram->route];
-    struct iovec content = {datagram->bytes, sizeof datagram->bytes};
     struct msghdr message = {.msg_name = &datagram->sender,
                              .msg_namelen = sizeof datagram->sender,
                              .msg_iov = &content,

@@ -25,10 +25,16 @@ typedef struct {
 /* A blocking socket. False, with errno set, on failure. */
 bool stamped_open(stamped_socket *self, int family);
 
+/* Likewise for a socket of any kind. On TCP, a read has the time of its last packet. False if `descriptor` is -1. */
+bool stamped_adopt(stamped_socket *self, int descriptor);
+
 /* Has stamped_reply() answer from the address that was asked, on a machine with several. */
 void stamped_note_routes(const stamped_socket *self, int family);
 
 /* False if there is none. `flags` are those of recvmsg(). */
 bool stamped_receive(stamped_socket *self, stamped_datagram *datagram, int flags);
+
+/* Likewise, with the bytes going to `content`. */
+bool stamped_receive_into(stamped_socket *self, stamped_datagram *datagram, struct iovec content, int flags);
 
 void stamped_reply(const stamped_socket *self, stamped_datagram *datagram);

@@ -1,4 +1,4 @@
-foreach(name test_clock test_player test_resampler test_routing test_seats test_timeline)
+foreach(name test_clock test_player test_properties test_resampler test_routing test_seats test_timeline)
   tutti_unit_test(${name} test_support)
 endforeach()
 tutti_unit_test(test_wire test_support tutti_net)

@@ -1,5 +1,6 @@
 #include "server/exhibit/hours.h"
 #include "tests/support/check.h"
+#include "tests/support/random.h"
 
 static bool is_open(const char *text, const char *when) {
     json_t *hours = json_loads(text, 0, NULL);
@@ -59,11 +60,56 @@ static void what_could_be_misread_is_refused(void **state) {
     }
 }
 
+enum { DAY_MINUTES = 24 * 60, FIRST_DAY = 21150, DAYS = 140 }; /* over New Year and a leap day */
+
+static void write_day(char text[32], int day, int kind) {
+    const time_t start = (time_t)day * DAY_MINUTES * 60;
+    strftime(text, 32, kind == 1 ? "%A" : kind == 2 ? "%m-%d" : "%F", gmtime(&start));
+}
+
+/* Rules of each kind are painted on a calendar, the weakest first, and the calendar is then compared. */
+static void random_hours_agree_with_a_calendar(void **state) {
+    (void)state;
+    int open_count = 0, overnight_count = 0;
+    for (unsigned seed = 0; seed < 60; seed++) {
+        random_source dice = random_from_seed(seed);
+        int from[DAYS] = {0}, to[DAYS] = {0};
+        json_t *hours = json_object();
+        for (int kind = random_below(&dice, 2); kind < 4; kind++) {
+            const int first = random_below(&dice, DAYS), length = random_below(&dice, kind == 1 ? 7 : 60);
+            const int opens = random_below(&dice, DAY_MINUTES), closes = opens + 1 + random_below(&dice, 12 * 60);
+            for (int day = 0; day < DAYS; day++) {
+                const int since = kind == 1 ? (day + 7 * DAYS - first) % 7 : day - first;
+                if (!kind || (since >= 0 && since <= length)) from[day] = opens, to[day] = closes;
+            }
+            char ends[2][32], days[80];
+            for (int i = 0; i < 2; i++) write_day(ends[i], FIRST_DAY + first + i * length, kind);
+            snprintf(days, sizeof days, "%s to %s", ends[0], ends[1]);
+            json_t *times = json_sprintf("%d:%02d-%d:%02d", opens / 60, opens % 60, closes / 60 % 24, closes % 60);
+            assert_true(hours_check(kind ? days : "every_day", times, &(failure){""}));
+            json_object_set_new(hours, kind ? days : "every_day", times);
+        }
+        for (int day = 1; day < DAYS; day++) {
+            const int edges[] = {from[day], to[day], to[day - 1], random_below(&dice, DAY_MINUTES)};
+            const int minute = (edges[random_below(&dice, 4)] + DAY_MINUTES - random_below(&dice, 2)) % DAY_MINUTES;
+            const bool overnight = minute + DAY_MINUTES < to[day - 1];
+            const bool open = overnight || (minute >= from[day] && minute < to[day]);
+            const time_t moment = ((time_t)(FIRST_DAY + day) * DAY_MINUTES + minute) * 60;
+            if (hours_are_open(hours, gmtime(&moment)) != open) fail_msg("seed %u, day %d", seed, day);
+            open_count += open;
+            overnight_count += overnight;
+        }
+        json_decref(hours);
+    }
+    assert_true(open_count > 2000 && overnight_count > 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_most_particular_day_wins_in_any_order),
         cmocka_unit_test(a_late_night_runs_into_a_day_that_is_closed),
         cmocka_unit_test(what_could_be_misread_is_refused),
+        cmocka_unit_test(random_hours_agree_with_a_calendar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,9 +69,12 @@ static int add_span(const score *music, const shelf *held, const score_span *spa
     return channels;
 }
 
-static void fade_after_start(const timeline_entry *entry, frame_range block, int channels, float *const out[2]) {
+/* The stop before it, however close, is left to finish its own fall. */
+static void fade_after_start(const timeline_entry *entry, int64_t stop_frame, frame_range block, int channels,
+                             float *const out[2]) {
     const int64_t full_frame = entry->start_frame + entry->fade_frames;
-    const frame_range fading = overlap(block, (frame_range){entry->start_frame - SONG_JOIN_FRAMES, full_frame});
+    const frame_range fading = overlap(overlap(block, (frame_range){stop_frame, full_frame}),
+                                       (frame_range){entry->start_frame - SONG_JOIN_FRAMES, full_frame});
     for (int c = 0; c < channels; c++)
         for (int64_t frame = fading.from; frame < fading.to; frame++)
             out[c][frame - block.from] *= fade_ending_at(full_frame, entry->fade_frames, frame);
@@ -105,10 +108,13 @@ int mixer_render(const score *music, const shelf *held, int output, int64_t from
     memset(out[0], 0, count * sizeof *out[0]);
     int channels = add_spans(music, held, output, score_span_at, block, 0, out);
     channels = add_spans(music, held, output, score_tail_at, block, channels, out);
+    int64_t stop_frame = INT64_MIN;
     for (int i = 0; i < music->plan.count; i++) {
         const timeline_entry *entry = &music->plan.entries[i];
-        if (entry->playing && entry->fade_frames) fade_after_start(entry, block, channels, out);
-        if (!entry->playing && i && entry[-1].playing) fade_before_stop(entry, block, channels, out);
+        if (entry->playing && entry->fade_frames) fade_after_start(entry, stop_frame, block, channels, out);
+        if (entry->playing || !i || !entry[-1].playing) continue;
+        fade_before_stop(entry, block, channels, out);
+        stop_frame = entry->start_frame;
     }
     const bool signalled = signals_add(music, from_frame, count, channels == 2 ? 2 : 1, out);
     return channels ? channels : signalled;

@@ -16,5 +16,8 @@ bool split_channels(draft *work, const track *whole, const char *base, split_pie
 /* One piece for each audio stream of an MP4, through ffmpeg. */
 bool split_mp4(draft *work, const track *whole, const char *base, split_pieces *pieces, failure *why);
 
+/* A stem file names its stems in JSON, in a box that ffmpeg does not show. NULL if there is none. */
+json_t *split_read_stem_box(const char *path);
+
 /* For the caller to free. */
 char *split_piece_path(const char *base, int index);

@@ -39,8 +39,7 @@ static bool enter_box(FILE *file, const char *type, uint64_t *size) {
     return false;
 }
 
-/* A stem file names its stems in JSON, in a box that ffmpeg does not show. NULL if there is none. */
-static json_t *read_stem_box(const char *path) {
+json_t *split_read_stem_box(const char *path) {
     FILE *file = fopen(path, "re");
     if (!file) return NULL;
     uint64_t size = INT64_MAX;
@@ -113,7 +112,7 @@ static char *stream_name(const json_t *stem, const json_t *stream) {
 
 bool split_mp4(draft *work, const track *whole, const char *base, split_pieces *pieces, failure *why) {
     char *input = text_format("file:%s", whole->path);
-    json_t *report = probe(work, whole, input, base, why), *description = read_stem_box(whole->path);
+    json_t *report = probe(work, whole, input, base, why), *description = split_read_stem_box(whole->path);
     const json_t *streams = json_object_get(report, "streams"), *stems = json_object_get(description, "stems");
     const int count = (int)json_array_size(streams);
     bool ok = report && (count || FAIL(why, "%s: holds no audio", whole->label)) &&

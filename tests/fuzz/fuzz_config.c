@@ -1,0 +1,45 @@
+/* An exhibit's config file: read, laid out again, and asked for its hours and layers. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "server/exhibit/config.h"
+#include "server/exhibit/hours.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/playing.h"
+
+/* The console's edits are saved this way, so what is printed must be the same config. */
+static void require_round_trip(const config *read) {
+    failure why = {""};
+    char *printed = config_print(read->root);
+    config *again = config_parse(printed, strlen(printed), 0, &why);
+    if (!again) fuzz_fail(why.text, __FILE__, __LINE__);
+    REQUIRE(again->session_count == read->session_count);
+    config_free(again);
+    free(printed);
+}
+
+static void use_speaker(const config_speaker *listed) {
+    json_t *outputs = json_array(), *own_part = json_pack("{so}", "outputs", outputs);
+    for (const config_output *output = listed->outputs; output < listed->outputs + listed->output_count; output++) {
+        config_layers(output->layers, playing_song(true));
+        json_array_append_new(outputs, wire_output(output->route));
+    }
+    static routing routes;
+    REQUIRE(wire_read_routing(own_part, &routes, &(failure){""}));
+    json_decref(own_part);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    char *text = fuzz_take_text(&(fuzz_input){bytes, size}, 0);
+    failure why = {""};
+    config *read = config_parse(text ? text : "", text ? strlen(text) : 0, 0, &why);
+    if (fuzz_explained(read, &why)) require_round_trip(read);
+    for (int i = 0; read && i < read->session_count; i++) {
+        const config_session *session = &read->sessions[i];
+        if (session->hours) hours_are_open(session->hours, &(struct tm){.tm_year = 127, .tm_mday = 1, .tm_hour = 12});
+        for (int k = 0; k < session->speaker_count; k++) use_speaker(&session->speakers[k]);
+    }
+    config_free(read);
+    free(text);
+    return 0;
+}

@@ -1,0 +1,64 @@
+/* A packed song.json or an effects.json, and then playing by it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/dsp/cues.h"
+#include "song/effects.h"
+#include "song/importer/manifest.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/playing.h"
+
+static song *packed;
+
+static const song *find_song(uint64_t shape_id) { return shape_id == packed->shape.id ? packed : NULL; }
+
+static void require_round_trip(void) {
+    const blob written = manifest_write(packed);
+    song *again = song_parse(written.bytes, written.size, &(failure){""});
+    REQUIRE(again && again->shape.beat_frames == packed->shape.beat_frames);
+    song_free(again);
+    free(written.bytes);
+}
+
+/* Across the end of the first pass and of its tail, and a year later. */
+static void play_song(void) {
+    const song_shape *shape = &packed->shape;
+    const int arrangement = shape->order_count ? shape->order[0] : shape->arrangement_count - 1;
+    score music = {.seats = {1, {{.mode = SEATS_SPREAD, .seat = 1}}}, .layer_gains = {1, 1, 1}, .clicks = true};
+    music.plan = (timeline){
+        1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = shape->order_count ? 0 : -1}}};
+    stage_offer(playing_start(find_song), PLAYING_EPOCH, &music, 0);
+    const int64_t end = shape->arrangements[arrangement].frames;
+    const int64_t frames[] = {end, end + shape->tail_frames[arrangement], INT64_C(365) * 86400 * SONG_RATE};
+    for (size_t i = 0; i < sizeof frames / sizeof *frames; i++)
+        playing_play(playing_clock_at(frames[i] - PLAYING_FRAMES / 2), 0);
+}
+
+static void play_effects(const effects_index *index) {
+    static cue_player effects;
+    sound_bank *bank = playing_new_bank(index->frames);
+    memcpy(bank->regions, index->regions, sizeof bank->regions);
+    cue_sheet sheet = {.listener_count = 1, .cues = {{1, SOUND_ACCELERATION, 0, SONG_RATE, 1, {{1, 1}}}}};
+    /* Each sprite is at its end. */
+    for (int name = SOUND_COUNTDOWN; name < SOUND_COUNT; name++)
+        sheet.cues[++sheet.cue_count] = (cue){name, (sound_name)name, 1 - index->regions[name].frames, 1, 1, {{1, 1}}};
+    sheet.cue_count++;
+    REQUIRE(cue_player_init(&effects, bank, SONG_RATE) && cue_player_follow(&effects, &sheet, 0, 0));
+    playing_mix(&effects.scape, 0);
+    free(bank);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    failure why = {""};
+    effects_index index;
+    packed = song_parse((const char *)bytes, size, &why);
+    if (fuzz_explained(packed, &why)) {
+        REQUIRE(song_shape_is_valid(&packed->shape)); /* as a phone checks it */
+        require_round_trip();
+        play_song();
+    } else if (fuzz_explained(effects_parse_index((const char *)bytes, size, &index, &why), &why)) {
+        play_effects(&index);
+    }
+    song_free(packed);
+    return 0;
+}

@@ -1,0 +1,171 @@
+/* The whole server, in this process, on a loopback port of its own. A line's first character says what the rest is:
+ *
+ *   S       state.json, if it is the first line       0 to 2  a text message on that WebSocket
+ *   A       METHOD PATH BODY, with the host key       a to c  a binary one
+ *   R       the bytes of an HTTP request              O       an OSC packet
+ *
+ * In a line, ~ stands for a zero byte, ^ for CR LF, and $ for the song's id. */
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define main server_main
+int main(int argc, char **argv);
+#include "server/main.c" // NOLINT(bugprone-suspicious-include): its start() is private
+#undef main
+
+#include "os/memory.h"
+#include "os/text.h"
+#include "server/exhibit/config_file.h"
+#include "server/exhibit/hooks.h"
+#include "server/exhibit/osc.h"
+#include "server/saved_state.h"
+#include "tests/fuzz/fuzz.h"
+
+#define KEY "the-host-key-of-this-test"
+#define SILENT_STEM "{\"channels\":1,\"segments\":[null]}"
+#define PACKED_BAR "{\"frames\":96000,\"segment_frames\":96000,\"stems\":[" SILENT_STEM "," SILENT_STEM "]}"
+
+enum { SOCKETS = 3, MAX_LINES = 24, TURNS = 4 };
+
+static const char MANIFEST[] =
+    "{\"title\":\"t\",\"bpm\":120,\"metre\":\"4/4\",\"layers\":[{\"name\":\"x\"},{\"name\":\"y\"}],"
+    "\"arrangements\":[{\"name\":\"a\",\"bars\":1},{\"name\":\"b\",\"bars\":1}],\"race\":{\"race\":\"b\"},"
+    "\"packed\":{\"gain_db\":0,\"guard_frames\":240,\"arrangements\":[" PACKED_BAR "," PACKED_BAR "]}}";
+
+static server_options settings;
+static int sockets[SOCKETS]; /* 0 while closed */
+
+/* The linker sends calls here, so that no input opens a port or runs a program. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void __wrap_osc_configure(const config_osc *chosen, const char *listen) { (void)chosen, (void)listen; }
+void __wrap_hooks_run(hook_event event, json_t *variables) { (void)event, json_decref(variables); }
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void start_once(void) {
+    static char *song_folder;
+    if (song_folder) return;
+    const char *home = fuzz_fresh_folder();
+    song_folder = text_format("%s/song", home);
+    fuzz_write_file("song/" SONG_FILE, MANIFEST, strlen(MANIFEST));
+    setenv("TUTTI_HOST_KEY", KEY, 1);
+    settings = (server_options){.songs = &song_folder, .song_count = 1, .listen = "127.0.0.1"};
+    failure why;
+    wall_time_init();
+    if (!start(&settings, &why)) fuzz_fail(why.text, __FILE__, __LINE__);
+    store_pause();
+}
+
+static void take_turns(void) {
+    static char answer[1 << 16];
+    for (int turn = 0; turn < TURNS; turn++) uv_run(uv_default_loop(), UV_RUN_NOWAIT);
+    for (int i = 0; i < SOCKETS; i++)
+        while (sockets[i] && recv(sockets[i], answer, sizeof answer, MSG_DONTWAIT) > 0) continue;
+}
+
+static void deliver(int descriptor, const void *bytes, size_t size) {
+    send(descriptor, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT);
+    take_turns();
+}
+
+static int open_with(const char *bytes, size_t size) {
+    const struct sockaddr_in to = {AF_INET, htons((uint16_t)settings.port), {htonl(INADDR_LOOPBACK)}, {0}};
+    const int descriptor = socket(AF_INET, SOCK_STREAM, 0);
+    /* Closing leaves no port waiting. */
+    setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    REQUIRE(connect(descriptor, (const struct sockaddr *)&to, sizeof to) == 0);
+    deliver(descriptor, bytes, size);
+    return descriptor;
+}
+
+static void send_frame(int index, bool is_binary, const char *bytes, size_t size) {
+    static const char UPGRADE[] = "GET /ws HTTP/1.1\r\nHost: t\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+                                  "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+    if (!sockets[index]) sockets[index] = open_with(UPGRADE, strlen(UPGRADE));
+    const uint8_t header[] = {0x81 + is_binary, 0xfe, (uint8_t)(size >> 8), (uint8_t)size, 0, 0, 0, 0};
+    send(sockets[index], header, sizeof header, MSG_NOSIGNAL | MSG_DONTWAIT | MSG_MORE);
+    deliver(sockets[index], bytes, size);
+}
+
+/* From an address of its own, so that wrong keys in other lines do not lock it out. */
+static void call_api(char *line) {
+    const char *method = strsep(&line, " "), *path = strsep(&line, " "), *body = line ? line : "";
+    char *request = text_format("%s %s HTTP/1.1\r\nHost: t\r\nX-Forwarded-For: host\r\nAuthorization: Bearer " KEY
+                                "\r\nContent-Length: %zu\r\n\r\n%s",
+                                method, path ? path : "/", strlen(body), body);
+    close(open_with(request, strlen(request)));
+    free(request);
+}
+
+static void ignore_reply(void *bytes, size_t size, void *context) { (void)bytes, (void)size, (void)context; }
+
+static void send_osc(const char *bytes, size_t size) {
+    char *packet = fuzz_take_bytes(&(fuzz_input){(const uint8_t *)bytes, size}, &size);
+    osc_take(packet, size, ignore_reply, NULL);
+    free(packet);
+}
+
+static blob expand(const char *line) {
+    blob expanded = {0};
+    FILE *out = memory_checked(open_memstream(&expanded.bytes, &expanded.size));
+    for (; *line; line++)
+        if (*line == '$' || *line == '^')
+            fputs(*line == '$' ? library_at(0)->packed->id.text : "\r\n", out);
+        else
+            fputc(*line == '~' ? 0 : *line, out);
+    fclose(out);
+    return expanded;
+}
+
+static bool restore(json_t *state) {
+    failure why = {""};
+    json_object_set_new(state, "first_song", json_string(library_key_of(library_at(0)->packed)->text));
+    const bool ok = state && fuzz_explained(saved_state_restore(state, &why), &why);
+    json_decref(state);
+    return ok;
+}
+
+static void forget_sessions(void) {
+    while (session_count()) session_free(session_at(0));
+    speaker_free_all();
+}
+
+static void take_line(char kind, blob line) {
+    if (kind >= '0' && kind < '0' + SOCKETS) send_frame(kind - '0', false, line.bytes, line.size);
+    if (kind >= 'a' && kind < 'a' + SOCKETS) send_frame(kind - 'a', true, line.bytes, line.size);
+    if (kind == 'A') call_api(line.bytes);
+    if (kind == 'R') close(open_with(line.bytes, line.size));
+    if (kind == 'O') send_osc(line.bytes, line.size);
+    on_tick(NULL);
+}
+
+/* Whatever has happened, the server must be able to start again from what it saves. */
+static void end_input(void) {
+    for (int i = 0; i < SOCKETS; i++)
+        if (sockets[i]) close(sockets[i]), sockets[i] = 0;
+    take_turns();
+    json_t *saved = saved_state_describe();
+    forget_sessions();
+    REQUIRE(saved && restore(saved));
+    if (json_object_size(config_file_current()->root) > 1)
+        REQUIRE(config_file_edit(json_pack("{si}", "version", CONFIG_VERSION), 0, &(failure){""}));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    fuzz_input input = {bytes, size};
+    start_once();
+    forget_sessions();
+    char *text;
+    for (int i = 0; i < MAX_LINES && (text = fuzz_take_text(&input, '\n')); i++) {
+        const blob line = expand(text + (*text != 0));
+        if (i == 0 && *text == 'S' && !restore(wire_parse(line.bytes, line.size, &(failure){""}))) forget_sessions();
+        if (i == 0 && !session_find(DEFAULT_SESSION)) session_make(DEFAULT_SESSION, true, &(failure){""});
+        take_line(*text, line);
+        free(line.bytes);
+        free(text);
+    }
+    end_input();
+    return 0;
+}

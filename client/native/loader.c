@@ -19,7 +19,8 @@ static const double QUIET_START_NS = 1.5e9;
 typedef struct {
     supply_order order; /* first, so that the order leads back here */
     const song *packed; /* NULL while the slot is free */
-    segment_audio audio;
+    segment_key key;
+    segment_audio audio; /* the pool's until the order is done */
 } load;
 
 static stage *staged;
@@ -48,7 +49,7 @@ static void shelve(segment_audio audio) {
 
 static bool decode(supply_order *order, const blob *content, failure *why) {
     load *self = (load *)order;
-    return segment_decode(self->packed, self->audio.key, content->bytes, content->size, &self->audio, why);
+    return segment_decode(self->packed, self->key, content->bytes, content->size, &self->audio, why);
 }
 
 static void go_on(bool ok) {
@@ -70,7 +71,8 @@ static bool start_load(load *slot, segment_key key) {
     const song *packed = songs_find(key.song_id);
     const hash *name = song_segment(packed, key.arrangement, key.layer, key.index);
     if (!name) return false;
-    *slot = (load){{.song_id = packed->id, .name = *name, .use = decode, .done = on_done}, packed, {.key = key}};
+    *slot =
+        (load){{.song_id = packed->id, .name = *name, .use = decode, .done = on_done}, packed, key, {.channels = 0}};
     supply_start(&slot->order);
     return true;
 }
@@ -78,7 +80,7 @@ static bool start_load(load *slot, segment_key key) {
 static void load_if_missing(segment_key key) {
     load *free_slot = NULL;
     for (load *slot = loads; slot < loads + MAX_LOADS; slot++) {
-        if (slot->packed && segment_key_equal(slot->audio.key, key)) return;
+        if (slot->packed && segment_key_equal(slot->key, key)) return;
         if (!slot->packed) free_slot = slot;
     }
     if (free_slot && !shelf_has(&staged->shown.held, key) && !start_load(free_slot, key))

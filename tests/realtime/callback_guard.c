@@ -30,7 +30,7 @@ static atomic_int periods, underruns;
 static void forbid(const char *what) {
     if (selector != SYSCALL_DISPATCH_FILTER_BLOCK) return;
     selector = SYSCALL_DISPATCH_FILTER_ALLOW;
-    fprintf(stderr, "guard: the callback used %s\n", what);
+    dprintf(STDERR_FILENO, "guard: the callback used %s\n", what);
     _exit(CAUGHT);
 }
 
@@ -105,7 +105,7 @@ static int on_period(const void *input, void *output, unsigned long frames, cons
         sigaddset(&signals, SIGSYS);
         pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
         if (prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, 0, 0, &selector) != 0)
-            fputs("guard: this kernel does not show system calls\n", stderr);
+            dprintf(STDERR_FILENO, "guard: this kernel does not show system calls\n");
         thread_is_known = true;
     }
     periods++;
@@ -128,5 +128,5 @@ PaError Pa_OpenStream(PaStream **stream, const PaStreamParameters *input, const 
 }
 
 __attribute__((destructor)) static void report(void) {
-    fprintf(stderr, "guard: saw %d periods and %d underruns\n", periods, underruns);
+    dprintf(STDERR_FILENO, "guard: saw %d periods and %d underruns\n", periods, underruns);
 }

@@ -1,7 +1,8 @@
 add_executable(tutti-server
-  advert.c api.c api_session.c api_speaker.c banner.c carry.c events.c guard.c http.c join.c library.c listener.c main.c
-  mix.c options.c pages.c public_url.c qr.c roster.c router.c saved_state.c server_clock.c session.c song_files.c
-  speaker.c speaker_socket.c state_message.c status.c store.c tls.c
+  advert.c api.c api_session.c api_speaker.c banner.c carry.c door.c events.c fan_out.c guard.c hot_files.c http.c
+  join.c library.c listener.c look_ahead.c main.c mix.c options.c pace.c pages.c public_url.c qr.c roll.c roster.c
+  router.c saved_state.c server_clock.c session.c song_files.c speaker.c speaker_socket.c state_message.c status.c
+  store.c tls.c
   songs/api_preview.c songs/api_songs.c songs/api_upload.c songs/kept.c songs/preview.c songs/rescan.c
   songs/song_job.c
   exhibit/api_exhibit.c exhibit/api_plan.c exhibit/api_room.c exhibit/attract.c exhibit/config.c exhibit/config_file.c

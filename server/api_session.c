@@ -42,7 +42,12 @@ json_t *api_make_session(api_call *call) {
     return status_of_session(group);
 }
 
-json_t *api_get_session(api_call *call) { return status_with_speakers(call->group); }
+json_t *api_get_session(api_call *call) {
+    json_t *status = status_of_session(call->group);
+    roll *seats = roll_of_seats(call->group);
+    json_object_set_new(status, "speakers", seats->list = json_array());
+    return roll_answer(call->request, status, seats, status_of_line);
+}
 
 json_t *api_change_session(api_call *call) {
     session *group = call->group;
@@ -132,5 +137,5 @@ json_t *api_choose_song(api_call *call) {
         session_changed(call->group);
         return status_of_session(call->group);
     }
-    return finish(call, request_song(&call->group->plan, &packed->shape, earliest_frame));
+    return finish(call, session_choose_song(call->group, &packed->shape, earliest_frame));
 }

@@ -1,14 +1,21 @@
 #include "server/carry.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "os/log.h"
+#include "os/memory.h"
+#include "server/exhibit/config.h"
 #include "server/server_clock.h"
 
 /* A speaker tries to reconnect every second or so, and then learns the clock within three. */
 static const double RETURN_S = 2, LEARNING_S = 4, LONGEST_WAIT_S = 30;
 /* For the network to come up after a reboot, or the boards after a power cut. */
 static const double FIRST_RETURN_S = 300;
+
+enum { AGREEING_FRAMES = SONG_RATE / 50, CLOCK_SLACK_FRAMES = SONG_RATE };
+/* A playlist catches up item by item, on the loop. */
+static const int64_t LONGEST_CATCH_UP_FRAMES = INT64_C(7) * 24 * 3600 * SONG_RATE;
 
 static double started_s;
 
@@ -34,13 +41,47 @@ void carry_expect(session *self, uint32_t epoch) {
         self->carry_deadline_s = server_clock_s() + LEARNING_S;
 }
 
-void carry_offer(session *self, uint32_t epoch, int64_t shift_frames) {
+void carry_offer(speaker *witness, uint32_t epoch, int64_t shift_frames) {
+    const session *self = witness->session;
     if (session_is_current(self) || epoch != self->plan_epoch) return;
+    const int64_t now_frame = server_clock_frame();
     timeline moved = self->plan;
     timeline_shift(&moved, shift_frames);
-    /* No honest shift leaves the music waiting far in the future. */
-    if (moved.entries[0].start_frame > server_clock_frame() || !timeline_entry_is_valid(&moved.entries[0])) return;
-    self->plan = moved;
+    /* No honest shift puts the last run in the future. */
+    if (self->saved_frame + shift_frames > now_frame + CLOCK_SLACK_FRAMES || moved.entries[0].start_frame > now_frame ||
+        !timeline_entry_is_valid(&moved.entries[0]) ||
+        (self->list.next_frame && self->list.next_frame + shift_frames < now_frame - LONGEST_CATCH_UP_FRAMES))
+        return;
+    witness->has_shift = true;
+    witness->shift_frames = shift_frames;
+}
+
+static int by_shift(const void *a, const void *b) {
+    const int64_t first = (*(speaker *const *)a)->shift_frames, second = (*(speaker *const *)b)->shift_frames;
+    return (first > second) - (first < second);
+}
+
+/* The witness with the middle shift, or NULL. Once a listed speaker has brought one, the guests have no say. */
+static const speaker *find_middle(const session *self, bool *most_agree) {
+    speaker **witnesses = memory_new(self->seat_count, sizeof(speaker *));
+    bool only_listed = false;
+    int count = 0, agreeing = 0;
+    for (int i = 0; i < self->seat_count; i++) only_listed |= self->seated[i]->has_shift && self->seated[i]->listed;
+    for (int i = 0; i < self->seat_count; i++)
+        if (self->seated[i]->has_shift && (self->seated[i]->listed || !only_listed))
+            witnesses[count++] = self->seated[i];
+    qsort(witnesses, count, sizeof(speaker *), by_shift);
+    const speaker *middle = witnesses[count / 2];
+    if (count && witnesses[(count - 1) / 2]->seat < middle->seat) middle = witnesses[(count - 1) / 2];
+    for (int i = 0; i < count; i++)
+        agreeing += llabs(witnesses[i]->shift_frames - middle->shift_frames) <= AGREEING_FRAMES;
+    *most_agree = 2 * agreeing > (only_listed ? self->setup->speaker_count : self->seat_count);
+    free(witnesses);
+    return middle;
+}
+
+static void take_position(session *self, int64_t shift_frames) {
+    timeline_shift(&self->plan, shift_frames);
     if (self->list.next_frame) self->list.next_frame += shift_frames;
     self->list.known_frame += shift_frames;
     self->plan_epoch = server_clock_epoch();
@@ -55,6 +96,12 @@ void carry_tick(session *self) {
     if (!present) return;
     begin(self);
     const double now_s = server_clock_s();
-    if (now_s >= self->carry_deadline_s && (present == self->seat_count || now_s >= self->carry_began_s + RETURN_S))
+    const bool is_over =
+        now_s >= self->carry_deadline_s && (present == self->seat_count || now_s >= self->carry_began_s + RETURN_S);
+    bool most_agree;
+    const speaker *middle = find_middle(self, &most_agree);
+    if (middle && (most_agree || is_over))
+        take_position(self, middle->shift_frames);
+    else if (is_over)
         session_start_afresh(self);
 }

@@ -15,7 +15,8 @@ bool carry_holds_seats(const session *self);
 /* A speaker that already had a seat has come back, playing in `epoch`. */
 void carry_expect(session *self, uint32_t epoch);
 
-void carry_offer(session *self, uint32_t epoch, int64_t shift_frames);
+/* Notes a seated speaker's word. The middle one counts, so one who lies cannot move the others. */
+void carry_offer(speaker *witness, uint32_t epoch, int64_t shift_frames);
 
-/* Starts afresh if a speaker is waiting and nobody has brought the position. */
+/* Takes the position once most agree on it or the wait is over. If nobody has brought it, starts afresh. */
 void carry_tick(session *self);

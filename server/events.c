@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "net/loop.h"
-#include "os/memory.h"
 #include "os/text.h"
 #include "server/server_clock.h"
 #include "server/status.h"
@@ -29,12 +28,11 @@ static void send_text(stream *to, const char *text) {
 /* Takes over `data`. */
 static void send_event(stream *to, const char *name, json_t *data) {
     json_object_set_new(data, "event", json_string(name));
-    char *json = memory_checked(json_dumps(data, JSON_COMPACT | JSON_REAL_PRECISION(15)));
+    char *json = wire_dump(data);
     char *text = text_format("event: %s\ndata: %s\n\n", name, json);
     send_text(to, text);
     free(text);
     free(json);
-    json_decref(data);
 }
 
 /* The first frame after `frame` at which there may be something to tell: a bar line, a new pass or a new entry. */

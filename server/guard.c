@@ -1,30 +1,27 @@
 #include "server/guard.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "os/hash.h"
+#include "server/allowance.h"
+#include "server/door.h"
 #include "server/server_clock.h"
 
 #define SCHEME "Bearer "
 
 enum { REMEMBERED_ADDRESSES = 256 };
 
-/* Wrong guesses leak away at a steady rate, and none is checked while the allowance is used up. */
 typedef struct {
-    double used, at_s;
-} allowance;
-
-typedef struct {
-    char address[HTTP_MAX_ADDRESS_BYTES];
+    char address[DOOR_MAX_ADDRESS_BYTES];
     allowance guesses;
     bool is_host; /* has given the right key, so that others' guesses cannot lock it out */
 } visitor;
 
-static const double EACH_BURST = 10, EACH_PER_S = 0.5;
-static const double ALL_BURST = 100, ALL_PER_S = 10; /* for a guesser with many addresses */
+/* Of wrong guesses. None is checked while the allowance is used up. */
+static const rate_limit EACH = {.burst = 10, .per_s = 0.5};
+static const rate_limit ALL = {.burst = 100, .per_s = 10}; /* for a guesser with many addresses */
 
 /* Hashes are compared, so that the time taken tells nothing of the key or of its length. */
 static hash key_hash, staff_hash;
@@ -39,12 +36,6 @@ void guard_set_keys(const char *host_key, const char *staff_key) {
 }
 
 const char *guard_staff_key(void) { return staff_text; }
-
-static bool has_room(allowance *guesses, double burst, double per_s) {
-    const double now_s = server_clock_s();
-    *guesses = (allowance){fmax(0, guesses->used - (now_s - guesses->at_s) * per_s), now_s};
-    return guesses->used + 1 <= burst;
-}
 
 static visitor *find_visitor(const char *address) {
     visitor *least_needed = visitors;
@@ -64,16 +55,20 @@ bool guard_admit(http_request *request, guard_role least) {
                         "this needs the host key, in the header Authorization: " SCHEME "KEY");
         return false;
     }
-    visitor *from = find_visitor(request->address);
-    if (!has_room(&from->guesses, EACH_BURST, EACH_PER_S) ||
-        (!has_room(&all_guesses, ALL_BURST, ALL_PER_S) && !from->is_host)) {
+    visitor *from = find_visitor(door_address(request->connection));
+    if (!allowance_has_room(&from->guesses, EACH, server_clock_s()) ||
+        (!allowance_has_room(&all_guesses, ALL, server_clock_s()) && !from->is_host)) {
         http_send_error(request, HTTP_TOO_MANY_REQUESTS, "too many wrong keys; try again in a few seconds");
         return false;
     }
     const char *given = request->authorization + strlen(SCHEME);
-    if (hash_matches(&key_hash, given, strlen(given))) return from->is_host = true;
+    const bool is_host = hash_matches(&key_hash, given, strlen(given));
     const bool is_staff = hash_matches(&staff_hash, given, strlen(given));
-    if (is_staff && least == ROLE_STAFF) return true;
+    from->is_host |= is_host;
+    if (is_host || (is_staff && least == ROLE_STAFF)) {
+        door_settle(request->connection, true);
+        return true;
+    }
     from->guesses.used++;
     all_guesses.used++;
     if (is_staff)

@@ -5,9 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "net/loop.h"
 #include "net/wire.h"
 #include "os/memory.h"
 #include "server/api.h"
+#include "server/door.h"
 #include "server/guard.h"
 #include "server/router.h"
 
@@ -17,7 +19,7 @@ static void reset(http_request *request) {
     if (request->watcher) *request->watcher = NULL;
     inbox_clear(&request->body);
     inbox_clear(&request->unsent);
-    free(request->owned);
+    (request->release ? request->release : free)(request->owned);
     *request = (http_request){0};
 }
 
@@ -59,9 +61,40 @@ void http_send(http_request *request, http_answer answer) {
 }
 
 void http_send_json(http_request *request, int status, json_t *value) {
-    char *text = memory_checked(json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15)));
-    json_decref(value);
+    char *text = wire_dump(value);
     http_send(request, (http_answer){status, "application/json", NULL, text, strlen(text), text, NULL});
+}
+
+typedef struct {
+    http_request *request; /* NULL once its connection has closed */
+    const char *type;
+    char *(*write)(void *job);
+    void *job;
+    char *text;
+} late_answer;
+
+static void write_late(void *late) {
+    late_answer *self = late;
+    self->text = self->write(self->job);
+}
+
+static void send_late(void *late) {
+    late_answer *self = late;
+    char *text = self->text;
+    if (self->request) {
+        self->request->watcher = NULL;
+        http_send(self->request, (http_answer){HTTP_STATUS_OK, self->type, NULL, text, strlen(text), text, NULL});
+    } else {
+        free(text);
+    }
+    free(self);
+}
+
+void http_send_later(http_request *request, const char *type, char *(*write)(void *job), void *job) {
+    late_answer *late = memory_new(1, sizeof *late);
+    *late = (late_answer){.type = type, .write = write, .job = job};
+    http_wait(request, &late->request);
+    loop_background(write_late, send_late, late);
 }
 
 void http_send_error(http_request *request, int status, const char *format, ...) {
@@ -137,16 +170,6 @@ static const char *method_of(struct lws *connection) {
     return method >= 0 && method < (int)(sizeof NAMES / sizeof *NAMES) && NAMES[method] ? NAMES[method] : "that method";
 }
 
-static void find_address(http_request *request) {
-    char forwarded[256] = "";
-    lws_get_peer_simple(request->connection, request->address, sizeof request->address);
-    const char *peer = request->address + (strncmp(request->address, "::ffff:", 7) == 0 ? 7 : 0);
-    if (strcmp(peer, "127.0.0.1") != 0 && strcmp(peer, "::1") != 0) return;
-    if (lws_hdr_copy(request->connection, forwarded, sizeof forwarded, WSI_TOKEN_X_FORWARDED_FOR) <= 0) return;
-    const char *last = strrchr(forwarded, ','); /* the proxy's own addition; the rest is the sender's word */
-    snprintf(request->address, sizeof request->address, "%.47s", last ? last + 1 + strspn(last + 1, " ") : forwarded);
-}
-
 static void route_once(http_request *request) {
     if (request->routed || !request->connection) return;
     request->routed = true;
@@ -158,7 +181,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
     reset(request);
     request->connection = connection;
     request->method = method_of(connection);
-    find_address(request);
+    door_identify(connection);
     lws_hdr_copy(connection, request->authorization, sizeof request->authorization, WSI_TOKEN_HTTP_AUTHORIZATION);
     lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
     lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
@@ -183,7 +206,7 @@ static void begin(http_request *request, struct lws *connection, const char *pat
 
 int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
     http_request *request = user;
-
+    if (reason == LWS_CALLBACK_WSI_DESTROY) door_forget(connection); /* the first protocol hears of them all */
     if (!request) return 0;
     switch (reason) {
     case LWS_CALLBACK_HTTP: begin(request, connection, in); return 0;

@@ -6,14 +6,13 @@
 
 #include "net/inbox.h"
 
-enum { HTTP_MAX_PATH_BYTES = 512, HTTP_MAX_ADDRESS_BYTES = 48, HTTP_TOO_MANY_REQUESTS = 429 };
+enum { HTTP_MAX_PATH_BYTES = 512, HTTP_TOO_MANY_REQUESTS = 429 };
 
 typedef struct http_request {
     struct lws *connection;
     const char *method;
     char path[HTTP_MAX_PATH_BYTES]; /* decoded, without the query */
     char authorization[320];
-    char address[HTTP_MAX_ADDRESS_BYTES]; /* the sender's, as a proxy on this machine tells it if there is one */
     bool accepts_gzip;
     inbox body;
     size_t body_limit;
@@ -22,7 +21,8 @@ typedef struct http_request {
     inbox unsent;       /* of a stream */
     const char *answer; /* not yet sent */
     size_t answer_size;
-    char *owned;
+    void *owned;
+    void (*release)(void *owned);  /* in the stead of free(), if it is set */
     struct http_request **watcher; /* set to NULL if the connection closes first */
 } http_request;
 
@@ -32,7 +32,7 @@ typedef struct {
     const char *cache_control; /* NULL for "no-store" */
     const char *bytes;
     size_t size;
-    char *owned;                /* freed once it has been sent */
+    void *owned;                /* freed once it has been sent */
     const char *const *headers; /* more of them: "name:", "value", and so on to a NULL; may be NULL */
 } http_answer;
 
@@ -45,6 +45,9 @@ void http_send(http_request *request, http_answer answer);
 
 /* Takes over `value`. */
 void http_send_json(http_request *request, int status, json_t *value);
+
+/* Answers with the text that `write` makes of `job` on another thread. `type` must last. */
+void http_send_later(http_request *request, const char *type, char *(*write)(void *job), void *job);
 
 /* {"error": text} */
 __attribute__((format(printf, 3, 4))) void http_send_error(http_request *request, int status, const char *format, ...);

@@ -10,6 +10,7 @@
 #include "server/advert.h"
 #include "server/carry.h"
 #include "server/exhibit/listing.h"
+#include "server/pace.h"
 #include "server/race/race_socket.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
@@ -18,11 +19,10 @@
 /* Wider than any honest figure, and narrow enough to show and to add. */
 static const double MAX_LEAD_MS = 1e9, MAX_CLOCK_FIGURE = 1e17, MAX_SHIFT_FRAMES = 1e15;
 
-static void update_rate(speaker *self) {
-    const probe_rate fair = roster_probe_rate();
-    if (fabs(log(fair.steady_hz / self->rate.steady_hz)) < 0.3) return; /* not worth a message */
-    self->rate = fair;
-    speaker_socket_notify(self);
+static bool is_awaited(const speaker_socket *socket, session *group) {
+    speaker candidate = {.identity = socket->identity, .session = group, .is_phone = socket->is_phone};
+    memcpy(candidate.own_name, socket->name, sizeof candidate.own_name);
+    return group && listing_awaits(&candidate);
 }
 
 static session *admit(speaker_socket *socket, failure *why) {
@@ -32,7 +32,11 @@ static session *admit(speaker_socket *socket, failure *why) {
         failure_set(why, "the host has locked the session");
         return NULL;
     }
-    if (roster_check_room(why) && (group || (group = session_make(socket->session_name, false, why)))) return group;
+    const bool is_listed = is_awaited(socket, group);
+    if (is_listed && !roster_check_room(why)) roster_make_way();
+    if ((is_listed || door_check_seats(socket->connection, why)) && roster_check_room(why) &&
+        (group || (group = session_make(socket->session_name, false, why))))
+        return group;
     socket->refusal = "full";
     return NULL;
 }
@@ -57,10 +61,13 @@ static bool attach(speaker_socket *socket, failure *why) {
     }
     self->socket = socket;
     socket->owner = self;
+    door_settle(socket->connection, true);
+    door_count_seat(&self->origin, socket->connection);
     self->report = (speaker_report){0};
+    look_ahead_count(&group->notice, self);
     self->frames_moved_s = server_clock_s();
     listing_admit(self);
-    self->rate = roster_probe_rate();
+    pace_set(self);
     speaker_socket_notify(self);
     race_welcome(self, has_seat);
     return true;
@@ -157,9 +164,10 @@ static bool take_report(speaker_socket *socket, const json_t *message, failure *
     if (hash_parse(wire_text(message, "fetched"), &fetched)) report.fetched_id = hash_prefix(&fetched);
     if (report.frames != self->report.frames) self->frames_moved_s = server_clock_s();
     self->report = report;
-    if (!isnan(shift_frames)) carry_offer(self->session, socket->playing_epoch, (int64_t)shift_frames);
+    look_ahead_count(&self->session->notice, self);
+    if (!isnan(shift_frames)) carry_offer(self, socket->playing_epoch, (int64_t)shift_frames);
     if (report.ready && !was_ready) roster_ready(self);
-    update_rate(self);
+    if (pace_update(self)) speaker_socket_notify(self);
     return true;
 }
 

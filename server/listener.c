@@ -10,8 +10,14 @@
 
 #include "net/loop.h"
 #include "os/text.h"
+#include "server/door.h"
 
 enum { FREE_PORT_TRIES = 8, REST_MS = 200 };
+enum {
+    UNSENT_BYTES = 65536,         /* that the kernel holds for one who does not read */
+    KEEP_ALIVE_S = 120,           /* finds a dead console; a dead speaker is noticed much sooner */
+    PROBE_BYTES_QUEUED = 4 << 20, /* if net.core.rmem_max allows */
+};
 
 static int listening = -1;
 static uv_poll_t arrivals;
@@ -33,7 +39,12 @@ static int bind_both(const struct addrinfo *at, int *port, stamped_socket *probe
     if (listening < 0 || !stamped_open(probes, at->ai_family)) return errno;
     stamped_note_routes(probes, at->ai_family);
     set_option(listening, SOL_SOCKET, SO_REUSEADDR, 1);
-    set_option(listening, IPPROTO_TCP, TCP_NODELAY, 1); /* inherited by each connection */
+    set_option(listening, IPPROTO_TCP, TCP_NODELAY, 1); /* each connection inherits these */
+    set_option(listening, IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_BYTES);
+    set_option(listening, SOL_SOCKET, SO_KEEPALIVE, 1);
+    set_option(listening, IPPROTO_TCP, TCP_KEEPIDLE, KEEP_ALIVE_S);
+    set_option(listening, IPPROTO_TCP, TCP_KEEPINTVL, KEEP_ALIVE_S / 8);
+    set_option(probes->descriptor, SOL_SOCKET, SO_RCVBUF, PROBE_BYTES_QUEUED);
     if (at->ai_family == AF_INET6) {
         set_option(listening, IPPROTO_IPV6, IPV6_V6ONLY, 0);
         set_option(probes->descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 0);
@@ -82,12 +93,18 @@ static void on_rested(uv_timer_t *timer) {
 
 static void on_arrival(uv_poll_t *handle, int status, int events) {
     (void)status, (void)events;
-    const int connection = accept4(listening, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (connection >= 0) {
-        lws_adopt_socket_vhost(loop_vhost(), connection);
-    } else if (errno == EMFILE || errno == ENFILE) { /* the socket stays readable, which would spin */
-        uv_poll_stop(handle);
+    for (int i = 0; i < DOOR_BATCH; i++) {
+        struct sockaddr_storage peer;
+        const int connection =
+            accept4(listening, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        if (connection >= 0) {
+            door_admit(connection, &peer);
+            continue;
+        }
+        if (errno != EMFILE && errno != ENFILE) return;
+        uv_poll_stop(handle); /* the socket stays readable, which would spin */
         uv_timer_start(&rest, on_rested, REST_MS, 0);
+        return;
     }
 }
 

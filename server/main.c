@@ -1,6 +1,5 @@
 /* tutti-server: starts the parts in order, and stops them in reverse. */
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "net/host_key.h"
 #include "net/loop.h"
@@ -12,6 +11,7 @@
 #include "server/events.h"
 #include "server/exhibit/exhibit.h"
 #include "server/exhibit/wall_time.h"
+#include "server/fan_out.h"
 #include "server/guard.h"
 #include "server/library.h"
 #include "server/listener.h"
@@ -26,7 +26,7 @@
 #include "server/store.h"
 #include "server/tls.h"
 
-enum { TICK_MS = 250, MAX_DESCRIPTORS = 3 * MAX_SEATS, SEND_BYTES = 65536 };
+enum { TICK_MS = 250, SEND_BYTES = 65536 };
 
 static const struct lws_protocols PROTOCOLS[] = {
     {.name = "http",
@@ -59,13 +59,13 @@ static void on_tick(uv_timer_t *timer) {
 }
 
 static bool open_loop(const server_options *options, failure *why) {
-    struct rlimit descriptors;
-    getrlimit(RLIMIT_NOFILE, &descriptors);
-    descriptors.rlim_cur = descriptors.rlim_max < MAX_DESCRIPTORS ? descriptors.rlim_max : MAX_DESCRIPTORS;
-    setrlimit(RLIMIT_NOFILE, &descriptors); /* libwebsockets sizes its tables by this */
+    /* No pings: the library keeps its timers in one sorted list, so a join would take longer the more there are. */
+    static const lws_retry_bo_t NO_PINGS;
+    door_open(&options->door);
     struct lws_context_creation_info info = {
         .protocols = PROTOCOLS,
         .port = CONTEXT_PORT_NO_LISTEN_SERVER,
+        .retry_and_idle_policy = &NO_PINGS,
         .pvo = &SOCKET_PROTOCOL,
         .ssl_cert_filepath = options->tls_cert,
         .ssl_private_key_filepath = options->tls_key,
@@ -91,6 +91,7 @@ static bool start(server_options *options, failure *why) {
     server_clock_start(probes);
     public_url_init((public_url_settings){options->public_url, options->listen, options->port, options->tls_cert});
     if (!open_loop(options, why)) return false;
+    fan_out_init();
     events_init();
     race_init();
 

@@ -18,7 +18,17 @@ static const char USAGE[] =
     "  --listen ADDRESS  only this IPv4 or IPv6 address (all of them)\n"
     "  --public-url URL  the address for the QR code, if not this machine's own\n"
     "  --tls-cert FILE   with --tls-key FILE, serve HTTPS; both are PEM files\n"
+    "  --proxy ADDRESS   believe X-Forwarded-For from this address, as from this machine; may repeat\n"
+    "  --per-address N   the most speakers from one address (no limit, since a NAT hides many)\n"
     "  --state-dir DIR   for the host key, seats and settings (~/.local/state/tutti/server)\n";
+
+static door_settings door;
+
+static void add_proxy(const char *text) {
+    if (door.proxy_count == DOOR_MAX_PROXIES) arguments_reject("--proxy: the limit is %d of them", DOOR_MAX_PROXIES);
+    if (!door_parse_address(text, &door.proxies[door.proxy_count++]))
+        arguments_reject("--proxy %s: not an IPv4 or IPv6 address", text);
+}
 
 static void check_public_url(const char *url) {
     address parsed;
@@ -30,7 +40,7 @@ static void check_public_url(const char *url) {
 
 server_options options_parse(int argc, char **argv) {
     server_options chosen = {0};
-    const char *port = NULL;
+    const char *port = NULL, *per_address = NULL;
     const argument_option options[] = {
         {.name = "library", .value = &chosen.library},
         {.name = "port", .value = &port},
@@ -40,10 +50,14 @@ server_options options_parse(int argc, char **argv) {
         {.name = "tls-cert", .value = &chosen.tls_cert},
         {.name = "tls-key", .value = &chosen.tls_key},
         {.name = "config", .value = &chosen.config},
+        {.name = "proxy", .each = add_proxy},
+        {.name = "per-address", .value = &per_address},
         {0},
     };
     chosen.songs = arguments_parse(argc, argv, options, USAGE, &chosen.song_count);
     chosen.port = port ? arguments_int("--port", port, 0, 65535) : DEFAULT_PORT;
+    chosen.door = door;
+    if (per_address) chosen.door.seats_per_address = arguments_int("--per-address", per_address, 1, MAX_SEATS);
     if (!chosen.tls_cert != !chosen.tls_key) arguments_reject("--tls-cert and --tls-key go together");
     if (chosen.public_url) check_public_url(chosen.public_url);
     return chosen;

@@ -1,11 +1,14 @@
 /* tutti-server's command line. */
 #pragma once
 
+#include "server/door.h"
+
 typedef struct {
     char **songs;
     int song_count;
     const char *library, *config, *state_dir, *listen, *public_url, *tls_cert, *tls_key; /* NULL when not given */
     int port;
+    door_settings door;
 } server_options;
 
 /* Exits after --help, --version or a mistake. */

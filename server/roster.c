@@ -1,54 +1,53 @@
 #include "server/roster.h"
 
-#include <math.h>
+#include <sys/param.h>
 
 #include "os/log.h"
 #include "os/memory.h"
 #include "server/carry.h"
 #include "server/events.h"
 #include "server/exhibit/listing.h"
+#include "server/library.h"
+#include "server/pace.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
 
-/* Four reports in a row. The grace period is long enough for a restart or a reload. */
-static const double QUIET_S = 4.2, GRACE_S = 10;
-static const double STEADY_BUDGET_HZ = 1500, JOINING_BUDGET_HZ = 1200, SLOWEST_HZ = 1, JOINING_S = 17;
+/* The grace period is long enough for a restart or a reload. */
+static const double QUIET_REPORTS = 4.2, GRACE_S = 10;
+enum { MOST_LEAVERS_IN_A_TICK = 500 }; /* so that a crowd's going does not hold up the loop */
 
-static int seat_total;
-static double joining_count, joining_counted_s; /* decays as the newcomers finish */
+int roster_seat_total(void) {
+    int total = 0;
+    for (int i = 0; i < session_count(); i++) total += session_at(i)->seat_count;
+    return total;
+}
 
 bool roster_check_room(failure *why) {
-    return seat_total < MAX_SEATS || FAIL(why, "the server has its limit of %d speakers", MAX_SEATS);
+    return roster_seat_total() < door_seat_limit() ||
+           FAIL(why, "the server has its limit of %d speakers", door_seat_limit());
 }
 
-static double joining_now(void) { return joining_count * exp((joining_counted_s - server_clock_s()) / JOINING_S); }
-
-probe_rate roster_probe_rate(void) {
-    const probe_rate full = PROBE_RATE_FULL;
-    const double steady_hz = fmin(full.steady_hz, fmax(SLOWEST_HZ, STEADY_BUDGET_HZ / fmax(1, seat_total)));
-    /* Fewer than two bursts a second would not give first sound in time. */
-    const double joining_hz = fmin(full.joining_hz, fmax(2 * BURST_PROBES, JOINING_BUDGET_HZ / fmax(1, joining_now())));
-    return (probe_rate){fmax(joining_hz, steady_hz), steady_hz};
-}
-
-/* No song has more layers than this many seats, so a join or a leave tells a bounded number of speakers. */
+/* No song that it could play has more layers than this many seats, so a join or a leave is news to no others. */
 static int sharing_seats(const session *group) {
-    return group->seat_count < SONG_MAX_LAYERS ? group->seat_count : SONG_MAX_LAYERS;
+    int layers = 0;
+    for (int i = 0; i < library_count(); i++) layers = MAX(layers, library_at(i)->packed->shape.layer_count);
+    for (int i = 0; i < group->plan.count; i++) layers = MAX(layers, group->plan.entries[i].song->layer_count);
+    return MIN(group->seat_count, layers);
 }
 
 /* Only up to the first seat that is not ready, or its share would be silent. Those beyond it double up meanwhile. */
 static int count_sharers(const session *group) {
+    const int most = group->mode == SEATS_SPREAD ? sharing_seats(group) : 0;
     int sharers = 0;
-    while (group->mode == SEATS_SPREAD && sharers < sharing_seats(group) && group->seated[sharers]->has_been_ready)
-        sharers++;
+    while (sharers < most && group->seated[sharers]->has_been_ready) sharers++;
     return sharers;
 }
 
 /* Brings the places of a range of seats up to date. */
 static void deal(session *group, int first_seat, int last_seat) {
     const int sharers = count_sharers(group);
-    int64_t bar_frame = -1; /* found when first needed: it looks at every speaker */
+    int64_t bar_frame = -1; /* found when first needed, and then the same for all */
     for (int seat = first_seat; seat <= last_seat; seat++) {
         speaker *seated = group->seated[seat - 1];
         seat_place place = {.mode = group->mode, .seat = seat, .sharers = seat <= sharers ? sharers : 0};
@@ -76,9 +75,8 @@ static void tell_head_count(session *group) {
 void roster_seat(session *group, speaker *newcomer) {
     group->seated = memory_resize(group->seated, group->seat_count + 1, sizeof(speaker *));
     group->seated[group->seat_count++] = newcomer;
-    seat_total++;
-    joining_count = joining_now() + 1;
-    joining_counted_s = newcomer->heard_s = server_clock_s();
+    pace_note_newcomer();
+    newcomer->heard_s = server_clock_s();
     newcomer->session = group;
     newcomer->seats.count = 0;
     newcomer->away = true;
@@ -92,10 +90,12 @@ void roster_unseat(speaker *leaver) {
     session *group = leaver->session;
     const int seat = leaver->seat;
     speaker *last = group->seated[seat - 1] = group->seated[--group->seat_count];
-    seat_total--;
+    leaver->away = true;
+    look_ahead_count(&group->notice, leaver);
+    door_count_seat(&leaver->origin, NULL);
     listing_release(leaver);
     leaver->session = NULL;
-    leaver->has_been_ready = leaver->twin = false;
+    leaver->has_been_ready = leaver->twin = leaver->has_shift = false;
     if (last == leaver) {
         log_line("%s: %s left seat %d", group->name, leaver->name, seat);
     } else {
@@ -126,6 +126,7 @@ void roster_swap(speaker *self, int seat) {
 }
 
 void roster_changed(speaker *self) {
+    look_ahead_count(&self->session->notice, self);
     speaker_socket_notify(self);
     events_speaker(self, "changed");
     store_soon();
@@ -135,6 +136,16 @@ static void dismiss(speaker *self) {
     speaker_socket_drop(self);
     roster_unseat(self);
     speaker_release(self);
+}
+
+void roster_make_way(void) {
+    speaker *last = NULL;
+    for (int i = 0; i < session_count(); i++) {
+        int seat = session_at(i)->seat_count;
+        while (seat && session_at(i)->seated[seat - 1]->listed) seat--;
+        if (seat > (last ? last->seat : 0)) last = session_at(i)->seated[seat - 1];
+    }
+    if (last) dismiss(last);
 }
 
 void roster_remove(speaker *self) {
@@ -153,6 +164,7 @@ void roster_heard(speaker *self) {
     self->heard_s = server_clock_s();
     if (!self->away) return;
     self->away = false;
+    look_ahead_count(&self->session->notice, self);
     log_line("%s: %s is in seat %d", self->session->name, self->name, self->seat);
     events_speaker(self, "joined");
 }
@@ -168,17 +180,20 @@ void roster_lost(speaker *self, const char *cause) {
     if (self->away) return;
     log_line("%s: %s %s; seat %d is kept for %.0f s", self->session->name, self->name, cause, self->seat, GRACE_S);
     self->away = true;
+    look_ahead_count(&self->session->notice, self);
     self->heard_s = server_clock_s();
     events_speaker(self, "away");
 }
 
 void roster_tick(session *group) {
     const double now_s = server_clock_s();
+    int leavers = 0;
+    deal(group, 1, sharing_seats(group)); /* the library may have gained a song with more layers */
     /* From the back, so that whoever moves up has been looked at. */
     for (int i = group->seat_count - 1; i >= 0; i--) {
         speaker *seated = group->seated[i];
         if (carry_holds_seats(group)) seated->heard_s = now_s;
-        if (now_s - seated->heard_s > QUIET_S) roster_lost(seated, "has gone quiet");
-        if (seated->away && now_s - seated->heard_s >= GRACE_S) dismiss(seated);
+        if (now_s - seated->heard_s > pace_reports_s(seated, QUIET_REPORTS)) roster_lost(seated, "has gone quiet");
+        if (seated->away && now_s - seated->heard_s >= GRACE_S && leavers++ < MOST_LEAVERS_IN_A_TICK) dismiss(seated);
     }
 }

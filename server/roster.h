@@ -1,11 +1,16 @@
 /* Who sits where. Seats are given in join order and have no gaps; changes take effect on a bar line. */
 #pragma once
 
+#include "server/door.h"
 #include "server/session.h"
 
-enum { MAX_SEATS = 20000 }; /* in all sessions together */
+/* In all sessions together. */
+int roster_seat_total(void);
 
 bool roster_check_room(failure *why);
+
+/* Takes the seat from the last guest of the largest session, for a speaker that the config lists. */
+void roster_make_way(void);
 
 /* Gives a speaker that has no seat the next one. It counts as away until it is heard. */
 void roster_seat(session *group, speaker *newcomer);
@@ -35,6 +40,3 @@ void roster_lost(speaker *self, const char *cause);
 
 /* Notices speakers that have gone quiet, and refills seats. May free the session. */
 void roster_tick(session *group);
-
-/* A share of the probes that one Wi-Fi channel carries with ease, so a crowd costs accuracy but never sound. */
-probe_rate roster_probe_rate(void);

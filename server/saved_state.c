@@ -2,43 +2,89 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "os/memory.h"
 #include "server/carry.h"
 #include "server/exhibit/wall_time.h"
 #include "server/library.h"
 #include "server/race/race_settings.h"
 #include "server/roster.h"
+#include "server/server_clock.h"
 #include "song/fields.h"
 
 enum { STATE_VERSION = 1 };
+static const double LATEST_FRAME = 1e15;
 
-static void describe_speaker(speaker *self, void *speakers) {
-    json_object_set_new(
-        speakers, self->identity.text,
-        wire_add_settings(json_pack("{ss sb}", "name", self->name, "renamed", self->renamed), &self->settings));
+typedef struct {
+    hash identity;
+    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    bool renamed;
+    speaker_settings settings;
+} saved_speaker;
+
+struct saved_snapshot {
+    json_t *state; /* with no speakers or seats yet */
+    int speaker_count, seat_counts[MAX_SESSIONS];
+    saved_speaker *speakers;
+    hash *seats; /* of one session after another */
+};
+
+static void copy_speaker(speaker *self, void *snapshot) {
+    saved_snapshot *taken = snapshot;
+    saved_speaker *copy = &taken->speakers[taken->speaker_count++];
+    *copy = (saved_speaker){.identity = self->identity, .renamed = self->renamed, .settings = self->settings};
+    memcpy(copy->name, self->name, sizeof copy->name);
 }
 
+/* The config's is not saved, or it would outlast the config. */
+static bool has_fixed_mode(const session *group) { return group->setup && group->setup->mode >= 0; }
+
 static json_t *describe_session(const session *group) {
-    json_t *seats = json_array();
-    for (int i = 0; i < group->seat_count; i++)
-        json_array_append_new(seats, json_string(group->seated[i]->identity.text));
-    return json_pack("{ss sb sb ss sI so so sf sb so sO* so* ss si s{si sI}}", "name", group->name, "permanent",
-                     group->permanent, "stopped", group->stopped, "mode", SEAT_MODE_NAMES[group->mode], "epoch",
-                     (json_int_t)group->plan_epoch, "timeline", wire_timeline(&group->plan), "seats", seats, "volume",
-                     group->faders.volume, "muted", group->faders.muted, "mix",
+    const int64_t frame = session_is_current(group) ? server_clock_frame() : group->saved_frame;
+    return json_pack("{ss sb sb ss sI sI so s[] sf sb so so* so* ss so s{si sI}}", "name", group->name, "permanent",
+                     group->permanent, "stopped", group->stopped, "mode",
+                     SEAT_MODE_NAMES[has_fixed_mode(group) ? SEATS_BUILD_UP : group->mode], "epoch",
+                     (json_int_t)group->plan_epoch, "frame", (json_int_t)frame, "timeline", wire_timeline(&group->plan),
+                     "seats", "volume", group->faders.volume, "muted", group->faders.muted, "mix",
                      mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members",
-                     group->members, "race", race_save(group), "song",
-                     library_key_of(wire_song_of(session_last_entry(group)))->text, "stopped_on", group->day.stopped_on,
+                     json_copy(group->members), "race", race_save(group), "song",
+                     library_key_of(wire_song_of(session_last_entry(group)))->text, "day", opening_save(group),
                      "playlist", "next", group->list.next, "next_frame", (json_int_t)group->list.next_frame);
 }
 
-json_t *saved_state_describe(void) {
-    json_t *speakers = json_object(), *sessions = json_array();
-    speaker_visit_all(describe_speaker, speakers);
-    for (int i = 0; i < session_count(); i++) json_array_append_new(sessions, describe_session(session_at(i)));
-    return json_pack("{si so* ss so so}", "version", STATE_VERSION, "time", wall_time_save(), "first_song",
-                     library_key_of(library_at(0)->packed)->text, "speakers", speakers, "sessions", sessions);
+saved_snapshot *saved_state_snapshot(void) {
+    saved_snapshot *taken = memory_new(1, sizeof *taken);
+    taken->speakers = memory_new(speaker_count() + 1, sizeof *taken->speakers);
+    speaker_visit_all(copy_speaker, taken);
+    hash *seat = taken->seats = memory_new(roster_seat_total() + 1, sizeof *taken->seats);
+    json_t *sessions = json_array();
+    for (int i = 0; i < session_count(); i++) {
+        const session *group = session_at(i);
+        json_array_append_new(sessions, describe_session(group));
+        taken->seat_counts[i] = group->seat_count;
+        for (int j = 0; j < group->seat_count; j++) *seat++ = group->seated[j]->identity;
+    }
+    taken->state = json_pack("{si so* ss s{} so}", "version", STATE_VERSION, "time", wall_time_save(), "first_song",
+                             library_key_of(library_at(0)->packed)->text, "speakers", "sessions", sessions);
+    return taken;
+}
+
+json_t *saved_state_finish(saved_snapshot *taken) {
+    json_t *state = taken->state, *sessions = json_object_get(state, "sessions");
+    for (const saved_speaker *one = taken->speakers; one < taken->speakers + taken->speaker_count; one++)
+        json_object_set_new(
+            json_object_get(state, "speakers"), one->identity.text,
+            wire_add_settings(json_pack("{ss sb}", "name", one->name, "renamed", one->renamed), &one->settings));
+    const hash *seat = taken->seats;
+    for (size_t i = 0; i < json_array_size(sessions); i++)
+        for (int j = 0; j < taken->seat_counts[i]; j++)
+            json_array_append_new(json_object_get(json_array_get(sessions, i), "seats"), json_string(seat++->text));
+    free(taken->speakers);
+    free(taken->seats);
+    free(taken);
+    return state;
 }
 
 static bool restore_speaker(const char *key, const json_t *saved, failure *why) {
@@ -95,14 +141,17 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
     session *group = session_make(name, true, why);
     timeline plan;
     int mode = 0, epoch = 0;
+    double frame = -LATEST_FRAME;
     if (!group || !wire_read_flag(saved, "permanent", &group->permanent, why) ||
         !wire_read_flag(saved, "stopped", &group->stopped, why) ||
         !wire_read_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) || !mix_read_master(saved, &group->faders, why) ||
-        !fields_int(saved, "stopped_on", 0, INT_MAX, &group->day.stopped_on, why) ||
+        !opening_restore(group, json_object_get(saved, "day"), why) ||
         !fields_int(saved, "epoch", 0, INT_MAX, &epoch, why) ||
+        !fields_number(saved, "frame", -LATEST_FRAME, LATEST_FRAME, &frame, why) ||
         !wire_read_timeline(json_object_get(saved, "timeline"), library_find_song, &plan, why))
         return false;
-    group->mode = (seat_mode)mode;
+    if (!has_fixed_mode(group)) group->mode = (seat_mode)mode;
+    group->saved_frame = (int64_t)frame;
     if (json_is_object(json_object_get(saved, "members")))
         group->members = json_incref(json_object_get(saved, "members"));
     group->plan_epoch = 0; /* so that seating neither starts the music nor waits for a bar */

@@ -23,10 +23,27 @@ bool server_clock_answer(uint8_t *message, size_t size, int64_t arrived_ns) {
     return probe_is_request(message, size) && probe_answer(message, epoch, arrived_ns, monotonic_ns());
 }
 
+/* A flooder keeps its slot, since it is never rested. Another sender that falls on that slot goes uncounted. */
+static bool is_within_limit(const stamped_datagram *datagram) {
+    static struct {
+        uint64_t sender;
+        allowance probes;
+    } slots[4096];
+    uint64_t sender = UINT64_C(14695981039346656037); /* FNV-1a, of the address and the port */
+    for (socklen_t i = 0; i < datagram->sender_size; i++)
+        sender = (sender ^ ((const uint8_t *)&datagram->sender)[i]) * UINT64_C(1099511628211);
+    const size_t slot = (sender ^ sender >> 32) % (sizeof slots / sizeof *slots);
+    const bool has_room = allowance_has_room(&slots[slot].probes, PROBE_LIMIT, (double)datagram->arrived_ns / 1e9);
+    if (slots[slot].sender != sender && slots[slot].probes.used > 0) return true;
+    slots[slot].sender = sender;
+    slots[slot].probes.used += has_room;
+    return has_room;
+}
+
 static void *serve(void *unused) {
     stamped_datagram datagram;
     while (!atomic_load(&stopping))
-        if (stamped_receive(&probes, &datagram, 0) &&
+        if (stamped_receive(&probes, &datagram, 0) && is_within_limit(&datagram) &&
             server_clock_answer(datagram.bytes, datagram.size, datagram.arrived_ns))
             stamped_reply(&probes, &datagram);
     return unused;

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "net/stamped.h"
+#include "server/allowance.h"
+
+/* For one sender. A newcomer sends 400 a second, and a network that has stalled delivers seconds' worth at once. */
+#define PROBE_LIMIT ((rate_limit){.burst = 4000, .per_s = 1000})
 
 /* Names this run's clock, and is never 0. Every start makes a new one, so a reboot needs no detecting. */
 uint32_t server_clock_epoch(void);

@@ -1,7 +1,6 @@
 #include "server/session.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,14 +10,13 @@
 #include "server/events.h"
 #include "server/exhibit/exhibit.h"
 #include "server/exhibit/programme.h"
+#include "server/fan_out.h"
 #include "server/library.h"
 #include "server/race/race.h"
 #include "server/server_clock.h"
 #include "server/speaker_socket.h"
 #include "server/store.h"
 
-/* For a speaker to make room for a segment and decode it. */
-static const double LOADING_MS = 100;
 /* About what a first speaker needs to get ready on Wi-Fi, so that it is heard from the downbeat. */
 enum { FIRST_SOUND_FRAMES = SONG_RATE * 3 / 10 };
 
@@ -71,13 +69,7 @@ void session_free(session *self) {
 }
 
 int64_t session_earliest_frame(const session *self) {
-    double lead_ms = 0;
-    for (int i = 0; i < self->seat_count; i++) {
-        const speaker *seated = self->seated[i];
-        if (!seated->away) lead_ms = fmax(lead_ms, seated->report.lead_ms - seated->settings.trim_ms + LOADING_MS);
-    }
-    const double frames = fmin(fmax(lead_ms * SONG_RATE / 1000, LOOK_AHEAD_MIN_FRAMES), LOOK_AHEAD_MAX_FRAMES);
-    return server_clock_frame() + (int64_t)frames;
+    return server_clock_frame() + look_ahead_frames(&self->notice, fan_out_ms(self->seat_count));
 }
 
 const timeline_entry *session_last_entry(const session *self) {
@@ -137,6 +129,7 @@ bool session_finish_request(session *self, int64_t result, failure *why) {
 bool session_is_running(const session *self) { return session_last_entry(self)->playing || self->list.next_frame; }
 
 bool session_should_play(const session *self) {
+    if (self->list.count && !playlist_next_song(&self->list)) return false; /* any other song would be the wrong one */
     return (self->seat_count || (self->setup && session_is_running(self))) && !self->stopped &&
            (!self->day.closed || self->day.kept_open);
 }
@@ -146,15 +139,39 @@ static int64_t set_fade(session *self, int64_t frame, int fade_frames) {
     return frame;
 }
 
+/* Takes back a stop that a long fade is leading to. Returns the fade that is as far along and ends at `frame`, or 0. */
+static int cut_fade_short(session *self, int64_t frame) {
+    const timeline_entry stop = *session_last_entry(self);
+    const int index = timeline_index_at(&self->plan, frame);
+    if (stop.playing || stop.fade_frames <= SONG_JOIN_FRAMES || stop.start_frame <= frame || index < 0) return 0;
+    self->plan.count = index + 1;
+    const int64_t now_frame = server_clock_frame();
+    return (int)(stop.fade_frames * (frame - now_frame) / (stop.start_frame - now_frame));
+}
+
+int64_t session_choose_song(session *self, const song_shape *shape, int64_t earliest_frame) {
+    const int64_t frame = request_song(&self->plan, shape, earliest_frame);
+    if (frame == REQUEST_REFUSED) return frame;
+    self->song_is_chosen = !session_is_running(self);
+    return self->list.next_frame ? request_play(&self->plan, frame) : frame;
+}
+
 int64_t session_play(session *self, int64_t earliest_frame, int fade_frames) {
+    const bool plays_chosen = self->song_is_chosen;
+    self->song_is_chosen = false;
+    cut_fade_short(self, earliest_frame);
+    if (plays_chosen && playlist_next_song(&self->list))
+        self->list.next_frame = earliest_frame; /* until it makes way */
     if (session_last_entry(self)->playing) return request_play(&self->plan, earliest_frame);
-    if (!playlist_next_song(&self->list)) return set_fade(self, request_play(&self->plan, earliest_frame), fade_frames);
+    if (plays_chosen || !playlist_next_song(&self->list))
+        return set_fade(self, request_play(&self->plan, earliest_frame), fade_frames);
     const bool started = playlist_start(&self->list, &self->plan, earliest_frame);
     return set_fade(self, started ? session_last_entry(self)->start_frame : REQUEST_REFUSED, fade_frames);
 }
 
 int64_t session_stop(session *self, int64_t earliest_frame, int fade_frames) {
     playlist *list = &self->list;
+    const int rest_of_fade = cut_fade_short(self, earliest_frame);
     programme_commit(self, earliest_frame + fade_frames);
     const bool was_playing = session_last_entry(self)->playing;
     const int64_t frame = request_stop(&self->plan, earliest_frame + fade_frames);
@@ -162,7 +179,7 @@ int64_t session_stop(session *self, int64_t earliest_frame, int fade_frames) {
     if (was_playing && list->next_frame)
         list->next = (list->next + list->count - 1) % list->count; /* to play it again */
     list->next_frame = 0;
-    return was_playing ? set_fade(self, frame, fade_frames) : frame;
+    return was_playing ? set_fade(self, frame, fade_frames ? fade_frames : rest_of_fade) : frame;
 }
 
 void session_follow_seats(session *self) {

@@ -6,6 +6,7 @@
 #include "net/address.h"
 #include "server/exhibit/opening.h"
 #include "server/exhibit/room.h"
+#include "server/look_ahead.h"
 #include "server/mix.h"
 #include "server/speaker.h"
 
@@ -26,15 +27,18 @@ typedef struct session {
     uint64_t version;
     uint32_t plan_epoch; /* an earlier run's, until the song position has been taken back */
     double carry_began_s, carry_deadline_s;
+    int64_t saved_frame; /* when that run last saved it, in that run's time */
 
     speaker **seated; /* by seat, less one */
     int seat_count;
+    look_ahead notice;
 
     struct race *race; /* NULL until it is first needed */
 
     const struct config_session *setup; /* NULL unless the config names it */
     struct listing *listings;           /* one for each speaker that it lists */
     playlist list;
+    bool song_is_chosen;  /* by the host while it was stopped, so `play` begins with that one */
     const song *coming;   /* which the speakers are fetching, or NULL */
     bool coming_is_asked; /* by the host, and not a new version of one in the playlist */
     double coming_since_s;
@@ -90,6 +94,9 @@ bool session_should_play(const session *self);
 /* As request_play() and request_stop(), for a session that may have a playlist. A fade of 0 is the usual one. */
 int64_t session_play(session *self, int64_t earliest_frame, int fade_frames);
 int64_t session_stop(session *self, int64_t earliest_frame, int fade_frames);
+
+/* As request_song(). It ends a playlist's pause. */
+int64_t session_choose_song(session *self, const song_shape *shape, int64_t earliest_frame);
 
 /* Plays or stops as it should. Call it when the first seat is taken or the last left. */
 void session_follow_seats(session *self);

@@ -9,12 +9,11 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "os/text.h"
+#include "server/hot_files.h"
 #include "server/library.h"
 
-#define IMMUTABLE "public, max-age=31536000, immutable"
-
 typedef struct {
-    http_request *request; /* NULL once its connection has closed */
+    hot_file *file;
     char *path;
     bool is_cached;
     hash name;
@@ -39,15 +38,7 @@ static void read_segment(void *job) {
 
 static void send_segment(void *job) {
     segment_read *read = job;
-    char *bytes = read->content.bytes;
-    if (read->request) read->request->watcher = NULL;
-    if (!read->request)
-        free(bytes);
-    else if (bytes)
-        http_send(read->request,
-                  (http_answer){HTTP_STATUS_OK, "audio/ogg", IMMUTABLE, bytes, read->content.size, bytes, NULL});
-    else
-        http_send_error(read->request, HTTP_STATUS_NOT_FOUND, "the server has no such segment");
+    hot_files_fill(read->file, "audio/ogg", read->content);
     free(read->path);
     free(read);
 }
@@ -62,15 +53,18 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
     const imported_song *found = hash_parse(song_id, &id) ? library_find(&id) : NULL;
     if (found && strcmp(file, SONG_FILE) == 0) {
         const blob *manifest = &found->manifest;
+        hot_file *unfilled = hot_files_send(request, &id, &id);
+        if (!unfilled) return;
         char *copy = memcpy(memory_new(manifest->size, 1), manifest->bytes, manifest->size); /* the song may go first */
-        http_send(request,
-                  (http_answer){HTTP_STATUS_OK, "application/json", IMMUTABLE, copy, manifest->size, copy, NULL});
-    } else if (found && parse_segment_name(file, &name)) {
+        hot_files_fill(unfilled, "application/json", (blob){copy, manifest->size});
+    } else if (found && parse_segment_name(file, &name) && !hash_equal(&name, &id)) {
+        hot_file *unfilled = hot_files_send(request, &id, &name);
+        if (!unfilled) return;
         segment_read *read = memory_new(1, sizeof *read);
+        read->file = unfilled;
         read->name = name;
         read->is_cached = found->cached;
         read->path = text_format("%s/%s", found->segment_folder, file);
-        http_wait(request, &read->request);
         loop_background(read_segment, send_segment, read);
     } else {
         http_send_error(request, HTTP_STATUS_NOT_FOUND, "the server has no such %s", found ? "file" : "song");

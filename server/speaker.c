@@ -16,6 +16,8 @@ static int known_count;
 /* A speaker starts with its identity, so either will do as a key. */
 static int compare(const void *a, const void *b) { return strcmp(((const hash *)a)->text, ((const hash *)b)->text); }
 
+int speaker_count(void) { return known_count; }
+
 speaker *speaker_find(const hash *identity) {
     speaker **found = tfind(identity, &by_identity, compare);
     return found ? *found : NULL;
@@ -71,4 +73,5 @@ void speaker_visit_all(void (*visit)(speaker *self, void *context), void *contex
 void speaker_free_all(void) {
     tdestroy(by_identity, free);
     by_identity = NULL;
+    known_count = 0;
 }

@@ -21,6 +21,11 @@ typedef struct {
     double offset_us, drift_ppm, uncertainty_us;
 } speaker_report;
 
+typedef struct {
+    probe_rate probes;
+    int report_ms;
+} speaker_pace;
+
 typedef struct speaker {
     hash identity; /* of its token, which is not kept */
     char name[SPEAKER_MAX_NAME_BYTES + 1];
@@ -30,7 +35,8 @@ typedef struct speaker {
 
     struct session *session; /* NULL while it has no seat */
     int seat;
-    int listed; /* its number among the speakers that the config lists, from 1; or 0 */
+    struct origin *origin; /* the address that its seat counts toward */
+    int listed;            /* its number among the speakers that the config lists, from 1; or 0 */
     seating seats;
     bool has_been_ready; /* since it was seated */
 
@@ -43,9 +49,14 @@ typedef struct speaker {
     bool missed_line_up;    /* it was away when the race opened */
     screen_shape screen;    /* zero until it says */
     int64_t identify_frame; /* 0 for never */
-    probe_rate rate;
+    speaker_pace pace;
+    int counted_ms; /* for look_ahead.c */
+    bool has_shift; /* for carry.c */
+    int64_t shift_frames;
     speaker_report report;
 } speaker;
+
+int speaker_count(void);
 
 /* NULL if there is none. */
 speaker *speaker_find(const hash *identity);

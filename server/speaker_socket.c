@@ -5,33 +5,44 @@
 
 #include "os/log.h"
 #include "os/monotonic.h"
+#include "server/fan_out.h"
 #include "server/join.h"
 #include "server/race/race_socket.h"
 #include "server/roster.h"
 #include "server/router.h"
 #include "server/server_clock.h"
-#include "server/state_message.h"
 
 enum { HELLO_TIMEOUT_S = 10, CHALLENGE_TIMEOUT_S = 4 };
 
-static void ask_to_write(speaker_socket *socket) {
-    socket->state_due = true;
-    lws_callback_on_writable(socket->connection);
-}
+/* A page sends up to nine a second while a slider moves. */
+static const rate_limit TEXT_LIMIT = {.burst = 200, .per_s = 50};
 
 void speaker_socket_notify(speaker *self) {
-    if (self->socket) ask_to_write(self->socket);
+    if (!self->socket) return;
+    self->socket->state_due = true;
+    fan_out_add(self->socket);
+}
+
+void speaker_socket_send_state(speaker_socket *socket, state_draft *draft) {
+    if (!socket->state_due || !socket->owner || socket->closing) return;
+    socket->state_due = lws_partial_buffered(socket->connection);
+    if (socket->state_due)
+        lws_callback_on_writable(socket->connection);
+    else if (!state_message_send(socket->connection, socket->owner, &socket->new_token, draft))
+        lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
 }
 
 static void detach(speaker_socket *socket) {
     if (socket->owner) socket->owner->socket = NULL;
     socket->owner = NULL;
+    door_settle(socket->connection, false);
 }
 
 void speaker_socket_challenge(speaker_socket *socket) {
     detach(socket);
     lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, CHALLENGE_TIMEOUT_S);
-    ask_to_write(socket);
+    socket->state_due = true;
+    lws_callback_on_writable(socket->connection);
 }
 
 void speaker_socket_dismiss(speaker *self) {
@@ -58,9 +69,9 @@ static bool send_error(speaker_socket *socket, const failure *why) {
 }
 
 static int refuse(speaker_socket *socket, const failure *why) {
-    char peer[64];
-    log_line("closed the connection of %s: %s",
-             socket->greeted ? socket->name : lws_get_peer_simple(socket->connection, peer, sizeof peer), why->text);
+    log_line("closed the connection of %s: %s", socket->greeted ? socket->name : door_address(socket->connection),
+             why->text);
+    socket->closing = true;
     send_error(socket, why);
     lws_close_reason(socket->connection, LWS_CLOSE_STATUS_POLICY_VIOLATION, NULL, 0);
     return -1;
@@ -89,14 +100,34 @@ static bool take_text(speaker_socket *socket, failure *why) {
 
 static bool receive(speaker_socket *socket, const void *bytes, size_t size, failure *why) {
     const int64_t arrived_ns = monotonic_ns();
+    const double now_s = (double)arrived_ns / 1e9;
+    if (!allowance_spend(&socket->frames, PROBE_LIMIT, now_s))
+        return FAIL(why, "its messages are over the limit of %.0f a second", PROBE_LIMIT.per_s);
     if (!inbox_add(&socket->message, bytes, size, MAX_SPEAKER_MESSAGE_BYTES))
         return FAIL(why, "a message is over the limit of %d bytes", MAX_SPEAKER_MESSAGE_BYTES);
     if (!lws_is_final_fragment(socket->connection)) return true;
+    if (!lws_frame_is_binary(socket->connection) && !allowance_spend(&socket->texts, TEXT_LIMIT, now_s))
+        return FAIL(why, "its text messages are over the limit of %.0f a second", TEXT_LIMIT.per_s);
     const bool ok =
         lws_frame_is_binary(socket->connection) ? take_binary(socket, arrived_ns, why) : take_text(socket, why);
     inbox_clear(&socket->message);
     if (ok && socket->owner) roster_heard(socket->owner);
     return ok;
+}
+
+static bool write_due(speaker_socket *socket) {
+    if (!socket->state_due) return news_write(socket);
+    if (socket->race_due) lws_callback_on_writable(socket->connection);
+    if (socket->owner) {
+        state_draft draft = {0};
+        speaker_socket_send_state(socket, &draft);
+        state_message_clear(&draft);
+        return true;
+    }
+    socket->state_due = false;
+    /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
+    if (socket->dismissed) return send_error(socket, &(failure){"the host has removed this speaker"});
+    return wire_send(socket->connection, json_pack("{ss}", "type", "challenge"));
 }
 
 int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,
@@ -110,19 +141,16 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
         return -1;
     case LWS_CALLBACK_ESTABLISHED:
         socket->connection = connection;
+        door_identify(connection);
         lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, HELLO_TIMEOUT_S);
         return router_session_of_socket(connection, socket->session_name, &why) ? 0 : refuse(socket, &why);
-    case LWS_CALLBACK_RECEIVE: return socket->dismissed || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
-    case LWS_CALLBACK_SERVER_WRITEABLE:
-        if (!socket->state_due) return !news_write(socket);
-        if (socket->race_due) lws_callback_on_writable(connection);
-        socket->state_due = false;
-        /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
-        if (socket->dismissed) return !send_error(socket, &(failure){"the host has removed this speaker"});
-        return !wire_send(connection, socket->owner ? state_message(socket) : json_pack("{ss}", "type", "challenge"));
+    case LWS_CALLBACK_RECEIVE:
+        return socket->dismissed || socket->closing || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
+    case LWS_CALLBACK_SERVER_WRITEABLE: return !write_due(socket);
     case LWS_CALLBACK_CLOSED:
         if (socket->owner) roster_lost(socket->owner, "has disconnected");
-        detach(socket);
+        if (socket->connection) detach(socket);
+        fan_out_remove(socket);
         race_socket_closed(socket);
         inbox_clear(&socket->message);
         return 0;

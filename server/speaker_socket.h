@@ -2,13 +2,17 @@
 #pragma once
 
 #include "net/inbox.h"
+#include "server/allowance.h"
 #include "server/session.h"
+#include "server/state_message.h"
 
 typedef struct speaker_socket {
     struct lws *connection;
     inbox message;
     char session_name[SESSION_MAX_NAME_BYTES + 1];
-    bool state_due, dismissed;
+    allowance texts, frames;
+    bool state_due, dismissed, closing;
+    lws_dll2_t in_fan_out;
     const char *refusal; /* the code for the error, when a message is refused for more than being bad */
 
     /* From its hello. */
@@ -30,6 +34,9 @@ int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons re
 
 /* Sends the speaker its whole state when its socket next has room, so a slow reader builds up no queue. */
 void speaker_socket_notify(speaker *self);
+
+/* For fan_out.c: now, unless the socket is full. */
+void speaker_socket_send_state(speaker_socket *socket, state_draft *draft);
 
 /* Takes the socket from its speaker, and closes it unless it answers a challenge. */
 void speaker_socket_challenge(speaker_socket *socket);

@@ -1,8 +1,10 @@
 #include "server/state_message.h"
 
-#include "server/advert.h"
 #include <stdlib.h>
+#include <string.h>
 
+#include "os/text.h"
+#include "server/advert.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/programme.h"
 #include "server/public_url.h"
@@ -27,19 +29,37 @@ static json_t *describe_session(const session *group, const timeline *plan) {
 }
 
 static json_t *describe_speaker(const speaker *self) {
-    return wire_add_settings(json_pack("{ss# ss so sf sf so*}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name",
+    return wire_add_settings(json_pack("{ss# ss so sf sf si so*}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name",
                                        self->name, "seating", wire_seating(&self->seats), "joining_hz",
-                                       self->rate.joining_hz, "steady_hz", self->rate.steady_hz, "identify",
+                                       self->pace.probes.joining_hz, "steady_hz", self->pace.probes.steady_hz,
+                                       "report_ms", self->pace.report_ms, "identify",
                                        self->identify_frame ? json_integer(self->identify_frame) : NULL),
                              &self->settings);
 }
 
-json_t *state_message(const speaker_socket *socket) {
-    const timeline plan = programme_timeline(socket->owner->session);
-    json_t *own_part = describe_speaker(socket->owner);
-    room_describe(socket->owner, &plan, own_part);
-    return json_pack("{ss ss si sI ss* so so}", "type", "state", "server", advert_id(), "protocol", PROTOCOL_VERSION,
-                     "epoch", (json_int_t)server_clock_epoch(), "token",
-                     *socket->new_token.text ? socket->new_token.text : NULL, "session",
-                     describe_session(socket->owner->session, &plan), "speaker", own_part);
+void state_message_clear(state_draft *draft) {
+    free(draft->text);
+    draft->text = NULL;
+    draft->group = NULL;
+}
+
+static void begin_draft(state_draft *draft, const session *group) {
+    state_message_clear(draft);
+    draft->group = group;
+    draft->plan = programme_timeline(group);
+    draft->text = wire_dump(json_pack("{ss ss si sI so}", "type", "state", "server", advert_id(), "protocol",
+                                      PROTOCOL_VERSION, "epoch", (json_int_t)server_clock_epoch(), "session",
+                                      describe_session(group, &draft->plan)));
+    draft->text[strlen(draft->text) - 1] = 0; /* leaves the object open */
+}
+
+bool state_message_send(struct lws *connection, const speaker *self, const hash *new_token, state_draft *draft) {
+    if (draft->group != self->session) begin_draft(draft, self->session);
+    json_t *own_part = describe_speaker(self);
+    room_describe(self, &draft->plan, own_part);
+    char *rest =
+        wire_dump(json_pack("{ss* so}", "token", *new_token->text ? new_token->text : NULL, "speaker", own_part));
+    char *whole = text_format("%s,%s", draft->text, rest + 1);
+    free(rest);
+    return wire_send_text(connection, whole);
 }

@@ -10,12 +10,14 @@
 #include "server/public_url.h"
 #include "server/server_clock.h"
 
-static json_t *layer_names(const song *packed, layer_set layers) {
+static json_t *names_of(char *const all_names[], layer_set layers) {
     json_t *names = json_array();
-    for (int layer = 0; layer < packed->shape.layer_count; layer++)
-        if (layers >> layer & 1) json_array_append_new(names, json_string(packed->layer_names[layer]));
+    for (int layer = 0; layer < SONG_MAX_LAYERS && all_names[layer]; layer++)
+        if (layers >> layer & 1) json_array_append_new(names, json_string(all_names[layer]));
     return names;
 }
+
+static json_t *layer_names(const song *packed) { return names_of(packed->layer_names, ~(layer_set)0); }
 
 static json_t *arrangement_names(const song *packed) {
     json_t *names = json_array();
@@ -28,7 +30,7 @@ static json_t *bpm_of(const song *packed) { return packed->bpm > 0 ? json_real(p
 
 json_t *status_of_song(const song *packed) {
     return json_pack("{ss ss so so so}", "id", packed->id.text, "title", packed->title, "bpm", bpm_of(packed), "layers",
-                     layer_names(packed, ~(layer_set)0), "arrangements", arrangement_names(packed));
+                     layer_names(packed), "arrangements", arrangement_names(packed));
 }
 
 static json_t *seconds_of(int64_t frames) { return json_real(round((double)frames * 1000 / SONG_RATE) / 1000); }
@@ -93,9 +95,8 @@ json_t *status_of_session(const session *group) {
         packed->title, "bpm", bpm_of(packed), "arrangement", packed->arrangement_names[pass.arrangement], "position",
         heard ? describe_position(heard, &pass, now_frame) : NULL, "pending",
         heard && heard != last && last->playing ? describe_pending(last) : NULL, "arrangements",
-        arrangement_names(packed), "layers", layer_names(packed, ~(layer_set)0), "mode", SEAT_MODE_NAMES[group->mode],
-        "look_ahead_ms", (int)((session_earliest_frame(group) - now_frame) * 1000 / SONG_RATE), "speaker_count",
-        group->seat_count);
+        arrangement_names(packed), "layers", layer_names(packed), "mode", SEAT_MODE_NAMES[group->mode], "look_ahead_ms",
+        (int)((session_earliest_frame(group) - now_frame) * 1000 / SONG_RATE), "speaker_count", group->seat_count);
     json_object_update_new(status, describe_controls(group));
     programme_describe(group, status);
     return status;
@@ -107,26 +108,25 @@ static json_t *describe_clock(const speaker_report *report) {
                      "uncertainty_us", report->uncertainty_us);
 }
 
-json_t *status_of_speaker(const speaker *self) {
-    const song *packed = wire_song_of(session_last_entry(self->session));
+static json_t *describe_speaker(const speaker *self, json_t *layers, const char *problem) {
     const speaker_report *report = &self->report;
-    const layer_set layers = listing_layers(self, packed);
-    const char *problem = health_problem(self);
     const char *state = self->away ? "away" : report->ready ? "ready" : "joining";
-    return wire_add_settings(
-        json_pack("{ss# ss ss si so ss sb sb si so? so? sb ss? ss? so?}", "id", self->identity.text, SPEAKER_ID_DIGITS,
-                  "name", self->name, "kind", self->is_phone ? "phone" : "native", "seat", self->seat, "layers",
-                  layer_names(packed, layers), "state", state, "unsure", report->unsure, "twin", self->twin,
-                  "underruns", report->underruns, "clock", report->has_clock ? describe_clock(report) : NULL, "listed",
-                  self->listed ? json_integer(self->listed) : NULL, "healthy", !problem, "problem", problem, "version",
-                  *self->version ? self->version : NULL, "channels",
-                  report->channels ? json_integer(report->channels) : NULL),
-        &self->settings);
+    return wire_add_settings(json_pack("{ss# ss ss si so ss sb sb si so? so? sb ss? ss? so?}", "id",
+                                       self->identity.text, SPEAKER_ID_DIGITS, "name", self->name, "kind",
+                                       self->is_phone ? "phone" : "native", "seat", self->seat, "layers", layers,
+                                       "state", state, "unsure", report->unsure, "twin", self->twin, "underruns",
+                                       report->underruns, "clock", report->has_clock ? describe_clock(report) : NULL,
+                                       "listed", self->listed ? json_integer(self->listed) : NULL, "healthy", !problem,
+                                       "problem", problem, "version", *self->version ? self->version : NULL, "channels",
+                                       report->channels ? json_integer(report->channels) : NULL),
+                             &self->settings);
 }
 
-json_t *status_with_speakers(const session *group) {
-    json_t *status = status_of_session(group), *speakers = json_array();
-    for (int i = 0; i < group->seat_count; i++) json_array_append_new(speakers, status_of_speaker(group->seated[i]));
-    json_object_set_new(status, "speakers", speakers);
-    return status;
+json_t *status_of_speaker(const speaker *self) {
+    const song *packed = wire_song_of(session_last_entry(self->session));
+    return describe_speaker(self, names_of(packed->layer_names, listing_layers(self, packed)), health_problem(self));
+}
+
+json_t *status_of_line(const roll_line *line, char *const all_names[]) {
+    return describe_speaker(&line->seen, names_of(all_names, line->layers), line->problem);
 }

@@ -10,24 +10,27 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/saved_state.h"
+#include "server/speaker.h"
 
 enum { MAX_STATE_BYTES = 64 << 20, REST_MS = 200, RETRY_MS = 2000 };
+enum { SPEAKERS_PER_MS = 5 }; /* of further rest, so that saving a crowd takes the same share of a core */
 
 static char *path;
 static uv_timer_t timer;
 static bool changed, busy, paused, failing;
 static struct {
-    json_t *state;
+    saved_snapshot *taken;
     bool ok;
     failure why;
 } job;
 
 static void write_state(void *unused) {
     (void)unused;
-    char *text = memory_checked(json_dumps(job.state, JSON_INDENT(1)));
+    json_t *state = saved_state_finish(job.taken);
+    char *text = memory_checked(json_dumps(state, JSON_INDENT(1)));
     job.ok = files_write(path, text, strlen(text), FILES_STATE, &job.why);
     free(text);
-    json_decref(job.state);
+    json_decref(state);
 }
 
 static void on_due(uv_timer_t *handle);
@@ -38,7 +41,7 @@ static void on_written(void *unused) {
     if (job.ok && failing) log_line("seats and settings are being saved again");
     failing = !job.ok;
     changed |= failing; /* a full disk may get room */
-    if (!paused) uv_timer_start(&timer, on_due, failing ? RETRY_MS : REST_MS, 0);
+    if (!paused) uv_timer_start(&timer, on_due, (failing ? RETRY_MS : REST_MS) + speaker_count() / SPEAKERS_PER_MS, 0);
 }
 
 static void on_due(uv_timer_t *handle) {
@@ -46,7 +49,7 @@ static void on_due(uv_timer_t *handle) {
     busy = changed;
     if (!changed) return;
     changed = false;
-    job.state = saved_state_describe();
+    job.taken = saved_state_snapshot();
     loop_background(write_state, on_written, NULL);
 }
 
@@ -82,7 +85,7 @@ void store_pause(void) {
 
 void store_close(void) {
     if (changed) {
-        job.state = saved_state_describe();
+        job.taken = saved_state_snapshot();
         write_state(NULL);
         on_written(NULL);
     }

@@ -20,7 +20,7 @@
 #include "song/fields.h"
 
 /* Whatever a server asks for. */
-static const double MIN_PROBE_HZ = 0.1, MAX_PROBE_HZ = 500;
+static const double MIN_PROBE_HZ = 0.1, MAX_PROBE_HZ = 500, SLOWEST_REPORT_MS = 60000;
 
 static const char *own_name;
 static identity *own;
@@ -29,6 +29,7 @@ static stage staged;
 static json_t *state; /* the latest with a timeline, to read again when a manifest has come */
 static speaker_settings settings;
 static bool connected, reported_ready, reported_shift;
+static double report_ms, reported_ns;
 static bool took_token; /* on this connection; each one is written to the disk */
 
 static bool is_ready(void) {
@@ -55,6 +56,7 @@ static void report(void) {
     const double now_ns = (double)monotonic_ns();
     const song *coming = wire_song_of_shape(staged.shown.music.coming);
     int64_t shift_frames;
+    reported_ns = now_ns;
     reported_ready = is_ready();
     reported_shift = stage_carry(&staged, clock, &shift_frames);
     link_send(json_pack("{ss sI si ss* sb so* si si so* so*}", "type", "report", "frames", (json_int_t)health.frames,
@@ -142,6 +144,7 @@ static bool take_state(json_t *message, failure *why) {
         !fields_number(own_part, "joining_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.joining_hz, why) ||
         !fields_number(own_part, "steady_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.steady_hz, why))
         return false;
+    report_ms = fmin(json_number_value(json_object_get(own_part, "report_ms")), SLOWEST_REPORT_MS);
     if (!epoch) return FAIL(why, "its state has no \"epoch\"");
     if (!took_token && hash_parse(wire_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
         took_token = true;
@@ -193,7 +196,7 @@ void follower_tick(void) {
         (json_object_get(json_object_get(state, "session"), "coming") && !staged.offered.coming))
         offer_state_again();
     loader_update();
-    if (connected) report();
+    if (connected && ((double)monotonic_ns() - reported_ns) / 1e6 > report_ms - REPORT_INTERVAL_MS) report();
 }
 
 void follower_stop(void) {

@@ -14,7 +14,19 @@ const char *const DEALT_MODE_NAMES[] = {[SEATS_BUILD_UP] = "build-up", [SEATS_SP
 const char *const SWITCH_POINT_NAMES[] = {
     [SWITCH_ON_BAR] = "bar", [SWITCH_ON_BEAT] = "beat", [SWITCH_ON_PHRASE] = "phrase", NULL};
 
+static bool check_depth(const char *bytes, size_t size, failure *why) {
+    bool in_string = false;
+    int depth = 0;
+    for (size_t i = 0; i < size && depth <= WIRE_MAX_DEPTH; i++) {
+        if (bytes[i] == '"') in_string = !in_string;
+        if (!in_string) depth += (bytes[i] == '[' || bytes[i] == '{') - (bytes[i] == ']' || bytes[i] == '}');
+        if (bytes[i] == '\\') i++;
+    }
+    return depth <= WIRE_MAX_DEPTH || FAIL(why, "the JSON is nested over the limit of %d deep", WIRE_MAX_DEPTH);
+}
+
 json_t *wire_parse(const char *bytes, size_t size, failure *why) {
+    if (!check_depth(bytes, size, why)) return NULL;
     json_error_t error;
     json_t *value = json_loadb(bytes, size, JSON_REJECT_DUPLICATES, &error);
     if (json_is_object(value)) return value;
@@ -23,15 +35,21 @@ json_t *wire_parse(const char *bytes, size_t size, failure *why) {
     return NULL;
 }
 
-bool wire_send(struct lws *connection, json_t *message) {
-    char *text = memory_checked(json_dumps(message, JSON_COMPACT | JSON_REAL_PRECISION(15)));
-    char *padded = text_format("%*s%s", (int)LWS_PRE, "", text);
-    const int sent = lws_write(connection, (unsigned char *)padded + LWS_PRE, strlen(text), LWS_WRITE_TEXT);
+char *wire_dump(json_t *value) {
+    char *text = memory_checked(json_dumps(value, JSON_COMPACT | JSON_REAL_PRECISION(15)));
+    json_decref(value);
+    return text;
+}
+
+bool wire_send_text(struct lws *connection, char *text) {
+    const size_t size = strlen(text);
+    unsigned char *padded = memory_resize(text, LWS_PRE + size, 1);
+    const int sent = lws_write(connection, memmove(padded + LWS_PRE, padded, size), size, LWS_WRITE_TEXT);
     free(padded);
-    free(text);
-    json_decref(message);
     return sent >= 0;
 }
+
+bool wire_send(struct lws *connection, json_t *message) { return wire_send_text(connection, wire_dump(message)); }
 
 json_t *wire_failure(const failure *why) {
     json_t *text = json_string(why->text);

@@ -14,7 +14,8 @@ enum {
     SPEAKER_MAX_NAME_BYTES = 64,
     MAX_SPEAKER_MESSAGE_BYTES = 4096, /* from a speaker, and the body of an API request */
     MAX_SERVER_MESSAGE_BYTES = 65536,
-    REPORT_INTERVAL_MS = 1000,
+    WIRE_MAX_DEPTH = 16,
+    REPORT_INTERVAL_MS = 1000, /* unless the server asks for fewer */
     FULL_VOLUME = 100,
 };
 
@@ -33,8 +34,12 @@ extern const char *const DEALT_MODE_NAMES[]; /* the modes in which a seat alone 
 /* One JSON object. NULL on failure. */
 json_t *wire_parse(const char *bytes, size_t size, failure *why);
 
-/* Takes over `message`. False if the connection is broken. */
+/* Takes over `value`, and returns its compact text for the caller to free. */
+char *wire_dump(json_t *value);
+
+/* Each takes over what it sends. False if the connection is broken. */
 bool wire_send(struct lws *connection, json_t *message);
+bool wire_send_text(struct lws *connection, char *text);
 
 /* A failure as a JSON string, even if it quotes bytes that are not UTF-8. */
 json_t *wire_failure(const failure *why);

@@ -10,6 +10,7 @@
 #include "server/exhibit/listing.h"
 #include "server/exhibit/wall_time.h"
 #include "server/guard.h"
+#include "server/roll.h"
 #include "server/store.h"
 #include "song/fields.h"
 
@@ -69,29 +70,28 @@ json_t *api_set_time(api_call *call) {
     return time;
 }
 
-static void add_speaker(const session *group, const char *name, const speaker *self, const char *problem, void *list) {
-    (void)group;
-    const bool has_clock = self && self->report.has_clock;
-    json_array_append_new(list, json_pack("{ss so? sb ss? so? si}", "name", name, "id",
-                                          self ? listing_id_of(self) : NULL, "healthy", !problem, "problem", problem,
-                                          "uncertainty_us", has_clock ? json_real(self->report.uncertainty_us) : NULL,
-                                          "underruns", self ? self->report.underruns : 0));
+static json_t *describe_health(const roll_line *line, char *const layer_names[]) {
+    (void)layer_names;
+    const speaker_report *report = &line->seen.report;
+    return json_pack("{ss so? sb ss? so? si}", "name", line->seen.name, "id",
+                     line->is_missing ? NULL : listing_id_of(&line->seen), "healthy", !line->problem, "problem",
+                     line->problem, "uncertainty_us", report->has_clock ? json_real(report->uncertainty_us) : NULL,
+                     "underruns", report->underruns);
 }
 
 json_t *api_get_health(api_call *call) {
-    (void)call;
     json_t *problems = health_problems(), *sessions = json_array();
-    for (int i = 0; i < session_count(); i++) {
-        const session *group = session_at(i);
-        json_t *speakers = json_array();
-        health_visit(group, add_speaker, speakers);
+    roll *first = roll_of_health();
+    for (roll *each = first; each; each = each->next) {
+        const session *group = session_find(each->session_name);
         json_array_append_new(sessions, json_pack("{ss sf sb ss so}", "name", group->name, "volume",
                                                   group->faders.volume, "muted", group->faders.muted, "state",
-                                                  opening_state(group), "speakers", speakers));
+                                                  opening_state(group), "speakers", each->list = json_array()));
     }
-    return json_pack("{sb so so sf so}", "ok", !json_array_size(problems), "problems", problems, "time",
-                     wall_time_describe(), "volume_ceiling", config_file_current()->volume_ceiling, "sessions",
-                     sessions);
+    json_t *health =
+        json_pack("{sb so so sf so}", "ok", !json_array_size(problems), "problems", problems, "time",
+                  wall_time_describe(), "volume_ceiling", config_file_current()->volume_ceiling, "sessions", sessions);
+    return roll_answer(call->request, health, first, describe_health);
 }
 
 json_t *api_set_volume(api_call *call) {

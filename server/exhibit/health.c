@@ -12,13 +12,16 @@
 #include "server/exhibit/osc.h"
 #include "server/exhibit/wall_time.h"
 #include "server/library.h"
+#include "server/pace.h"
 #include "server/server_clock.h"
 
-#define MISSING "has not joined; check its power and its network"
+#define ABSENT_ADVICE "; check its power and its network"
 
-/* Three reports; then long enough not to alert on a restart, and for boards to boot. */
-static const double STILL_S = 3.5, LASTING_S = 5, BOOTING_S = 90;
+static const double STILL_REPORTS = 3.5;
+/* Long enough not to alert on a restart, and for boards to boot. */
+static const double LASTING_S = 5, BOOTING_S = 90;
 enum { MAX_ALERT_LINES = 50 };
+enum { FULL_LIST = 100 }; /* of problems; past it, only those of listed speakers are added */
 
 static json_t *known; /* when each problem began, by its line; true once it has been told */
 static bool alerted;
@@ -49,8 +52,9 @@ const char *health_problem(const speaker *self) {
     static char text[100];
     const speaker_report *report = &self->report;
     const int needed = self->listed ? channels_needed(listing_of(self)) : 0;
-    if (self->away) return "is not answering; check its power and its network";
-    if (server_clock_s() - self->frames_moved_s > STILL_S) return "is connected, but its sound card is not playing";
+    if (self->away) return "is not answering" ABSENT_ADVICE;
+    if (server_clock_s() - self->frames_moved_s > pace_reports_s(self, STILL_REPORTS))
+        return "is connected, but its sound card is not playing";
     if (report->channels && report->channels < needed) {
         snprintf(text, sizeof text, "has a sound card with %d channels, and the config uses %d", report->channels,
                  needed);
@@ -70,7 +74,7 @@ const char *health_problem_of_listed(const session *group, int index) {
         failure_set(&mismatch, "cannot join: %s", mismatch.text);
         return mismatch.text;
     }
-    return entry->holder ? health_problem(entry->holder) : MISSING;
+    return entry->holder ? health_problem(entry->holder) : "has not joined" ABSENT_ADVICE;
 }
 
 void health_visit(const session *group, health_visitor *visit, void *context) {
@@ -93,7 +97,7 @@ static void add(json_t *problems, const session *group, const char *speaker_name
 
 static void add_speaker(const session *group, const char *name, const speaker *self, const char *problem,
                         void *problems) {
-    if (self && !self->listed && self->is_phone) return;
+    if (self && !self->listed && (self->is_phone || json_array_size(problems) >= FULL_LIST)) return;
     if (self && !self->listed && group->mode == SEATS_PINNED)
         problem = self->twin ? "is a copy of another board's card; give it a place of its own" : NULL;
     if (problem) add(problems, group, name, text_format("%s %s", name, problem));
@@ -105,7 +109,7 @@ static void add_session(json_t *problems, const session *group) {
     if (!group->day.closed || group->day.kept_open) health_visit(group, add_speaker, problems);
     for (int i = 0; group->setup && i < group->setup->item_count; i++) {
         const config_item *item = &group->setup->items[i];
-        const song *packed = item->song ? library_find_by_name(item->song, &why) : NULL;
+        const song *packed = item->song ? library_find_latest(item->song, &why) : NULL;
         if (item->song &&
             (!packed || (item->arrangement && song_find_arrangement(packed, item->arrangement, &why) < 0)))
             add(problems, group, NULL,
@@ -145,16 +149,16 @@ static void alert(const json_t *news) {
 }
 
 void health_tick(void) {
-    static double started_s;
     const double now_s = server_clock_s();
-    if (!known) started_s = now_s;
     json_t *problems = health_problems(), *still = json_object(), *news = json_array();
     for (size_t i = 0; i < json_array_size(problems); i++) {
         json_t *problem = json_array_get(problems, i);
         char *key = text_format("%s %s", wire_text(problem, "session"), wire_text(problem, "text"));
         const json_t *since = json_object_get(known, key);
         const double since_s = since ? json_number_value(since) : now_s;
-        const bool is_due = now_s - since_s >= LASTING_S && (now_s - started_s > BOOTING_S || !strstr(key, MISSING));
+        const session *group = session_find(wire_text(problem, "session"));
+        const bool may_be_booting = group && now_s - group->day.opened_s < BOOTING_S && strstr(key, ABSENT_ADVICE);
+        const bool is_due = now_s - since_s >= LASTING_S && !may_be_booting;
         if (is_due && !json_is_true(since)) json_array_append(news, problem);
         json_object_set_new(still, key, is_due || json_is_true(since) ? json_true() : json_real(since_s));
         free(key);

@@ -42,11 +42,17 @@ void listing_release(speaker *self) {
     take_own_name(self);
 }
 
+bool listing_awaits(const speaker *self) {
+    const int number = find_entry(self);
+    const speaker *holder = number ? self->session->listings[number - 1].holder : NULL;
+    return number && !(holder && holder->socket && !holder->away);
+}
+
 void listing_admit(speaker *self) {
     listing_release(self);
+    if (!listing_awaits(self)) return;
     const int number = find_entry(self);
-    listing *entry = number ? &self->session->listings[number - 1] : NULL;
-    if (!entry || (entry->holder && entry->holder->socket && !entry->holder->away)) return;
+    listing *entry = &self->session->listings[number - 1];
     speaker *ousted = entry->holder;
     if (ousted) listing_release(ousted);
     if (ousted) roster_changed(ousted);

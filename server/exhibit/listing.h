@@ -17,6 +17,9 @@ const config_speaker *listing_of(const speaker *self);
 /* After the session's config has changed. */
 void listing_match_all(session *group);
 
+/* Whether the config lists it, and no other is there in its place. */
+bool listing_awaits(const speaker *self);
+
 /* It has said hello, or has been given its seat back. */
 void listing_admit(speaker *self);
 void listing_release(speaker *self);

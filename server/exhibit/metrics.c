@@ -1,11 +1,14 @@
 #include "server/exhibit/metrics.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "os/memory.h"
 #include "server/exhibit/health.h"
 #include "server/exhibit/wall_time.h"
 #include "server/guard.h"
+#include "server/roll.h"
+#include "server/roster.h"
 
 typedef enum { HEALTHY, UNCERTAINTY, UNDERRUNS, FRAMES, FIGURE_COUNT } figure;
 
@@ -18,9 +21,13 @@ static const struct {
     [FRAMES] = {"tutti_speaker_frames_total", "counter", "Frames that its sound card has taken."},
 };
 
+#define METRICS_TYPE "text/plain; version=0.0.4; charset=utf-8"
+
 typedef struct {
     FILE *out;
-    figure wanted;
+    char *text;
+    size_t size;
+    roll *speakers;
 } sheet;
 
 void metrics_send_health(http_request *request) {
@@ -37,52 +44,59 @@ static void print_gauge(FILE *out, const char *name, const char *help, int value
     fprintf(out, "%s %d\n", name, value);
 }
 
-static void print_speaker(const session *group, const char *name, const speaker *self, const char *problem,
-                          void *context) {
-    const sheet *to = context;
-    if (to->wanted != HEALTHY && (!self || (to->wanted == UNCERTAINTY && !self->report.has_clock))) return;
-    fprintf(to->out, "%s{session=\"%s\",speaker=\"", FIGURES[to->wanted].name, group->name);
-    for (; *name; name++) { /* it has no control characters */
-        if (*name == '"' || *name == '\\') fputc('\\', to->out);
-        fputc(*name, to->out);
+static void print_speaker(FILE *out, figure wanted, const char *session_name, const roll_line *line) {
+    const speaker *self = &line->seen;
+    if (wanted != HEALTHY && (line->is_missing || (wanted == UNCERTAINTY && !self->report.has_clock))) return;
+    fprintf(out, "%s{session=\"%s\",speaker=\"", FIGURES[wanted].name, session_name);
+    for (const char *name = self->name; *name; name++) { /* it has no control characters */
+        if (*name == '"' || *name == '\\') fputc('\\', out);
+        fputc(*name, out);
     }
     /* A listed speaker's name is its own, and its series goes on through a swap. */
-    if (self && !self->listed) fprintf(to->out, "\",id=\"%.*s", SPEAKER_ID_DIGITS, self->identity.text);
-    const double value = to->wanted == HEALTHY       ? !problem
-                         : to->wanted == UNCERTAINTY ? self->report.uncertainty_us / 1e6
-                         : to->wanted == UNDERRUNS   ? self->report.underruns
-                                                     : self->report.frames;
-    fprintf(to->out, "\"} %.15g\n", value);
+    if (!line->is_missing && !self->listed) fprintf(out, "\",id=\"%.*s", SPEAKER_ID_DIGITS, self->identity.text);
+    const double value = wanted == HEALTHY       ? !line->problem
+                         : wanted == UNCERTAINTY ? self->report.uncertainty_us / 1e6
+                         : wanted == UNDERRUNS   ? self->report.underruns
+                                                 : self->report.frames;
+    fprintf(out, "\"} %.15g\n", value);
 }
 
-static void print_speakers(FILE *out) {
+/* Any thread. */
+static char *finish_sheet(void *job) {
+    sheet *self = job;
+    for (int wanted = 0; self->speakers && wanted < FIGURE_COUNT; wanted++) {
+        print_heading(self->out, FIGURES[wanted].name, FIGURES[wanted].type, FIGURES[wanted].help);
+        for (const roll *each = self->speakers; each; each = each->next)
+            for (int i = 0; i < each->count; i++)
+                print_speaker(self->out, (figure)wanted, each->session_name, &each->lines[i]);
+    }
+    fclose(self->out);
+    char *text = self->text;
+    roll_free(self->speakers);
+    free(self);
+    return text;
+}
+
+static void print_sessions(FILE *out) {
     print_heading(out, "tutti_session_playing", "gauge", "Whether it is playing, or in a pause of its playlist.");
     for (int i = 0; i < session_count(); i++)
         fprintf(out, "tutti_session_playing{session=\"%s\"} %d\n", session_at(i)->name,
                 session_is_running(session_at(i)));
-    for (int wanted = 0; wanted < FIGURE_COUNT; wanted++) {
-        print_heading(out, FIGURES[wanted].name, FIGURES[wanted].type, FIGURES[wanted].help);
-        for (int i = 0; i < session_count(); i++)
-            health_visit(session_at(i), print_speaker, &(sheet){out, (figure)wanted});
-    }
 }
 
 void metrics_send(http_request *request) {
     const bool has_key = *request->authorization;
     if (has_key && !guard_admit(request, ROLE_STAFF)) return;
-    char *text;
-    size_t size;
-    FILE *out = memory_checked(open_memstream(&text, &size));
-    int seats = 0;
-    for (int i = 0; i < session_count(); i++) seats += session_at(i)->seat_count;
+    sheet *self = memory_new(1, sizeof *self);
+    FILE *out = self->out = memory_checked(open_memstream(&self->text, &self->size));
     print_gauge(out, "tutti_problems", "Problems that the staff page lists.", health_problem_count());
-    print_gauge(out, "tutti_speakers", "Speakers that have a seat.", seats);
+    print_gauge(out, "tutti_speakers", "Speakers that have a seat.", roster_seat_total());
     print_gauge(out, "tutti_time_known", "Whether the server knows the time of day.", wall_time_local(&(struct tm){0}));
-    if (has_key)
-        print_speakers(out);
-    else
+    if (has_key) {
+        print_sessions(out);
+        self->speakers = roll_of_health();
+    } else {
         fputs("# Send the staff key as a bearer token for each speaker's figures.\n", out);
-    fclose(out);
-    http_send(request,
-              (http_answer){HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8", NULL, text, size, text, NULL});
+    }
+    http_send_later(request, METRICS_TYPE, finish_sheet, self);
 }

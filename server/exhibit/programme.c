@@ -12,6 +12,9 @@
 
 /* A board that has not got a song by then will not, and streams it as it can. */
 static const double LONGEST_FETCH_S = 600;
+static const double LONGEST_GUEST_FETCH_S = 20; /* for one that is not listed, since anybody can join */
+/* After a longer absence of the server, speakers have run out of items anyway. */
+static const int64_t LONGEST_CATCH_UP_FRAMES = INT64_C(86400) * SONG_RATE;
 /* An item is final from this long before it begins: the longest look-ahead, and two ticks. */
 enum { COMMIT_FRAMES = LOOK_AHEAD_MAX_FRAMES + SONG_RATE / 2 };
 enum { SPARE_ENTRIES = 4 }; /* of the timeline, so that a stop always fits */
@@ -20,7 +23,7 @@ enum { SPARE_ENTRIES = 4 }; /* of the timeline, so that a stop always fits */
 static playlist_item resolve(const config_item *item) {
     failure unused; /* it is among the problems of the exhibit's health */
     if (!item->song) return (playlist_item){.pause_frames = llround(item->pause_s * SONG_RATE)};
-    const song *packed = library_find_by_name(item->song, &unused);
+    const song *packed = library_find_latest(item->song, &unused);
     const int arrangement =
         packed && item->arrangement ? song_find_arrangement(packed, item->arrangement, &unused) : -1;
     if (!packed || (item->arrangement && arrangement < 0)) return (playlist_item){0};
@@ -48,7 +51,7 @@ static void find_place(session *group) {
 
 void programme_cue(session *group) {
     const playlist_item *item = playlist_next_song(&group->list);
-    if (item && !session_is_running(group) && session_last_entry(group)->song != item->song)
+    if (item && !group->song_is_chosen && !session_is_running(group) && session_last_entry(group)->song != item->song)
         request_song(&group->plan, item->song, 0);
 }
 
@@ -78,6 +81,7 @@ bool programme_commit(session *group, int64_t frame) {
     playlist *list = &group->list;
     if (!session_is_current(group)) return false;
     playlist_make_way(list, &group->plan);
+    if (list->next_frame && list->next_frame < frame - LONGEST_CATCH_UP_FRAMES) list->next_frame = frame;
     bool any = false;
     while (list->next_frame && list->next_frame <= frame) {
         request_forget_past(&group->plan, server_clock_frame());
@@ -101,10 +105,12 @@ void programme_prepare(session *group, const song *packed) {
 }
 
 static int count_fetching(const session *group) {
+    const bool waits_for_guests =
+        group->mode != SEATS_PINNED && server_clock_s() < group->coming_since_s + LONGEST_GUEST_FETCH_S;
     int count = 0;
     for (int i = 0; i < group->seat_count; i++) {
         const speaker *seated = group->seated[i];
-        count += !seated->away && !seated->is_phone && (seated->listed || group->mode != SEATS_PINNED) &&
+        count += !seated->away && !seated->is_phone && (seated->listed || waits_for_guests) &&
                  seated->report.fetched_id != group->coming->shape.id;
     }
     return count;
@@ -129,13 +135,14 @@ static bool bring_in_coming(session *group) {
     /* The longest look-ahead, because every speaker has to decode its first segments. */
     if (group->coming_is_asked) {
         session_begin_request(group);
-        if (request_song(&group->plan, shape, server_clock_frame() + LOOK_AHEAD_MAX_FRAMES) == REQUEST_REFUSED)
+        if (session_choose_song(group, shape, server_clock_frame() + LOOK_AHEAD_MAX_FRAMES) == REQUEST_REFUSED)
             return false;
     }
     for (int i = 0; i < group->list.count; i++)
         if (resolve(&group->setup->items[i]).song == shape) group->list.items[i] = resolve(&group->setup->items[i]);
     log_line("%s: %s has been fetched", group->name, group->coming->title);
-    if (!group->coming_is_asked) programme_cue(group);
+    programme_cue(group);
+    if (!session_is_running(group)) session_follow_seats(group); /* it may have lacked its song until now */
     group->coming = NULL;
     return true;
 }

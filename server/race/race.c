@@ -13,6 +13,9 @@
 /* For phones to load the game, for others to agree to a rematch, and for an exhibit to show its podium. */
 static const double LINING_UP_S = 4, REMATCH_S = 8, REPEAT_S = 12;
 
+/* Every screen draws a new track afresh, and any guest can cause one by turning a phone. */
+static const rate_limit NEW_TRACK_LIMIT = {.burst = 16, .per_s = 0.5};
+
 static uv_timer_t timer;
 
 void race_init(void) { loop_timer_init(&timer, NULL); }
@@ -87,7 +90,12 @@ static void tick(race *self) {
     if (self->starts_by_itself_s > 0 && server_clock_s() >= self->starts_by_itself_s) count_down(self);
     self->changed |= lineup_tidy(&self->next, self->group);
     self->changed |= grid_place_speakers(self);
-    if (self->changed) race_publish(self);
+    if (!self->changed ||
+        (self->setup.phase == RACE_LOBBY && !allowance_has_room(&self->new_tracks, NEW_TRACK_LIMIT, server_clock_s())))
+        return;
+    const int32_t number = self->setup.number;
+    race_publish(self);
+    self->new_tracks.used += self->setup.number != number;
 }
 
 static void on_tick(uv_timer_t *handle) {

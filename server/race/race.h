@@ -1,6 +1,7 @@
 /* A session's races, from the lobby to the podium. See docs/races.md. */
 #pragma once
 
+#include "server/allowance.h"
 #include "server/race/leaderboard.h"
 #include "server/race/lineup.h"
 #include "server/race/music.h"
@@ -41,6 +42,7 @@ typedef struct race {
 
     double starts_by_itself_s; /* 0 for never */
     bool changed;              /* news goes out on the next tick, so a flood of changes is one message */
+    allowance new_tracks;      /* that guests have caused in the lobby */
     int64_t snapshot_frame;    /* when one last went out */
 
     struct speaker_socket *consoles[RACE_MAX_CONSOLES];

@@ -1,6 +1,7 @@
 #include "server/race/race_socket.h"
 
 #include "core/race/messages.h"
+#include "server/door.h"
 #include "server/race/marshal.h"
 #include "server/server_clock.h"
 #include "song/fields.h"
@@ -68,6 +69,7 @@ bool race_socket_take_watch(speaker_socket *socket, const json_t *message, failu
     if (slot == RACE_MAX_CONSOLES) return FAIL(why, "the race has its limit of %d consoles", RACE_MAX_CONSOLES);
     self->consoles[slot] = socket;
     socket->watched = self;
+    door_settle(socket->connection, true);
     if (!self->keyboard) self->keyboard = socket;
     lws_set_timeout(socket->connection, NO_PENDING_TIMEOUT, 0);
     news_send(socket);

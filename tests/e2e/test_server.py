@@ -58,7 +58,7 @@ def test_songs_are_served_by_hash_as_immutable_and_nothing_else_is(server):
     (True, '{"type": "report", "clock": [1.7976931348623157e308, 0, 0, 0, 0]}', "five numbers"),
     (True, '{"type": "set", "name": "\\u001b[2J"}', "control characters"),
     (True, '{"type": "set", "muted": false}', 'unknown key "muted"'),
-    (True, "[" * 4000, "not a JSON object"),
+    (True, "[" * 4000, "nested over the limit of 16"),
     (True, " " * 5000, "over the limit"),
     (True, b"\1\2\3", "must be a probe"),
 ], ids=range(13))

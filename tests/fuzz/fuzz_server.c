@@ -146,7 +146,7 @@ static void end_input(void) {
     for (int i = 0; i < SOCKETS; i++)
         if (sockets[i]) close(sockets[i]), sockets[i] = 0;
     take_turns();
-    json_t *saved = saved_state_describe();
+    json_t *saved = saved_state_finish(saved_state_snapshot());
     forget_sessions();
     REQUIRE(saved && restore(saved));
     if (json_object_size(config_file_current()->root) > 1)

@@ -23,6 +23,7 @@ export class Follower {
   #identity = new Identity();
   #edits = new Edits();
   #clicks = false;
+  #reportMs = REPORT_INTERVAL_MS;
   #offered = '';
   #reported = { atMs: 0, ready: false, shift: false };
   #core;
@@ -103,7 +104,7 @@ export class Follower {
     const { ready } = this;
     const shift = this.#core.call.clock_shift();
     const hasNews = (ready && !this.#reported.ready) || (!Number.isNaN(shift) && !this.#reported.shift);
-    if (hasNews || performance.now() - this.#reported.atMs > REPORT_INTERVAL_MS) this.#report(ready, shift);
+    if (hasNews || performance.now() - this.#reported.atMs > this.#reportMs) this.#report(ready, shift);
   }
 
   #fallSilent() {
@@ -140,6 +141,7 @@ export class Follower {
     this.connected = true;
     this.refusal = null;
     this.#prober.follow(state);
+    this.#reportMs = state.speaker.report_ms ?? REPORT_INTERVAL_MS;
     if (!state.session.timeline) return;
     this.#state = state;
     this.#apply();

@@ -37,7 +37,7 @@ export const SEAT_MODES = ['build-up', 'spread', 'pinned']; // in the order of t
  * @typedef {{gain: number, delay_ms: number, high_pass_hz: number}} Route
  * @typedef {{outputs?: Route[], pins?: Record<string, string[]>}} Routing
  * @typedef {{identify?: number, sweep?: number}} Signals
- * @typedef {Settings & ProbeRate & Routing & Signals & {seating: Place[], muted: boolean}} Own
+ * @typedef {Settings & ProbeRate & Routing & Signals & {seating: Place[], muted: boolean, report_ms?: number}} Own
  * @typedef {{epoch: number, token?: string, session: Session, speaker: Own}} State
  * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'protocol' | 'bad'}} Refusal
  */

@@ -1,0 +1,53 @@
+/* Counts connections and seats by the address that they come from, and keeps both below their limits.
+ *
+ * A connection is *settled* once it has a seat or has shown a key. Past a limit it is the oldest unsettled one that
+ * is closed, and not the newcomer, so those who stall can keep nobody out, not even from behind the same address. */
+#pragma once
+
+#include <libwebsockets.h>
+
+#include "os/failure.h"
+
+enum {
+    MAX_SEATS = 20000, /* in all sessions together */
+    DOOR_MAX_ADDRESS_BYTES = 48,
+    DOOR_MAX_PROXIES = 16,
+    DOOR_BATCH = 16, /* connections to admit in one turn of the loop */
+};
+
+typedef struct {
+    struct in6_addr proxies[DOOR_MAX_PROXIES]; /* besides this machine; IPv4 ones are mapped */
+    int proxy_count;
+    int seats_per_address; /* 0 for no limit */
+} door_settings;
+
+typedef struct origin origin;
+
+/* False unless `text` is an IPv4 or IPv6 address. */
+bool door_parse_address(const char *text, struct in6_addr *parsed);
+
+/* Raises the limit on descriptors. Call it before the loop opens, which sizes its tables by that. */
+void door_open(const door_settings *settings);
+
+/* Hands an accepted socket to the loop. */
+void door_admit(int descriptor, const struct sockaddr_storage *peer);
+
+/* Call it when a request's headers have come. */
+void door_identify(struct lws *connection);
+
+/* The sender's, as a trusted proxy tells it if there is one. */
+const char *door_address(struct lws *connection);
+
+void door_settle(struct lws *connection, bool is_settled);
+
+/* The connection is being freed. */
+void door_forget(struct lws *connection);
+
+/* Fewer than MAX_SEATS if descriptors are short, so that some are always left for the host and for downloads. */
+int door_seat_limit(void);
+
+/* Whether the connection's address may have another seat. */
+bool door_check_seats(struct lws *connection, failure *why);
+
+/* Counts a seat toward the connection's address, in the stead of `*counted`. With no connection, toward none. */
+void door_count_seat(origin **counted, struct lws *connection);

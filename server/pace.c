@@ -1,0 +1,57 @@
+#include "server/pace.h"
+
+#include <math.h>
+
+#include "server/exhibit/config.h"
+#include "server/roster.h"
+#include "server/server_clock.h"
+#include "server/speaker_socket.h"
+
+/* For the channel. */
+static const double STEADY_BUDGET_HZ = 1500, JOINING_BUDGET_HZ = 1200, SLOWEST_HZ = 1, JOINING_S = 17;
+/* Two bursts a second give first sound in time, and are worth more than the channel's share until they would
+ * overload the core. Those who still wait for it come first. */
+static const double PROMPT_HZ = 2 * BURST_PROBES, SLOWEST_WAITING_HZ = 4;
+static const double WAITING_BUDGET_HZ = 40000, PLAYING_BUDGET_HZ = 10000;
+static const double REPORT_BUDGET_HZ = 1000, SLOWEST_REPORT_MS = 5000;
+/* As the logarithm of a ratio. So a room that fills tells each speaker a few times in all, and a join tells nobody. */
+static const double WORTH_TELLING = 0.3;
+
+static double joining_count, joining_counted_s; /* decays as the newcomers finish */
+
+static double joining_now(void) { return joining_count * exp((joining_counted_s - server_clock_s()) / JOINING_S); }
+
+void pace_note_newcomer(void) {
+    joining_count = joining_now() + 1;
+    joining_counted_s = server_clock_s();
+}
+
+static speaker_pace share_of(const speaker *self) {
+    const probe_rate full = PROBE_RATE_FULL;
+    const double heads = self->listed ? self->session->setup->speaker_count : fmax(1, roster_seat_total());
+    const double joiners = fmax(1, self->listed ? fmin(heads, joining_now()) : joining_now());
+    const double steady_hz = fmin(full.steady_hz, fmax(SLOWEST_HZ, STEADY_BUDGET_HZ / heads));
+    const double affordable_hz =
+        self->report.ready ? PLAYING_BUDGET_HZ / joiners : fmax(SLOWEST_WAITING_HZ, WAITING_BUDGET_HZ / joiners);
+    const double joining_hz = fmin(full.joining_hz, fmax(fmin(PROMPT_HZ, affordable_hz), JOINING_BUDGET_HZ / joiners));
+    return (speaker_pace){{fmax(joining_hz, steady_hz), steady_hz},
+                          (int)fmin(fmax(1000 * heads / REPORT_BUDGET_HZ, REPORT_INTERVAL_MS), SLOWEST_REPORT_MS)};
+}
+
+void pace_set(speaker *self) { self->pace = share_of(self); }
+
+static bool differ(double a, double b) { return fabs(log(a / b)) >= WORTH_TELLING; }
+
+bool pace_update(speaker *self) {
+    const speaker_pace fair = share_of(self), had = self->pace;
+    const bool is_in_a_rush = fair.probes.joining_hz < fmin(PROMPT_HZ, had.probes.joining_hz / 2) &&
+                              server_clock_s() < self->socket->greeted_s + JOINING_S;
+    if (!is_in_a_rush && !differ(fair.probes.steady_hz, had.probes.steady_hz) && !differ(fair.report_ms, had.report_ms))
+        return false;
+    self->pace = fair;
+    return true;
+}
+
+double pace_reports_s(const speaker *self, double count) {
+    return count * fmax(self->pace.report_ms, REPORT_INTERVAL_MS) / 1000;
+}

@@ -62,18 +62,24 @@ const song *library_find_song(const hash *id) {
     return found ? found->packed : NULL;
 }
 
+static bool is_called(const song *packed, const char *title_or_id) {
+    return strcmp(packed->id.text, title_or_id) == 0 || strcasecmp(packed->title, title_or_id) == 0;
+}
+
+const song *library_find_latest(const char *title_or_id, failure *why) {
+    for (int i = song_count - 1; i >= 0; i--)
+        if (is_called(library_at(i)->packed, title_or_id)) return library_at(i)->packed;
+    failure_set(why, "no song is called \"%s\"", title_or_id);
+    return NULL;
+}
+
 const song *library_find_by_name(const char *title_or_id, failure *why) {
-    const song *found = NULL;
-    for (int i = 0; i < song_count; i++) {
-        const song *packed = library_at(i)->packed;
-        if (strcmp(packed->id.text, title_or_id) != 0 && strcasecmp(packed->title, title_or_id) != 0) continue;
-        if (found) {
-            failure_set(why, "several songs are called \"%s\"; give the id", title_or_id);
-            return NULL;
-        }
-        found = packed;
+    const song *found = library_find_latest(title_or_id, why);
+    for (int i = 0; found && library_at(i)->packed != found; i++) {
+        if (!is_called(library_at(i)->packed, title_or_id)) continue;
+        failure_set(why, "several songs are called \"%s\"; give the id", title_or_id);
+        return NULL;
     }
-    if (!found) failure_set(why, "no song is called \"%s\"", title_or_id);
     return found;
 }
 

@@ -42,6 +42,7 @@ const imported_song *library_at(int index);
 const imported_song *library_find(const hash *id);
 const song *library_find_song(const hash *id);
 const song *library_find_by_name(const char *title_or_id, failure *why);
+const song *library_find_latest(const char *title_or_id, failure *why); /* of several with that title, the last */
 library_entry *library_find_entry(const hash *id);
 library_entry *library_find_key(const hash *key);
 

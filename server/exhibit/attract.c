@@ -4,6 +4,7 @@
 
 #include "server/exhibit/listing.h"
 #include "server/race/race.h"
+#include "server/store.h"
 
 static int32_t share(float value, float low, float high) {
     return high > low ? (int32_t)lroundf((value - low) / (high - low) * HEAT_PLACE_SCALE) : HEAT_PLACE_SCALE / 2;
@@ -40,6 +41,7 @@ void attract_follow(session *group, bool wanted) {
     if (wanted) place_speakers(self);
     if (wanted == group->day.attracting) return;
     self->settings.repeat = group->day.attracting = wanted;
+    store_soon();
     if (!wanted)
         race_close(self);
     else if (!race_phase_is_live((race_phase)self->setup.phase))

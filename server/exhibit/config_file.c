@@ -40,7 +40,7 @@ static void put_in_force(config *latest) {
 static void note_good(const char *text, size_t size) {
     file_hash = hash_of(text, size);
     error.text[0] = unsaved.text[0] = 0;
-    if (hash_equal(&file_hash, &good_hash) || (!*good_hash.text && strcmp(text, EMPTY) == 0)) return;
+    if (hash_equal(&file_hash, &good_hash) || (may_be_absent && !*good_hash.text && strcmp(text, EMPTY) == 0)) return;
     failure ignored; /* the state's own failure to save is logged */
     if (files_write(good_path, text, size, FILES_STATE, &ignored)) good_hash = file_hash;
 }
@@ -82,6 +82,12 @@ static void note_error(const failure *why) {
 void config_file_watch(void) {
     failure why;
     if (look() && !read_file(&why)) note_error(&why);
+}
+
+void config_file_reload(void) {
+    failure why;
+    look();
+    if (!read_file(&why)) note_error(&why);
 }
 
 bool config_file_open(const char *chosen, const char *state_folder, void (*changed)(void), failure *why) {

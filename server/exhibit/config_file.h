@@ -19,6 +19,9 @@ const char *config_file_unsaved(void);
 /* Reads it again if it has changed, or had a mistake that a change to the library may have mended. */
 void config_file_watch(void);
 
+/* Reads it in any case. */
+void config_file_reload(void);
+
 /* A copy to change and pass to config_file_edit(). NULL while the file has a mistake, which would be written over. */
 json_t *config_file_draft(failure *why);
 

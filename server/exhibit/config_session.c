@@ -12,7 +12,7 @@ enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400, USUAL_FADE_S = 5
 static bool check_song(config_reader *reader, const json_t *object, const config_item *item) {
     failure *why = reader->why;
     config_at(reader, object, "song");
-    const song *packed = library_find_by_name(item->song, why);
+    const song *packed = library_find_latest(item->song, why);
     if (!packed) {
         failure_set(why, "\"song\": %s; the library has", why->text);
         for (int i = 0; i < library_count(); i++)

@@ -48,7 +48,7 @@ static bool check_layer(const config_session *within, const json_t *layer, failu
     for (int i = 0; i < (within->item_count ? within->item_count : library_count()); i++) {
         if (within->item_count && !within->items[i].song) continue;
         const song *packed =
-            within->item_count ? library_find_by_name(within->items[i].song, why) : library_at(i)->packed;
+            within->item_count ? library_find_latest(within->items[i].song, why) : library_at(i)->packed;
         if (packed && config_layers(layer, packed)) return true;
         if (!first) first = packed;
     }

@@ -59,7 +59,7 @@ bool exhibit_open(const char *path, const char *state_folder, const char *listen
 
 void exhibit_reload(void) {
     rescan_start();
-    config_file_watch();
+    config_file_reload();
     osc_configure(&config_file_current()->osc, listen_address);
 }
 

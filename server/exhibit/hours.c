@@ -92,6 +92,7 @@ static bool read_periods(const char *text, periods *open) {
 
 bool hours_check(const char *days, const json_t *times, failure *why) {
     periods open;
+    if (strcmp(days, "note") == 0) return true;
     if (!read_days(days, &(day_range){0}))
         return FAIL(why,
                     "\"%.64s\" is not a day: use every_day, a weekday, MONTH-DAY as in 12-25, or a date as in "
@@ -119,7 +120,7 @@ static periods periods_of(json_t *hours, const struct tm *day) {
     int best = INT_MIN;
     for (void *pair = json_object_iter(hours); pair; pair = json_object_iter_next(hours, pair)) {
         day_range range;
-        read_days(json_object_iter_key(pair), &range);
+        if (!read_days(json_object_iter_key(pair), &range)) continue; /* a note */
         const int number = numbers[range.kind];
         const bool wraps = range.last < range.first;
         const int length = range.last - range.first + (!wraps ? 0 : range.kind == WEEKDAY ? 7 : 366);

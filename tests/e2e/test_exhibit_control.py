@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+import rig
 from exhibits import Exhibit
 from hearing import join
 from programs import StandIn, wait_for
@@ -137,3 +138,57 @@ def test_health_follows_the_sound_card_and_not_the_socket(room, probe_song, hook
     assert server.request("GET", "/health").status == 503
     speaker.card.become("working")
     wait_for(lambda: runs()[-1]["TUTTI_EVENT"] == "recovered")
+
+
+def seated(exhibit, token=None):
+    return StandIn(exhibit.server, "phone", kind="phone", token=token).joined()
+
+
+def test_a_power_cut_before_closing_leaves_nothing_running_in_the_night(room, probe_song, hooks):
+    config, runs = hooks
+    session = {"hours": {"every_day": "00:00-24:00"}, "attract": True, "speakers": [{"name": "one", "layers": [1]}]}
+    exhibit = Exhibit(room, probe_song, session=session, clock="system", hooks=config)
+    seated(exhibit)
+    wait_for(lambda: exhibit.call("GET", "sessions/main/race")["phase"] != "off" and runs())
+    exhibit.server.stop()
+    exhibit.write(session={"hours": {"every_day": "closed"}, "attract": True}, clock="system", hooks=config)
+    exhibit.start()
+    wait_for(lambda: exhibit.call("GET", "sessions/main/race")["phase"] == "off" and runs()[-1]["TUTTI_EVENT"] == "stop")
+    assert (exhibit.server.status()["state"], exhibit.server.status()["mode"]) == ("closed", "build-up")
+
+
+def test_a_stop_is_heard_at_once_in_a_long_fade_and_does_not_outlast_an_unknown_night(room, probe_song):
+    exhibit = Exhibit(room, probe_song, session={"hours": {"every_day": "10:00-18:00"}, "fade_s": 60}, clock="console")
+    phone = seated(exhibit)
+    exhibit.server.ctl("stop")
+    exhibit.server.stop()
+    exhibit.start()
+    seated(exhibit, phone.token)
+    exhibit.wait_for("playing")
+    exhibit.change(session={"hours": {"every_day": "closed"}, "fade_s": 60}, clock="system")
+    exhibit.wait_for("closed")
+    assert exhibit.call("POST", "sessions/main/stop")["in_seconds"] < 2
+
+
+def test_the_hosts_song_ends_a_pause_and_a_playlist_with_no_songs_left_is_silent(room, probe_song, probes, tmp_path):
+    rig.write_probe(tmp_path / "Short/only.wav", probes[0][: rig.RATE])
+    exhibit = Exhibit(room, probe_song, tmp_path / "Short", session={"playlist": [{"song": "Short"}, {"pause_s": 600}]})
+    server, phone = exhibit.server, seated(exhibit)
+
+    def is_heard(title):
+        phone.send("report")
+        return (status := server.status())["position"] and status["song"] == title
+
+    exhibit.wait_for("pause")
+    server.ctl("song", "Probes")
+    wait_for(lambda: is_heard("Probes"))
+    for words in (["stop"], ["song", "Probes"], ["play"]):
+        server.ctl(*words)
+    wait_for(lambda: (server.status()["next"] or {}).get("in_seconds", 0) > 10 and is_heard("Probes"))
+
+    server.stop()
+    exhibit.songs = [probe_song]
+    exhibit.start()
+    seated(exhibit, phone.token)
+    exhibit.wait_for("waiting")
+    assert exhibit.problems() == ['Item 1 of the playlist is not in the library: no song is called "Short"']

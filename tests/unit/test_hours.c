@@ -33,7 +33,7 @@ static void the_most_particular_day_wins_in_any_order(void **state) {
 
 static void a_late_night_runs_into_a_day_that_is_closed(void **state) {
     (void)state;
-    const char *hours = "{\"2027-12-31\": \"20:00-02:00\", \"tuesday\": \"00:00-24:00\"}";
+    const char *hours = "{\"note\": \"00:00-24:00\", \"2027-12-31\": \"20:00-02:00\", \"tuesday\": \"00:00-24:00\"}";
     assert_true(is_open(hours, "2028-01-01 01:59") && is_open(hours, "2027-06-01 23:59"));
     assert_false(is_open(hours, "2028-01-01 02:00") || is_open(hours, "2027-12-31 01:00") ||
                  is_open(hours, "2027-06-02 00:00"));

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -34,6 +35,16 @@ def ip(arguments: str) -> bytes:
     return subprocess.check_output(["ip", *arguments.split()])
 
 
+def private_kb(pid: int) -> int:
+    """Anonymous and shared memory, without a sound card's tape, which is shared memory if it is on a tmpfs."""
+    status = Path(f"/proc/{pid}/status").read_text().splitlines()
+    total_kb = sum(int(line.split()[1]) for line in status if line.startswith(("RssAnon", "RssShmem")))
+    mounts = Path("/proc/self/mountinfo").read_text().splitlines()
+    in_memory = {line.split()[2] for line in mounts if " - tmpfs " in line}
+    tapes = re.findall(r" (\w+):(\w+) \d+ .*/tape\.f32\n(?:.*\n)*?Rss: +(\d+)", Path(f"/proc/{pid}/smaps").read_text())
+    return total_kb - sum(int(kb) for major, minor, kb in tapes if f"{int(major, 16)}:{int(minor, 16)}" in in_memory)
+
+
 @dataclass
 class Host:
     name: str  # of both its namespace and its network device
@@ -53,15 +64,17 @@ class Host:
     def pids(self) -> list[int]:
         return [int(pid) for pid in ip(f"netns pids {self.name}").split()]
 
+    def is_listening(self, port: int) -> bool:
+        return bool(ip(f"netns exec {self.name} ss -Hltn sport = {port}"))
+
     def usage(self) -> Usage:
-        cpu_ns = private_kb = 0
+        cpu_ns = memory_kb = 0
         for pid in self.pids():
             with contextlib.suppress(OSError):
                 cpu_ns += sum(int(f.read_text().split()[0]) for f in Path(f"/proc/{pid}/task").glob("*/schedstat"))
-                status = Path(f"/proc/{pid}/status").read_text().splitlines()
-                private_kb += sum(int(line.split()[1]) for line in status if line.startswith(("RssAnon", "RssShmem")))
+                memory_kb += private_kb(pid)
         link = json.loads(ip(f"-n {self.name} -j -s link show {self.name}"))[0]["stats64"]
-        return Usage(cpu_ns / 1e9, private_kb / 1024, (link["rx"]["bytes"] + link["tx"]["bytes"]) * 8 / 1000)
+        return Usage(cpu_ns / 1e9, memory_kb / 1024, (link["rx"]["bytes"] + link["tx"]["bytes"]) * 8 / 1000)
 
     def plug_in(self) -> None:
         name = self.name

@@ -84,18 +84,39 @@ def cost_figures(before: list[Usage], after: list[Usage], seconds: float) -> dic
     }
 
 
+def watch_memory(options: Namespace, hosts: list[Host], epoch: Epoch, work: Path) -> dict[str, float]:
+    """Samples until the run's end. Growth is from the median of the first fifth to that of the last."""
+    rows = []
+    for time_s in np.arange(settled_s(options), options.seconds, options.memory_every):
+        epoch.wait_until(time_s)
+        rows.append([time_s, *(host.usage().private_mb for host in hosts)])
+    np.savetxt(work / "memory.csv", rows, "%.3f", ",", header="seconds, then the server's and each speaker's MB")
+    samples, fifth = np.array(rows)[:, 1:], max(1, len(rows) // 5)
+    growth = np.median(samples[-fifth:], axis=0) - np.median(samples[:fifth], axis=0)
+    return {
+        "speaker_private_max_mb": samples[:, 1:].max(),
+        "speaker_growth_mb": growth[1:].max(),
+        "server_growth_mb": growth[0],
+    }
+
+
 def measure(options: Namespace, work: Path) -> dict[str, float]:
     song, home = emptied(work / "song"), emptied(work / "server")
     probes = prepare_song(options, song)
     with connected_hosts(options.speakers + 1, options.network, options.seed, options.mbit) as hosts:
         server = hosts[0]
-        server.launch(options.server.format(song=song, home=home), home, home / "log")
+        serving = server.launch(options.server.format(song=song, home=home), home, home / "log")
+        while options.server_port and not server.is_listening(options.server_port):
+            if serving.poll() is not None:
+                sys.exit(f"rig: the server ended before it listened: {(home / 'log').read_text()}")
+            time.sleep(0.5)
         time.sleep(options.server_lead)
         epoch = Epoch()
         cards, launched_s = launch_speakers(options, work, server, hosts[1:], epoch)
         epoch.wait_until(settled_s(options))
         before = [host.usage() for host in hosts]
         requests = request_switches(options, server, home, epoch) if options.switch else []
+        memory = watch_memory(options, hosts, epoch, work) if options.memory_every else {}
         epoch.wait_until(options.seconds)
         after = [host.usage() for host in hosts]
 
@@ -103,7 +124,7 @@ def measure(options: Namespace, work: Path) -> dict[str, float]:
     lateness = np.vstack([tracks[0].times_s, lateness_us(tracks)]).T
     np.savetxt(work / "lateness.csv", lateness, "%.2f", ",", header="seconds, then each speaker's lateness in us")
     figures = sync_figures(tracks, launched_s, settled_s(options))
-    figures |= cost_figures(before, after, options.seconds - settled_s(options))
+    figures |= cost_figures(before, after, options.seconds - settled_s(options)) | memory
     return figures | switch_figures(tracks, requests) if options.switch else figures
 
 

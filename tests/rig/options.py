@@ -36,8 +36,10 @@ def parse_options(arguments: Sequence[str] | None = None) -> argparse.Namespace:
     add("--channels", type=int, default=2, help="outputs per sound card; the first is measured")
     add("--pointer-step", type=int, default=1, help="frames per step of the card's reported position")
     add("--server-lead", type=float, default=2, help="seconds between the server's start and the first speaker's")
+    add("--server-port", type=int, help="count that from when the server listens on this TCP port")
     add("--switch", help="shell command with {arrangement}, {home}; {song} then holds a/probe.wav and b/probe.wav")
     add("--switch-every", type=float, default=8, help="mean seconds between switches")
+    add("--memory-every", type=float, help="seconds between samples of each host's memory, once settled")
     add("--keep", type=Path, help="folder to keep the logs, recordings and lateness.csv in")
     options = parser.parse_args(arguments)
 
@@ -45,6 +47,8 @@ def parse_options(arguments: Sequence[str] | None = None) -> argparse.Namespace:
         parser.error(f"--switch-every must be at least {MIN_SWITCH_EVERY_S}, to tell whose answer a switch is")
     if options.switch and options.repeats != 1:
         parser.error("--repeats makes a piece with no bars, which --switch cannot measure")
+    if options.memory_every is not None and (options.switch or options.memory_every <= 0):
+        parser.error("--memory-every must be above 0, and cannot go with --switch")
     shortest_s = settled_s(options) + (options.switch_every if options.switch else MIN_STEADY_S)
     if options.seconds < shortest_s:
         parser.error(f"--seconds must be at least {math.ceil(shortest_s)} to measure after these speakers settle")

@@ -47,6 +47,7 @@ static const trial TRIALS[] = {
 enum { TRIAL_COUNT = sizeof TRIALS / sizeof *TRIALS };
 
 static const double FIRST_SOUND_S = 3, LONG_RUN_S = 3600;
+static const double HOURS_DIFFER = 1.3; /* room for chance, as each is scored from 120 moments */
 
 static unsigned first_seed = 1, seed_count = 3;
 
@@ -72,11 +73,28 @@ static void run_trial(void **state) {
     assert_at_most(0.8, mean.covered);
 }
 
+/* Two runs of one seed have the same first hour. */
+static void thirty_days_end_as_accurate_as_the_first_hour(void **state) {
+    (void)state;
+    if (!getenv("TUTTI_LONG")) skip();
+    scenario setup = {.network = &WIFI, .seconds = 3600, .listen_every_s = 30, .rate_hz = 44100, .wander_ppm = 1};
+    const outcome first = simulate(setup, first_seed);
+    setup.seconds = 30 * 86400;
+    setup.scored_from_s = setup.seconds - 3600;
+    const outcome last = simulate(setup, first_seed);
+    printf("first hour: p95 %.1f us, max %.1f us; last hour: p95 %.1f us, max %.1f us\n", first.p95_us, first.max_us,
+           last.p95_us, last.max_us);
+    assert_at_most(first.p95_us, 100);
+    assert_at_most(last.p95_us, HOURS_DIFFER * first.p95_us);
+    assert_int_equal(last.clicks + last.silences, 0);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1) seed_count = (unsigned)strtoul(argv[1], NULL, 10);
     if (argc > 2) first_seed = (unsigned)strtoul(argv[2], NULL, 10);
     if (argc > 3) cmocka_set_test_filter(argv[3]);
-    struct CMUnitTest tests[TRIAL_COUNT];
+    struct CMUnitTest tests[TRIAL_COUNT + 1] = {[TRIAL_COUNT] =
+                                                    cmocka_unit_test(thirty_days_end_as_accurate_as_the_first_hour)};
     for (int i = 0; i < TRIAL_COUNT; i++)
         tests[i] =
             (struct CMUnitTest){.name = TRIALS[i].name, .test_func = run_trial, .initial_state = (void *)&TRIALS[i]};

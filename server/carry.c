@@ -14,8 +14,6 @@ static const double RETURN_S = 2, LEARNING_S = 4, LONGEST_WAIT_S = 30;
 static const double FIRST_RETURN_S = 300;
 
 enum { AGREEING_FRAMES = SONG_RATE / 50, CLOCK_SLACK_FRAMES = SONG_RATE };
-/* A playlist catches up item by item, on the loop. */
-static const int64_t LONGEST_CATCH_UP_FRAMES = INT64_C(7) * 24 * 3600 * SONG_RATE;
 
 static double started_s;
 
@@ -28,11 +26,11 @@ void carry_await(session *self, uint32_t epoch) {
 
 /* The wait begins with the first speaker, since until then the network may not have been up. */
 static void begin(session *self) {
-    if (!self->carry_began_s) self->carry_began_s = server_clock_s();
+    if (self->carry_began_s == 0) self->carry_began_s = server_clock_s();
 }
 
 bool carry_holds_seats(const session *self) {
-    return !session_is_current(self) && !self->carry_began_s && server_clock_s() < started_s + FIRST_RETURN_S;
+    return !session_is_current(self) && self->carry_began_s == 0 && server_clock_s() < started_s + FIRST_RETURN_S;
 }
 
 void carry_expect(session *self, uint32_t epoch) {
@@ -49,8 +47,7 @@ void carry_offer(speaker *witness, uint32_t epoch, int64_t shift_frames) {
     timeline_shift(&moved, shift_frames);
     /* No honest shift puts the last run in the future. */
     if (self->saved_frame + shift_frames > now_frame + CLOCK_SLACK_FRAMES || moved.entries[0].start_frame > now_frame ||
-        !timeline_entry_is_valid(&moved.entries[0]) ||
-        (self->list.next_frame && self->list.next_frame + shift_frames < now_frame - LONGEST_CATCH_UP_FRAMES))
+        !timeline_entry_is_valid(&moved.entries[0]))
         return;
     witness->has_shift = true;
     witness->shift_frames = shift_frames;

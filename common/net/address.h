@@ -9,10 +9,10 @@ enum { DEFAULT_PORT = 4440, SESSION_MAX_NAME_BYTES = 32 };
 #define DEFAULT_URL "http://localhost:4440/"
 
 typedef struct {
+    int port;
     bool secure;
     char host[256];      /* a name or a number, without brackets */
     char authority[272]; /* for the Host header and for messages */
-    int port;
     char root[256]; /* the server's own path, from slash to slash */
     char session[SESSION_MAX_NAME_BYTES + 1];
 } address;

@@ -12,8 +12,9 @@ class Server(Process):
         """On a `machine` of its own it may be given no address to listen on."""
         assert listen or machine
         self.home, self.machine = home, machine
+        self.wrapper = machine.wrapper if machine else ()
         self.env = environment(home)
-        command = [*(machine.wrapper if machine else ()), *wrapper, BIN / "tutti-server", *arguments]
+        command = [*self.wrapper, *wrapper, BIN / "tutti-server", *arguments]
         command += ["--port", str(port), *(["--listen", listen] if listen else [])]
         super().__init__(command, {**self.env, **variables}, log_path)
         self.host = listen = listen or "127.0.0.1"
@@ -22,7 +23,7 @@ class Server(Process):
         self.key = variables.get("TUTTI_HOST_KEY") or (home / ".local/state/tutti/server/host-key").read_text().strip()
 
     def ctl_command(self, *arguments):
-        return [*(self.machine.wrapper if self.machine else ()), BIN / "tutti", "ctl", "--server", self.url, *map(str, arguments)]
+        return [*self.wrapper, BIN / "tutti", "ctl", "--server", self.url, *map(str, arguments)]
 
     def try_ctl(self, *arguments):
         command = self.ctl_command(*arguments)

@@ -24,9 +24,10 @@ while test.recv(1):
     with socket.socket() as made:
         socket.send_fds(test, [b"s"], [made.fileno()])
 """
-BUS = """<busconfig><listen>unix:path=/run/dbus/system_bus_socket</listen><auth>EXTERNAL</auth><policy context="default">
+BUS = """<busconfig><listen>unix:path=/run/dbus/system_bus_socket</listen><auth>EXTERNAL</auth>
+<policy context="default">
 <allow user="*"/><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>"""
-AVAHI = "[server]\nhost-name={name}\nallow-point-to-point=yes\nuse-ipv6=no\n[publish]\npublish-workstation=no\n"
+AVAHI = "[server]\nhost-name={name}\nallow-point-to-point=yes\n[publish]\npublish-workstation=no\n"
 
 
 class Machine:
@@ -130,6 +131,15 @@ class Site:
             host.set_address(f"{SUBNET}.{index + 1}")
             host.set_link("up")
         return hosts
+
+    def bare_cable(self):
+        """Two machines that have only the IPv6 addresses that they gave themselves, as with no DHCP server."""
+        first = self.machine("first")
+        second = self.machine("second", first)
+        first.run("ip", "link", "add", "first", "type", "veth", "peer", "name", "second", "netns", second.holder.pid)
+        for machine in (first, second):
+            machine.set_link("up")
+        return first, second
 
     def close(self):
         if self.carrier:

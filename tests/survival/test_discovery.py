@@ -38,6 +38,16 @@ def test_it_waits_for_the_advertisement_and_follows_it_to_a_new_address(room, si
     assert server.seats() == ["board"] and "no URL" not in private.log and "server's URL" not in private.log
 
 
+def test_it_finds_its_server_on_a_network_that_gives_out_no_addresses(room, site, probe_song, probes):
+    cable, board = site.bare_cable()
+    for machine in (cable, board):
+        machine.start_avahi()
+    cable.server(probe_song)
+    speaker = board.speaker(None, "board")
+    speaker.wait_for_log(r"which is at \[fe80:")
+    wait_to_hear(room, speaker, probes, {0})
+
+
 def test_it_stays_with_its_first_server_until_that_is_restored_or_forgotten(room, site, probe_song, probes):
     cable, board, spare = hosts = site.network(3)
     for host in hosts:
@@ -60,7 +70,7 @@ def test_it_stays_with_its_first_server_until_that_is_restored_or_forgotten(room
     shutil.copytree(room.home("first") / STATE, room.home("restored") / STATE)
     started_s = room.now_s()
     restored = spare.server(probe_song, home="restored")
-    assert report("seconds from a restored server's start to sound", sound_after_s(room, speaker, started_s)) < RECOVERY_S
+    assert report("restored server, seconds to sound", sound_after_s(room, speaker, started_s)) < RECOVERY_S
     assert (restored.seats(), stranger.seats()) == (["board"], [])
 
     restored.kill()

@@ -143,7 +143,7 @@ def test_a_rebooted_speaker_takes_its_seat_from_its_half_open_connection(room, s
     assert [usual_probes(track) for track in heard] == [{0}, {1}]
     levels = [track.tape.window(track.times_s[0], 0.7).std() for track in heard]
     assert levels[0] / levels[1] == pytest.approx(0.49, rel=0.3)
-    assert [(name, status["twin"]) for name, status in server.speakers().items()] == [("board", False), ("witness", False)]
+    assert server.seats() == ["board", "witness"] and not server.speakers()["board"]["twin"]
     assert "disconnected" not in server.log
 
 

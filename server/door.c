@@ -15,8 +15,10 @@
 enum {
     MAX_UNSETTLED = 8192,
     MAX_UNSETTLED_PER_ADDRESS = 2048,
-    OWN_DESCRIPTORS = 64 + DOOR_BATCH, /* files, imports and hooks, and connections that are about to close */
-    UNSETTLED_SHARE = 8,               /* one connection in this many is never a seat's */
+    SMALLEST_BATCH = 16,
+    LARGEST_BATCH = 512,
+    OWN_DESCRIPTORS = 64 + SMALLEST_BATCH, /* files, imports and hooks, and connections that are about to close */
+    UNSETTLED_SHARE = 8,                   /* one connection in this many is never a seat's */
     MAX_HEADER_BYTES = 4096,
 };
 
@@ -53,6 +55,9 @@ void door_open(const door_settings *chosen) {
 }
 
 int door_seat_limit(void) { return MIN(MAX_SEATS, capacity - capacity / UNSETTLED_SHARE); }
+
+/* One that is turned away keeps its descriptor until the next turn. */
+int door_batch(void) { return MAX(SMALLEST_BATCH, MIN(LARGEST_BATCH, capacity - visit_count)); }
 
 static int compare(const void *a, const void *b) { return strcmp(a, b); }
 

@@ -12,7 +12,6 @@ enum {
     MAX_SEATS = 20000, /* in all sessions together */
     DOOR_MAX_ADDRESS_BYTES = 48,
     DOOR_MAX_PROXIES = 16,
-    DOOR_BATCH = 16, /* connections to admit in one turn of the loop */
 };
 
 typedef struct {
@@ -28,6 +27,9 @@ bool door_parse_address(const char *text, struct in6_addr *parsed);
 
 /* Raises the limit on descriptors. Call it before the loop opens, which sizes its tables by that. */
 void door_open(const door_settings *settings);
+
+/* How many to admit in this turn of the loop. */
+int door_batch(void);
 
 /* Hands an accepted socket to the loop. */
 void door_admit(int descriptor, const struct sockaddr_storage *peer);

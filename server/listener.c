@@ -93,7 +93,7 @@ static void on_rested(uv_timer_t *timer) {
 
 static void on_arrival(uv_poll_t *handle, int status, int events) {
     (void)status, (void)events;
-    for (int i = 0; i < DOOR_BATCH; i++) {
+    for (int left = door_batch(); left; left--) {
         struct sockaddr_storage peer;
         const int connection =
             accept4(listening, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}, SOCK_NONBLOCK | SOCK_CLOEXEC);

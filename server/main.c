@@ -16,6 +16,7 @@
 #include "server/library.h"
 #include "server/listener.h"
 #include "server/options.h"
+#include "server/pace.h"
 #include "server/public_url.h"
 #include "server/race/race.h"
 #include "server/roster.h"
@@ -49,6 +50,7 @@ static char *staff_key;
 
 static void on_tick(uv_timer_t *timer) {
     (void)timer;
+    pace_tick(TICK_MS / 1e3);
     library_tick();
     exhibit_tick();
     for (int i = session_count() - 1; i >= 0; i--) {

@@ -13,11 +13,14 @@ static const double STEADY_BUDGET_HZ = 1500, JOINING_BUDGET_HZ = 1200, SLOWEST_H
  * overload the core. Those who still wait for it come first. */
 static const double PROMPT_HZ = 2 * BURST_PROBES, SLOWEST_WAITING_HZ = 4;
 static const double WAITING_BUDGET_HZ = 40000, PLAYING_BUDGET_HZ = 10000;
+static const double LATE_S = 0.1, MOST_STRAIN = 8, RELIEF = 0.95;
 static const double REPORT_BUDGET_HZ = 1000, SLOWEST_REPORT_MS = 5000;
 /* As the logarithm of a ratio. So a room that fills tells each speaker a few times in all, and a join tells nobody. */
 static const double WORTH_TELLING = 0.3;
 
 static double joining_count, joining_counted_s; /* decays as the newcomers finish */
+
+static double strain = 1; /* what the core's budgets are divided by */
 
 static double joining_now(void) { return joining_count * exp((joining_counted_s - server_clock_s()) / JOINING_S); }
 
@@ -26,13 +29,20 @@ void pace_note_newcomer(void) {
     joining_counted_s = server_clock_s();
 }
 
+void pace_tick(double interval_s) {
+    static double ticked_s;
+    const bool is_late = ticked_s > 0 && server_clock_s() - ticked_s > interval_s + LATE_S;
+    ticked_s = server_clock_s();
+    strain = is_late ? fmin(2 * strain, MOST_STRAIN) : fmax(1, strain * RELIEF);
+}
+
 static speaker_pace share_of(const speaker *self) {
     const probe_rate full = PROBE_RATE_FULL;
     const double heads = self->listed ? self->session->setup->speaker_count : fmax(1, roster_seat_total());
     const double joiners = fmax(1, self->listed ? fmin(heads, joining_now()) : joining_now());
     const double steady_hz = fmin(full.steady_hz, fmax(SLOWEST_HZ, STEADY_BUDGET_HZ / heads));
-    const double affordable_hz =
-        self->report.ready ? PLAYING_BUDGET_HZ / joiners : fmax(SLOWEST_WAITING_HZ, WAITING_BUDGET_HZ / joiners);
+    const double affordable_hz = self->report.ready ? PLAYING_BUDGET_HZ / strain / joiners
+                                                    : fmax(SLOWEST_WAITING_HZ, WAITING_BUDGET_HZ / strain / joiners);
     const double joining_hz = fmin(full.joining_hz, fmax(fmin(PROMPT_HZ, affordable_hz), JOINING_BUDGET_HZ / joiners));
     return (speaker_pace){{fmax(joining_hz, steady_hz), steady_hz},
                           (int)fmin(fmax(1000 * heads / REPORT_BUDGET_HZ, REPORT_INTERVAL_MS), SLOWEST_REPORT_MS)};

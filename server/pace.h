@@ -7,6 +7,9 @@
 /* Somebody has begun to learn the clock. */
 void pace_note_newcomer(void);
 
+/* Call it every `interval_s`. When it comes late the core is overloaded, and newcomers get less. */
+void pace_tick(double interval_s);
+
 /* Gives a seated speaker its share. */
 void pace_set(speaker *self);
 

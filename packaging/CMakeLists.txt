@@ -48,6 +48,7 @@ if(NOT TUTTI_SPEAKER_ONLY)
   install(PROGRAMS tutti-console-link TYPE BIN COMPONENT server)
   tutti_install_manual(tutti-console-link server ${CMAKE_CURRENT_SOURCE_DIR}/tutti-console-link)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/stems DESTINATION ${CMAKE_INSTALL_DATADIR}/tutti COMPONENT server)
+  install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/tutti-server/examples COMPONENT server)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/tutti-server COMPONENT server)
 endif()
 

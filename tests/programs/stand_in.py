@@ -10,11 +10,11 @@ from .process import PATIENCE_S
 
 
 class StandIn:
-    def __init__(self, server, name=None, session="main", token=None, **hello):
-        """With a name, it says hello."""
+    def __init__(self, server, name=None, session="main", token=None, way={}, **hello):
+        """With a name, it says hello. `way` has options for the WebSocket."""
         self.token = token or secrets.token_hex(16)
         url = server.url.replace("http", "ws") + f"s/{session}/ws"
-        self.socket = websocket.create_connection(url, timeout=PATIENCE_S, http_no_proxy=["*"])
+        self.socket = websocket.create_connection(url, timeout=PATIENCE_S, http_no_proxy=["*"], **way)
         if name is not None:
             usual = {"protocol": 1, "token": self.token, "nonce": secrets.token_hex(16), "name": name}
             self.send("hello", **{**usual, **hello})

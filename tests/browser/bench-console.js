@@ -12,6 +12,7 @@ const LOADS = 5;
 const EVENTS = 30;
 const EVENT_GAP_MS = 60; // so that each is drawn by itself
 const REST_S = 10;
+const LIST_PATIENCE_MS = 60000;
 const SETTLE_MS = 500;
 const JOINING_AT_ONCE = 50;
 const TEN_MBIT = { offline: false, latency: 5, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };
@@ -30,6 +31,15 @@ function notePaint(key) {
     observer.observe(document, { childList: true, subtree: true });
   });
 }
+
+/** Runs in the page. Playwright may never see the end of an answer that is read as it comes. */
+const listHasArrived = () =>
+  new Promise((resolve) => {
+    const observer = new PerformanceObserver((entries) => {
+      if (entries.getEntries().some(({ name }) => name.endsWith('/sessions/main'))) resolve(observer.disconnect());
+    });
+    observer.observe({ type: 'resource' });
+  });
 
 async function openList(browser, server, network) {
   const page = await browser.newPage({ viewport: LAPTOP });
@@ -86,9 +96,10 @@ async function measure(count) {
 
   // From the request, so that the idle time before it does not count.
   async function listCostMs() {
-    const request = await page.waitForRequest((each) => each.url().endsWith('/sessions/main'), { timeout: 0 });
+    const arrival = page.evaluate(listHasArrived);
+    await page.waitForRequest((each) => each.url().endsWith('/sessions/main'), { timeout: LIST_PATIENCE_MS });
     return costMs(async () => {
-      await (await request.response()).finished();
+      await arrival;
       await sleep(SETTLE_MS);
     });
   }

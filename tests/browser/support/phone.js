@@ -19,7 +19,7 @@ export function muffleVideo() {
 
 /** Taps the gate's button. Playwright's own ways of looking at a page count as a tap, and may have come first. */
 export async function tapToJoin(page) {
-  await page.waitForSelector('#gate-button:enabled, #playing:visible', { state: 'attached' });
+  await page.waitForSelector('#gate-button:enabled, #gate.troubled, #playing:visible', { state: 'attached' });
   await page.evaluate(() => document.getElementById('gate-button').click());
 }
 

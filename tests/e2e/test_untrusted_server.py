@@ -79,7 +79,7 @@ def test_a_bad_message_gets_one_line_and_a_new_connection(room, mock, probes):
     good = entry(mock.song)
     refusals = {
         "not a JSON object": '{"type": "state", \udcff',
-        "maximum parsing depth": "[" * 60000,
+        "nested over the limit": "[" * 60000,
         "over the limit of 65536": state(good, name="x" * MB),
         "at most 32 entries": state(*(entry(mock.song, start=start) for start in range(33))),
         "entry 1 is malformed": state(entry(mock.song, arrangement=2)),

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/uio.h>
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,8 +31,9 @@ static atomic_int periods, underruns;
 static void forbid(const char *what) {
     if (selector != SYSCALL_DISPATCH_FILTER_BLOCK) return;
     selector = SYSCALL_DISPATCH_FILTER_ALLOW;
-    dprintf(STDERR_FILENO, "guard: the callback used %s\n", what);
-    _exit(CAUGHT);
+    static const char START[] = "guard: the callback used ";
+    const struct iovec line[] = {{(void *)START, strlen(START)}, {(void *)what, strlen(what)}, {"\n", 1}};
+    _exit(writev(STDERR_FILENO, line, 3) > 0 ? CAUGHT : EXIT_FAILURE); /* this may be a signal's handler */
 }
 
 #define FORBID(result, name, parameters, arguments)                                                                    \

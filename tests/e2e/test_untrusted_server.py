@@ -16,6 +16,7 @@ from programs.mock_server import EPOCH, MockServer
 MB = 1 << 20
 MAX_GROWTH_MB = 300  # the sanitizers' own bookkeeping is most of it
 HUGE = 2**63 - 1
+OUTPUT = {"channels": [0, 1], "gain": -1, "delay_ms": 500, "high_pass_hz": 2000}
 
 
 @pytest.fixture
@@ -83,7 +84,7 @@ def test_a_bad_message_gets_one_line_and_a_new_connection(room, mock, probes):
         "over the limit of 65536": state(good, name="x" * MB),
         "at most 32 entries": state(*(entry(mock.song, start=start) for start in range(33))),
         "entry 1 is malformed": state(entry(mock.song, arrangement=2)),
-        "output 1 is malformed": state(good, outputs=[{"channels": [0, 1], "gain": 9, "delay_ms": 0, "high_pass_hz": 0}]),
+        "output 1 is malformed": state(good, outputs=[{**OUTPUT, "gain": 9}]),
         r"it said: \?\[2Jgone": {"type": "error", "error": "\x1b[2Jgone"},
     }
     # A speaker rests for seconds after each, so each has a speaker of its own.
@@ -102,11 +103,10 @@ def test_a_bad_message_gets_one_line_and_a_new_connection(room, mock, probes):
 def test_absurd_states_and_floods(room, mock, speaker):
     loud = changed_song(mock, lambda manifest: manifest["packed"].update(gain_db=96))
     now = mock.now_frame()
-    output = {"channels": [0, 1], "gain": -1, "delay_ms": 500, "high_pass_hz": 2000}
     cues = [{"id": n + 1, "effect": ("crash", "engine")[n % 2], "start": now, "frames": (1, 28800000)[n // 8],
              "path": [[-1000, 0], [0, 0]][n % 3 > 0:]} for n in range(16)]
     deafening = state(entry(loud), session={"volume": 1e300, "levels": [1e300] * 64, "ceiling": 1e300},
-                      seating=[place(mode="spread")], identify=now, sweep=now, outputs=[output] * 2,
+                      seating=[place(mode="spread")], identify=now, sweep=now, outputs=[OUTPUT] * 2,
                       room={"listeners": [[0, 0]], "own": [0, 0], "cues": cues})
     absurd = [
         state(), state(entry(mock.song), seating=[]), {"type": 5}, {"type": "state" * 9000}, b"", b"\3" * 60000,

@@ -81,7 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (count = 0; count < MAX_WORDS && (words[count] = fuzz_take_text(&input, '\n')); count++)
         argv[count + 1] = words[count];
     optind = 0; /* makes getopt forget a word that it was half-way through */
-    getopt(1, argv, "-");
+    REQUIRE(getopt(1, argv, "-") == -1);
     if (!setjmp(after_exit)) run(count + 1, argv);
     optind = 0;
     while (count) free(words[--count]);

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import random
 import struct
 import subprocess
 import sys
@@ -74,12 +75,21 @@ def race_message(kind: int, *numbers: int) -> bytes:
     return bytes(message)
 
 
-def race(*places: int) -> bytes:
+def race(places: tuple[int, ...], car: tuple[int, ...], step: int) -> bytes:
     setup = race_message(3, 1, 3, 7, 2, 3, 1, 48000, 24000, *places)
-    car = (900000, 4000, 1, 50, 0, 0, 3000, 3000, 10, 1, 1, 500, 9000, 8000, 8000, 0, 0, -1, 0)
-    snapshot = race_message(4, 1, 1000, 40000, 2, *car, *car[:-1], -1)
+    snapshot = race_message(4, 1, step, 432000, 2, *car, -1, 0, *car, -1, -1)
     messages = (setup, snapshot, race_message(5, 1, 0, 1000, 1), snapshot)
     return b"".join(bytes([len(message), 41]) + message for message in messages)
+
+
+def races() -> dict[str, bytes]:
+    """Each field at both of its limits, which mutations seldom hit."""
+    places = [(2, 400, 800, 900, 500, 1, 500, 500, 1, -1, 1), (0, 0, -1, -1, 3)]
+    limits = [(0, 2000000000), (0, 19200), (0, 1), (-(2**24), 2**24), (0, 0, 0, 180), (0, 1), *[(0, 2**24)] * 11]
+    dice = random.Random(1)
+    cars = [(900000, 4000, 1, 50, 0, 0, 3000, 3000, 10, 1, 1, 500, 9000, 8000, 8000, 0, 0)]
+    cars += [tuple(map(dice.choice, limits)) for _ in range(200)]
+    return {str(n): race(places[n % 2], car, (1000, -30, 431900)[n % 3]) for n, car in enumerate(cars)}
 
 
 def seeds() -> dict[str, dict[str, bytes]]:
@@ -88,8 +98,8 @@ def seeds() -> dict[str, dict[str, bytes]]:
         "audio_file": audio_files(),
         "clock": {"every-kind": b"".join(struct.pack("<BBQ", kind, 40, 100000) for kind in range(8))},
         "manifest": {"effects": EFFECTS_INDEX.read_bytes()},
-        "race": {"table": race(2, 400, 800, 900, 500, 1, 500, 500, 1, -1, 1), "driver": race(0, 0, -1, -1, 3)},
-        "segment": {f"channels-{n}": bytes([n - 1, 0, 0]) + tone(".opus", "-b:a", "16k", "-ac", str(n)) for n in (1, 2)},
+        "race": races(),
+        "segment": {str(n): bytes([n - 1, 0, 0]) + tone(".opus", "-b:a", "16k", "-ac", str(n)) for n in (1, 2)},
     }
 
 

@@ -125,7 +125,7 @@ PaError Pa_OpenStream(PaStream **stream, const PaStreamParameters *input, const 
     NEXT(Pa_OpenStream);
     guarded = callback;
     fault = getenv("GUARD_FAULT");
-    signal(SIGSYS, on_system_call);
+    sigaction(SIGSYS, &(struct sigaction){.sa_handler = on_system_call}, NULL);
     return next_Pa_OpenStream(stream, input, output, rate_hz, frames, flags, on_period, user);
 }
 

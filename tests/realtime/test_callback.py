@@ -53,8 +53,8 @@ def test_through_a_join_a_switch_new_outputs_effects_a_race_and_an_underrun(room
         server.ctl("mute-layer", layer)
     for channel in (0, 2):
         wait_for_sound(room, speaker, channel, sounds=False)
-    for effect in ({"effect": "engine", "path": [[9, 1], [8, 1]], "seconds": 4}, {"effect": "crash", "position": [9, 0]}):
-        assert server.api("POST", "sessions/main/effects", effect)[0] == 200
+    server.ctl("effect", "engine", 9, 1, 8, 1, 60)
+    server.ctl("effect", "crash", 9, 0)
     wait_for_sound(room, speaker, 2)
     wait_for_sound(room, speaker, 0, sounds=False)
 

@@ -49,7 +49,8 @@ static int free_songs(void **state) {
 static score pin_at_random(void) {
     score music = made_song_score(1);
     music.seats.places[0].mode = SEATS_PINNED;
-    music.routes = (routing){.output_count = OUTPUTS, .song_count = 2, .pins = {{songs[0].id}, {songs[1].id}}};
+    music.routes = (routing){
+        .output_count = OUTPUTS, .song_count = 2, .pins = {{.song_id = songs[0].id}, {.song_id = songs[1].id}}};
     for (int output = 0; output < OUTPUTS; output++)
         music.routes.pins[0].layers[output] = music.routes.pins[1].layers[output] =
             output ? (layer_set)random_below(&dice, 1 << (LAYERS + 1)) : 1 << (LAYERS - 1);

@@ -6,6 +6,7 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "server/exhibit/config.h"
+#include "server/library.h"
 #include "server/server_clock.h"
 
 /* A speaker tries to reconnect every second or so, and then learns the clock within three. */
@@ -37,6 +38,33 @@ void carry_expect(session *self, uint32_t epoch) {
     begin(self);
     if (epoch == self->plan_epoch && server_clock_s() < self->carry_began_s + LONGEST_WAIT_S)
         self->carry_deadline_s = server_clock_s() + LEARNING_S;
+}
+
+bool carry_reopen(const speaker *latecomer, uint32_t epoch) {
+    session *self = latecomer->session;
+    if (!latecomer->listed || !epoch) return false;
+    if (epoch == self->given_up.epoch && self->given_up.library_revision == library_revision() &&
+        session_is_running(self) && server_clock_s() < started_s + FIRST_RETURN_S) {
+        const playlist *was = &self->given_up.list;
+        const bool same_list = was->count == self->list.count && playlist_next_song(&self->list);
+        self->plan = self->given_up.plan;
+        self->plan_epoch = epoch;
+        self->list.next = same_list ? was->next : 0;
+        self->list.next_frame = same_list ? was->next_frame : 0;
+        self->list.known_frame = was->known_frame;
+        self->carry_began_s = self->given_up.epoch = 0;
+        session_changed(self);
+    }
+    if (epoch == self->plan_epoch) carry_expect(self, epoch);
+    return epoch == self->plan_epoch;
+}
+
+/* Too few have been heard from to know that the rest are not playing. */
+static void note_given_up(session *self) {
+    self->given_up.epoch = self->plan_epoch;
+    self->given_up.plan = self->plan;
+    self->given_up.list = self->list;
+    self->given_up.library_revision = library_revision();
 }
 
 void carry_offer(speaker *witness, uint32_t epoch, int64_t shift_frames) {
@@ -97,8 +125,10 @@ void carry_tick(session *self) {
         now_s >= self->carry_deadline_s && (present == self->seat_count || now_s >= self->carry_began_s + RETURN_S);
     bool most_agree;
     const speaker *middle = find_middle(self, &most_agree);
-    if (middle && (most_agree || is_over))
+    if (middle && (most_agree || is_over)) {
         take_position(self, middle->shift_frames);
-    else if (is_over)
+    } else if (is_over) {
+        if (2 * present <= self->seat_count) note_given_up(self);
         session_start_afresh(self);
+    }
 }

@@ -15,6 +15,10 @@ bool carry_holds_seats(const session *self);
 /* A speaker that already had a seat has come back, playing in `epoch`. */
 void carry_expect(session *self, uint32_t epoch);
 
+/* Any speaker has said hello. A board on the server's own machine is back before the network is, and so before those
+ * that played on. If this is a listed one of those, the fresh start is undone. Returns whether it may bring a shift. */
+bool carry_reopen(const speaker *latecomer, uint32_t epoch);
+
 /* Notes a seated speaker's word. The middle one counts, so one who lies cannot move the others. */
 void carry_offer(speaker *witness, uint32_t epoch, int64_t shift_frames);
 

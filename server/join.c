@@ -57,7 +57,6 @@ static bool attach(speaker_socket *socket, failure *why) {
     } else {
         if (self->session) roster_unseat(self);
         roster_seat(group, self);
-        socket->playing_epoch = 0; /* only those that were seated may bring the song position back */
     }
     self->socket = socket;
     socket->owner = self;
@@ -67,6 +66,8 @@ static bool attach(speaker_socket *socket, failure *why) {
     look_ahead_count(&group->notice, self);
     self->frames_moved_s = server_clock_s();
     listing_admit(self);
+    /* Only those that were seated, or are listed, may bring the song position back. */
+    if (!carry_reopen(self, socket->playing_epoch) && !has_seat) socket->playing_epoch = 0;
     pace_set(self);
     speaker_socket_notify(self);
     race_welcome(self, has_seat);

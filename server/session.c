@@ -113,6 +113,7 @@ void session_start_afresh(session *self) {
 }
 
 int64_t session_begin_request(session *self) {
+    self->given_up.epoch = 0;
     if (!session_is_current(self)) session_start_afresh(self);
     request_forget_past(&self->plan, server_clock_frame());
     const int64_t earliest_frame = session_earliest_frame(self);

@@ -27,6 +27,12 @@ typedef struct session {
     uint64_t version;
     uint32_t plan_epoch; /* an earlier run's, until the song position has been taken back */
     double carry_began_s, carry_deadline_s;
+    struct {
+        uint32_t epoch; /* 0 unless a late speaker may still bring it back */
+        timeline plan;
+        playlist list; /* only its place */
+        int library_revision;
+    } given_up;
     int64_t saved_frame; /* when that run last saved it, in that run's time */
 
     speaker **seated; /* by seat, less one */

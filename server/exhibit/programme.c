@@ -13,6 +13,8 @@
 /* A board that has not got a song by then will not, and streams it as it can. */
 static const double LONGEST_FETCH_S = 600;
 static const double LONGEST_GUEST_FETCH_S = 20; /* for one that is not listed, since anybody can join */
+/* A playlist catches up item by item, on the loop. By then the speakers have run out of items anyway. */
+static const int64_t LONGEST_CATCH_UP_FRAMES = INT64_C(86400) * SONG_RATE;
 /* An item is final from this long before it begins: the longest look-ahead, and two ticks. */
 enum { COMMIT_FRAMES = LOOK_AHEAD_MAX_FRAMES + SONG_RATE / 2 };
 enum { SPARE_ENTRIES = 4 }; /* of the timeline, so that a stop always fits */
@@ -79,6 +81,7 @@ bool programme_commit(session *group, int64_t frame) {
     playlist *list = &group->list;
     if (!session_is_current(group)) return false;
     playlist_make_way(list, &group->plan);
+    if (list->next_frame && list->next_frame < frame - LONGEST_CATCH_UP_FRAMES) list->next_frame = frame;
     bool any = false;
     while (list->next_frame && list->next_frame <= frame) {
         request_forget_past(&group->plan, server_clock_frame());

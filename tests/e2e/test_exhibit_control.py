@@ -153,7 +153,8 @@ def test_a_power_cut_before_closing_leaves_nothing_running_in_the_night(room, pr
     exhibit.server.stop()
     exhibit.write(session={"hours": {"every_day": "closed"}, "attract": True}, clock="system", hooks=config)
     exhibit.start()
-    wait_for(lambda: exhibit.call("GET", "sessions/main/race")["phase"] == "off" and runs()[-1]["TUTTI_EVENT"] == "stop")
+    wait_for(lambda: exhibit.call("GET", "sessions/main/race")["phase"] == "off")
+    wait_for(lambda: [run["TUTTI_EVENT"] for run in runs()] == ["start", "stop"])
     assert (exhibit.server.status()["state"], exhibit.server.status()["mode"]) == ("closed", "build-up")
 
 

@@ -1,5 +1,7 @@
 """An exhibit's speakers, judged by what their sound cards recorded."""
 
+import signal
+
 import numpy as np
 import pytest
 
@@ -185,3 +187,23 @@ def test_an_effect_crosses_the_room_and_a_test_sounds_one_output(room, probe_son
     start_s = exhibit.call("POST", "sessions/main/effects", effect)["in_seconds"] + room.now_s()
     nearest = [loud_at(start_s + after_s) for after_s in (0.3, 2, 3.5, 4.5)]
     assert nearest == [[index == i for i in range(3)] for index in range(4)] or had_underruns(pair, far)
+
+
+def test_a_board_that_reboots_with_the_server_does_not_restart_those_that_return_later(room, probe_song, probes):
+    speakers = [{"name": "beside", "layers": [1]}, {"name": "far", "layers": [2]}]
+    exhibit = Exhibit(room, probe_song, session={"playlist": [{"song": "Probes"}], "speakers": speakers})
+    beside, far = (join(room, exhibit.server, name) for name in ("beside", "far"))
+    (before,) = room.listen([far], probes, 1, after_s=2)
+    for program in (exhibit.server, beside):
+        program.kill()
+    far.signal(signal.SIGSTOP)
+    exhibit.start(exhibit.server.port)
+    beside = room.speaker(exhibit.server.url, "beside")
+    wait_to_hear(room, beside, probes, {0})
+    far.signal(signal.SIGCONT)
+    exhibit.server.wait_for_log("took the song position back")
+    wait_to_hear(room, far, probes, {1})
+    tracks = room.listen([beside, far], probes, 2, after_s=1)
+    assert_in_sync(tracks)
+    starts = [np.nanmedian(rig.probe.nearest_zero(t.frames - t.times_s * rig.RATE)) for t in (before, tracks[1])]
+    assert abs(rig.probe.nearest_zero(starts[1] - starts[0])) < 0.01 * rig.RATE

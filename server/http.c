@@ -13,7 +13,7 @@
 #include "server/guard.h"
 #include "server/router.h"
 
-enum { CHUNK_BYTES = 32768, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
+enum { CHUNK_BYTES = 65536, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
 
 static void reset(http_request *request) {
     if (request->watcher) *request->watcher = NULL;
@@ -40,6 +40,11 @@ void http_wait(http_request *request, http_request **slot) {
     lws_set_timeout(request->connection, NO_PENDING_TIMEOUT, 0);
 }
 
+static void await_room(struct lws *connection) {
+    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_TIMEOUT_S);
+    lws_callback_on_writable(connection);
+}
+
 void http_send(http_request *request, http_answer answer) {
     struct lws *connection = request->connection;
     uint8_t headers[LWS_PRE + HEADER_BYTES], *start = headers + LWS_PRE, *at = start, *end = headers + sizeof headers;
@@ -56,8 +61,10 @@ void http_send(http_request *request, http_answer answer) {
         (request->streams || add_header(connection, "connection:", "close", &at, end)) &&
         add_headers(connection, answer.headers, &at, end) &&
         !lws_finalize_write_http_header(connection, start, &at, end);
-    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, sent ? STALL_TIMEOUT_S : LWS_TO_KILL_ASYNC);
-    lws_callback_on_writable(connection);
+    if (!sent)
+        lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, LWS_TO_KILL_ASYNC);
+    else if (!request->is_prompt)
+        await_room(connection);
 }
 
 void http_send_json(http_request *request, int status, json_t *value) {
@@ -109,6 +116,7 @@ void http_send_error(http_request *request, int status, const char *format, ...)
 void http_stream_start(http_request *request, const char *type) {
     static const char *const UNBUFFERED[] = {"x-accel-buffering:", "no", NULL}; /* for nginx */
     request->streams = true;
+    request->is_prompt = false;
     http_send(request, (http_answer){.status = HTTP_STATUS_OK, .type = type, .headers = UNBUFFERED});
 }
 
@@ -140,7 +148,7 @@ static int write_more(http_request *request) {
     if (request->streams) return write_stream(request);
     if (!request->answer) return 0;
     struct lws *connection = request->connection;
-    if (request->answer_size) {
+    if (request->answer_size && !lws_partial_buffered(connection)) {
         uint8_t chunk[LWS_PRE + CHUNK_BYTES];
         const size_t size = request->answer_size < CHUNK_BYTES ? request->answer_size : CHUNK_BYTES;
         memcpy(chunk + LWS_PRE, request->answer, size);
@@ -149,8 +157,9 @@ static int write_more(http_request *request) {
         if (lws_write(connection, chunk + LWS_PRE, size, request->answer_size ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL) <
             0)
             return -1;
-        lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_TIMEOUT_S);
-        lws_callback_on_writable(connection);
+    }
+    if (request->answer_size || lws_partial_buffered(connection)) {
+        await_room(connection);
         return 0;
     }
     /* One request to a connection: libwebsockets 4.1 spins for ever on a pipelined request that has a body. */
@@ -176,7 +185,7 @@ static void route_once(http_request *request) {
     router_route(request);
 }
 
-static void begin(http_request *request, struct lws *connection, const char *path) {
+static int begin(http_request *request, struct lws *connection, const char *path) {
     char length[32] = "", encodings[256] = "";
     reset(request);
     request->connection = connection;
@@ -201,7 +210,12 @@ static void begin(http_request *request, struct lws *connection, const char *pat
         request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !guard_admit(request, ROLE_HOST);
     /* libwebsockets may read a strange length otherwise. */
     if (!(body_size > MAX_SPEAKER_MESSAGE_BYTES)) request->body_limit = MAX_SPEAKER_MESSAGE_BYTES;
-    if (!(body_size > 0)) route_once(request);
+    if (body_size > 0 || request->routed) return 0;
+    /* Most answers are then over in this turn, and the library's every timer takes longer the more are under way. */
+    request->is_prompt = true;
+    route_once(request);
+    request->is_prompt = false;
+    return write_more(request);
 }
 
 int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in, size_t size) {
@@ -209,7 +223,7 @@ int http_on_event(struct lws *connection, enum lws_callback_reasons reason, void
     if (reason == LWS_CALLBACK_WSI_DESTROY) door_forget(connection); /* the first protocol hears of them all */
     if (!request) return 0;
     switch (reason) {
-    case LWS_CALLBACK_HTTP: begin(request, connection, in); return 0;
+    case LWS_CALLBACK_HTTP: return begin(request, connection, in);
     case LWS_CALLBACK_HTTP_BODY: return !request->routed && !inbox_add(&request->body, in, size, request->body_limit);
     case LWS_CALLBACK_HTTP_BODY_COMPLETION: route_once(request); return 0;
     case LWS_CALLBACK_HTTP_WRITEABLE: return write_more(request);

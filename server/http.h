@@ -18,6 +18,7 @@ typedef struct http_request {
     size_t body_limit;
 
     bool routed, streams;
+    bool is_prompt;     /* an answer that is given now starts without waiting for the loop */
     inbox unsent;       /* of a stream */
     const char *answer; /* not yet sent */
     size_t answer_size;

@@ -7,6 +7,7 @@
  * In a line, ~ stands for a zero byte, ^ for CR LF, and $ for the song's id. */
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -55,6 +56,8 @@ static void start_once(void) {
     wall_time_init();
     if (!start(&settings, &why)) fuzz_fail(why.text, __FILE__, __LINE__);
     store_pause();
+    signal(SIGINT, SIG_DFL); /* the server would only stop its loop */
+    signal(SIGTERM, SIG_DFL);
 }
 
 static void take_turns(void) {
@@ -92,7 +95,7 @@ static void send_frame(int index, bool is_binary, const char *bytes, size_t size
 /* From an address of its own, so that wrong keys in other lines do not lock it out. */
 static void call_api(char *line) {
     const char *method = strsep(&line, " "), *path = strsep(&line, " "), *body = line ? line : "";
-    char *request = text_format("%s %s HTTP/1.1\r\nHost: t\r\nX-Forwarded-For: host\r\nAuthorization: Bearer " KEY
+    char *request = text_format("%s %s HTTP/1.1\r\nHost: t\r\nX-Forwarded-For: 127.0.0.2\r\nAuthorization: Bearer " KEY
                                 "\r\nContent-Length: %zu\r\n\r\n%s",
                                 method, path ? path : "/", strlen(body), body);
     close(open_with(request, strlen(request)));

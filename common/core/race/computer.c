@@ -51,7 +51,7 @@ bool computer_throttle(const race_state *state, const race_rules *rules, const t
     if ((state->step + character) % THINKING_STEPS) return own->throttle;
 
     /* Its mood changes every few bends, and after a crash. */
-    dice mood = {.seed = dice_mix(character, own->distance / SIGHT + 1000 * own->crashes)};
+    dice mood = {.seed = dice_mix(character, own->distance / SIGHT + 1000U * own->crashes)};
     const int skill = rules->difficulty, spread = SKILLS[skill].spread;
     if (dice_below(&mood, SKILLS[skill].bends_to_a_blunder) == 0)
         return is_clear(own, rules, road, THINKING_STEPS, BLUNDER_PERCENT);

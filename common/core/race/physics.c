@@ -61,7 +61,8 @@ static int32_t better_ms(int32_t best_ms, int32_t lap_ms) { return best_ms ? lea
 static void count_lap(race_car *car, const race_rules *rules, const track *road, int32_t step) {
     const int64_t over = car->distance - (int64_t)(car->laps + 1) * road->length;
     if (over < 0 || car->finish_ms || !car->speed) return;
-    const int32_t now_ms = (int32_t)(((step + 1) * INT64_C(1000) - over * 1000 / car->speed) / RACE_STEP_HZ);
+    const int64_t past_line = over < car->speed ? over : car->speed; /* more only in a false snapshot */
+    const int32_t now_ms = (int32_t)(((step + 1) * INT64_C(1000) - past_line * 1000 / car->speed) / RACE_STEP_HZ);
     car->last_lap_ms = now_ms - car->lap_start_ms;
     car->lap_start_ms = now_ms;
     car->best_lap_ms = better_ms(car->best_lap_ms, car->last_lap_ms);

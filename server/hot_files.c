@@ -39,7 +39,10 @@ static void discard(hot_file *self) {
 static void release(void *file) {
     hot_file *self = file;
     if (--self->readers == 0) lws_dll2_add_tail(&self->among_idle, &idle);
-    while (total_bytes > MAX_BYTES && idle.head) discard(lws_container_of(idle.head, hot_file, among_idle));
+    for (lws_dll2_t *oldest = idle.head, *next; oldest && total_bytes > MAX_BYTES; oldest = next) {
+        next = oldest->next;
+        discard(lws_container_of(oldest, hot_file, among_idle));
+    }
 }
 
 static void send_filled(hot_file *self, http_request *request) {

@@ -116,12 +116,18 @@ def test_speakers_per_address_believes_only_a_proxy(room, probe_song):
 def test_those_who_never_read_share_one_copy_of_a_large_file(room, probe_song):
     """A copy each would pass the cap on memory."""
     folder = shutil.copytree(probe_song, room.folder / "song")
-    (folder / "song.json").write_text((probe_song / "song.json").read_text().ljust(8 << 20))
+    (folder / "song.json").write_text((probe_song / "song.json").read_text().ljust(16 << 20))
     server = capped_server(room, folder)
     path = f"/songs/{server.status()['song_id']}/song.json"
     idlers = [connect(server, request=f"GET {path} HTTP/1.1\r\nHost: x\r\n\r\n") for _ in range(100)]
     assert all(b" 200 " in idler.recv(20) for idler in idlers)
-    assert len(server.request("GET", path).content) == 8 << 20
+    manifest = server.request("GET", path).content
+    name = json.loads(manifest)["packed"]["arrangements"][0]["stems"][0]["segments"][0] + ".opus"
+    for _ in range(2):  # with no room left, it is let go each time
+        segment = server.request("GET", path.replace("song.json", name))
+        assert segment.content == (folder / "segments" / name).read_bytes()
+    idlers.clear()
+    assert server.request("GET", path).content == manifest == (folder / "song.json").read_bytes()
 
 
 def test_a_speaker_that_does_not_read_builds_up_no_queue_and_then_gets_the_latest_state(server):

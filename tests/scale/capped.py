@@ -17,7 +17,7 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_N
 def capped_server(room, *arguments, descriptors=4096, config=None):
     """Passing a cap ends it, which fails the test."""
     caps = [f"--cpu={CPU_S}", f"--nofile={descriptors}"]
-    if b"__asan_init" not in (BIN / "tutti-server").read_bytes():  # which maps terabytes, and has a cap of its own
+    if b"san_init" not in (BIN / "tutti-server").read_bytes():  # sanitizers map terabytes; ASan has a cap of its own
         caps.append(f"--data={MEMORY_MB << 20}")
     if config:
         (room.folder / "exhibit.json").write_text(json.dumps({"version": 1, "sessions": [{"name": "main", **config}]}))

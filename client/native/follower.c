@@ -119,8 +119,7 @@ static bool offer_state(json_t *message, failure *why) {
     json_incref(message);
     json_decref(state);
     state = message;
-    stage_offer(&staged, (uint32_t)json_number_value(json_object_get(message, "epoch")), &music,
-                settings.trim_ms * 1e6);
+    stage_offer(&staged, (uint32_t)wire_number(message, "epoch"), &music, settings.trim_ms * 1e6);
     on_clock();
     return true;
 }
@@ -144,7 +143,7 @@ static bool take_state(json_t *message, failure *why) {
         !fields_number(own_part, "joining_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.joining_hz, why) ||
         !fields_number(own_part, "steady_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.steady_hz, why))
         return false;
-    report_ms = fmin(json_number_value(json_object_get(own_part, "report_ms")), SLOWEST_REPORT_MS);
+    report_ms = fmin(wire_number(own_part, "report_ms"), SLOWEST_REPORT_MS);
     if (!epoch) return FAIL(why, "its state has no \"epoch\"");
     if (!took_token && hash_parse(wire_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
         took_token = true;

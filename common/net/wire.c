@@ -1,5 +1,7 @@
 #include "net/wire.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,10 +62,21 @@ json_t *wire_failure(const failure *why) {
     return json_string(ascii.text);
 }
 
+json_t *wire_line(const char *format, ...) {
+    failure line;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line.text, sizeof line.text, format, arguments);
+    va_end(arguments);
+    return wire_failure(&line);
+}
+
 const char *wire_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
+
+double wire_number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
 
 bool wire_read_flag(const json_t *object, const char *key, bool *flag, failure *why) {
     const json_t *value = json_object_get(object, key);

@@ -44,8 +44,14 @@ bool wire_send_text(struct lws *connection, char *text);
 /* A failure as a JSON string, even if it quotes bytes that are not UTF-8. */
 json_t *wire_failure(const failure *why);
 
+/* Likewise any other line for the user, cut to the length of a failure. */
+__attribute__((format(printf, 1, 2))) json_t *wire_line(const char *format, ...);
+
 /* The text at a key, or "". */
 const char *wire_text(const json_t *object, const char *key);
+
+/* The number at a key, or 0. */
+double wire_number(const json_t *object, const char *key);
 
 bool wire_read_flag(const json_t *object, const char *key, bool *flag, failure *why);
 

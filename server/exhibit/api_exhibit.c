@@ -16,11 +16,7 @@
 
 static const double EARLIEST_S = 1e9, LATEST_S = 4e9;
 
-static json_t *text_or_null(const char *text) {
-    failure as_json;
-    failure_set(&as_json, "%s", text ? text : "");
-    return text ? wire_failure(&as_json) : json_null();
-}
+static json_t *text_or_null(const char *text) { return text ? wire_line("%s", text) : json_null(); }
 
 json_t *api_get_exhibit(api_call *call) {
     (void)call;

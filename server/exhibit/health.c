@@ -87,12 +87,9 @@ void health_visit(const session *group, health_visitor *visit, void *context) {
 }
 
 /* Takes over `text`. */
-static void add(json_t *problems, const session *group, const char *speaker_name, char *text) {
-    failure as_json;
-    failure_set(&as_json, "%s", text);
+static void add(json_t *problems, const session *group, const char *speaker_name, json_t *text) {
     json_array_append_new(problems, json_pack("{ss? ss? so}", "session", group ? group->name : NULL, "speaker",
-                                              speaker_name, "text", wire_failure(&as_json)));
-    free(text);
+                                              speaker_name, "text", text));
 }
 
 static void add_speaker(const session *group, const char *name, const speaker *self, const char *problem,
@@ -100,7 +97,7 @@ static void add_speaker(const session *group, const char *name, const speaker *s
     if (self && !self->listed && (self->is_phone || json_array_size(problems) >= FULL_LIST)) return;
     if (self && !self->listed && group->mode == SEATS_PINNED)
         problem = self->twin ? "is a copy of another board's card; give it a place of its own" : NULL;
-    if (problem) add(problems, group, name, text_format("%s %s", name, problem));
+    if (problem) add(problems, group, name, wire_line("%s %s", name, problem));
 }
 
 static void add_session(json_t *problems, const session *group) {
@@ -112,8 +109,7 @@ static void add_session(json_t *problems, const session *group) {
         const song *packed = item->song ? library_find_latest(item->song, &why) : NULL;
         if (item->song &&
             (!packed || (item->arrangement && song_find_arrangement(packed, item->arrangement, &why) < 0)))
-            add(problems, group, NULL,
-                text_format("Item %d of the playlist is not in the library: %s", i + 1, why.text));
+            add(problems, group, NULL, wire_line("Item %d of the playlist is not in the library: %s", i + 1, why.text));
     }
 }
 
@@ -122,10 +118,10 @@ json_t *health_problems(void) {
     bool has_hours = false;
     for (int i = 0; i < session_count(); i++) has_hours |= session_at(i)->setup && session_at(i)->setup->hours;
     if (has_hours && !wall_time_local(&(struct tm){0}))
-        add(problems, NULL, NULL, text_format("The server does not know the time, so it plays out of hours too"));
+        add(problems, NULL, NULL, wire_line("The server does not know the time, so it plays out of hours too"));
     if (config_file_error())
-        add(problems, NULL, NULL, text_format("The config file has a mistake: %s", config_file_error()));
-    if (osc_problem()) add(problems, NULL, NULL, text_format("Show control is off: %s", osc_problem()));
+        add(problems, NULL, NULL, wire_line("The config file has a mistake: %s", config_file_error()));
+    if (osc_problem()) add(problems, NULL, NULL, wire_line("Show control is off: %s", osc_problem()));
     for (int i = 0; i < session_count(); i++) add_session(problems, session_at(i));
     return problems;
 }

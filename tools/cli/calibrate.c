@@ -1,5 +1,4 @@
 /* tutti calibrate: the command line, and the order of the steps. */
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,10 +117,7 @@ int calibrate_main(int argc, char **argv) {
     if (count) arguments_reject("calibrate takes only options, not \"%s\"", words[0]);
     const microphone_place place = place_text ? parse_place(place_text) : (microphone_place){0};
     if (place_text) wanted.place = &place;
-    remote api = {0};
-    if (!address_parse(url, &api.server, &api.why) || (session && !address_check_session(session, &api.why)))
-        arguments_reject("%s", api.why.text);
-    if (session) snprintf(api.server.session, sizeof api.server.session, "%s", session);
+    remote api = remote_from_options(url, session);
 
     int status = EXIT_SUCCESS;
     if (!(list_devices ? devices_list(DEVICES_INPUT, &api.why) : remote_open(&api, state_dir))) {

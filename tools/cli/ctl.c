@@ -104,10 +104,7 @@ int ctl_main(int argc, char **argv) {
     int count;
     char **words = arguments_parse(argc, argv, options, USAGE, &count);
     const command chosen = read_command(words, count, point);
-    remote api = {0};
-    if (!address_parse(url, &api.server, &api.why) || (session && !address_check_session(session, &api.why)))
-        arguments_reject("%s", api.why.text);
-    if (session) snprintf(api.server.session, sizeof api.server.session, "%s", session);
+    remote api = remote_from_options(url, session);
 
     if (chosen.answer == ANSWER_EVENTS) api.on_event = as_json ? print_json_line : print_event;
     json_t *answer = remote_open(&api, state_dir) ? call(&api, &chosen) : NULL;

@@ -9,8 +9,6 @@
 #include "os/text.h"
 #include "tools/cli/ctl_race.h"
 
-static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
-
 static bool flag(const json_t *object, const char *key) { return json_is_true(json_object_get(object, key)); }
 
 /* Takes over `text`. Whatever a server sends stays text. */
@@ -45,9 +43,9 @@ static void put_heading(const json_t *status) {
                     wire_text(status, "song"), wire_text(status, "arrangement")),
         0);
     if (json_object_get(position, "bar"))
-        printf(", bar %.0f of %.0f", number(position, "bar"), number(position, "of_bars"));
+        printf(", bar %.0f of %.0f", wire_number(position, "bar"), wire_number(position, "of_bars"));
     else if (json_is_object(position))
-        printf(", %.0f of %.0f s", number(position, "seconds"), number(position, "of_seconds"));
+        printf(", %.0f of %.0f s", wire_number(position, "seconds"), wire_number(position, "of_seconds"));
     const json_t *coming = json_object_get(status, "coming");
     if (json_is_object(coming)) put(text_format("; fetching \"%s\"", wire_text(coming, "song")), 0);
     if (!json_is_object(pending)) return;
@@ -55,7 +53,7 @@ static void put_heading(const json_t *status) {
         put(text_format("; \"%s\"", wire_text(pending, "song")), 0);
     else
         put(text_format("; %s", wire_text(pending, "arrangement")), 0);
-    printf(" in %.1f s", number(pending, "in_seconds"));
+    printf(" in %.1f s", wire_number(pending, "in_seconds"));
 }
 
 void print_outcome(const json_t *status) {
@@ -70,19 +68,20 @@ static void put_speaker_heading(void) {
 
 static void put_speaker(const json_t *speaker) {
     const json_t *clock = json_object_get(speaker, "clock");
-    printf("%4.0f  ", number(speaker, "seat"));
+    printf("%4.0f  ", wire_number(speaker, "seat"));
     put(text_format("%s ", wire_text(speaker, "name")), 18);
     put(joined(json_object_get(speaker, "layers")), 19);
     put(text_format(" %s", wire_text(speaker, "state")), 10);
     if (flag(speaker, "muted"))
         printf("%6s", "muted");
     else
-        printf("%6.0f", number(speaker, "volume"));
-    printf(" %8g", number(speaker, "trim_ms"));
+        printf("%6.0f", wire_number(speaker, "volume"));
+    printf(" %8g", wire_number(speaker, "trim_ms"));
     if (json_is_object(clock))
-        printf("  %18.1f %8.2f ms %18.1f %9.1f", number(clock, "best_offset_us"),
-               number(clock, "best_round_trip_us") / 1e3, number(clock, "offset_us"), number(clock, "uncertainty_us"));
-    if (number(speaker, "underruns") > 0) printf("  %.0f underruns", number(speaker, "underruns"));
+        printf("  %18.1f %8.2f ms %18.1f %9.1f", wire_number(clock, "best_offset_us"),
+               wire_number(clock, "best_round_trip_us") / 1e3, wire_number(clock, "offset_us"),
+               wire_number(clock, "uncertainty_us"));
+    if (wire_number(speaker, "underruns") > 0) printf("  %.0f underruns", wire_number(speaker, "underruns"));
     printf("%s%s\n", flag(speaker, "unsure") ? "  unsure" : "", flag(speaker, "twin") ? "  twin" : "");
 }
 
@@ -97,10 +96,10 @@ void print_mix(const json_t *status) {
     for (size_t i = 0; i < json_array_size(faders); i++) {
         const json_t *fader = json_array_get(faders, i);
         put(text_format("%s %s", i ? "," : "", wire_text(fader, "layer")), 0);
-        if (number(fader, "level") < FULL_VOLUME) printf(" at %g", number(fader, "level"));
+        if (wire_number(fader, "level") < FULL_VOLUME) printf(" at %g", wire_number(fader, "level"));
         printf("%s%s", flag(fader, "muted") ? " (muted)" : "", flag(fader, "solo") ? " (solo)" : "");
     }
-    printf("\nMaster volume %g%s, ", number(status, "volume"), flag(status, "muted") ? " (muted)" : "");
+    printf("\nMaster volume %g%s, ", wire_number(status, "volume"), flag(status, "muted") ? " (muted)" : "");
     put(text_format("%s%s", wire_text(status, "mode"), flag(status, "locked") ? ", locked" : ""), 0);
     puts("");
 }
@@ -116,13 +115,13 @@ void print_event(const json_t *event) {
     if (strcmp(kind, "session") == 0)
         put_heading(event);
     else if (strcmp(kind, "bar") == 0)
-        put(text_format("bar %.0f of %.0f, %s", number(event, "bar"), number(event, "of_bars"),
+        put(text_format("bar %.0f of %.0f, %s", wire_number(event, "bar"), wire_number(event, "of_bars"),
                         wire_text(event, "arrangement")),
             0);
     else if (strcmp(kind, "race") == 0)
         print_race_heading(event);
     else if (speaker)
-        put(text_format("seat %.0f, %s: %s", number(speaker, "seat"), wire_text(speaker, "name"),
+        put(text_format("seat %.0f, %s: %s", wire_number(speaker, "seat"), wire_text(speaker, "name"),
                         wire_text(event, "what")),
             0);
     else
@@ -151,7 +150,7 @@ void print_sessions(const json_t *answer) {
     const json_t *sessions = json_object_get(answer, "sessions");
     for (size_t i = 0; i < json_array_size(sessions); i++) {
         put_heading(json_array_get(sessions, i));
-        printf("; speakers: %.0f\n", number(json_array_get(sessions, i), "speaker_count"));
+        printf("; speakers: %.0f\n", wire_number(json_array_get(sessions, i), "speaker_count"));
     }
 }
 

@@ -6,15 +6,13 @@
 #include "os/text.h"
 #include "tools/cli/ctl_print.h"
 
-static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
-
 static void put(const json_t *object, const char *key, int columns) {
     print_padded(text_format("%s", wire_text(object, key)), columns);
 }
 
 static void put_figure(const json_t *object, const char *key, int decimals) {
     if (json_is_number(json_object_get(object, key)))
-        printf(" %9.*f", decimals, number(object, key));
+        printf(" %9.*f", decimals, wire_number(object, key));
     else
         printf(" %9s", "-");
 }
@@ -22,10 +20,10 @@ static void put_figure(const json_t *object, const char *key, int decimals) {
 void print_race_heading(const json_t *status) {
     printf("race: ");
     put(status, "phase", 0);
-    printf(", track %.0f, %.0f laps, ", number(status, "track"), number(status, "laps"));
+    printf(", track %.0f, %.0f laps, ", wire_number(status, "track"), wire_number(status, "laps"));
     put(json_object_get(status, "settings"), "difficulty", 0);
     if (json_is_number(json_object_get(status, "starts_in_seconds")))
-        printf(", starting in %.1f s", number(status, "starts_in_seconds"));
+        printf(", starting in %.1f s", wire_number(status, "starts_in_seconds"));
 }
 
 static void put_party(const json_t *status, const char *key, const char *title) {
@@ -34,7 +32,7 @@ static void put_party(const json_t *status, const char *key, const char *title) 
         const json_t *member = json_array_get(members, i);
         printf("%s%zu ", i ? ", " : title, i + 1);
         put(member, "name", 0);
-        if (json_object_get(member, "x")) printf(" at %g, %g", number(member, "x"), number(member, "y"));
+        if (json_object_get(member, "x")) printf(" at %g, %g", wire_number(member, "x"), wire_number(member, "y"));
     }
     if (json_array_size(members)) puts("");
 }
@@ -45,7 +43,7 @@ void print_race(const json_t *status) {
     printf("\nLANE  %-20s%-9s %9s %9s %9s %9s\n", "NAME", "DRIVER", "POSITION", "LAPS", "BEST s", "TIME s");
     for (size_t i = 0; i < json_array_size(cars); i++) {
         const json_t *car = json_array_get(cars, i);
-        printf("%4.0f  ", number(car, "lane"));
+        printf("%4.0f  ", wire_number(car, "lane"));
         put(car, "name", 20);
         put(car, "driver", 9);
         put_figure(car, "position", 0);

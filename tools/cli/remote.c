@@ -8,10 +8,19 @@
 #include "net/fetch.h"
 #include "net/host_key.h"
 #include "net/wire.h"
+#include "os/arguments.h"
 
 #define INTERRUPTED "interrupted"
 
 enum { MAX_ANSWER_BYTES = 64 << 20 };
+
+remote remote_from_options(const char *url, const char *session) {
+    remote self = {0};
+    if (!address_parse(url, &self.server, &self.why) || (session && !address_check_session(session, &self.why)))
+        arguments_reject("%s", self.why.text);
+    if (session) snprintf(self.server.session, sizeof self.server.session, "%s", session);
+    return self;
+}
 
 bool remote_open(remote *self, const char *state_dir) {
     char *folder = host_key_folder(state_dir);

@@ -13,7 +13,10 @@ typedef struct {
     failure why;                           /* of the last call that failed */
 } remote;
 
-/* `server` is set by the caller; `state_dir` may be NULL. */
+/* From --server and --session, which may be NULL. Ends the program if either is wrong. */
+remote remote_from_options(const char *url, const char *session);
+
+/* `state_dir` may be NULL. */
 bool remote_open(remote *self, const char *state_dir);
 
 void remote_close(remote *self);

@@ -14,7 +14,7 @@ static const char *delay_key(const target *self) { return self->output ? "delay_
 static const char *level_key(const target *self) { return self->output ? "gain_db" : "volume"; }
 static double new_level(const target *self) { return self->output ? self->sound.new_db : target_new_volume(self); }
 static double old_setting(const target *self, const char *key) {
-    return number_at(self->output ? self->output : self->speaker, key);
+    return wire_number(self->output ? self->output : self->speaker, key);
 }
 
 /* Adding zero turns -0 into 0. */

@@ -24,14 +24,14 @@ void target_refuse(target *self, const char *format, ...) {
     log_error("%s is left as it was: %s", self->label, self->why.text);
 }
 
-int target_output_number(const target *self) { return self->output ? (int)number_at(self->output, "output") : 1; }
+int target_output_number(const target *self) { return self->output ? (int)wire_number(self->output, "output") : 1; }
 
 static void add(target_list *list, const json_t *entry, const json_t *speaker, const json_t *output) {
     list->items = memory_resize(list->items, list->count + 1, sizeof *list->items);
     target *self = &list->items[list->count++];
     *self = (target){.speaker = json_is_object(speaker) ? speaker : NULL,
                      .output = output,
-                     .number = (int)number_at(entry, "number"),
+                     .number = (int)wire_number(entry, "number"),
                      .speaker_name = wire_text(entry ? entry : speaker, "name")};
     if (json_array_size(json_object_get(entry, "outputs")) < 2)
         self->label = text_format("%s", self->speaker_name);
@@ -40,7 +40,7 @@ static void add(target_list *list, const json_t *entry, const json_t *speaker, c
     else
         self->label = text_format("%s: %d", self->speaker_name, target_output_number(self));
     /* A listed speaker's trim is common to its outputs, and stays the host's. */
-    if (output) self->sound.fixed_ms = number_at(speaker, "trim_ms");
+    if (output) self->sound.fixed_ms = wire_number(speaker, "trim_ms");
 }
 
 static void check(target *self, const microphone_place *place) {

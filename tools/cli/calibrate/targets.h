@@ -27,11 +27,6 @@ typedef struct {
     double x, y, height;
 } microphone_place;
 
-/* 0 if there is none. */
-static inline double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
 /* With `place`, which may be NULL, sets each one's travel time. Fails if there are none. */
 bool targets_load(remote *api, const microphone_place *place, target_list *list, failure *why);
 void targets_free(target_list *list);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <pwd.h>
 #include <stdio.h>
@@ -52,6 +53,17 @@ bool files_make_folder(const char *path, failure *why) {
     if (!cause) cause = errno;
     if (stat(path, &info) == 0 && S_ISDIR(info.st_mode)) return true;
     return FAIL(why, "%s: cannot make the folder: %s", path, strerror(cause));
+}
+
+static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk) {
+    (void)info, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void files_remove_tree(const char *path) {
+    enum { MAX_OPEN_FOLDERS = 8 };
+    nftw(path, remove_one, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 bool files_is_still_at(int descriptor, const char *path) {

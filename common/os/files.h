@@ -24,6 +24,9 @@ bool files_write(const char *path, const void *bytes, size_t size, files_kind ki
 /* Whether the name in an open folder is that of an unfinished files_write(). It is removed if its writer has died. */
 bool files_remove_draft(int folder, const char *name);
 
+/* Removes as much as it can of a folder and all that is in it. Links are not followed. */
+void files_remove_tree(const char *path);
+
 /* Whether the path still leads to this open file, which another program may have moved before it was locked. */
 bool files_is_still_at(int descriptor, const char *path);
 

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -20,7 +19,7 @@
 
 #define RECORD_SUFFIX ".json"
 
-enum { RECORD_VERSION = 1, MAX_RECORD_BYTES = 1 << 20, MAX_OPEN_FOLDERS = 8 };
+enum { RECORD_VERSION = 1, MAX_RECORD_BYTES = 1 << 20 };
 
 static char folder[PATH_MAX];
 
@@ -112,15 +111,9 @@ static json_t *list_uploads(int *unread) {
 
 json_t *kept_list_uploads(void) { return list_uploads(&(int){0}); }
 
-static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk) {
-    (void)info, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
 void kept_remove_upload(const char *id) {
     char *path = kept_upload_path(id, "");
-    if (hash_parse(id, &(hash){0})) nftw(path, remove_one, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    if (hash_parse(id, &(hash){0})) files_remove_tree(path);
     free(path);
 }
 

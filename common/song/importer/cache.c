@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +20,6 @@
 
 enum {
     IMPORTER_REVISION = 2, /* raise it when the same files would be packed differently */
-    MAX_OPEN_FOLDERS = 4,
 };
 
 struct cache_entry {
@@ -117,19 +115,13 @@ json_t *cache_read_notes(const cache_entry *entry) {
     return notes;
 }
 
-static int remove_one(const char *path, const struct stat *info, int kind, struct FTW *walk) {
-    (void)info, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
 static void prune_folder(const char *folder, const cache_entry *current) {
     const int lock = open_folder(folder);
     if (lock < 0) return;
     if (flock(lock, LOCK_EX | LOCK_NB) == 0 && files_is_still_at(lock, folder)) {
         char *source = read_text(folder, SOURCE_FILE);
         if (!source || access(source, F_OK) != 0 || (current && strcmp(source, current->source) == 0))
-            nftw(folder, remove_one, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+            files_remove_tree(folder);
         free(source);
     }
     close(lock);

@@ -1,7 +1,6 @@
 #include "server/api.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "os/text.h"

@@ -1,6 +1,5 @@
 #include "server/carry.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "os/log.h"

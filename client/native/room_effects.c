@@ -14,7 +14,8 @@ static int device_channels;
 
 void room_effects_take(const room_share *share) {
     static bool ever_placed;
-    if (ever_placed |= share->sheet.listener_count > 0) handover_put(&shares, share);
+    ever_placed |= share->sheet.listener_count > 0;
+    if (ever_placed) handover_put(&shares, share);
     if (share->sheet.listener_count) effects_download_start();
 }
 

@@ -1,7 +1,5 @@
 #include "client/native/songs.h"
 
-#include <stdlib.h>
-
 #include "client/native/supply.h"
 #include "os/monotonic.h"
 

@@ -13,7 +13,7 @@ typedef struct {
     bool secure;
     char host[256];      /* a name or a number, without brackets */
     char authority[272]; /* for the Host header and for messages */
-    char root[256]; /* the server's own path, from slash to slash */
+    char root[256];      /* the server's own path, from slash to slash */
     char session[SESSION_MAX_NAME_BYTES + 1];
 } address;
 

@@ -1,5 +1,4 @@
 /* Reads the packed form of song.json. */
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "os/memory.h"

@@ -1,7 +1,5 @@
 /* jansson would give each number of a position a line of its own. */
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "os/memory.h"
 #include "server/exhibit/config.h"

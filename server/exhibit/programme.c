@@ -68,7 +68,7 @@ void programme_take_config(session *group) {
             list->items[i] = old.items[i];
     }
     free(old.items);
-    if (!playlist_next_song(list)) {
+    if (!list->count || !playlist_next_song(list)) {
         list->next_frame = list->next = 0;
         if (old.next_frame) session_follow_seats(group);
     } else if (list->count != old.count) {

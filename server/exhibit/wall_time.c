@@ -62,7 +62,8 @@ static const char *find_source(double system_s) {
     if (read_clock(CLOCK_BOOTTIME) - looked_s < LOOK_EVERY_S) return found;
     looked_s = read_clock(CLOCK_BOOTTIME);
     const int state = adjtimex(&(struct timex){0});
-    if (was_synchronised |= state >= 0 && state != TIME_ERROR) return found = "network";
+    was_synchronised |= state >= 0 && state != TIME_ERROR;
+    if (was_synchronised) return found = "network";
     char line[32];
     double hardware_s;
     read_line("/sys/class/rtc/rtc0/since_epoch", line, sizeof line);

@@ -34,7 +34,7 @@ static void start(void) {
     request_play(&shown->music.plan, 0);
     shown->music.seats.places[0].mode = SEATS_PINNED;
     routing *routes = &shown->music.routes;
-    *routes = (routing){.output_count = LAYERS, .song_count = 1, .pins = {{song.id}}};
+    *routes = (routing){.output_count = LAYERS, .song_count = 1, .pins = {{.song_id = song.id}}};
     for (int i = 0; i < LAYERS; i++) {
         const int channel = CHANNELS - 1 - i;
         routes->outputs[i] = (output_route){channel, channel, i % 2 ? -0.5F : 1, 0, 10.25 * i};

@@ -14,7 +14,7 @@ static float leg_m(const cue *self, int leg) {
     return hypotf(self->path[leg + 1].x_m - self->path[leg].x_m, self->path[leg + 1].y_m - self->path[leg].y_m);
 }
 
-sound_motion cue_motion_at(const cue *self, double frame) {
+static sound_motion motion_at(const cue *self, double frame) {
     float length_m = 0;
     for (int leg = 0; leg + 1 < self->point_count; leg++) length_m += leg_m(self, leg);
     const float speed_mps = length_m * SONG_RATE / (float)self->frames;
@@ -59,9 +59,9 @@ bool cue_player_follow(cue_player *self, const cue_sheet *sheet, int own_listene
         if (age < -WARNING_FRAMES || frame > (double)cue_end_frame(one)) continue;
         self->busy_until_frame = frame + RINGING_FRAMES;
         if (one->name != SOUND_ACCELERATION)
-            follow_sprite(self, one, cue_motion_at(one, frame));
+            follow_sprite(self, one, motion_at(one, frame));
         else if (age >= 0 && age < one->frames)
-            engines[engine_count++] = (sound_car){one->id % CUES_MAX, cue_motion_at(one, frame), 1, true, false};
+            engines[engine_count++] = (sound_car){one->id % CUES_MAX, motion_at(one, frame), 1, true, false};
     }
     if (fabs(self->busy_until_frame - frame) > 2 * RINGING_FRAMES || frame > self->busy_until_frame) return false;
     sound_listener listeners[AUDIENCE_MAX_LISTENERS];

@@ -39,8 +39,6 @@ typedef struct {
     double busy_until_frame;
 } cue_player;
 
-sound_motion cue_motion_at(const cue *self, double frame);
-
 /* The frame by which it has died away. */
 int64_t cue_end_frame(const cue *self);
 

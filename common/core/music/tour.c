@@ -47,7 +47,7 @@ bool tour_next(segment_tour *tour, const score *music, const shelf_needs *needs,
         *tour = (segment_tour){.course = route.digest, .song = -1};
         for (int i = 0; i < route.count; i++) tour->remaining += route.stops[i].segments;
     }
-    if (!tour->remaining) return false;
+    if (!route.count || !tour->remaining) return false;
     while (!tour->left_of_song) {
         const uint64_t id = route.stops[++tour->song].song->id;
         tour->left_of_song = route.stops[tour->song].segments;

@@ -1,7 +1,6 @@
 /* Names the song's layers and arrangements, and gives each stem its tracks. */
 #include "song/importer/layout.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "os/memory.h"

@@ -1,7 +1,6 @@
 /* Reads a track from its start until it is known to sound, and then from its end back to its last sound. The encoder
  * reads what lies between, so damage anywhere is still noticed. */
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "song/importer/draft.h"

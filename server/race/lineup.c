@@ -32,7 +32,7 @@ void party_remove(party *group, const hash *identity) {
     group->count--;
 }
 
-hash lineup_player(int number) { return (hash){{'#', (char)('0' + number)}}; }
+static hash player_identity(int number) { return (hash){{'#', (char)('0' + number)}}; }
 
 int lineup_player_number(const hash *identity) { return identity->text[0] == '#' ? identity->text[1] - '0' : 0; }
 
@@ -58,7 +58,7 @@ static void free_a_lane(lineup *self) {
 
 void lineup_set_players(lineup *self, int count) {
     for (int number = 1; number <= LINEUP_MAX_PLAYERS; number++) {
-        const hash player = lineup_player(number);
+        const hash player = player_identity(number);
         if (number > count) party_remove(&self->drivers, &player);
         while (number <= count && !party_add(&self->drivers, &player, RACE_MAX_CARS)) free_a_lane(self);
     }

@@ -30,7 +30,6 @@ void party_remove(party *group, const hash *identity);
 void party_move(party *group, const hash *identity, int index);
 
 /* A player on the console's keyboard stands in the line-up under a name that no speaker can have. From 1. */
-hash lineup_player(int number);
 int lineup_player_number(const hash *identity); /* 0 for a speaker */
 
 /* NULL unless it has a seat in this session. */

@@ -56,12 +56,8 @@ void guest_offer_state(guest *self) {
     guest_update(self);
 }
 
-static double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
 static void note_change(guest *self, const json_t *entries, int64_t arrived_ns) {
-    const int64_t frame = (int64_t)number_at(json_array_get(entries, json_array_size(entries) - 1), "start");
+    const int64_t frame = (int64_t)wire_number(json_array_get(entries, json_array_size(entries) - 1), "start");
     if (frame == self->tally.change_frame) return;
     self->tally.change_frame = frame;
     self->tally.notice_ms = ((double)frame - timeline_frame_at(prober_delay(self, arrived_ns))) * 1000 / SONG_RATE;
@@ -72,10 +68,10 @@ static void take_state(guest *self, json_t *state, int64_t arrived_ns) {
     const json_t *own_part = json_object_get(state, "speaker");
     self->tally.states++;
     self->is_seated = true;
-    self->report_ms = (int)number_at(own_part, "report_ms");
+    self->report_ms = (int)wire_number(own_part, "report_ms");
     note_change(self, json_object_get(json_object_get(state, "session"), "timeline"), arrived_ns);
-    prober_follow(self, (uint32_t)number_at(state, "epoch"),
-                  (probe_rate){number_at(own_part, "joining_hz"), number_at(own_part, "steady_hz")});
+    prober_follow(self, (uint32_t)wire_number(state, "epoch"),
+                  (probe_rate){wire_number(own_part, "joining_hz"), wire_number(own_part, "steady_hz")});
     json_decref(self->state);
     self->state = state;
     guest_offer_state(self);

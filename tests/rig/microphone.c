@@ -2,23 +2,16 @@
  *
  * Its frame n is the sound at epoch + n / hz in true time. The file named by the setting `room` has a line
  * "EPOCH_NS RATE HZ POINTER_STEP NOISE", and then for each path "DELAY_S GAIN TAPE_HZ CHANNELS CHANNEL TAPE". */
-#include <alsa/asoundlib.h>
-#include <alsa/pcm_external.h>
 #include <limits.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/timerfd.h>
 
-enum {
-    MAX_PATHS = 512,
-    HALF_TAPS = 8,
-    MAX_BUFFER_FRAMES = 1 << 19,
-    MAX_BUFFER_BYTES = 2 * MAX_BUFFER_FRAMES,
-    FULL_SCALE = 32767
-};
+#include "alsa_plugin.h"
+
+enum { MAX_PATHS = 512, HALF_TAPS = 8, MAX_BUFFER_FRAMES = MAX_BUFFER_BYTES / 2, FULL_SCALE = 32767 };
 
 typedef struct {
     double delay_s, gain, hz;
@@ -29,9 +22,9 @@ typedef struct {
 
 typedef struct {
     snd_pcm_ioplug_t io;
-    long long epoch_ns;
+    crystal clock;
     unsigned rate;
-    double hz, noise; /* the noise's RMS */
+    double noise; /* RMS */
     long pointer_step;
     int64_t start_frame; /* the microphone's frame of stream frame 0; negative while stopped */
     int64_t recorded;    /* stream frames */
@@ -41,18 +34,10 @@ typedef struct {
     sound_path paths[MAX_PATHS];
 } microphone;
 
-static int64_t frame_now(const microphone *m) {
-    struct timespec t;
-    clock_gettime(CLOCK_REALTIME, &t);
-    return (int64_t)((double)(t.tv_sec * 1000000000LL + t.tv_nsec - m->epoch_ns) * 1e-9 * m->hz);
-}
-
 /* Makes the poll descriptor readable at the first step of the position that leaves a period unread. */
 static void wake_after(const microphone *m, int64_t frames_read) {
     const int64_t steps = (frames_read + (int64_t)m->io.period_size + m->pointer_step - 1) / m->pointer_step;
-    const int64_t ns = m->epoch_ns + (int64_t)((double)(m->start_frame + steps * m->pointer_step) / m->hz * 1e9) + 1000;
-    timerfd_settime(m->io.poll_fd, TFD_TIMER_ABSTIME,
-                    &(struct itimerspec){.it_value = {ns / 1000000000, ns % 1000000000}}, NULL);
+    plugin_wake_at(&m->io, crystal_time_after(m->clock, m->start_frame + steps * m->pointer_step));
 }
 
 /* By a windowed sinc. */
@@ -72,7 +57,7 @@ static double hear(const sound_path *path, double time_s) {
 
 static void record_until(microphone *m, int64_t stream_frame) {
     for (; m->recorded < stream_frame; m->recorded++) {
-        const double time_s = (double)(m->start_frame + m->recorded) / m->hz;
+        const double time_s = (double)(m->start_frame + m->recorded) / m->clock.hz;
         double sample = m->noise * sqrt(12) * (erand48(m->dice) - 0.5);
         for (int path = 0; path < m->path_count; path++) sample += hear(&m->paths[path], time_s);
         m->buffer[m->recorded % MAX_BUFFER_FRAMES] = (int16_t)lrint(FULL_SCALE * fmax(-1, fmin(1, sample)));
@@ -83,7 +68,7 @@ static void record_until(microphone *m, int64_t stream_frame) {
 static int on_poll(snd_pcm_ioplug_t *io, struct pollfd *fds, unsigned count, unsigned short *events) {
     (void)count;
     microphone *m = io->private_data;
-    if (m->start_frame >= 0) record_until(m, frame_now(m) - m->start_frame);
+    if (m->start_frame >= 0) record_until(m, crystal_frame_now(m->clock) - m->start_frame);
     *events = fds[0].revents & POLLIN;
     return 0;
 }
@@ -100,7 +85,7 @@ static snd_pcm_sframes_t on_transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel
 
 static int on_start(snd_pcm_ioplug_t *io) {
     microphone *m = io->private_data;
-    m->start_frame = frame_now(m);
+    m->start_frame = crystal_frame_now(m->clock);
     m->recorded = 0;
     wake_after(m, 0);
     return 0;
@@ -113,7 +98,7 @@ static int on_stop(snd_pcm_ioplug_t *io) {
 
 static snd_pcm_sframes_t on_pointer(snd_pcm_ioplug_t *io) {
     const microphone *m = io->private_data;
-    const int64_t heard = m->start_frame < 0 ? 0 : frame_now(m) - m->start_frame;
+    const int64_t heard = m->start_frame < 0 ? 0 : crystal_frame_now(m->clock) - m->start_frame;
     return heard > (int64_t)(io->appl_ptr + io->buffer_size) ? -EPIPE : heard / m->pointer_step * m->pointer_step;
 }
 
@@ -150,13 +135,11 @@ static bool read_path(FILE *room, sound_path *path) {
 }
 
 static microphone *read_room(snd_config_t *conf) {
-    snd_config_t *node;
-    const char *name;
-    if (snd_config_search(conf, "room", &node) != 0 || snd_config_get_string(node, &name) != 0) return NULL;
-    FILE *room = fopen(name, "re");
+    FILE *room = fopen(plugin_setting(conf, "room"), "re");
     if (!room) return NULL;
     microphone *m = calloc(1, sizeof *m);
-    if (m && fscanf(room, "%lld %u %lf %ld %lf", &m->epoch_ns, &m->rate, &m->hz, &m->pointer_step, &m->noise) == 5)
+    if (m && fscanf(room, "%lld %u %lf %ld %lf", &m->clock.epoch_ns, &m->rate, &m->clock.hz, &m->pointer_step,
+                    &m->noise) == 5)
         while (m->path_count < MAX_PATHS && read_path(room, &m->paths[m->path_count])) m->path_count++;
     fclose(room);
     return m;
@@ -168,24 +151,12 @@ SND_PCM_PLUGIN_DEFINE_FUNC(rigmicrophone) {
     if (!m) return -ENOENT;
     m->start_frame = -1;
     snd_pcm_ioplug_t *io = &m->io;
-    *io = (snd_pcm_ioplug_t){
-        .version = SND_PCM_IOPLUG_VERSION,
-        .name = "rig microphone",
-        .flags = SND_PCM_IOPLUG_FLAG_BOUNDARY_WA,
-        .poll_fd = timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC),
-        .poll_events = POLLIN,
-        .callback = &callbacks,
-        .private_data = m,
-    };
+    *io = plugin_new("rig microphone", &callbacks, m);
     const int error = snd_pcm_ioplug_create(io, name, stream, mode);
     if (error) return error;
     *pcmp = io->pcm;
     return snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_ACCESS, 1, &(unsigned){SND_PCM_ACCESS_RW_INTERLEAVED}) |
            snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_FORMAT, 1, &(unsigned){SND_PCM_FORMAT_S16_LE}) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_CHANNELS, 1, 1) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_RATE, m->rate, m->rate) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, 256, MAX_BUFFER_BYTES / 2) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_BUFFER_BYTES, 512, MAX_BUFFER_BYTES) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIODS, 2, 1024);
+           plugin_set_limits(io, 1, m->rate);
 }
 SND_PCM_PLUGIN_SYMBOL(rigmicrophone);

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .card import Epoch, VirtualCard
-from .native import compile_c, native_parts
+from .native import build_folder, compile_c
 
 
 class SoundPath(NamedTuple):
@@ -28,7 +28,7 @@ class SoundPath(NamedTuple):
 
 @functools.cache
 def plugin() -> Path:
-    output = native_parts().sound_card.with_name("microphone.so")
+    output = build_folder() / "microphone.so"
     return compile_c(output, "-shared", "-fPIC", "-DPIC", "microphone.c", "-lasound", "-lm")
 
 

@@ -3,25 +3,20 @@
  * Card frame n leaves the speaker at epoch + n / (rate * (1 + ppm / 1e6)) in true time, and is stored
  * at index n of a file of interleaved floats. The file is therefore an exact record of what a
  * microphone would have heard, and when. */
-#include <alsa/asoundlib.h>
-#include <alsa/pcm_external.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
-#include <sys/timerfd.h>
 
-enum { MAX_BUFFER_BYTES = 1 << 20 };
+#include "alsa_plugin.h"
 
 /* The byte in the file `condition`, which a test may change at any time. Any other value is a working card. */
 enum { UNPLUGGED = 'u', HANGS_WHILE_OPEN = 'h', SPINS_WHILE_OPEN = 's', HANGS_ON_OPENING = 'o' };
 
 typedef struct {
     snd_pcm_ioplug_t io;
-    double hz; /* frames per second of true time */
-    int64_t epoch_ns;
+    crystal clock;
     long channels;
     long pointer_step; /* real cards report their position in steps: 48 frames is typical of USB */
     float *tape;
@@ -49,15 +44,8 @@ static bool is_gone(card *c) {
     return c->gone |= condition == UNPLUGGED || condition == HANGS_ON_OPENING;
 }
 
-/* Raw system calls keep the card out of reach of host_clock.c. */
-static int64_t card_frame_now(const card *c) {
-    struct timespec t;
-    syscall(SYS_clock_gettime, CLOCK_REALTIME, &t);
-    return (int64_t)((double)(t.tv_sec * 1000000000LL + t.tv_nsec - c->epoch_ns) * 1e-9 * c->hz);
-}
-
 static int64_t frames_played(const card *c) {
-    int64_t played = c->start_frame < 0 ? 0 : card_frame_now(c) - c->start_frame;
+    int64_t played = c->start_frame < 0 ? 0 : crystal_frame_now(c->clock) - c->start_frame;
     return played < 0 ? 0 : played;
 }
 
@@ -65,16 +53,15 @@ static int64_t frames_played(const card *c) {
 static void arm_wakeup(const card *c, int64_t written) {
     const int64_t period = (int64_t)c->io.period_size;
     const int64_t needed = written + (int64_t)c->avail_min - (int64_t)c->io.buffer_size;
-    struct itimerspec when = {0};
+    struct timespec when = {0};
     if (needed <= frames_played(c) / c->pointer_step * c->pointer_step) {
-        when.it_value.tv_nsec = 1;
+        when.tv_nsec = 1;
     } else if (c->start_frame >= 0) {
         int64_t frame = (needed + period - 1) / period * period;
         frame = (frame + c->pointer_step - 1) / c->pointer_step * c->pointer_step;
-        const int64_t ns = c->epoch_ns + (int64_t)((double)(c->start_frame + frame) / c->hz * 1e9) + 1000;
-        when.it_value = (struct timespec){ns / 1000000000, ns % 1000000000};
+        when = crystal_time_after(c->clock, c->start_frame + frame);
     }
-    syscall(SYS_timerfd_settime, c->io.poll_fd, TFD_TIMER_ABSTIME, &when, NULL);
+    plugin_wake_at(&c->io, when);
 }
 
 /* Where a frame of the stream is stored, or NULL beyond the end of the tape. */
@@ -106,7 +93,7 @@ static snd_pcm_sframes_t on_transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel
 
 static int on_start(snd_pcm_ioplug_t *io) {
     card *c = io->private_data;
-    c->start_frame = card_frame_now(c) + 1;
+    c->start_frame = crystal_frame_now(c->clock) + 1;
     for (int64_t i = 0; i < (int64_t)io->appl_ptr; i++) {
         float *slot = frame_slot(c, i);
         if (slot) memcpy(slot, c->queued + i * c->channels, (size_t)c->channels * sizeof *slot);
@@ -175,24 +162,13 @@ static const snd_pcm_ioplug_callback_t callbacks = {
     .close = on_close,
 };
 
-static const char *setting(snd_config_t *conf, const char *key) {
-    snd_config_t *node;
-    const char *text = "";
-    if (snd_config_search(conf, key, &node) == 0) snd_config_get_string(node, &text);
-    return text;
-}
-
 static int set_limits(card *c, unsigned rate) {
     static const unsigned access[] = {SND_PCM_ACCESS_RW_INTERLEAVED, SND_PCM_ACCESS_MMAP_INTERLEAVED};
     static const unsigned formats[] = {SND_PCM_FORMAT_S16_LE, SND_PCM_FORMAT_S32_LE, SND_PCM_FORMAT_FLOAT_LE};
     snd_pcm_ioplug_t *io = &c->io;
     return snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_ACCESS, 2, access) |
            snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_FORMAT, 3, formats) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_CHANNELS, 1, (unsigned)c->channels) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_RATE, rate, rate) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIOD_BYTES, 256, MAX_BUFFER_BYTES / 2) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_BUFFER_BYTES, 512, MAX_BUFFER_BYTES) |
-           snd_pcm_ioplug_set_param_minmax(io, SND_PCM_IOPLUG_HW_PERIODS, 2, 1024);
+           plugin_set_limits(io, (unsigned)c->channels, rate);
 }
 
 /* NULL while the card is unplugged. With no such file it always works. */
@@ -210,32 +186,24 @@ SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
     (void)root;
     struct stat tape_stat;
     if (stream != SND_PCM_STREAM_PLAYBACK) return -ENOENT;
-    char *condition = map_condition(setting(conf, "condition"));
+    char *condition = map_condition(plugin_setting(conf, "condition"));
     if (!condition) return -ENODEV;
-    const int file = open(setting(conf, "tape"), O_RDWR | O_CLOEXEC);
+    const int file = open(plugin_setting(conf, "tape"), O_RDWR | O_CLOEXEC);
     if (file < 0 || fstat(file, &tape_stat) < 0) return -ENODEV;
 
-    const unsigned rate = (unsigned)atoi(setting(conf, "rate"));
+    const unsigned rate = (unsigned)atoi(plugin_setting(conf, "rate"));
     card *c = calloc(1, sizeof *c);
-    c->hz = rate * (1 + atof(setting(conf, "ppm")) * 1e-6);
+    c->clock.hz = rate * (1 + atof(plugin_setting(conf, "ppm")) * 1e-6);
     c->condition = condition;
-    c->epoch_ns = atoll(setting(conf, "epoch_ns"));
-    c->channels = atol(setting(conf, "channels"));
-    c->pointer_step = atol(setting(conf, "pointer_step"));
+    c->clock.epoch_ns = atoll(plugin_setting(conf, "epoch_ns"));
+    c->channels = atol(plugin_setting(conf, "channels"));
+    c->pointer_step = atol(plugin_setting(conf, "pointer_step"));
     c->start_frame = -1;
     c->queued = calloc((size_t)(MAX_BUFFER_BYTES / 2 * c->channels), sizeof *c->queued);
     c->tape_frames = tape_stat.st_size / (c->channels * (long)sizeof *c->tape);
     c->tape = mmap(NULL, (size_t)tape_stat.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
-    c->io = (snd_pcm_ioplug_t){
-        .version = SND_PCM_IOPLUG_VERSION,
-        .name = "rig sound card",
-        .flags = SND_PCM_IOPLUG_FLAG_BOUNDARY_WA,
-        .poll_fd = timerfd_create(CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC),
-        .poll_events = POLLIN,
-        .callback = &callbacks,
-        .private_data = c,
-    };
+    c->io = plugin_new("rig sound card", &callbacks, c);
     int error = snd_pcm_ioplug_create(&c->io, name, stream, mode);
     if (!error) error = set_limits(c, rate);
     *pcmp = c->io.pcm;

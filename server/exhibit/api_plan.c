@@ -1,4 +1,5 @@
 /* The floor plan: the speakers that the config lists for a session. Each change is an edit of the config. */
+#include <string.h>
 #include <strings.h>
 
 #include "os/text.h"
@@ -38,7 +39,7 @@ json_t *api_get_plan(api_call *call) {
     enum { MAX_SPARES = 500 };
     const session *group = call->group;
     json_t *listed = json_array(), *spares = json_array();
-    for (int i = 0; group->setup && i < group->setup->speaker_count; i++) {
+    for (int i = 0; i < listing_count(group); i++) {
         const speaker *holder = group->listings[i].holder;
         json_t *entry = json_pack("{si ss so? so}", "number", i + 1, "name", group->setup->speakers[i].name, "speaker",
                                   holder ? status_of_speaker(holder) : NULL, "outputs",
@@ -61,9 +62,8 @@ static json_t *begin_edit(api_call *call) {
 
 /* Takes over `draft`. */
 static json_t *finish_edit(api_call *call, json_t *draft, bool ok) {
-    const int checks = json_object_get(call->body, "layers") ? CHECK_SONGS : 0;
     if (!ok) json_decref(draft);
-    return ok && config_file_edit(draft, checks, &call->why) ? api_get_plan(call) : NULL;
+    return ok && config_file_edit(draft, &call->why) ? api_get_plan(call) : NULL;
 }
 
 static const speaker *find_spare(api_call *call) {
@@ -74,7 +74,7 @@ static const speaker *find_spare(api_call *call) {
 
 /* Boards often share a host name, and listed speakers may not. */
 static json_t *free_name(const speaker *spare) {
-    for (int i = 0; spare->session->setup && i < spare->session->setup->speaker_count; i++) {
+    for (int i = 0; i < listing_count(spare->session); i++) {
         if (strcasecmp(spare->session->setup->speakers[i].name, spare->name) != 0) continue;
         json_t *longer = json_sprintf("%s-%.4s", spare->name, spare->identity.text);
         if (json_string_length(longer) <= SPEAKER_MAX_NAME_BYTES) return longer;
@@ -113,18 +113,35 @@ static void rename_entry(json_t *entry, const speaker *holder, json_t *name) {
     json_object_set(entry, "name", name);
 }
 
+/* Only those that are being added, so that the plan can be mended after the music has changed. */
+static bool check_new_layers(api_call *call, const json_t *old_layers) {
+    json_t *had = describe_layers(old_layers), *asked = describe_layers(json_object_get(call->body, "layers"));
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(asked); i++) {
+        const json_t *layer = json_array_get(asked, i);
+        size_t found = 0;
+        while (found < json_array_size(had) && !json_equal(json_array_get(had, found), layer)) found++;
+        ok = found < json_array_size(had) || json_is_null(layer) ||
+             config_check_layer(call->group->setup, layer, &call->why);
+    }
+    json_decref(had);
+    json_decref(asked);
+    return ok;
+}
+
 static bool change_entry(api_call *call, json_t *entry, int number) {
-    static const char *const SOUND_KEYS[] = {"layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz"};
+    static const char *const KEYS[] = {CONFIG_SOUND_KEYS};
     json_t *body = call->body, *outputs = json_object_get(entry, "outputs"), *name = json_object_get(body, "name");
     int output = 1;
     if (!fields_int(body, "output", 1, outputs ? (int)json_array_size(outputs) : 1, &output, &call->why)) return false;
     json_t *sound = outputs ? json_array_get(outputs, output - 1) : entry;
-    for (size_t i = 0; i < sizeof SOUND_KEYS / sizeof *SOUND_KEYS; i++) {
-        json_t *value = json_object_get(body, SOUND_KEYS[i]);
+    if (!check_new_layers(call, json_object_get(sound, "layers"))) return false;
+    for (const char *const *key = KEYS; *key; key++) {
+        json_t *value = json_object_get(body, *key);
         if (json_is_null(value))
-            json_object_del(sound, SOUND_KEYS[i]);
+            json_object_del(sound, *key);
         else if (value)
-            json_object_set(sound, SOUND_KEYS[i], value);
+            json_object_set(sound, *key, value);
     }
     if (name && outputs && json_object_get(body, "output"))
         json_object_set(sound, "name", name);
@@ -150,12 +167,26 @@ json_t *api_unlist_speaker(api_call *call) {
     return finish_edit(call, draft, number);
 }
 
+/* Each listed speaker that has none keeps the layers that its seat gives it, rather than fall silent. */
+static void pin_dealt_layers(json_t *draft, const session *group) {
+    const song *packed = wire_song_of(session_last_entry(group));
+    for (int i = 0; i < listing_count(group); i++) {
+        const speaker *holder = group->listings[i].holder;
+        json_t *entry = listing_draft_speaker(draft, group, i + 1);
+        if (holder && !json_object_get(entry, "layers") && !json_object_get(entry, "outputs"))
+            json_object_set_new(entry, "layers", status_layer_names(packed, listing_layers(holder, packed)));
+    }
+}
+
 bool api_save_mode(api_call *call) {
     json_t *mode = json_object_get(call->body, "mode");
     if (!mode || !call->group->setup) return true;
     json_t *draft = begin_edit(call);
     if (draft) json_object_set(listing_draft_session(draft, call->group), "mode", mode);
-    return draft && config_file_edit(draft, 0, &call->why);
+    if (draft && call->group->mode != SEATS_PINNED &&
+        strcmp(json_string_value(mode), SEAT_MODE_NAMES[SEATS_PINNED]) == 0)
+        pin_dealt_layers(draft, call->group);
+    return draft && config_file_edit(draft, &call->why);
 }
 
 bool api_save_name(api_call *call) {
@@ -163,5 +194,5 @@ bool api_save_name(api_call *call) {
     if (!name || !call->target->listed) return true;
     json_t *draft = begin_edit(call);
     if (draft) rename_entry(listing_draft_speaker(draft, call->group, call->target->listed), call->target, name);
-    return draft && config_file_edit(draft, 0, &call->why);
+    return draft && config_file_edit(draft, &call->why);
 }

@@ -67,6 +67,9 @@ typedef struct {
 
 extern const char *const HOOK_NAMES[], *const POLARITY_NAMES[]; /* each ends with NULL */
 
+/* The keys of one output's sound, to end a list with. */
+#define CONFIG_SOUND_KEYS "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz", NULL
+
 /* What is checked against the world outside the file, which may have changed since it was accepted. */
 enum { CHECK_SONGS = 1, CHECK_HOOKS = 2 };
 
@@ -76,8 +79,14 @@ config *config_parse(const char *text, size_t size, int checks, failure *why);
 /* Accepts NULL. */
 void config_free(config *self);
 
+/* NULL for no hook. */
+const char *config_hook_program(const json_t *hook);
+
 /* Which of a song's layers these are. */
 layer_set config_layers(const json_t *layers, const song *packed);
+
+/* Whether one of the songs that the session plays has this one. */
+bool config_check_layer(const config_session *within, const json_t *layer, failure *why);
 
 /* As people would lay it out, for the caller to free. */
 char *config_print(const json_t *root);

@@ -9,8 +9,6 @@
 #include "server/speaker.h"
 #include "song/fields.h"
 
-#define SOUND_KEYS "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz", NULL
-
 /* No gain is above 0 dB, so none can lift the sound over the volume ceiling. */
 static const double LOWEST_GAIN_DB = -60;
 
@@ -30,20 +28,34 @@ static int index_of(const json_t *number, int most) {
     return value >= 1 && value <= most && value == floor(value) ? (int)value - 1 : -1;
 }
 
+static const char *after_track_number(const char *name) {
+    const size_t digits = strspn(name, "0123456789"), gap = strspn(name + digits, " ._-");
+    return digits && gap && name[digits + gap] ? name + digits + gap : name;
+}
+
+/* Exports number their files anew when a track is added, so the number counts only where it tells layers apart. */
+static int find_layer(const song *packed, const char *name) {
+    int found = fields_find_name(packed->layer_names, packed->shape.layer_count, name), matches = 0;
+    if (found >= 0) return found;
+    for (int i = 0; i < packed->shape.layer_count; i++) {
+        if (strcasecmp(after_track_number(packed->layer_names[i]), after_track_number(name)) != 0) continue;
+        found = i;
+        matches++;
+    }
+    return matches == 1 ? found : -1;
+}
+
 layer_set config_layers(const json_t *layers, const song *packed) {
     layer_set found = 0;
     for (size_t i = 0; i < count_items(layers); i++) {
         const char *name = json_string_value(item_at(layers, i));
-        const int count = packed->shape.layer_count;
-        const int layer =
-            name ? fields_find_name(packed->layer_names, count, name) : index_of(item_at(layers, i), count);
+        const int layer = name ? find_layer(packed, name) : index_of(item_at(layers, i), packed->shape.layer_count);
         if (layer >= 0) found |= (layer_set)1 << layer;
     }
     return found;
 }
 
-/* One of the songs that the session plays must have it. */
-static bool check_layer(const config_session *within, const json_t *layer, failure *why) {
+bool config_check_layer(const config_session *within, const json_t *layer, failure *why) {
     const song *first = NULL;
     for (int i = 0; i < (within->item_count ? within->item_count : library_count()); i++) {
         if (within->item_count && !within->items[i].song) continue;
@@ -69,7 +81,7 @@ static bool read_layers(config_reader *reader, const json_t *object, config_sess
         if (i == SONG_MAX_LAYERS || (!json_is_string(layer) && index_of(layer, SONG_MAX_LAYERS) < 0))
             return FAIL(reader->why, "\"layers\" must be a list of up to %d names in quotes, or numbers from 1",
                         SONG_MAX_LAYERS);
-        if (reader->checks & CHECK_SONGS && !check_layer(within, layer, reader->why)) return false;
+        if (reader->checks & CHECK_SONGS && !config_check_layer(within, layer, reader->why)) return false;
         if (within->mode < 0) within->mode = SEATS_PINNED;
     }
     return true;
@@ -114,7 +126,7 @@ static bool read_channel(config_reader *reader, const json_t *object, uint64_t *
 }
 
 static bool read_outputs(config_reader *reader, json_t *object, config_session *within, config_speaker *read) {
-    static const char *const KEYS[] = {"channel", "name", SOUND_KEYS}, *const OWN_KEYS[] = {SOUND_KEYS};
+    static const char *const KEYS[] = {"channel", "name", CONFIG_SOUND_KEYS}, *const OWN_KEYS[] = {CONFIG_SOUND_KEYS};
     json_t *outputs = NULL;
     if (!fields_list(object, config_at(reader, object, "outputs"), ROUTING_MAX_OUTPUTS, &outputs, reader->why))
         return false;
@@ -138,7 +150,7 @@ static bool read_outputs(config_reader *reader, json_t *object, config_session *
 }
 
 static bool read_speaker(config_reader *reader, json_t *object, config_session *within, config_speaker *read) {
-    static const char *const KEYS[] = {"name", "id", "outputs", SOUND_KEYS};
+    static const char *const KEYS[] = {"name", "id", "outputs", CONFIG_SOUND_KEYS};
     if (!config_check_keys(reader, object, KEYS, 1) || !config_read_text(reader, object, "name", &read->name) ||
         !wire_check_speaker_name(read->name, reader->why))
         return false;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "os/log.h"
 #include "os/text.h"
@@ -14,6 +15,7 @@
 #include "server/library.h"
 #include "server/pace.h"
 #include "server/server_clock.h"
+#include "server/songs/rescan.h"
 
 #define ABSENT_ADVICE "; check its power and its network"
 
@@ -67,23 +69,30 @@ const char *health_problem(const speaker *self) {
 }
 
 const char *health_problem_of_listed(const session *group, int index) {
-    static failure mismatch;
+    static failure line;
     const listing *entry = &group->listings[index];
     if (entry->wrong_protocol && (!entry->holder || entry->holder->away)) {
-        wire_check_protocol(entry->wrong_protocol, PROTOCOL_VERSION, &mismatch);
-        failure_set(&mismatch, "cannot join: %s", mismatch.text);
-        return mismatch.text;
+        wire_check_protocol(entry->wrong_protocol, PROTOCOL_VERSION, &line);
+        failure_set(&line, "cannot join: %s", line.text);
+        return line.text;
     }
-    return entry->holder ? health_problem(entry->holder) : "has not joined" ABSENT_ADVICE;
+    if (entry->holder) return health_problem(entry->holder);
+    const session *other = listing_find_stray(group, index);
+    if (other) failure_set(&line, "has joined the session %s; start it with --session %s", other->name, group->name);
+    return other ? line.text : "has not joined" ABSENT_ADVICE;
 }
 
 void health_visit(const session *group, health_visitor *visit, void *context) {
-    for (int i = 0; group->setup && i < group->setup->speaker_count; i++)
+    for (int i = 0; i < listing_count(group); i++)
         visit(group, group->setup->speakers[i].name, group->listings[i].holder, health_problem_of_listed(group, i),
               context);
-    for (int i = 0; i < group->seat_count; i++)
-        if (!group->seated[i]->listed)
-            visit(group, group->seated[i]->name, group->seated[i], health_problem(group->seated[i]), context);
+    for (int i = 0; i < group->seat_count; i++) {
+        const speaker *other = group->seated[i];
+        if (!other->listed && group->mode != SEATS_PINNED)
+            visit(group, other->name, other, health_problem(other), context);
+        else if (!other->listed && other->twin)
+            visit(group, other->name, other, "is a copy of another board's card; give it a place of its own", context);
+    }
 }
 
 /* Takes over `text`. */
@@ -95,13 +104,33 @@ static void add(json_t *problems, const session *group, const char *speaker_name
 static void add_speaker(const session *group, const char *name, const speaker *self, const char *problem,
                         void *problems) {
     if (self && !self->listed && (self->is_phone || json_array_size(problems) >= FULL_LIST)) return;
-    if (self && !self->listed && group->mode == SEATS_PINNED)
-        problem = self->twin ? "is a copy of another board's card; give it a place of its own" : NULL;
     if (problem) add(problems, group, name, wire_line("%s %s", name, problem));
+}
+
+static bool has_pins(const session *group) {
+    for (int i = 0; i < listing_count(group); i++)
+        for (int k = 0; k < group->setup->speakers[i].output_count; k++)
+            if (group->setup->speakers[i].outputs[k].layers) return true;
+    return false;
+}
+
+/* What the config was checked for may have changed since. */
+static void add_files(json_t *problems) {
+    const config *whole = config_file_current();
+    for (int event = 0; event < HOOK_COUNT; event++) {
+        const char *program = config_hook_program(whole->hooks[event]);
+        if (program && access(program, X_OK) != 0)
+            add(problems, NULL, NULL, wire_line("The %s hook %s cannot be run", HOOK_NAMES[event], program));
+    }
+    for (size_t i = 0; whole->session_count && i < json_array_size(rescan_failures()); i++)
+        add(problems, NULL, NULL,
+            wire_line("A song cannot be imported: %s", json_string_value(json_array_get(rescan_failures(), i))));
 }
 
 static void add_session(json_t *problems, const session *group) {
     failure why;
+    if (group->mode == SEATS_PINNED && !has_pins(group))
+        add(problems, group, NULL, wire_line("It is silent, because it is pinned and no speaker has a layer"));
     /* Boards may be off out of hours. */
     if (!group->day.closed || group->day.kept_open) health_visit(group, add_speaker, problems);
     for (int i = 0; group->setup && i < group->setup->item_count; i++) {
@@ -121,6 +150,7 @@ json_t *health_problems(void) {
         add(problems, NULL, NULL, wire_line("The server does not know the time, so it plays out of hours too"));
     if (config_file_error())
         add(problems, NULL, NULL, wire_line("The config file has a mistake: %s", config_file_error()));
+    add_files(problems);
     if (osc_problem()) add(problems, NULL, NULL, wire_line("Show control is off: %s", osc_problem()));
     for (int i = 0; i < session_count(); i++) add_session(problems, session_at(i));
     return problems;

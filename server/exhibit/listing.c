@@ -11,7 +11,7 @@
 #include "server/roster.h"
 #include "server/speaker_socket.h"
 
-static int listed_count(const session *group) { return group->setup ? group->setup->speaker_count : 0; }
+int listing_count(const session *group) { return group->setup ? group->setup->speaker_count : 0; }
 
 const config_speaker *listing_of(const speaker *self) {
     return self->listed ? &self->session->setup->speakers[self->listed - 1] : NULL;
@@ -24,7 +24,7 @@ static bool goes_by(const speaker *self, const char *name) {
 /* From 1, or 0. */
 static int find_entry(const speaker *self) {
     int by_name = 0;
-    for (int i = 0; i < listed_count(self->session); i++) {
+    for (int i = 0; i < listing_count(self->session); i++) {
         const config_speaker *entry = &self->session->setup->speakers[i];
         if (entry->id && strncasecmp(entry->id, self->identity.text, SPEAKER_ID_DIGITS) == 0) return i + 1;
         if (!entry->id && goes_by(self, entry->name)) by_name = i + 1;
@@ -63,7 +63,7 @@ void listing_admit(speaker *self) {
 
 void listing_match_all(session *group) {
     free(group->listings);
-    group->listings = memory_new(listed_count(group) + 1, sizeof *group->listings);
+    group->listings = memory_new(listing_count(group) + 1, sizeof *group->listings);
     /* Those that were listed come first, so that a namesake does not take over. */
     for (int i = 0; i < group->seat_count; i++) {
         speaker *seated = group->seated[i];
@@ -88,11 +88,11 @@ static void settle_on(const speaker *holder) {
     }
     log_line("%s: two speakers call themselves %s; the first keeps the place", holder->session->name, holder->name);
     json_object_set_new(listing_draft_speaker(draft, holder->session, holder->listed), "id", listing_id_of(holder));
-    config_file_edit(draft, 0, &why);
+    config_file_edit(draft, &why);
 }
 
 static void look_for_place(speaker *spare) {
-    for (int i = 0; i < listed_count(spare->session); i++) {
+    for (int i = 0; i < listing_count(spare->session); i++) {
         const config_speaker *entry = &spare->session->setup->speakers[i];
         speaker *holder = spare->session->listings[i].holder;
         if (!goes_by(spare, entry->name)) continue;
@@ -108,14 +108,23 @@ static void look_for_place(speaker *spare) {
 }
 
 void listing_tick(session *group) {
-    for (int i = 0; listed_count(group) && i < group->seat_count; i++) {
+    for (int i = 0; listing_count(group) && i < group->seat_count; i++) {
         speaker *seated = group->seated[i];
         if (!seated->listed && !seated->is_phone && !seated->away && seated->socket) look_for_place(seated);
     }
 }
 
+const session *listing_find_stray(const session *group, int index) {
+    for (int i = 0; i < session_count(); i++)
+        for (int k = 0; session_at(i) != group && k < session_at(i)->seat_count && k < CONFIG_MAX_OUTPUTS; k++)
+            if (!session_at(i)->seated[k]->listed &&
+                goes_by(session_at(i)->seated[k], group->setup->speakers[index].name))
+                return session_at(i);
+    return NULL;
+}
+
 void listing_note_protocol(const session *group, const char *name, int protocol) {
-    for (int i = 0; group && i < listed_count(group); i++)
+    for (int i = 0; group && i < listing_count(group); i++)
         if (strcasecmp(group->setup->speakers[i].name, name) == 0) group->listings[i].wrong_protocol = protocol;
 }
 

@@ -11,6 +11,9 @@ typedef struct listing {
     int wrong_protocol; /* that a speaker of its name was last refused for, or 0 */
 } listing;
 
+/* Of the speakers that the config lists for it. */
+int listing_count(const session *group);
+
 /* NULL unless it is listed. */
 const config_speaker *listing_of(const speaker *self);
 
@@ -26,6 +29,9 @@ void listing_release(speaker *self);
 
 /* Hands over the entries of boards that have gone, and notices two that go by one name. */
 void listing_tick(session *group);
+
+/* Another session that a speaker of this entry's name has joined, or NULL. */
+const session *listing_find_stray(const session *group, int index);
 
 void listing_note_protocol(const session *group, const char *name, int protocol);
 

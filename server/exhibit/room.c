@@ -52,7 +52,7 @@ static void forget_cues(room_sounds *sounds, bool only_silent) {
 bool room_play(session *group, cue *effect, failure *why) {
     room_sounds *sounds = &group->sounds;
     bool any_placed = false;
-    for (int i = 0; group->setup && i < group->setup->speaker_count; i++) {
+    for (int i = 0; i < listing_count(group); i++) {
         any_placed |= has_position(&group->setup->speakers[i]);
         if (group->listings[i].holder) speaker_socket_notify(group->listings[i].holder);
     }

@@ -39,10 +39,15 @@ library_entry *library_find_entry(const hash *id) {
 
 const hash *library_key_of(const song *packed) { return &entries[index_of_id(&packed->id, entry_count)]->source.key; }
 
-library_entry *library_find_key(const hash *key) {
+static int index_of_key(const hash *key) {
     for (int i = 0; i < song_count; i++)
-        if (hash_equal(&entries[i]->source.key, key)) return entries[i];
-    return NULL;
+        if (hash_equal(&entries[i]->source.key, key)) return i;
+    return -1;
+}
+
+library_entry *library_find_key(const hash *key) {
+    const int index = index_of_key(key);
+    return index < 0 ? NULL : entries[index];
 }
 
 const song *library_find_song(const hash *id) {
@@ -138,8 +143,8 @@ static library_entry *make_entry(imported_song imported) {
 }
 
 void library_put(library_source source, imported_song imported) {
-    library_entry *replaced = library_find_key(&source.key);
-    const int index = replaced ? unlist(replaced) : song_count;
+    const int replaced = index_of_key(&source.key);
+    const int index = replaced < 0 ? song_count : unlist(entries[replaced]);
     library_entry *entry = make_entry(imported);
     entry->source = source;
     insert(entry, index);

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+import rig
 from exhibits import Exhibit
 from programs import StandIn, wait_for
 
@@ -39,7 +40,8 @@ MISTAKES = [
     ("180", '"3:00"', 'line 9: "pause_s" must be a number'),
     ("10:00-18:00", "10:00-5:00", 'line 10: "every_day" would run from the morning into the next day'),
     ('"mon"', '"montag"', 'line 11: "montag" is not a day'),
-    ('["1 low"]', '["lo"]', 'line 13: "layers": no song has a layer called "lo"; Probes has "1 low", "2 middle", "3 top"'),
+    ('["1 low"]', '["lo"]',
+     'line 13: "layers": no song has a layer called "lo"; Probes has "1 low", "2 middle", "3 top"'),
     ("[1, 2]", "[1, 2, 3]", 'line 13: "position"'),
     ('"rack"', '"One"', 'line 14: "name": two speakers'),
     ('"gain_db": -3', '"gain": -3', 'line 16: unknown key "gain"; did you mean "gain_db"?'),
@@ -126,7 +128,8 @@ def test_a_spare_takes_a_dead_boards_place_in_one_step(exhibit):
 
     exhibit.call("PATCH", "sessions/main/plan/1", {"speaker": id_of(spare)})
     own = spare.receive(lambda state: "pins" in state["speaker"])["speaker"]
-    assert (own["name"], own["muted"], own["outputs"][0]["delay_ms"], *own["pins"].values()) == ("alto", False, 4, ["4"])
+    assert (own["name"], own["muted"], own["outputs"][0]["delay_ms"]) == ("alto", False, 4)
+    assert list(own["pins"].values()) == [["4"]]
     assert exhibit.read()["sessions"][0]["speakers"][0]["id"] == id_of(spare)
     assert StandIn(exhibit.server, "alto", token=dead.token).joined().state["speaker"]["muted"]
 
@@ -152,3 +155,41 @@ def test_a_board_of_another_protocol_is_named_among_the_problems(exhibit):
     StandIn(exhibit.server, "tenor", protocol=7).error()
     (problem,) = exhibit.problems()
     assert problem.startswith("tenor cannot join: the speaker has protocol 7 and the server has protocol 1")
+
+
+def test_music_that_is_renumbered_or_badly_copied_goes_on_playing(room, probe_song, probes, tmp_path):
+    def export(*names):
+        for old in (tmp_path / "Motet").glob("*"):
+            old.unlink()
+        for name, probe in zip(names, probes):
+            rig.write_probe(tmp_path / f"Motet/{name}.wav", probe[: rig.RATE])
+
+    export("01_Alto", "02_Tenor")
+    speakers = [{"name": "one", "layers": ["alto"]}, {"name": "two", "layers": ["02_Tenor", 1]}]
+    exhibit = Exhibit(room, probe_song, "--library", tmp_path, session={"playlist": [{"song": "Motet"}], "speakers": speakers})
+    export("01_Soprano", "02_Alto", "03_Tenor")
+    exhibit.server.ctl("reload")
+    wait_for(lambda: len(exhibit.server.status()["layers"]) == 3)
+    (tmp_path / "Motet/02_Alto.wav").write_bytes(b"")
+    exhibit.server.ctl("reload")
+    wait_for(lambda: any("02_Alto.wav: the file is empty" in text for text in exhibit.problems()))
+
+    exhibit.server.stop()
+    exhibit.start()
+    assert any("02_Alto.wav: the file is empty" in text for text in exhibit.problems())
+    boards = [StandIn(exhibit.server, name).joined() for name in ("one", "two")]
+    assert [exhibit.server.speakers()[name]["layers"] for name in ("one", "two")] == [["02_Alto"], ["01_Soprano", "03_Tenor"]]
+    assert len(boards) == len(exhibit.call("GET", "health")["sessions"][0]["speakers"])
+    assert exhibit.server.api("PATCH", "sessions/main/plan/1", {"layers": ["alto", "bass"]})[0] == 400
+
+
+def test_pinning_keeps_the_layers_and_a_board_in_the_wrong_session_is_pointed_out(exhibit):
+    exhibit.change(session={"name": "gallery", "speakers": [{"name": "rack"}]})
+    boards = [StandIn(exhibit.server, name).joined() for name in ("first", "rack")]
+    assert "rack has joined the session main; start it with --session gallery" in exhibit.problems()
+    exhibit.change()
+    wait_for(lambda: exhibit.server.api("GET", "sessions/gallery")[0] == 404)
+
+    exhibit.call("POST", "sessions/main/plan", {"speaker": id_of(boards[1])})
+    exhibit.server.ctl("mode", "pinned")
+    assert [speaker["layers"] for speaker in exhibit.server.status()["speakers"]] == [[], ["2 middle"]]

@@ -127,7 +127,8 @@ def test_health_follows_the_sound_card_and_not_the_socket(room, probe_song, hook
     metrics = server.request("GET", "/metrics", None, {"Authorization": f"Bearer {server.key}"}).content.decode()
     labels = r'{session="main",speaker="a \"quoted\" \\ $(name)"}'
     assert f"tutti_speaker_healthy{labels} 1\n" in metrics
-    assert all(f"tutti_speaker_{figure}{labels} " in metrics for figure in ("sync_uncertainty_seconds", "underruns_total"))
+    for figure in ("sync_uncertainty_seconds", "underruns_total"):
+        assert f"tutti_speaker_{figure}{labels} " in metrics
     assert b"quoted" not in server.request("GET", "/metrics").content
 
     speaker.card.become("unplugged")

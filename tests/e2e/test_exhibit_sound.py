@@ -157,7 +157,8 @@ def test_a_playlist_takes_a_new_version_of_its_song_at_the_next_start(room, tmp_
     exhibit.server.ctl("reload")
     wait_to_hear(room, speaker, probes, {1})
     (track,) = room.recall([speaker], probes, start_s, room.now_s())
-    assert abs(rig.probe.nearest_zero(track.frames[track.sounding.index({1})])) < 0.4 * rig.RATE or had_underruns(speaker)
+    entered_frame = rig.probe.nearest_zero(track.frames[track.sounding.index({1})])
+    assert abs(entered_frame) < 0.4 * rig.RATE or had_underruns(speaker)
     assert_unbroken(room, speaker, start_s, room.now_s())
 
 

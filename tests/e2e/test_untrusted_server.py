@@ -2,9 +2,7 @@
 
 import json
 import random
-import re
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -55,7 +53,7 @@ def changed_song(mock, change):
 
 
 def peak_mb(speaker):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{speaker.process.pid}/status").read_text())[1]) / 1024
+    return speaker.memory_kb("VmHWM") / 1024
 
 
 def behave(room, mock, speaker, probes, name="one", arrangement=1):

@@ -43,6 +43,10 @@ class Process:
         assert match, self.log
         return match
 
+    def memory_kb(self, figure="VmRSS"):
+        """What it holds now, or with "VmHWM" the most that it has held."""
+        return int(re.search(rf"{figure}:\s*(\d+)", Path(f"/proc/{self.process.pid}/status").read_text())[1])
+
     def signal(self, number):
         self.process.send_signal(number)
 

@@ -1134,7 +1134,7 @@ components:
                     output: {type: integer, minimum: 1}
                     name: {type: [string, "null"]}
                     channel: {type: [integer, array, "null"], description: Null is the card's first two.}
-                    layers: {$ref: "#/components/schemas/Layers"}
+                    layers: {$ref: "#/components/schemas/Names"}
                     position: {oneOf: [{$ref: "#/components/schemas/Point"}, {type: "null"}]}
                     gain_db: {type: number}
                     delay_ms: {type: number}

@@ -15,6 +15,7 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/songs/kept.h"
+#include "server/songs/rescan.h"
 
 static char **given_paths;
 static int given_count;
@@ -84,13 +85,25 @@ char **library_list_paths(void) {
     return paths;
 }
 
+/* A copy that went wrong must not silence an exhibit at its next start. */
+static void add_earlier(const char *path, const failure *why) {
+    imported_song imported;
+    const bool found = import_earlier(path, &imported) && !library_find(&imported.packed->id);
+    log_line("%s: %s", found ? "the last good version is used" : "left out of the library", why->text);
+    rescan_note_failure(why->text);
+    if (found)
+        library_put(library_source_of(path), imported);
+    else
+        import_free(&imported);
+}
+
 static bool add_folder(failure *why) {
     DIR *folder = opendir(given_folder);
     if (!folder) return FAIL(why, "--library %s: %s", given_folder, strerror(errno));
     closedir(folder);
     char **paths = library_list_paths();
     for (int i = 0; paths[i]; i++) {
-        if (i >= given_count && !add(paths[i], why)) log_line("left out of the library: %s", why->text);
+        if (i >= given_count && !add(paths[i], why)) add_earlier(paths[i], why);
         free(paths[i]);
     }
     free(paths);

@@ -10,14 +10,14 @@
 #include "server/public_url.h"
 #include "server/server_clock.h"
 
-static json_t *names_of(char *const all_names[], layer_set layers) {
+json_t *status_layer_names(char *const all_names[], layer_set layers) {
     json_t *names = json_array();
     for (int layer = 0; layer < SONG_MAX_LAYERS && all_names[layer]; layer++)
         if (layers >> layer & 1) json_array_append_new(names, json_string(all_names[layer]));
     return names;
 }
 
-static json_t *layer_names(const song *packed) { return names_of(packed->layer_names, ~(layer_set)0); }
+static json_t *layer_names(const song *packed) { return status_layer_names(packed->layer_names, ~(layer_set)0); }
 
 static json_t *arrangement_names(const song *packed) {
     json_t *names = json_array();
@@ -124,9 +124,10 @@ static json_t *describe_speaker(const speaker *self, json_t *layers, const char 
 
 json_t *status_of_speaker(const speaker *self) {
     const song *packed = wire_song_of(session_last_entry(self->session));
-    return describe_speaker(self, names_of(packed->layer_names, listing_layers(self, packed)), health_problem(self));
+    return describe_speaker(self, status_layer_names(packed->layer_names, listing_layers(self, packed)),
+                            health_problem(self));
 }
 
 json_t *status_of_line(const roll_line *line, char *const all_names[]) {
-    return describe_speaker(&line->seen, names_of(all_names, line->layers), line->problem);
+    return describe_speaker(&line->seen, status_layer_names(all_names, line->layers), line->problem);
 }

@@ -3,6 +3,7 @@
 
 #include "server/roll.h"
 
+json_t *status_layer_names(char *const all_names[], layer_set layers);
 json_t *status_of_song(const song *packed);
 json_t *status_of_session(const session *group);
 json_t *status_of_speaker(const speaker *self);

@@ -128,6 +128,13 @@ bool import_song_with(const char *path, const import_options *options, imported_
     return ok;
 }
 
+bool import_earlier(const char *path, imported_song *imported) {
+    *imported = (imported_song){.cached = cache_open_earlier(path)};
+    if (imported->cached && open_cached(imported, &(failure){""})) return true;
+    import_free(imported);
+    return false;
+}
+
 bool import_song(const char *path, imported_song *imported, failure *why) {
     if (!import_song_with(path, &(import_options){0}, imported, why)) return false;
     import_log_notes(imported);

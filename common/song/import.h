@@ -48,6 +48,9 @@ bool import_song_with(const char *path, const import_options *options, imported_
 /* The same with the defaults, and then import_log_notes(). */
 bool import_song(const char *path, imported_song *imported, failure *why);
 
+/* The song as it was when it was last imported from there, if the cache still has it. */
+bool import_earlier(const char *path, imported_song *imported);
+
 /* Logs each guess and each skipped file. */
 void import_log_notes(const imported_song *imported);
 

@@ -52,7 +52,9 @@ json_t *api_restore_config(api_call *call) {
 
 json_t *api_reload_config(api_call *call) {
     exhibit_reload();
-    if (config_file_error()) failure_set(&call->why, "%s", config_file_error());
+    if (config_file_error())
+        failure_set(&call->why, "%s%s", config_file_error(),
+                    strstr(config_file_error(), "no song") ? "; it is read again once any new songs are imported" : "");
     return config_file_error() ? NULL : api_get_exhibit(call);
 }
 

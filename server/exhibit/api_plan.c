@@ -15,19 +15,34 @@ static json_t *describe_channel(const config_output *output) {
     return !output->has_channel ? NULL : left == right ? json_integer(left) : json_pack("[ii]", left, right);
 }
 
-static json_t *describe_layers(const json_t *layers) {
+static json_t *as_list(const json_t *layers) {
     return !layers                 ? json_array()
            : json_is_array(layers) ? json_deep_copy(layers)
                                    : json_pack("[o]", json_deep_copy(layers));
 }
 
-static json_t *describe_outputs(const config_speaker *entry) {
+/* As the session's song names them, or else as the config does. */
+static json_t *describe_layers(const session *group, const json_t *layers) {
+    const song *packed = wire_song_of(session_last_entry(group));
+    json_t *list = as_list(layers);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *layer = json_array_get(list, i);
+        const layer_set found = config_layers(layer, packed);
+        if (found)
+            json_array_set_new(list, i, json_string(packed->layer_names[__builtin_ctzll(found)]));
+        else if (json_is_number(layer))
+            json_array_set_new(list, i, json_sprintf("%g", json_number_value(layer)));
+    }
+    return list;
+}
+
+static json_t *describe_outputs(const session *group, const config_speaker *entry) {
     json_t *outputs = json_array();
     for (int i = 0; i < entry->output_count; i++) {
         const config_output *output = &entry->outputs[i];
         json_array_append_new(
             outputs, json_pack("{si ss? so? so so? sf sf ss sf}", "output", i + 1, "name", output->name, "channel",
-                               describe_channel(output), "layers", describe_layers(output->layers), "position",
+                               describe_channel(output), "layers", describe_layers(group, output->layers), "position",
                                output->has_position ? wire_point(output->position) : NULL, "gain_db", output->gain_db,
                                "delay_ms", output->delay_ms, "polarity", POLARITY_NAMES[output->route.gain < 0],
                                "high_pass_hz", output->route.high_pass_hz));
@@ -43,7 +58,7 @@ json_t *api_get_plan(api_call *call) {
         const speaker *holder = group->listings[i].holder;
         json_t *entry = json_pack("{si ss so? so}", "number", i + 1, "name", group->setup->speakers[i].name, "speaker",
                                   holder ? status_of_speaker(holder) : NULL, "outputs",
-                                  describe_outputs(&group->setup->speakers[i]));
+                                  describe_outputs(group, &group->setup->speakers[i]));
         json_object_update_new(entry, json_pack("{ss?}", "problem", health_problem_of_listed(group, i)));
         json_array_append_new(listed, entry);
     }
@@ -115,7 +130,7 @@ static void rename_entry(json_t *entry, const speaker *holder, json_t *name) {
 
 /* Only those that are being added, so that the plan can be mended after the music has changed. */
 static bool check_new_layers(api_call *call, const json_t *old_layers) {
-    json_t *had = describe_layers(old_layers), *asked = describe_layers(json_object_get(call->body, "layers"));
+    json_t *had = describe_layers(call->group, old_layers), *asked = as_list(json_object_get(call->body, "layers"));
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(asked); i++) {
         const json_t *layer = json_array_get(asked, i);
@@ -174,7 +189,8 @@ static void pin_dealt_layers(json_t *draft, const session *group) {
         const speaker *holder = group->listings[i].holder;
         json_t *entry = listing_draft_speaker(draft, group, i + 1);
         if (holder && !json_object_get(entry, "layers") && !json_object_get(entry, "outputs"))
-            json_object_set_new(entry, "layers", status_layer_names(packed, listing_layers(holder, packed)));
+            json_object_set_new(entry, "layers",
+                                status_layer_names(packed->layer_names, listing_layers(holder, packed)));
     }
 }
 

@@ -68,9 +68,13 @@ static bool check_zone(const char *name, failure *why) {
                       name);
 }
 
+const char *config_hook_program(const json_t *hook) {
+    return json_string_value(json_is_array(hook) ? json_array_get(hook, 0) : hook);
+}
+
 static bool read_hook(config_reader *reader, const json_t *hooks, const char *event, const json_t **hook) {
     if (!(*hook = json_object_get(hooks, config_at(reader, hooks, event)))) return true;
-    const char *program = json_string_value(json_is_array(*hook) ? json_array_get(*hook, 0) : *hook);
+    const char *program = config_hook_program(*hook);
     bool ok = program && *program == '/' && json_array_size(*hook) <= MAX_HOOK_WORDS;
     for (size_t i = 0; ok && i < json_array_size(*hook); i++) ok = json_is_string(json_array_get(*hook, i));
     if (!ok || (json_is_string(*hook) && strchr(program, ' ')))

@@ -131,14 +131,14 @@ static void write_file(const char *text) {
     look();
 }
 
-bool config_file_edit(json_t *draft, int checks, failure *why) {
+bool config_file_edit(json_t *draft, failure *why) {
     json_object_set_new(draft, "version", json_integer(CONFIG_VERSION));
     char *text = config_print(draft);
     json_decref(draft);
     config *latest = NULL;
     if (strlen(text) > CONFIG_MAX_BYTES)
         failure_set(why, "the config would be over the limit of %d kB", CONFIG_MAX_BYTES / 1024);
-    else if (!(latest = config_parse(text, strlen(text), checks, why)))
+    else if (!(latest = config_parse(text, strlen(text), 0, why)))
         failure_set(why, "%s", strchr(why->text, ':') + 2); /* the line is of a file that was never written */
     if (latest) {
         write_file(text);
@@ -178,5 +178,5 @@ bool config_file_restore(const char *text, size_t size, json_t *ignored, failure
         else
             json_object_del(draft, DISK_ONLY[i]);
     }
-    return config_file_edit(draft, 0, why);
+    return config_file_edit(draft, why);
 }

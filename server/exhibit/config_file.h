@@ -26,7 +26,7 @@ void config_file_reload(void);
 json_t *config_file_draft(failure *why);
 
 /* Takes over `draft`. A file that cannot be written is no failure: the edit lasts for this run. */
-bool config_file_edit(json_t *draft, int checks, failure *why);
+bool config_file_edit(json_t *draft, failure *why);
 
 /* Takes all from `text` but the hooks and the ceiling, and adds the names of those that differ to `ignored`.
  * The file that it replaces is kept beside it. */

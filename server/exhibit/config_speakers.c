@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "os/memory.h"
+#include "os/text.h"
 #include "server/exhibit/config_reader.h"
 #include "server/library.h"
 #include "server/speaker.h"
@@ -42,6 +43,7 @@ static int find_layer(const song *packed, const char *name) {
         found = i;
         matches++;
     }
+    if (!matches && text_to_int(name, 1, packed->shape.layer_count, &found)) return found - 1;
     return matches == 1 ? found : -1;
 }
 

@@ -39,9 +39,12 @@ static void take_config(void) {
     const config *whole = config_file_current();
     wall_time_configure(whole->time_zone, whole->trust);
     osc_configure(&whole->osc, listen_address);
-    for (int i = 0; i < session_count(); i++) {
-        exhibit_adopt(session_at(i));
-        session_changed(session_at(i));
+    for (int i = session_count() - 1; i >= 0; i--) {
+        session *group = session_at(i);
+        const bool was_named = group->setup;
+        exhibit_adopt(group);
+        if (was_named && !group->setup && strcasecmp(group->name, DEFAULT_SESSION) != 0) group->permanent = false;
+        session_changed(group);
     }
     for (int i = 0; i < whole->session_count; i++) {
         failure why;
@@ -90,6 +93,9 @@ void exhibit_tick(void) {
         room_tick(session_at(i));
         listing_tick(session_at(i));
     }
+    for (int i = session_count() - 1; i >= 0; i--)
+        if (!session_at(i)->permanent && !session_at(i)->seat_count)
+            session_free(session_at(i)); /* the config has dropped it */
     if (!is_slow_due) return;
     slow_due_s = server_clock_s() + 0.9;
     health_tick();

@@ -10,7 +10,8 @@ const char *health_problem(const speaker *self);
 /* Likewise for one that the config lists, from 0, whether or not it has joined. */
 const char *health_problem_of_listed(const session *group, int index);
 
-/* Visits a session's listed speakers, and then the others. `self` is NULL for one that is missing. */
+/* Visits a session's listed speakers, and then the others, but for a pinned one's spares. `self` is NULL for one that
+ * is missing. */
 typedef void health_visitor(const session *group, const char *name, const speaker *self, const char *problem,
                             void *context);
 void health_visit(const session *group, health_visitor *visit, void *context);

@@ -166,7 +166,8 @@ def test_music_that_is_renumbered_or_badly_copied_goes_on_playing(room, probe_so
 
     export("01_Alto", "02_Tenor")
     speakers = [{"name": "one", "layers": ["alto"]}, {"name": "two", "layers": ["02_Tenor", 1]}]
-    exhibit = Exhibit(room, probe_song, "--library", tmp_path, session={"playlist": [{"song": "Motet"}], "speakers": speakers})
+    session = {"playlist": [{"song": "Motet"}], "speakers": speakers}
+    exhibit = Exhibit(room, probe_song, "--library", tmp_path, session=session)
     export("01_Soprano", "02_Alto", "03_Tenor")
     exhibit.server.ctl("reload")
     wait_for(lambda: len(exhibit.server.status()["layers"]) == 3)
@@ -177,9 +178,11 @@ def test_music_that_is_renumbered_or_badly_copied_goes_on_playing(room, probe_so
     exhibit.server.stop()
     exhibit.start()
     assert any("02_Alto.wav: the file is empty" in text for text in exhibit.problems())
-    boards = [StandIn(exhibit.server, name).joined() for name in ("one", "two")]
-    assert [exhibit.server.speakers()[name]["layers"] for name in ("one", "two")] == [["02_Alto"], ["01_Soprano", "03_Tenor"]]
-    assert len(boards) == len(exhibit.call("GET", "health")["sessions"][0]["speakers"])
+    boards = [StandIn(exhibit.server, name).joined() for name in ("one", "two", "spare")]
+    layers = [speaker["layers"] for speaker in exhibit.server.status()["speakers"]]
+    assert layers == [["02_Alto"], ["01_Soprano", "03_Tenor"], []]
+    assert exhibit.plan()["speakers"][1]["outputs"][0]["layers"] == ["03_Tenor", "01_Soprano"]
+    assert len(boards) - 1 == len(exhibit.call("GET", "health")["sessions"][0]["speakers"])
     assert exhibit.server.api("PATCH", "sessions/main/plan/1", {"layers": ["alto", "bass"]})[0] == 400
 
 

@@ -153,7 +153,7 @@ static void end_input(void) {
     forget_sessions();
     REQUIRE(saved && restore(saved));
     if (json_object_size(config_file_current()->root) > 1)
-        REQUIRE(config_file_edit(json_pack("{si}", "version", CONFIG_VERSION), 0, &(failure){""}));
+        REQUIRE(config_file_edit(json_pack("{si}", "version", CONFIG_VERSION), &(failure){""}));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

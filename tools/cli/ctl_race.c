@@ -20,7 +20,8 @@ static void put_figure(const json_t *object, const char *key, int decimals) {
 void print_race_heading(const json_t *status) {
     printf("race: ");
     put(status, "phase", 0);
-    printf(", track %.0f, %.0f laps, ", wire_number(status, "track"), wire_number(status, "laps"));
+    printf(", track %.0f, %.0f lap%s, ", wire_number(status, "track"), wire_number(status, "laps"),
+           wire_number(status, "laps") == 1 ? "" : "s");
     put(json_object_get(status, "settings"), "difficulty", 0);
     if (json_is_number(json_object_get(status, "starts_in_seconds")))
         printf(", starting in %.1f s", wire_number(status, "starts_in_seconds"));

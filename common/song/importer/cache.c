@@ -115,6 +115,31 @@ json_t *cache_read_notes(const cache_entry *entry) {
     return notes;
 }
 
+cache_entry *cache_open_earlier(const char *path) {
+    char *root = files_cache_folder(CACHE_NAME), *wanted = realpath(path, NULL);
+    DIR *entries = wanted ? opendir(root) : NULL;
+    hash key, latest = {""};
+    time_t latest_time = 0;
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        if (!hash_parse(entry->d_name, &key)) continue;
+        char *folder = text_format("%s/%s", root, key.text), *manifest = text_format("%s/" SONG_FILE, folder);
+        char *source = read_text(folder, SOURCE_FILE);
+        struct stat info;
+        if (source && strcmp(source, wanted) == 0 && stat(manifest, &info) == 0 && info.st_mtime >= latest_time) {
+            latest = key;
+            latest_time = info.st_mtime;
+        }
+        free(source);
+        free(manifest);
+        free(folder);
+    }
+    if (entries) closedir(entries);
+    free(root);
+    if (*latest.text) return open_entry(latest, wanted, &(failure){""});
+    free(wanted);
+    return NULL;
+}
+
 static void prune_folder(const char *folder, const cache_entry *current) {
     const int lock = open_folder(folder);
     if (lock < 0) return;

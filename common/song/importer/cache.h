@@ -9,6 +9,9 @@ typedef struct cache_entry cache_entry;
 /* Finds or starts the entry for a draft's files. Nothing removes it until it is closed. NULL on failure. */
 cache_entry *cache_open(const draft *work, const listing *found, failure *why);
 
+/* The entry that was last finished for a path, whatever its files are now. NULL if there is none. */
+cache_entry *cache_open_earlier(const char *path);
+
 /* An empty entry that is never finished, so that the first pruning after it is closed, or its program killed, takes it.
  */
 cache_entry *cache_open_scratch(failure *why);

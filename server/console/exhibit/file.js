@@ -63,7 +63,7 @@ export function makeFilePanel(room) {
     const warning = element(
       'p',
       {},
-      `${file.name} takes the place of the playlists, hours and floor plans of all sessions.`,
+      `${file.name} takes the place of every session's playlist, hours and floor plan, the time zone and OSC.`,
     );
     const choices = [button({}, () => dialog.close(), 'Cancel'), button({ class: 'button primary' }, go, 'Restore')];
     const dialog = openDialog(

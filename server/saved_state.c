@@ -90,6 +90,7 @@ json_t *saved_state_finish(saved_snapshot *taken) {
 static bool restore_speaker(const char *key, const json_t *saved, failure *why) {
     hash identity;
     if (!hash_parse(key, &identity)) return FAIL(why, "\"%.64s\" is not a speaker's identity", key);
+    if (!wire_check_speaker_name(wire_text(saved, "name"), why)) return false;
     speaker *self = speaker_find_or_make(&identity);
     return speaker_change(self, saved, why) && wire_read_flag(saved, "renamed", &self->renamed, why);
 }

@@ -79,7 +79,9 @@ void race_view_cars(const race_view *self, double frame, car_view cars[RACE_MAX_
     race_state state = self->latest.settled;
     const int32_t wanted = self->setup.phase > RACE_LOBBY ? heat_step_at(&self->setup, frame) : INT32_MIN;
     const int32_t last = least(state.step + MAX_GUESSED_STEPS, state.end_step);
-    while (state.step < least(wanted, last)) race_step(&state, rules, &self->road, input_at(self, state.step));
+    /* The end comes nearer as cars finish, and no step is taken past it. */
+    while (state.step < least(wanted, least(last, state.end_step)))
+        race_step(&state, rules, &self->road, input_at(self, state.step));
     const race_input input = input_at(self, wanted == INT32_MIN ? state.step : wanted);
     race_state next = state;
     float step_share = 0;

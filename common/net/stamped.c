@@ -8,10 +8,17 @@
 
 static int64_t to_ns(struct timespec time) { return time.tv_sec * INT64_C(1000000000) + time.tv_nsec; }
 
+/* A thread that is held up between the two would take that for a step of the wall clock, and lose the stamp. */
 static clock_reading read_clocks(void) {
-    struct timespec wall;
-    clock_gettime(CLOCK_REALTIME, &wall);
-    return (clock_reading){to_ns(wall), monotonic_ns()};
+    enum { TOGETHER_NS = 2000, TRIES = 3 };
+    int64_t before_ns = monotonic_ns();
+    for (int tries = 1;; tries++) {
+        struct timespec wall;
+        clock_gettime(CLOCK_REALTIME, &wall);
+        const clock_reading reading = {to_ns(wall), monotonic_ns()};
+        if (reading.local_ns - before_ns < TOGETHER_NS || tries == TRIES) return reading;
+        before_ns = reading.local_ns;
+    }
 }
 
 static void turn_on(int descriptor, int level, int option) {

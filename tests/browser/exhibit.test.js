@@ -81,7 +81,7 @@ test('one click tells the server the time, after which it keeps its hours', asyn
 
 test('the staff page keeps its own key, sets the volume, and tells of problems and a lost server', async (t) => {
   const name = '<i>door</i>';
-  const config = writeConfig({ speakers: [{ name }] }, { volume_ceiling: 80 });
+  const config = writeConfig({ speakers: [{ name, layers: [1] }] }, { volume_ceiling: 80 });
   const { server, page, open } = await start(t, { words: config.words, ...PHONE });
   const stored = () => page.evaluate(() => Object.values(localStorage));
   const staffKey = (await server.api('GET', 'exhibit')).staff_key;

@@ -151,8 +151,12 @@ int render_main(int argc, char **argv) {
     };
     int count;
     char **words = arguments_parse(argc, argv, options, USAGE, &count);
-    if (count != 1 || !speakers || !seconds || !job.folder)
-        arguments_reject("render takes a SONG, --speakers, --seconds and --out");
+    const char *missing = count != 1    ? "one SONG"
+                          : !speakers   ? "--speakers"
+                          : !seconds    ? "--seconds"
+                          : !job.folder ? "--out"
+                                        : NULL;
+    if (missing) arguments_reject("render needs %s", missing);
     job.speakers = arguments_int("--speakers", speakers, 1, MAX_SPEAKERS);
     job.frames = llround(arguments_number("--seconds", seconds, 0.001, MAX_SECONDS) * SONG_RATE);
     job.point = (switch_point)arguments_choice("--on", point, SWITCH_POINT_NAMES);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,6 +23,7 @@
 enum {
     BLOCK_FRAMES = VOICES_MAX_FRAMES,
     WINDOW_FRAMES = PLACEMENT_MAX_PITCH * BLOCK_FRAMES + RESAMPLER_MAX_TAPS,
+    FILE_FRAMES = 32 * BLOCK_FRAMES, /* at a time, because libsndfile makes a system call for each read and write */
     /* Doppler can double the length, and WAV describes at most 4 GB. */
     LONGEST_WAV_INPUT_FRAMES = 340000000,
 };
@@ -46,6 +48,9 @@ static struct {
     SNDFILE *in, *out;
     SF_INFO format;
     float *interleaved;
+    int read_count, taken; /* of its frames */
+    float unwritten[FILE_FRAMES][2];
+    int unwritten_count;
     resampler sinc;
     float window[WINDOW_FRAMES]; /* of the input, in mono */
     int filled;
@@ -55,17 +60,34 @@ static struct {
 /* Past the end of the input, with silence. */
 static bool fill_window(failure *why) {
     const int channels = job.format.channels;
-    const int count = (int)sf_readf_float(job.in, job.interleaved, WINDOW_FRAMES - job.filled);
-    if (sf_error(job.in)) return FAIL(why, "%s: %s", job.in_path, sf_strerror(job.in));
-    for (int i = 0; job.filled < WINDOW_FRAMES; i++) {
-        float sum = 0;
-        for (int channel = 0; i < count && channel < channels; channel++)
-            sum += job.interleaved[i * channels + channel];
-        if (!(fabsf(job.window[job.filled++] = sum / (float)channels) <= AUDIO_FILE_MAX_SAMPLE))
-            return FAIL(why, "%s: damaged: a sample is far past full scale, or not a number", job.in_path);
+    while (job.filled < WINDOW_FRAMES) {
+        if (job.taken == job.read_count) {
+            job.taken = 0;
+            job.read_count = (int)sf_readf_float(job.in, job.interleaved, FILE_FRAMES);
+            if (sf_error(job.in)) return FAIL(why, "%s: %s", job.in_path, sf_strerror(job.in));
+        }
+        const int count = MIN(job.read_count - job.taken, WINDOW_FRAMES - job.filled);
+        const float *frame = job.interleaved + job.taken * channels, share = 1 / (float)channels;
+        float *mono = job.window + job.filled;
+        if (!count) memset(mono, 0, (WINDOW_FRAMES - job.filled) * sizeof *mono);
+        for (int i = 0; i < count; i++, frame += channels) {
+            float sum = 0;
+            for (int channel = 0; channel < channels; channel++) sum += frame[channel];
+            if (!(fabsf(mono[i] = sum * share) <= AUDIO_FILE_MAX_SAMPLE))
+                return FAIL(why, "%s: damaged: a sample is far past full scale, or not a number", job.in_path);
+        }
+        job.filled = count ? job.filled + count : WINDOW_FRAMES;
+        job.taken += count;
+        job.unplayed += count;
     }
-    job.unplayed += count;
     return true;
+}
+
+static bool flush(failure *why) {
+    const int count = job.unwritten_count;
+    job.unwritten_count = 0;
+    return sf_writef_float(job.out, *job.unwritten, count) == count ||
+           FAIL(why, "%s: %s", job.out_path, sf_strerror(job.out));
 }
 
 static placement placement_at(const acoustics *air, int64_t frame) {
@@ -89,18 +111,18 @@ static bool stream(failure *why) {
     for (int64_t frame = 0; fill_window(why); frame += BLOCK_FRAMES) {
         const double step = placement_at(&air, frame + BLOCK_FRAMES / 2).pitch;
         const int count = (int)fmin(BLOCK_FRAMES, ceil(((double)job.unplayed - fraction) / step));
-        if (count <= 0) return frame > 0 || FAIL(why, "%s: holds no audio", job.in_path);
+        if (count <= 0) return frame > 0 ? flush(why) : FAIL(why, "%s: holds no audio", job.in_path);
 
-        float pitched[BLOCK_FRAMES + 3] = {0}, left[BLOCK_FRAMES], right[BLOCK_FRAMES], both[BLOCK_FRAMES][2];
+        float pitched[BLOCK_FRAMES + 3] = {0}, left[BLOCK_FRAMES], right[BLOCK_FRAMES];
+        float(*both)[2] = job.unwritten + job.unwritten_count;
         resampler_read(&job.sinc, (const float *[]){job.window}, 1, lead + fraction, step, (float *[]){pitched + 1},
                        BLOCK_FRAMES);
         const voice_block voice = {voice_fixed(1), voice_fixed(1), levels_of(placement_at(&air, frame + count)),
                                    &memory};
         voices_mix(&filter, pitched, &voice, 1, count, left, right);
         for (int i = 0; i < count; i++) both[i][0] = left[i], both[i][1] = right[i];
-        limiter_run(&peaks, (float *)both, 2, count);
-        if (sf_writef_float(job.out, (float *)both, count) != count)
-            return FAIL(why, "%s: %s", job.out_path, sf_strerror(job.out));
+        limiter_run(&peaks, *both, 2, count);
+        if ((job.unwritten_count += count) > FILE_FRAMES - BLOCK_FRAMES && !flush(why)) return false;
 
         fraction += step * BLOCK_FRAMES;
         const int used = (int)fraction;
@@ -133,7 +155,7 @@ static bool spatialise(int container, failure *why) {
         return FAIL(why, "%s: is the input; give OUT another name", job.out_path);
     if (!(job.in = sf_open(job.in_path, SFM_READ, &job.format)))
         return FAIL(why, "%s: %s", job.in_path, sf_strerror(NULL));
-    job.interleaved = memory_new((size_t)WINDOW_FRAMES * job.format.channels, sizeof *job.interleaved);
+    job.interleaved = memory_new((size_t)FILE_FRAMES * job.format.channels, sizeof *job.interleaved);
     const bool ok = job.space.rear_filter.cutoff_hz <= CHEBYSHEV_HIGHEST_CUTOFF * job.format.samplerate
                         ? write_output(container, why)
                         : FAIL(why, "%s: at its rate of %d Hz, --cutoff must be at most %d", job.in_path,

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { USUAL_TAPS = 24, FRACTION_BITS = 32, BLEND_BITS = 25 };
 _Static_assert(RESAMPLER_PHASES == 1 << (FRACTION_BITS - BLEND_BITS), "the fraction's top bits pick the phase");
@@ -14,6 +15,9 @@ static const double KAISER_BETA = 9;
 static const double WIDEST_UNFILTERED_STEP = 1.2;
 /* Of the output's Nyquist frequency, so that the transition band ends near it. */
 static const double FILTERED_BANDWIDTH = 0.86;
+
+/* Reading a sample this far from its position errs by -100 dB at 16 kHz. */
+static const double ON_SAMPLE_FRAMES = 4e-6;
 
 static double bessel_i0(double x) {
     double sum = 1, term = 1;
@@ -62,6 +66,11 @@ __attribute__((always_inline)) static inline void convolve(const float *kernels,
 
 void resampler_read(const resampler *sinc, const float *const in[], int channels, double position, double step,
                     float *const out[], int count) {
+    /* Offline there are no clocks to follow, and the sinc would only copy. */
+    if (sinc->taps == USUAL_TAPS && fabs(position - round(position)) + count * fabs(step - 1) < ON_SAMPLE_FRAMES) {
+        for (int c = 0; c < channels; c++) memcpy(out[c], in[c] + lround(position), count * sizeof *out[c]);
+        return;
+    }
     const uint64_t at = (uint64_t)ldexp(position, FRACTION_BITS), by = (uint64_t)(ldexp(step, FRACTION_BITS) + 0.5);
     if (sinc->taps != USUAL_TAPS)
         convolve(sinc->kernels, sinc->taps, in, channels, at, by, out, count);

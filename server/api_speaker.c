@@ -47,6 +47,7 @@ json_t *api_change_speaker(api_call *call) {
         return NULL;
     if (call->target->listed) json_object_del(call->body, "name");
     speaker_change(call->target, call->body, &call->why);
+    call->target->set_by_host = true;
     if (seat != call->target->seat) roster_swap(call->target, seat);
     roster_changed(call->target);
     return status_of_speaker(call->target);

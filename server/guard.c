@@ -19,7 +19,7 @@ typedef struct {
     bool is_host; /* has given the right key, so that others' guesses cannot lock it out */
 } visitor;
 
-/* Of wrong guesses. None is checked while the allowance is used up. */
+/* Of wrong guesses. No short key is accepted while the allowance is used up. */
 static const rate_limit EACH = {.burst = 10, .per_s = 0.5};
 static const rate_limit ALL = {.burst = 100, .per_s = 10}; /* for a guesser with many addresses */
 
@@ -55,22 +55,24 @@ bool guard_admit(http_request *request, guard_role least) {
                         "this needs the host key, in the header Authorization: " SCHEME "KEY");
         return false;
     }
-    visitor *from = find_visitor(door_address(request->connection));
-    if (!allowance_has_room(&from->guesses, EACH, server_clock_s()) ||
-        (!allowance_has_room(&all_guesses, ALL, server_clock_s()) && !from->is_host)) {
-        http_send_error(request, HTTP_TOO_MANY_REQUESTS, "too many wrong keys; try again in a few seconds");
-        return false;
-    }
     const char *given = request->authorization + strlen(SCHEME);
     const bool is_host = hash_matches(&key_hash, given, strlen(given));
     const bool is_staff = hash_matches(&staff_hash, given, strlen(given));
+    /* A key this long cannot be guessed at any rate, so others' guesses need not lock its holder out. */
+    const bool is_exempt = (is_host || is_staff) && strlen(given) >= HASH_DIGITS;
+    visitor *from = find_visitor(door_address(request->connection));
+    if (!is_exempt && (!allowance_has_room(&from->guesses, EACH, server_clock_s()) ||
+                       (!allowance_has_room(&all_guesses, ALL, server_clock_s()) && !from->is_host))) {
+        http_send_error(request, HTTP_TOO_MANY_REQUESTS, "too many wrong keys; try again in a few seconds");
+        return false;
+    }
     from->is_host |= is_host;
     if (is_host || (is_staff && least == ROLE_STAFF)) {
         door_settle(request->connection, true);
         return true;
     }
-    from->guesses.used++;
-    all_guesses.used++;
+    from->guesses.used += !is_exempt;
+    all_guesses.used += !is_exempt;
     if (is_staff)
         http_send_error(request, HTTP_STATUS_FORBIDDEN, "the staff key is only for volume, mute and health");
     else

@@ -27,7 +27,8 @@ static bool is_awaited(const speaker_socket *socket, session *group) {
 
 static session *admit(speaker_socket *socket, failure *why) {
     session *group = session_find(socket->session_name);
-    if (group && group->members && !json_object_get(group->members, socket->identity.text)) {
+    if (group && group->members && !json_object_get(group->members, socket->identity.text) &&
+        !listing_has_id(group, &socket->identity)) {
         socket->refusal = "locked";
         failure_set(why, "the host has locked the session");
         return NULL;

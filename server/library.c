@@ -105,6 +105,7 @@ static void insert(library_entry *entry, int index) {
 
 static void free_entry(library_entry *entry) {
     take_out(entry);
+    revision++;
     import_free(&entry->imported);
     library_free_source(&entry->source);
     free(entry);

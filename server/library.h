@@ -23,7 +23,7 @@ bool library_load(char **paths, int count, const char *folder, const char *state
 
 void library_free(void);
 
-/* Rises whenever a song is listed or taken off. */
+/* Rises whenever a song is listed, taken off or freed. */
 int library_revision(void);
 
 /* The paths that it was loaded from, as its folder has them now. The caller frees each and the list, which ends with

@@ -20,7 +20,7 @@ static const double LATEST_FRAME = 1e15;
 typedef struct {
     hash identity;
     char name[SPEAKER_MAX_NAME_BYTES + 1];
-    bool renamed;
+    bool renamed, set_by_host;
     speaker_settings settings;
 } saved_speaker;
 
@@ -34,7 +34,10 @@ struct saved_snapshot {
 static void copy_speaker(speaker *self, void *snapshot) {
     saved_snapshot *taken = snapshot;
     saved_speaker *copy = &taken->speakers[taken->speaker_count++];
-    *copy = (saved_speaker){.identity = self->identity, .renamed = self->renamed, .settings = self->settings};
+    *copy = (saved_speaker){.identity = self->identity,
+                            .renamed = self->renamed,
+                            .set_by_host = self->set_by_host,
+                            .settings = self->settings};
     memcpy(copy->name, self->name, sizeof copy->name);
 }
 
@@ -74,9 +77,10 @@ saved_snapshot *saved_state_snapshot(void) {
 json_t *saved_state_finish(saved_snapshot *taken) {
     json_t *state = taken->state, *sessions = json_object_get(state, "sessions");
     for (const saved_speaker *one = taken->speakers; one < taken->speakers + taken->speaker_count; one++)
-        json_object_set_new(
-            json_object_get(state, "speakers"), one->identity.text,
-            wire_add_settings(json_pack("{ss sb}", "name", one->name, "renamed", one->renamed), &one->settings));
+        json_object_set_new(json_object_get(state, "speakers"), one->identity.text,
+                            wire_add_settings(json_pack("{ss sb sb}", "name", one->name, "renamed", one->renamed,
+                                                        "set_by_host", one->set_by_host),
+                                              &one->settings));
     const hash *seat = taken->seats;
     for (size_t i = 0; i < json_array_size(sessions); i++)
         for (int j = 0; j < taken->seat_counts[i]; j++)
@@ -92,7 +96,8 @@ static bool restore_speaker(const char *key, const json_t *saved, failure *why) 
     if (!hash_parse(key, &identity)) return FAIL(why, "\"%.64s\" is not a speaker's identity", key);
     if (!wire_check_speaker_name(wire_text(saved, "name"), why)) return false;
     speaker *self = speaker_find_or_make(&identity);
-    return speaker_change(self, saved, why) && wire_read_flag(saved, "renamed", &self->renamed, why);
+    return speaker_change(self, saved, why) && wire_read_flag(saved, "renamed", &self->renamed, why) &&
+           wire_read_flag(saved, "set_by_host", &self->set_by_host, why);
 }
 
 static bool restore_seats(session *group, const json_t *seats, failure *why) {

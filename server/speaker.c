@@ -50,7 +50,7 @@ static bool has_own_settings(const speaker *self) {
 }
 
 void speaker_release(speaker *self) {
-    if (has_own_settings(self) && known_count <= MAX_KNOWN) return;
+    if (has_own_settings(self) && (self->set_by_host || known_count <= MAX_KNOWN)) return;
     known_count--;
     tdelete(self, &by_identity, compare);
     free(self);

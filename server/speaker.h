@@ -29,7 +29,8 @@ typedef struct {
 typedef struct speaker {
     hash identity; /* of its token, which is not kept */
     char name[SPEAKER_MAX_NAME_BYTES + 1];
-    bool renamed; /* by the host or the guest, which outranks the name in a hello */
+    bool set_by_host; /* so its settings are kept, however many guests have left theirs */
+    bool renamed;     /* by the host or the guest, which outranks the name in a hello */
     char own_name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1]; /* from its hello */
     speaker_settings settings;
 

@@ -42,6 +42,10 @@ void listing_release(speaker *self) {
     take_own_name(self);
 }
 
+bool listing_has_id(session *group, const hash *identity) {
+    return find_entry(&(speaker){.identity = *identity, .session = group, .is_phone = true});
+}
+
 bool listing_awaits(const speaker *self) {
     const int number = find_entry(self);
     const speaker *holder = number ? self->session->listings[number - 1].holder : NULL;

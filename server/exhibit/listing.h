@@ -27,6 +27,9 @@ bool listing_awaits(const speaker *self);
 void listing_admit(speaker *self);
 void listing_release(speaker *self);
 
+/* Unlike a name, a guest cannot claim it. */
+bool listing_has_id(session *group, const hash *identity);
+
 /* Hands over the entries of boards that have gone, and notices two that go by one name. */
 void listing_tick(session *group);
 

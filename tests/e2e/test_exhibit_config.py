@@ -196,3 +196,12 @@ def test_pinning_keeps_the_layers_and_a_board_in_the_wrong_session_is_pointed_ou
     exhibit.call("POST", "sessions/main/plan", {"speaker": id_of(boards[1])})
     exhibit.server.ctl("mode", "pinned")
     assert [speaker["layers"] for speaker in exhibit.server.status()["speakers"]] == [[], ["2 middle"]]
+
+
+def test_a_locked_session_lets_in_a_board_that_is_listed_by_id(exhibit):
+    board = StandIn(exhibit.server, "board").joined()
+    exhibit.change(session={"speakers": [{"name": "left", "id": id_of(board)}, {"name": "right"}]})
+    exhibit.server.ctl("remove", "left")
+    exhibit.server.ctl("lock")
+    assert StandIn(exhibit.server, "board", token=board.token).joined().state["speaker"]["name"] == "left"
+    assert StandIn(exhibit.server, "right").error()["code"] == "locked"

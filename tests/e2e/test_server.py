@@ -155,6 +155,7 @@ def test_the_api_needs_the_key_and_slows_guessing_but_not_the_host(server):
     guesses = [{"Authorization": f"Bearer {n}", **guesser} for n in range(40)]
     codes = [server.request("GET", "/api/songs", None, headers).status for headers in guesses]
     assert codes[:10] == [401] * 10 and codes.count(429) > 15
+    assert server.request("GET", "/api/songs", None, {"Authorization": f"Bearer {server.key}", **guesser}).status == 200
     assert not server.status()["playing"]
 
 

@@ -24,7 +24,8 @@ def wait_for(condition, patience_s=PATIENCE_S):
 
 def environment(home, **more):
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "TUTTI_HOST_KEY"))}
-    return {**kept, "HOME": str(home), **more}
+    leaks = f"suppressions='{Path(__file__).with_name('leaks.txt')}':print_suppressions=0"
+    return {**kept, "HOME": str(home), "LSAN_OPTIONS": leaks, **more}
 
 
 class Process:

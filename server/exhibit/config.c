@@ -1,5 +1,4 @@
 /* The top of the file, and what its parts share. */
-#include <arpa/inet.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include "os/files.h"
 #include "os/memory.h"
 #include "os/text.h"
+#include "server/door.h"
 #include "server/exhibit/config_reader.h"
 #include "song/fields.h"
 #include "song/importer/json_place.h"
@@ -94,13 +94,6 @@ static bool read_hooks(config_reader *reader, config *self) {
     return true;
 }
 
-static bool read_address(const char *text, struct in6_addr *number) {
-    char *mapped = text_format("%s%s", text && strchr(text, ':') ? "" : "::ffff:", text ? text : "");
-    const bool ok = inet_pton(AF_INET6, mapped, number) == 1;
-    free(mapped);
-    return ok;
-}
-
 static bool read_osc(config_reader *reader, const json_t *root, config_osc *read) {
     json_t *osc = json_object_get(root, config_at(reader, root, "osc")), *allowed = NULL;
     if (!osc) return true;
@@ -110,7 +103,8 @@ static bool read_osc(config_reader *reader, const json_t *root, config_osc *read
         return false;
     read->allowed_count = (int)json_array_size(allowed);
     for (int i = 0; i < read->allowed_count; i++)
-        if (!read_address(json_string_value(json_array_get(allowed, i)), &read->allowed[i]))
+        if (!json_is_string(json_array_get(allowed, i)) ||
+            !door_parse_address(json_string_value(json_array_get(allowed, i)), &read->allowed[i]))
             return FAIL(reader->why,
                         "\"allow\": item %d must be one IPv4 or IPv6 address in quotes, such as \"192.168.1.50\"",
                         i + 1);

@@ -115,19 +115,24 @@ json_t *cache_read_notes(const cache_entry *entry) {
     return notes;
 }
 
+static bool is_before(struct timespec a, struct timespec b) {
+    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
+
 cache_entry *cache_open_earlier(const char *path) {
     char *root = files_cache_folder(CACHE_NAME), *wanted = realpath(path, NULL);
     DIR *entries = wanted ? opendir(root) : NULL;
     hash key, latest = {""};
-    time_t latest_time = 0;
+    struct timespec latest_time = {0};
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
         if (!hash_parse(entry->d_name, &key)) continue;
         char *folder = text_format("%s/%s", root, key.text), *manifest = text_format("%s/" SONG_FILE, folder);
         char *source = read_text(folder, SOURCE_FILE);
         struct stat info;
-        if (source && strcmp(source, wanted) == 0 && stat(manifest, &info) == 0 && info.st_mtime >= latest_time) {
+        if (source && strcmp(source, wanted) == 0 && stat(manifest, &info) == 0 &&
+            !is_before(info.st_mtim, latest_time)) {
             latest = key;
-            latest_time = info.st_mtime;
+            latest_time = info.st_mtim;
         }
         free(source);
         free(manifest);

@@ -41,6 +41,7 @@ endfunction()
 
 add_subdirectory(common/core)
 add_subdirectory(common/os)
+add_subdirectory(common/json)
 add_subdirectory(common/audio)
 add_subdirectory(common/song)
 add_subdirectory(common/net)

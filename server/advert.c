@@ -13,12 +13,12 @@
 #include <unistd.h>
 
 #include "net/discovery.h"
-#include "net/saved.h"
 #include "net/wire.h"
-#include "os/files.h"
 #include "os/log.h"
 #include "os/machine.h"
+#include "os/state_file.h"
 #include "os/text.h"
+#include "json/saved.h"
 
 enum { ID_VERSION = 1, RETRY_S = 1 };
 
@@ -123,15 +123,13 @@ static bool choose_network(const char *listen) {
 /* A new id is made from the machine's, so that it is the same next time even if it cannot be saved. */
 static bool load_id(const char *path, failure *why) {
     json_t *root;
-    if (!saved_read(path, ID_VERSION, &root, why)) return false;
-    if (root) {
-        const bool ok = hash_parse(wire_text(root, "id"), &id);
-        json_decref(root);
-        return ok || FAIL(why, "%s: \"id\" must be %d lower-case hexadecimal digits", path, HASH_DIGITS);
-    }
+    if (!saved_read(path, ID_VERSION, "id", &root, why)) return false;
+    const bool found = hash_parse(fields_text(root, "id"), &id);
+    json_decref(root);
+    if (found) return true;
     id = machine_name_for(path);
     char *text = text_format("{\"version\": %d, \"id\": \"%s\"}\n", ID_VERSION, id.text);
-    if (!files_write(path, text, strlen(text), FILES_STATE, why))
+    if (!state_file_write(path, text, strlen(text), why))
         log_line("this server's id is not being saved, so no other machine can take its place: %s", why->text);
     free(text);
     return true;

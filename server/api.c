@@ -10,7 +10,7 @@
 #include "server/race/api_race.h"
 #include "server/router.h"
 #include "server/songs/api_songs.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 #define SESSION "/api/sessions/*"
 
@@ -133,7 +133,8 @@ void api_route(http_request *request) {
         const blob *text = &request->body.content;
         const bool is_json =
             text->size && chosen->handler != api_add_upload_bytes && chosen->handler != api_restore_config;
-        answer = call_handler(chosen, is_json ? wire_parse(text->bytes, text->size, &call.why) : json_object(), &call);
+        answer =
+            call_handler(chosen, is_json ? json_text_parse(text->bytes, text->size, &call.why) : json_object(), &call);
     }
     if (!answer)
         http_send_error(request, call.status, "%s", call.why.text);

@@ -11,7 +11,7 @@
 #include "server/server_clock.h"
 #include "server/status.h"
 #include "server/store.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 json_t *api_get_server(api_call *call) {
     (void)call;
@@ -34,7 +34,7 @@ json_t *api_list_sessions(api_call *call) {
 }
 
 json_t *api_make_session(api_call *call) {
-    const char *name = wire_text(call->body, "name");
+    const char *name = fields_text(call->body, "name");
     session *group = session_find(name);
     if (!group && !(group = session_make(name, true, &call->why))) return NULL;
     group->permanent = true;
@@ -54,9 +54,9 @@ json_t *api_change_session(api_call *call) {
     int mode = (int)group->mode;
     bool locked = group->members;
     mix faders = group->faders;
-    if (!wire_read_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why) ||
-        !wire_read_flag(call->body, "locked", &locked, &call->why) ||
-        !mix_read_master(call->body, &faders, &call->why) || !api_save_mode(call))
+    if (!fields_choice(call->body, "mode", SEAT_MODE_NAMES, &mode, &call->why) ||
+        !fields_flag(call->body, "locked", &locked, &call->why) || !mix_read_master(call->body, &faders, &call->why) ||
+        !api_save_mode(call))
         return NULL;
     mix_read_master(call->body, &group->faders, &call->why);
     roster_set_mode(group, (seat_mode)mode);
@@ -66,8 +66,8 @@ json_t *api_change_session(api_call *call) {
 }
 
 json_t *api_change_layer(api_call *call) {
-    const song *packed = wire_song_of(session_last_entry(call->group));
-    const char *name = wire_text(call->body, "layer");
+    const song *packed = song_of_entry(session_last_entry(call->group));
+    const char *name = fields_text(call->body, "layer");
     const int layer = fields_find_name(packed->layer_names, packed->shape.layer_count, name);
     if (layer >= 0) mix_follow_song(&call->group->faders, &packed->shape);
     if (layer < 0) failure_set(&call->why, "%s has no layer called \"%s\"", packed->title, name);
@@ -119,17 +119,17 @@ json_t *api_stop(api_call *call) {
 
 json_t *api_switch(api_call *call) {
     int point = SWITCH_ON_BAR;
-    const song *packed = wire_song_of(session_last_entry(call->group));
-    const int arrangement = song_find_arrangement(packed, wire_text(call->body, "arrangement"), &call->why);
-    if (arrangement < 0 || !wire_read_choice(call->body, "on", SWITCH_POINT_NAMES, &point, &call->why)) return NULL;
+    const song *packed = song_of_entry(session_last_entry(call->group));
+    const int arrangement = song_find_arrangement(packed, fields_text(call->body, "arrangement"), &call->why);
+    if (arrangement < 0 || !fields_choice(call->body, "on", SWITCH_POINT_NAMES, &point, &call->why)) return NULL;
     const int64_t earliest_frame = session_begin_request(call->group);
     return finish(call, request_switch(&call->group->plan, arrangement, (switch_point)point, earliest_frame));
 }
 
 json_t *api_choose_song(api_call *call) {
-    const song *packed = library_find_by_name(wire_text(call->body, "song"), &call->why);
+    const song *packed = library_find_by_name(fields_text(call->body, "song"), &call->why);
     int when_ready = call->group->setup && session_is_running(call->group);
-    if (!packed || !wire_read_choice(call->body, "on", (const char *[]){"bar", "ready", NULL}, &when_ready, &call->why))
+    if (!packed || !fields_choice(call->body, "on", (const char *[]){"bar", "ready", NULL}, &when_ready, &call->why))
         return NULL;
     const int64_t earliest_frame = session_begin_request(call->group);
     programme_prepare(call->group, when_ready ? packed : NULL);

@@ -7,7 +7,7 @@
 #include "server/roster.h"
 #include "server/speaker_socket.h"
 #include "server/status.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 speaker *api_find_speaker(const session *group, const char *id, failure *why) {
     for (int i = 0; strlen(id) == SPEAKER_ID_DIGITS && i < group->seat_count; i++)
@@ -19,7 +19,7 @@ speaker *api_find_speaker(const session *group, const char *id, failure *why) {
 /* A seat comes before a name, since guests choose their names, and a listed speaker's name before a guest's. */
 json_t *api_look_up_speaker(api_call *call) {
     const session *group = call->group;
-    const char *who = wire_text(call->body, "speaker");
+    const char *who = fields_text(call->body, "speaker");
     const speaker *found = NULL;
     int seat, matches = 0;
     if (text_to_int(who, 1, group->seat_count, &seat)) return status_of_speaker(group->seated[seat - 1]);

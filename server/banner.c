@@ -18,7 +18,7 @@ static void print_console_address(const char *host_key) {
 
 void banner_print(int port, const char *host_key) {
     const session *first = session_find(DEFAULT_SESSION);
-    const song *packed = wire_song_of(session_last_entry(first));
+    const song *packed = song_of_entry(session_last_entry(first));
     const int layers = packed->shape.layer_count, arrangements = packed->shape.arrangement_count;
     const bool on_terminal = isatty(STDOUT_FILENO);
     json_t *others = public_url_others();

@@ -8,7 +8,7 @@
 #include <sys/param.h>
 #include <sys/resource.h>
 
-#include "net/loop.h"
+#include "net/loop_lws.h"
 #include "os/log.h"
 #include "os/memory.h"
 

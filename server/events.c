@@ -28,7 +28,7 @@ static void send_text(stream *to, const char *text) {
 /* Takes over `data`. */
 static void send_event(stream *to, const char *name, json_t *data) {
     json_object_set_new(data, "event", json_string(name));
-    char *json = wire_dump(data);
+    char *json = json_text_dump(data);
     char *text = text_format("event: %s\ndata: %s\n\n", name, json);
     send_text(to, text);
     free(text);

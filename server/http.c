@@ -68,7 +68,7 @@ void http_send(http_request *request, http_answer answer) {
 }
 
 void http_send_json(http_request *request, int status, json_t *value) {
-    char *text = wire_dump(value);
+    char *text = json_text_dump(value);
     http_send(request, (http_answer){status, "application/json", NULL, text, strlen(text), text, NULL});
 }
 
@@ -110,7 +110,7 @@ void http_send_error(http_request *request, int status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(why.text, sizeof why.text, format, arguments);
     va_end(arguments);
-    http_send_json(request, status, json_pack("{so}", "error", wire_failure(&why)));
+    http_send_json(request, status, json_pack("{so}", "error", json_text_line("%s", why.text)));
 }
 
 void http_stream_start(http_request *request, const char *type) {

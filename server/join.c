@@ -14,7 +14,7 @@
 #include "server/race/race_socket.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 /* Wider than any honest figure, and narrow enough to show and to add. */
 static const double MAX_LEAD_MS = 1e9, MAX_CLOCK_FIGURE = 1e17, MAX_SHIFT_FRAMES = 1e15;
@@ -78,30 +78,31 @@ static bool attach(speaker_socket *socket, failure *why) {
 static bool take_hello(speaker_socket *socket, const json_t *message, failure *why) {
     int protocol = 0, epoch = 0;
     hash token;
-    const char *name = wire_text(message, "name");
+    const char *name = fields_text(message, "name");
     if (socket->greeted) return FAIL(why, "a second hello");
-    if (*wire_text(message, "server") && strcmp(wire_text(message, "server"), advert_id()) != 0) {
+    if (*fields_text(message, "server") && strcmp(fields_text(message, "server"), advert_id()) != 0) {
         socket->refusal = "stranger";
-        return FAIL(why, "it stays with the server %.32s, and this is %s", wire_text(message, "server"), advert_id());
+        return FAIL(why, "it stays with the server %.32s, and this is %s", fields_text(message, "server"), advert_id());
     }
     if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
         !wire_check_protocol(protocol, PROTOCOL_VERSION, why)) {
         socket->refusal = "protocol";
-        if (wire_check_speaker_name(name, &(failure){""})) failure_set(why, "%s: %s", name, why->text);
+        if (wire_check_speaker_name(name, &(failure){0})) failure_set(why, "%s: %s", name, why->text);
         listing_note_protocol(session_find(socket->session_name), name, protocol);
         return false;
     }
-    if (!hash_parse(wire_text(message, "token"), &token) || !hash_parse(wire_text(message, "nonce"), &socket->nonce))
+    if (!hash_parse(fields_text(message, "token"), &token) ||
+        !hash_parse(fields_text(message, "nonce"), &socket->nonce))
         return FAIL(why, "\"token\" and \"nonce\" must each be %d lower-case hexadecimal digits", HASH_DIGITS);
     if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
 
     socket->greeted = true;
     socket->greeted_s = server_clock_s();
-    socket->is_phone = strcmp(wire_text(message, "kind"), "phone") == 0;
+    socket->is_phone = strcmp(fields_text(message, "kind"), "phone") == 0;
     socket->identity = hash_of(token.text, HASH_DIGITS);
     socket->playing_epoch = (uint32_t)epoch;
     snprintf(socket->name, sizeof socket->name, "%s", name);
-    const char *version = wire_text(message, "version");
+    const char *version = fields_text(message, "version");
     if (strlen(version) < sizeof socket->version) snprintf(socket->version, sizeof socket->version, "%s", version);
     speaker *known = speaker_find(&socket->identity);
     if (known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce))
@@ -127,7 +128,7 @@ static bool take_answer(speaker_socket *socket, failure *why) {
         holder->owner = NULL;
     }
     const bool ok = attach(socket, why);
-    if (later == holder && !attach(holder, &(failure){""})) speaker_socket_close(holder);
+    if (later == holder && !attach(holder, &(failure){0})) speaker_socket_close(holder);
     if (socket->owner) socket->owner->twin = true;
     if (holder->owner) holder->owner->twin = true;
     return ok;
@@ -149,8 +150,7 @@ static bool read_clock(const json_t *clock, speaker_report *report, failure *why
 static bool take_report(speaker_socket *socket, const json_t *message, failure *why) {
     speaker_report report = {0};
     double shift_frames = NAN;
-    if (!wire_read_flag(message, "ready", &report.ready, why) ||
-        !wire_read_flag(message, "unsure", &report.unsure, why) ||
+    if (!fields_flag(message, "ready", &report.ready, why) || !fields_flag(message, "unsure", &report.unsure, why) ||
         !fields_number(message, "lead_ms", 0, MAX_LEAD_MS, &report.lead_ms, why) ||
         !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
         !fields_number(message, "frames", 0, MAX_CLOCK_FIGURE, &report.frames, why) ||
@@ -163,7 +163,7 @@ static bool take_report(speaker_socket *socket, const json_t *message, failure *
     if (!self) return true; /* sent before it saw the challenge */
     const bool was_ready = self->report.ready;
     hash fetched;
-    if (hash_parse(wire_text(message, "fetched"), &fetched)) report.fetched_id = hash_prefix(&fetched);
+    if (hash_parse(fields_text(message, "fetched"), &fetched)) report.fetched_id = hash_prefix(&fetched);
     if (report.frames != self->report.frames) self->frames_moved_s = server_clock_s();
     self->report = report;
     look_ahead_count(&self->session->notice, self);
@@ -184,7 +184,7 @@ static bool take_settings(speaker_socket *socket, json_t *message, failure *why)
 }
 
 bool join_take_message(speaker_socket *socket, json_t *message, failure *why) {
-    const char *type = wire_text(message, "type");
+    const char *type = fields_text(message, "type");
     if (strcmp(type, "watch") == 0) return race_socket_take_watch(socket, message, why);
     if (socket->watched) return race_socket_take_wish(socket, message, why);
     if (strcmp(type, "hello") == 0) return take_hello(socket, message, why);

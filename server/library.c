@@ -84,7 +84,7 @@ void library_free_source(library_source *source) {
 import_options library_options(const library_source *source) {
     return (import_options){.edits = json_object_get(source->record, "edits"),
                             .label = json_string_value(json_object_get(source->record, "name")),
-                            .copies_packed = *wire_text(source->record, "upload")};
+                            .copies_packed = *fields_text(source->record, "upload")};
 }
 
 /* Returns where it was. */

@@ -57,9 +57,9 @@ static void add_uploads(void) {
     json_t *records = kept_list_uploads();
     for (size_t i = 0; i < json_array_size(records); i++) {
         json_t *record = json_incref(json_array_get(records, i));
-        library_source source = {.path = kept_upload_path(wire_text(record, "upload"), wire_text(record, "source")),
+        library_source source = {.path = kept_upload_path(fields_text(record, "upload"), fields_text(record, "source")),
                                  .record = record};
-        hash_parse(wire_text(record, "key"), &source.key);
+        hash_parse(fields_text(record, "key"), &source.key);
         json_object_del(record, "key");
         failure why;
         if (!add_source(source, &why)) log_line("left out of the library: %s", why.text);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "net/host_key.h"
-#include "net/loop.h"
+#include "net/loop_lws.h"
 #include "net/service.h"
 #include "os/log.h"
 #include "server/advert.h"
@@ -98,7 +98,7 @@ static bool start(server_options *options, failure *why) {
     race_init();
 
     char *folder = host_key_folder(options->state_dir);
-    char *key = store_open(folder, why) ? host_key_load(folder, true, why) : NULL;
+    char *key = store_open(folder, why) ? host_key_load(folder, why) : NULL;
     staff_key = key ? host_key_load_staff(folder, why) : NULL;
     const bool ok = staff_key && advert_start(options, folder, why) &&
                     (session_find(DEFAULT_SESSION) || session_make(DEFAULT_SESSION, true, why));

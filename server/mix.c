@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "server/exhibit/config_file.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 bool mix_follow_song(mix *faders, const song_shape *playing) {
     if (faders->song_id == playing->id) return false;
@@ -15,7 +15,7 @@ bool mix_follow_song(mix *faders, const song_shape *playing) {
 bool mix_read_master(const json_t *object, mix *faders, failure *why) {
     double volume = faders->volume;
     if (!fields_number(object, "volume", 0, FULL_VOLUME, &volume, why) ||
-        !wire_read_flag(object, "muted", &faders->muted, why))
+        !fields_flag(object, "muted", &faders->muted, why))
         return false;
     faders->volume = fmin(volume, config_file_current()->volume_ceiling);
     return true;
@@ -24,7 +24,7 @@ bool mix_read_master(const json_t *object, mix *faders, failure *why) {
 bool mix_read_layer(const json_t *object, layer_fader *fader, failure *why) {
     layer_fader read = *fader;
     if (!fields_number(object, "level", 0, FULL_VOLUME, &read.level, why) ||
-        !wire_read_flag(object, "muted", &read.muted, why) || !wire_read_flag(object, "solo", &read.solo, why))
+        !fields_flag(object, "muted", &read.muted, why) || !fields_flag(object, "solo", &read.solo, why))
         return false;
     *fader = read;
     return true;

@@ -32,9 +32,9 @@ static json_t *describe(const char *text) {
 void qr_send(http_request *request, const char *session_name) {
     failure why;
     const bool posted = strcmp(request->method, "POST") == 0;
-    json_t *body = posted ? wire_parse(request->body.content.bytes, request->body.content.size, &why) : NULL;
+    json_t *body = posted ? json_text_parse(request->body.content.bytes, request->body.content.size, &why) : NULL;
     char *address_text = address_check_session(session_name, &why) ? public_url_of_session(session_name) : NULL;
-    const char *text = posted ? wire_text(body, "text") : address_text;
+    const char *text = posted ? fields_text(body, "text") : address_text;
     if (!text)
         http_send_error(request, HTTP_STATUS_NOT_FOUND, "%s", why.text);
     else if (!*text || strlen(text) > MAX_TEXT_BYTES)

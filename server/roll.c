@@ -18,7 +18,7 @@ typedef struct {
 } answer_job;
 
 static roll *begin(const session *group) {
-    const song *packed = wire_song_of(session_last_entry(group));
+    const song *packed = song_of_entry(session_last_entry(group));
     roll *self = memory_new(1, sizeof *self);
     memcpy(self->session_name, group->name, sizeof self->session_name);
     for (int i = 0; i < packed->shape.layer_count; i++)
@@ -34,7 +34,7 @@ static void add(const session *group, const char *name, const speaker *seated, c
     line->is_missing = !seated;
     line->problem = problem ? memory_checked(strdup(problem)) : NULL;
     if (seated) line->seen = *seated;
-    if (seated) line->layers = listing_layers(seated, wire_song_of(session_last_entry(group)));
+    if (seated) line->layers = listing_layers(seated, song_of_entry(session_last_entry(group)));
     snprintf(line->seen.name, sizeof line->seen.name, "%s", name);
 }
 
@@ -75,7 +75,7 @@ static json_t *complete(answer_job job) {
 }
 
 static char *write_answer(void *job) {
-    char *text = wire_dump(complete(*(answer_job *)job));
+    char *text = json_text_dump(complete(*(answer_job *)job));
     free(job);
     return text;
 }

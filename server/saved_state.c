@@ -12,7 +12,7 @@
 #include "server/race/race_settings.h"
 #include "server/roster.h"
 #include "server/server_clock.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 enum { STATE_VERSION = 1 };
 static const double LATEST_FRAME = 1e15;
@@ -51,9 +51,9 @@ static json_t *describe_session(const session *group) {
                      SEAT_MODE_NAMES[has_fixed_mode(group) ? SEATS_BUILD_UP : group->mode], "epoch",
                      (json_int_t)group->plan_epoch, "frame", (json_int_t)frame, "timeline", wire_timeline(&group->plan),
                      "seats", "volume", group->faders.volume, "muted", group->faders.muted, "mix",
-                     mix_describe_layers(&group->faders, wire_song_of(session_last_entry(group))), "members",
+                     mix_describe_layers(&group->faders, song_of_entry(session_last_entry(group))), "members",
                      json_copy(group->members), "race", race_save(group), "song",
-                     library_key_of(wire_song_of(session_last_entry(group)))->text, "day", opening_save(group),
+                     library_key_of(song_of_entry(session_last_entry(group)))->text, "day", opening_save(group),
                      "playlist", "next", group->list.next, "next_frame", (json_int_t)group->list.next_frame);
 }
 
@@ -94,10 +94,10 @@ json_t *saved_state_finish(saved_snapshot *taken) {
 static bool restore_speaker(const char *key, const json_t *saved, failure *why) {
     hash identity;
     if (!hash_parse(key, &identity)) return FAIL(why, "\"%.64s\" is not a speaker's identity", key);
-    if (!wire_check_speaker_name(wire_text(saved, "name"), why)) return false;
+    if (!wire_check_speaker_name(fields_text(saved, "name"), why)) return false;
     speaker *self = speaker_find_or_make(&identity);
-    return speaker_change(self, saved, why) && wire_read_flag(saved, "renamed", &self->renamed, why) &&
-           wire_read_flag(saved, "set_by_host", &self->set_by_host, why);
+    return speaker_change(self, saved, why) && fields_flag(saved, "renamed", &self->renamed, why) &&
+           fields_flag(saved, "set_by_host", &self->set_by_host, why);
 }
 
 static bool restore_seats(session *group, const json_t *seats, failure *why) {
@@ -142,15 +142,15 @@ static bool restore_playlist(session *group, const json_t *saved, failure *why) 
 }
 
 static bool restore_session(const json_t *saved, bool same_first_song, failure *why) {
-    const char *name = wire_text(saved, "name");
+    const char *name = fields_text(saved, "name");
     if (session_find(name)) return FAIL(why, "the session %s is there twice", name);
     session *group = session_make(name, true, why);
     timeline plan;
     int mode = 0, epoch = 0;
     double frame = -LATEST_FRAME;
-    if (!group || !wire_read_flag(saved, "permanent", &group->permanent, why) ||
-        !wire_read_flag(saved, "stopped", &group->stopped, why) ||
-        !wire_read_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) || !mix_read_master(saved, &group->faders, why) ||
+    if (!group || !fields_flag(saved, "permanent", &group->permanent, why) ||
+        !fields_flag(saved, "stopped", &group->stopped, why) ||
+        !fields_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) || !mix_read_master(saved, &group->faders, why) ||
         !opening_restore(group, json_object_get(saved, "day"), why) ||
         !fields_int(saved, "epoch", 0, INT_MAX, &epoch, why) ||
         !fields_number(saved, "frame", -LATEST_FRAME, LATEST_FRAME, &frame, why) ||
@@ -172,7 +172,7 @@ static bool restore_session(const json_t *saved, bool same_first_song, failure *
                                 why))
                 return false;
     } else if (same_first_song) {
-        choose_new_version(group, wire_text(saved, "song"));
+        choose_new_version(group, fields_text(saved, "song"));
     }
     carry_await(group, (uint32_t)epoch);
     return race_restore(group, json_object_get(saved, "race"), why);
@@ -191,7 +191,7 @@ bool saved_state_restore(const json_t *state, failure *why) {
         if (!restore_speaker(json_object_iter_key(pair), json_object_iter_value(pair), why)) return false;
     wall_time_restore(json_object_get(state, "time"));
     const bool same_first_song =
-        strcmp(wire_text(state, "first_song"), library_key_of(library_at(0)->packed)->text) == 0;
+        strcmp(fields_text(state, "first_song"), library_key_of(library_at(0)->packed)->text) == 0;
     for (size_t i = 0; i < json_array_size(sessions); i++)
         if (!restore_session(json_array_get(sessions, i), same_first_song, why)) return false;
     return true;

@@ -36,7 +36,7 @@ speaker *speaker_find_or_make(const hash *identity) {
 
 bool speaker_change(speaker *self, const json_t *changes, failure *why) {
     const bool renames = json_object_get(changes, "name");
-    const char *name = wire_text(changes, "name");
+    const char *name = fields_text(changes, "name");
     if ((renames && !wire_check_speaker_name(name, why)) || !wire_read_settings(changes, &self->settings, why))
         return false;
     if (renames) snprintf(self->name, sizeof self->name, "%s", name);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "net/websocket.h"
 #include "os/log.h"
 #include "os/monotonic.h"
 #include "server/fan_out.h"
@@ -64,8 +65,9 @@ void speaker_socket_drop(speaker *self) {
 
 /* A close frame's reason is too short for some of these. */
 static bool send_error(speaker_socket *socket, const failure *why) {
-    return wire_send(socket->connection, json_pack("{ss so ss}", "type", "error", "error", wire_failure(why), "code",
-                                                   socket->refusal ? socket->refusal : "bad"));
+    return websocket_send(socket->connection,
+                          json_pack("{ss so ss}", "type", "error", "error", json_text_line("%s", why->text), "code",
+                                    socket->refusal ? socket->refusal : "bad"));
 }
 
 static int refuse(speaker_socket *socket, const failure *why) {
@@ -91,7 +93,7 @@ static bool take_binary(speaker_socket *socket, int64_t arrived_ns, failure *why
 }
 
 static bool take_text(speaker_socket *socket, failure *why) {
-    json_t *message = wire_parse(socket->message.content.bytes, socket->message.content.size, why);
+    json_t *message = json_text_parse(socket->message.content.bytes, socket->message.content.size, why);
     const bool ok = message && join_take_message(socket, message, why);
     json_decref(message);
     if (socket->owner) lws_set_timeout(socket->connection, NO_PENDING_TIMEOUT, 0);
@@ -126,8 +128,8 @@ static bool write_due(speaker_socket *socket) {
     }
     socket->state_due = false;
     /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
-    if (socket->dismissed) return send_error(socket, &(failure){"the host has removed this speaker"});
-    return wire_send(socket->connection, json_pack("{ss}", "type", "challenge"));
+    if (socket->dismissed) return send_error(socket, &(failure){.text = "the host has removed this speaker"});
+    return websocket_send(socket->connection, json_pack("{ss}", "type", "challenge"));
 }
 
 int speaker_socket_on_event(struct lws *connection, enum lws_callback_reasons reason, void *user, void *in,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "net/websocket.h"
 #include "os/text.h"
 #include "server/advert.h"
 #include "server/exhibit/config_file.h"
@@ -47,9 +48,9 @@ static void begin_draft(state_draft *draft, const session *group) {
     state_message_clear(draft);
     draft->group = group;
     draft->plan = programme_timeline(group);
-    draft->text = wire_dump(json_pack("{ss ss si sI so}", "type", "state", "server", advert_id(), "protocol",
-                                      PROTOCOL_VERSION, "epoch", (json_int_t)server_clock_epoch(), "session",
-                                      describe_session(group, &draft->plan)));
+    draft->text = json_text_dump(json_pack("{ss ss si sI so}", "type", "state", "server", advert_id(), "protocol",
+                                           PROTOCOL_VERSION, "epoch", (json_int_t)server_clock_epoch(), "session",
+                                           describe_session(group, &draft->plan)));
     draft->text[strlen(draft->text) - 1] = 0; /* leaves the object open */
 }
 
@@ -58,8 +59,8 @@ bool state_message_send(struct lws *connection, const speaker *self, const hash 
     json_t *own_part = describe_speaker(self);
     room_describe(self, &draft->plan, own_part);
     char *rest =
-        wire_dump(json_pack("{ss* so}", "token", *new_token->text ? new_token->text : NULL, "speaker", own_part));
+        json_text_dump(json_pack("{ss* so}", "token", *new_token->text ? new_token->text : NULL, "speaker", own_part));
     char *whole = text_format("%s,%s", draft->text, rest + 1);
     free(rest);
-    return wire_send_text(connection, whole);
+    return websocket_send_text(connection, whole);
 }

@@ -1,6 +1,7 @@
 /* All that a speaker needs to know, in one message. It holds no roster, so a join is not news to the others. */
 #pragma once
 
+#include "net/websocket.h"
 #include "server/speaker.h"
 
 /* The part that a session's speakers share, good for as long as nothing changes. Zero is empty. */

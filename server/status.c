@@ -55,7 +55,7 @@ static json_t *describe_position(const timeline_entry *entry, const timeline_pas
     const int beat = timeline_beat_of_pass(entry, pass, now_frame);
     json_object_update_new(position, json_pack("{si si si}", "bar", beat / shape->beats_per_bar + 1, "beat",
                                                beat % shape->beats_per_bar + 1, "of_bars",
-                                               song_bars(wire_song_of(entry), pass->arrangement)));
+                                               song_bars(song_of_entry(entry), pass->arrangement)));
     return position;
 }
 
@@ -63,12 +63,13 @@ json_t *status_of_bar(const session *group, int64_t frame) {
     const timeline_entry *entry = &group->plan.entries[timeline_index_at(&group->plan, frame)];
     const timeline_pass pass = timeline_pass_at(entry, frame);
     json_t *position = describe_position(entry, &pass, frame);
-    json_object_set_new(position, "arrangement", json_string(wire_song_of(entry)->arrangement_names[pass.arrangement]));
+    json_object_set_new(position, "arrangement",
+                        json_string(song_of_entry(entry)->arrangement_names[pass.arrangement]));
     return position;
 }
 
 static json_t *describe_controls(const session *group) {
-    const song *coming = wire_song_of(session_last_entry(group));
+    const song *coming = song_of_entry(session_last_entry(group));
     char *join_url = public_url_of_session(group->name);
     json_t *controls = json_pack("{ss sf ss sf sb sb so ss}", "state", opening_state(group), "volume_ceiling",
                                  config_file_current()->volume_ceiling, "song_id", coming->id.text, "volume",
@@ -79,7 +80,7 @@ static json_t *describe_controls(const session *group) {
 }
 
 static json_t *describe_pending(const timeline_entry *entry) {
-    const song *packed = wire_song_of(entry);
+    const song *packed = song_of_entry(entry);
     return json_pack("{ss ss so}", "song", packed->title, "arrangement", packed->arrangement_names[entry->arrangement],
                      "in_seconds", status_seconds_until(entry->start_frame));
 }
@@ -87,7 +88,7 @@ static json_t *describe_pending(const timeline_entry *entry) {
 json_t *status_of_session(const session *group) {
     const int64_t now_frame = server_clock_frame();
     const timeline_entry *last = session_last_entry(group), *heard = heard_entry(group, now_frame);
-    const song *packed = wire_song_of(heard ? heard : last);
+    const song *packed = song_of_entry(heard ? heard : last);
     const timeline_pass pass =
         heard ? timeline_pass_at(heard, now_frame) : (timeline_pass){.arrangement = last->arrangement};
     json_t *status = json_pack(
@@ -123,7 +124,7 @@ static json_t *describe_speaker(const speaker *self, json_t *layers, const char 
 }
 
 json_t *status_of_speaker(const speaker *self) {
-    const song *packed = wire_song_of(session_last_entry(self->session));
+    const song *packed = song_of_entry(session_last_entry(self->session));
     return describe_speaker(self, status_layer_names(packed->layer_names, listing_layers(self, packed)),
                             health_problem(self));
 }

@@ -63,7 +63,7 @@ void store_soon(void) {
 static bool restore(failure *why) {
     blob saved;
     if (!files_read(path, MAX_STATE_BYTES, &saved, why)) return errno == ENOENT;
-    json_t *state = wire_parse(saved.bytes, saved.size, why);
+    json_t *state = json_text_parse(saved.bytes, saved.size, why);
     const bool ok = state && saved_state_restore(state, why);
     json_decref(state);
     free(saved.bytes);

@@ -33,7 +33,7 @@ static void get(const char *name, const char *suffix, size_t max_size, void (*do
     if (link_route(&request.to))
         fetch_start(request);
     else
-        give_up(&(failure){"the server is away"});
+        give_up(&(failure){.text = "the server is away"});
     free(path);
 }
 

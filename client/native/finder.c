@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "client/native/browse.h"
-#include "net/saved.h"
 #include "net/wire.h"
-#include "os/files.h"
 #include "os/log.h"
 #include "os/memory.h"
+#include "os/state_file.h"
 #include "os/text.h"
+#include "json/saved.h"
 
 enum { CHOICE_VERSION = 1 };
 
@@ -23,10 +23,10 @@ static bool has_avahi;
 
 static bool read_choice(failure *why) {
     json_t *root;
-    bool ok = saved_read(path, CHOICE_VERSION, &root, why);
-    if (root && !hash_parse(wire_text(root, "id"), &wanted)) ok = FAIL(why, "%s: has no id", path);
-    if (ok && address_parse(wire_text(root, "url"), &last, why))
-        snprintf(last.host, sizeof last.host, "%s", wire_text(root, "host"));
+    const bool ok = saved_read(path, CHOICE_VERSION, "id", &root, why);
+    hash_parse(fields_text(root, "id"), &wanted);
+    if (ok && address_parse(fields_text(root, "url"), &last, why))
+        snprintf(last.host, sizeof last.host, "%s", fields_text(root, "host"));
     else
         last = (address){0};
     json_decref(root);
@@ -78,7 +78,7 @@ void finder_look(finder_places *places, failure *why) {
 
 static void save(void *text) {
     failure why;
-    if (!files_write(path, text, strlen(text), FILES_STATE, &why))
+    if (!state_file_write(path, text, strlen(text), &why))
         log_line("after a restart this speaker may join another server: %s", why.text);
 }
 

@@ -10,14 +10,14 @@
 #include "client/native/link.h"
 #include "client/native/loader.h"
 #include "client/native/output.h"
+#include "client/native/placed_effects.h"
 #include "client/native/prober.h"
-#include "client/native/room_effects.h"
 #include "client/native/songs.h"
 #include "client/native/trackside.h"
 #include "net/wire.h"
 #include "os/log.h"
 #include "os/monotonic.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 /* Whatever a server asks for. */
 static const double MIN_PROBE_HZ = 0.1, MAX_PROBE_HZ = 500, SLOWEST_REPORT_MS = 60000;
@@ -25,7 +25,7 @@ static const double MIN_PROBE_HZ = 0.1, MAX_PROBE_HZ = 500, SLOWEST_REPORT_MS = 
 static const char *own_name;
 static identity *own;
 static hash nonce;
-static stage staged;
+static scene_builder builder;
 static json_t *state; /* the latest with a timeline, to read again when a manifest has come */
 static speaker_settings settings;
 static bool connected, reported_ready, reported_shift;
@@ -33,12 +33,12 @@ static double report_ms, reported_ns;
 static bool took_token; /* on this connection; each one is written to the disk */
 
 static bool is_ready(void) {
-    return staged.shown_epoch && !songs_are_missing(&staged.shown.music.plan) && loader_is_ready() &&
+    return builder.shown_epoch && !songs_are_missing(&builder.shown.music.timeline) && loader_is_ready() &&
            output_check().playing;
 }
 
 follower_view follower_look(void) {
-    return (follower_view){&staged, connected, is_ready(), settings.volume, settings.muted};
+    return (follower_view){&builder, connected, is_ready(), settings.volume, settings.muted};
 }
 
 static json_t *tenths(double value) { return json_real(round(value * 10) / 10); }
@@ -54,11 +54,11 @@ static void report(void) {
     const clock_sync *clock = prober_clock();
     const output_health health = output_check();
     const double now_ns = (double)monotonic_ns();
-    const song *coming = wire_song_of_shape(staged.shown.music.coming);
+    const song *coming = song_of_shape(builder.shown.music.coming);
     int64_t shift_frames;
     reported_ns = now_ns;
     reported_ready = is_ready();
-    reported_shift = stage_carry(&staged, clock, &shift_frames);
+    reported_shift = scene_builder_epoch_shift(&builder, clock, &shift_frames);
     link_send(json_pack("{ss sI si ss* sb so* si si so* so*}", "type", "report", "frames", (json_int_t)health.frames,
                         "channels", health.card_channels, "fetched",
                         coming && loader_has_fetched_all() ? coming->id.text : NULL, "ready", reported_ready, "unsure",
@@ -69,17 +69,17 @@ static void report(void) {
 }
 
 static void show(void) {
-    output_show(&staged.shown);
+    output_show(&builder.shown);
     if (connected && is_ready() && !reported_ready) report();
 }
 
 static void on_clock(void) {
     int64_t shift_frames;
-    const uint64_t revision = staged.shown.revision;
-    const bool changed = stage_update(&staged, prober_clock());
-    if (!staged.shown_epoch || staged.shown.revision != revision) loader_update();
+    const uint64_t revision = builder.shown.revision;
+    const bool changed = scene_builder_update(&builder, prober_clock());
+    if (!builder.shown_epoch || builder.shown.revision != revision) loader_update();
     if (changed) show();
-    if (!reported_shift && stage_carry(&staged, prober_clock(), &shift_frames)) report();
+    if (!reported_shift && scene_builder_epoch_shift(&builder, prober_clock(), &shift_frames)) report();
 }
 
 static double fader(const json_t *position) {
@@ -102,24 +102,24 @@ static void read_sound(const json_t *shared, const json_t *own_part, score *musi
 static bool offer_state(json_t *message, failure *why) {
     const json_t *own_part = json_object_get(message, "speaker");
     score music = {0};
-    room_share share;
+    cue_share share;
     hash coming;
-    if (!wire_read_timeline(json_object_get(json_object_get(message, "session"), "timeline"), songs_need, &music.plan,
-                            why) ||
+    if (!wire_read_timeline(json_object_get(json_object_get(message, "session"), "timeline"), songs_need,
+                            &music.timeline, why) ||
         !wire_read_seating(json_object_get(own_part, "seating"), &music.seats, why) ||
         !wire_read_settings(own_part, &settings, why) || !wire_read_routing(own_part, &music.routes, why) ||
-        !wire_read_room(json_object_get(own_part, "room"), &share, why))
+        !wire_read_cues(json_object_get(own_part, "room"), &share, why))
         return false;
     const song *packed =
-        hash_parse(wire_text(json_object_get(message, "session"), "coming"), &coming) ? songs_need(&coming) : NULL;
+        hash_parse(fields_text(json_object_get(message, "session"), "coming"), &coming) ? songs_need(&coming) : NULL;
     music.coming = packed ? &packed->shape : NULL;
-    room_effects_take(&share);
+    placed_effects_take(&share);
     card_keeper_want_channels(routing_channel_count(&music.routes));
     read_sound(json_object_get(message, "session"), own_part, &music);
     json_incref(message);
     json_decref(state);
     state = message;
-    stage_offer(&staged, (uint32_t)wire_number(message, "epoch"), &music, settings.trim_ms * 1e6);
+    scene_builder_offer(&builder, (uint32_t)fields_number_or_0(message, "epoch"), &music, settings.trim_ms * 1e6);
     on_clock();
     return true;
 }
@@ -143,33 +143,33 @@ static bool take_state(json_t *message, failure *why) {
         !fields_number(own_part, "joining_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.joining_hz, why) ||
         !fields_number(own_part, "steady_hz", MIN_PROBE_HZ, MAX_PROBE_HZ, &rate.steady_hz, why))
         return false;
-    report_ms = fmin(wire_number(own_part, "report_ms"), SLOWEST_REPORT_MS);
+    report_ms = fmin(fields_number_or_0(own_part, "report_ms"), SLOWEST_REPORT_MS);
     if (!epoch) return FAIL(why, "its state has no \"epoch\"");
-    if (!took_token && hash_parse(wire_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
+    if (!took_token && hash_parse(fields_text(message, "token"), &token) && !hash_equal(&token, &own->token)) {
         took_token = true;
         log_line("another speaker has this one's identity, as from a cloned card; this one now has its own");
         identity_replace(own, token);
     }
-    if (!connected) log_line("joined the session %s", wire_text(json_object_get(message, "session"), "name"));
+    if (!connected) log_line("joined the session %s", fields_text(json_object_get(message, "session"), "name"));
     connected = true;
     prober_follow((uint32_t)epoch, rate);
     return !json_object_get(json_object_get(message, "session"), "timeline") || offer_state(message, why);
 }
 
 static bool on_message(json_t *message, failure *why) {
-    const char *type = wire_text(message, "type");
+    const char *type = fields_text(message, "type");
     if (strcmp(type, "challenge") == 0) link_send(json_pack("{ss}", "type", "here"));
     return strcmp(type, "state") != 0 || take_state(message, why);
 }
 
 static void on_binary(const uint8_t *bytes, size_t size, double arrived_ns) {
-    if (!trackside_take(bytes, size, player_frame_at(&staged.shown, arrived_ns))) prober_take(bytes, size, arrived_ns);
+    if (!trackside_take(bytes, size, player_frame_at(&builder.shown, arrived_ns))) prober_take(bytes, size, arrived_ns);
 }
 
 static void on_opened(void) {
     link_send(json_pack("{ss ss si ss ss ss sI ss*}", "type", "hello", "version", TUTTI_VERSION, "protocol",
                         PROTOCOL_VERSION, "token", own->token.text, "nonce", nonce.text, "name", own_name, "epoch",
-                        (json_int_t)staged.shown_epoch, "server", finder_wanted_id()));
+                        (json_int_t)builder.shown_epoch, "server", finder_wanted_id()));
 }
 
 static void on_closed(void) {
@@ -186,13 +186,13 @@ bool follower_start(const char *name, identity *own_identity, failure *why) {
     if (!link_start((link_events){on_opened, on_message, on_binary, on_closed}, why)) return false;
     prober_init(on_clock);
     songs_init(offer_state_again);
-    loader_init(&staged, show);
+    loader_init(&builder, show);
     return true;
 }
 
 void follower_tick(void) {
-    if (songs_are_missing(&staged.offered.plan) ||
-        (json_object_get(json_object_get(state, "session"), "coming") && !staged.offered.coming))
+    if (songs_are_missing(&builder.offered.timeline) ||
+        (json_object_get(json_object_get(state, "session"), "coming") && !builder.offered.coming))
         offer_state_again();
     loader_update();
     if (connected && ((double)monotonic_ns() - reported_ns) / 1e6 > report_ms - REPORT_INTERVAL_MS) report();

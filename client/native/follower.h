@@ -1,11 +1,11 @@
-/* The speaker's side of the protocol: says hello, puts each state on the stage, and reports back. */
+/* The speaker's side of the protocol: says hello, gives each state to the scene builder, and reports back. */
 #pragma once
 
 #include "client/native/identity.h"
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 
 typedef struct {
-    const stage *staged;
+    const scene_builder *builder;
     bool connected, ready;
     double volume;
     bool muted;

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "net/saved.h"
 #include "net/wire.h"
-#include "os/files.h"
 #include "os/log.h"
 #include "os/machine.h"
+#include "os/state_file.h"
 #include "os/text.h"
+#include "json/saved.h"
 
 #define FILE_NAME "identity.json"
 
@@ -18,7 +18,7 @@ static bool save(const identity *self, failure *why) {
     char *path = text_format("%s/" FILE_NAME, self->folder);
     char *text = text_format("{\"version\": %d, \"token\": \"%s\", \"role\": \"%s\"}\n", IDENTITY_VERSION,
                              self->token.text, self->role.text);
-    const bool ok = files_write(path, text, strlen(text), FILES_STATE, why);
+    const bool ok = state_file_write(path, text, strlen(text), why);
     free(text);
     free(path);
     return ok;
@@ -35,9 +35,9 @@ static bool read_saved(const char *base, int instance, identity *saved, failure 
     *saved = (identity){.instance = instance, .folder = text_format("%s/%d", base, instance)};
     char *path = text_format("%s/" FILE_NAME, saved->folder);
     json_t *root;
-    bool ok = saved_read(path, IDENTITY_VERSION, &root, why);
-    if (root && !hash_parse(wire_text(root, "token"), &saved->token)) ok = FAIL(why, "%s: has no token", path);
-    hash_parse(wire_text(root, "role"), &saved->role);
+    const bool ok = saved_read(path, IDENTITY_VERSION, "token", &root, why);
+    hash_parse(fields_text(root, "token"), &saved->token);
+    hash_parse(fields_text(root, "role"), &saved->role);
     json_decref(root);
     free(path);
     return ok || FAIL(why, "%s; remove it to become a new speaker", why->text);
@@ -53,7 +53,7 @@ static bool claim(const char *base, int instance) {
 static int claim_instance(const char *base, const hash *role) {
     identity saved = {0};
     for (int instance = 1; instance == 1 || *saved.token.text; instance++) {
-        read_saved(base, instance, &saved, &(failure){""});
+        read_saved(base, instance, &saved, &(failure){0});
         free(saved.folder);
         if (hash_equal(&saved.role, role) && claim(base, instance)) return instance;
     }

@@ -6,6 +6,7 @@
 #include "client/native/finder.h"
 #include "core/clock/probe.h"
 #include "net/inbox.h"
+#include "net/websocket.h"
 #include "net/wire.h"
 #include "os/log.h"
 #include "os/monotonic.h"
@@ -120,8 +121,8 @@ static void try_address(void) {
 }
 
 static void take_refusal(const json_t *error) {
-    const char *code = wire_text(error, "code");
-    failure_set(&cause, "it said: %s", wire_text(error, "error"));
+    const char *code = fields_text(error, "code");
+    failure_set(&cause, "it said: %s", fields_text(error, "error"));
     if (strcmp(code, "stranger") == 0) { /* ours may be at the next address, or here in a moment */
         if (!*refusal.text) failure_set(&refusal, "another one answers at %s", places.servers[place].authority);
         return;
@@ -133,17 +134,17 @@ static void take_refusal(const json_t *error) {
 }
 
 static bool take_text(void) {
-    json_t *parsed = wire_parse(message.content.bytes, message.content.size, &cause);
-    const bool refused = strcmp(wire_text(parsed, "type"), "error") == 0;
+    json_t *parsed = json_text_parse(message.content.bytes, message.content.size, &cause);
+    const bool refused = strcmp(fields_text(parsed, "type"), "error") == 0;
     const bool ok = parsed && !refused && events.message(parsed, &cause);
     if (refused) {
         take_refusal(parsed);
     } else if (!ok) {
         refusal = cause;
         was_refused = true;
-    } else if (!was_welcomed && strcmp(wire_text(parsed, "type"), "state") == 0) {
+    } else if (!was_welcomed && strcmp(fields_text(parsed, "type"), "state") == 0) {
         uv_timer_stop(&timer);
-        finder_joined(&places.servers[place], wire_text(parsed, "server"));
+        finder_joined(&places.servers[place], fields_text(parsed, "server"));
         was_welcomed = true;
         rest_ms = FIRST_REST_MS;
         round_count = 0;
@@ -216,7 +217,7 @@ bool link_route(dial_request *request) {
 
 void link_send(json_t *to_send) {
     if (is_open && !lws_partial_buffered(connection))
-        wire_send(connection, to_send);
+        websocket_send(connection, to_send);
     else
         json_decref(to_send);
 }

@@ -23,7 +23,7 @@ typedef struct {
     segment_audio audio; /* the pool's until the order is done */
 } load;
 
-static stage *staged;
+static scene_builder *builder;
 static void (*on_changed)(void);
 static shelf_needs needs;
 static load loads[MAX_LOADS];
@@ -35,15 +35,15 @@ static void on_timer(uv_timer_t *unused) {
     loader_update();
 }
 
-void loader_init(stage *to_stock, void (*changed)(void)) {
-    staged = to_stock;
+void loader_init(scene_builder *to_stock, void (*changed)(void)) {
+    builder = to_stock;
     on_changed = changed;
     loop_timer_init(&timer, NULL);
 }
 
 static void shelve(segment_audio audio) {
-    if (!shelf_add(&staged->shown.held, audio)) free(audio.samples);
-    staged->shown.revision++;
+    if (!shelf_add(&builder->shown.held, audio)) free(audio.samples);
+    builder->shown.revision++;
     on_changed();
 }
 
@@ -83,7 +83,7 @@ static void load_if_missing(segment_key key) {
         if (slot->packed && segment_key_equal(slot->key, key)) return;
         if (!slot->packed) free_slot = slot;
     }
-    if (free_slot && !shelf_has(&staged->shown.held, key) && !start_load(free_slot, key))
+    if (free_slot && !shelf_has(&builder->shown.held, key) && !start_load(free_slot, key))
         shelve((segment_audio){.key = key});
 }
 
@@ -96,30 +96,30 @@ static bool is_loading(void) {
 static void fetch_ahead(double now_ns) {
     const clock_sync *clock = prober_clock();
     if (clock->locked && now_ns - clock->started_ns >= QUIET_START_NS)
-        prefetch_next(&staged->shown.music, &needs, go_on);
+        prefetch_next(&builder->shown.music, &needs, go_on);
 }
 
 void loader_update(void) {
     if (stopped) return;
     const double now_ns = (double)monotonic_ns();
-    const uint64_t revision = staged->shown.revision;
-    stage_find_needs(staged, prober_clock(), now_ns, &needs);
-    prefetch_protect(staged, &needs);
-    const bool has_room = stage_make_room(staged, &needs, output_oldest_revision(), free);
-    if (staged->shown.revision != revision) on_changed();
+    const uint64_t revision = builder->shown.revision;
+    scene_builder_find_needs(builder, prober_clock(), now_ns, &needs);
+    prefetch_protect(builder, &needs);
+    const bool has_room = scene_builder_evict(builder, &needs, output_oldest_revision(), free);
+    if (builder->shown.revision != revision) on_changed();
     if (!has_room) { /* loading waits, so that memory stays within the shelf's */
         uv_timer_start(&timer, on_timer, RELEASE_POLL_MS, 0);
         return;
     }
     for (int i = 0; i < needs.count; i++) load_if_missing(needs.keys[i]);
     if (is_loading()) return;
-    songs_prune(staged, output_oldest_revision());
+    songs_prune(builder, output_oldest_revision());
     fetch_ahead(now_ns);
 }
 
-bool loader_is_ready(void) { return shelf_has_first(&staged->shown.held, &needs); }
+bool loader_is_ready(void) { return shelf_has_first(&builder->shown.held, &needs); }
 
-bool loader_has_fetched_all(void) { return prefetch_is_over(&staged->shown.music, &needs); }
+bool loader_has_fetched_all(void) { return prefetch_is_over(&builder->shown.music, &needs); }
 
 void loader_stop(void) {
     stopped = true;
@@ -127,7 +127,7 @@ void loader_stop(void) {
 }
 
 void loader_free(void) {
-    shelf_clear(&staged->leaving, free);
-    shelf_clear(&staged->shown.held, free);
+    shelf_clear(&builder->leaving, free);
+    shelf_clear(&builder->shown.held, free);
     songs_free();
 }

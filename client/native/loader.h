@@ -1,10 +1,10 @@
 /* Keeps the shelf stocked with what plays next, and the cache with all that this seat may come to play. */
 #pragma once
 
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 
 /* `changed` is called when the shelf has. */
-void loader_init(stage *staged, void (*changed)(void));
+void loader_init(scene_builder *builder, void (*changed)(void));
 
 /* Call it at least once a second, and whenever the score changes. */
 void loader_update(void);

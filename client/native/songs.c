@@ -51,20 +51,20 @@ const song *songs_find(uint64_t shape_id) {
     return NULL;
 }
 
-static bool has_song(const timeline *plan, const song_shape *shape) {
-    for (int i = 0; i < plan->count; i++)
-        if (plan->entries[i].song == shape) return true;
+static bool has_song(const timeline *line, const song_shape *shape) {
+    for (int i = 0; i < line->count; i++)
+        if (line->entries[i].song == shape) return true;
     return false;
 }
 
-bool songs_are_missing(const timeline *plan) { return has_song(plan, NULL); }
+bool songs_are_missing(const timeline *line) { return has_song(line, NULL); }
 
-void songs_prune(const stage *staged, uint64_t oldest_revision) {
-    if (oldest_revision < staged->shown.revision) return;
+void songs_prune(const scene_builder *builder, uint64_t oldest_revision) {
+    if (oldest_revision < builder->shown.revision) return;
     for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) {
-        if (slot->loading || !slot->packed || has_song(&staged->offered.plan, &slot->packed->shape) ||
-            has_song(&staged->shown.music.plan, &slot->packed->shape) ||
-            staged->offered.coming == &slot->packed->shape || staged->shown.music.coming == &slot->packed->shape)
+        if (slot->loading || !slot->packed || has_song(&builder->offered.timeline, &slot->packed->shape) ||
+            has_song(&builder->shown.music.timeline, &slot->packed->shape) ||
+            builder->offered.coming == &slot->packed->shape || builder->shown.music.coming == &slot->packed->shape)
             continue;
         song_free(slot->packed);
         slot->packed = NULL;

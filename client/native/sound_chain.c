@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "client/native/room_effects.h"
+#include "client/native/placed_effects.h"
 #include "client/native/trackside.h"
 #include "core/dsp/high_pass.h"
 
@@ -12,7 +12,7 @@ static high_pass filters[ROUTING_MAX_OUTPUTS];
 void sound_chain_set_format(double rate_hz, int channels) {
     player_init(&music, rate_hz, channels);
     trackside_set_format(rate_hz, channels);
-    room_effects_set_format(rate_hz, channels);
+    placed_effects_set_format(rate_hz, channels);
     memset(filters, 0, sizeof filters);
 }
 
@@ -30,7 +30,7 @@ static void filter(const routing *routes, float *out, int count) {
 void sound_chain_render(const scene *latest, double leaves_ns, double frame_ns, float *out, int count) {
     player_render(&music, latest, leaves_ns, frame_ns, out, count);
     trackside_mix(latest, leaves_ns, frame_ns, out, count);
-    room_effects_mix(latest, leaves_ns, frame_ns, out, count);
+    placed_effects_mix(latest, leaves_ns, frame_ns, out, count);
     filter(&latest->music.routes, out, count);
 }
 

@@ -29,16 +29,16 @@ static description describe_music(const scene *shown, double now_ns) {
     description said = {"", ""};
     const score *music = &shown->music;
     const int64_t frame = (int64_t)player_frame_at(shown, now_ns);
-    const int entry_index = timeline_index_at(&music->plan, frame),
+    const int entry_index = timeline_index_at(&music->timeline, frame),
               place_index = seating_index_at(&music->seats, frame);
     const seat_place place = place_index < 0 ? (seat_place){0} : music->seats.places[place_index];
-    if (entry_index < 0 || !timeline_entry_sounds(&music->plan.entries[entry_index])) {
+    if (entry_index < 0 || !timeline_entry_sounds(&music->timeline.entries[entry_index])) {
         snprintf(said.doing, sizeof said.doing, "seat %d, stopped", place.seat);
         return said;
     }
-    const timeline_entry *entry = &music->plan.entries[entry_index];
+    const timeline_entry *entry = &music->timeline.entries[entry_index];
     const timeline_pass pass = timeline_pass_at(entry, frame);
-    const song *packed = wire_song_of(entry);
+    const song *packed = song_of_entry(entry);
     char layers[160];
     describe_layers(packed, score_layers(music, place, entry->song), layers, sizeof layers);
     snprintf(said.doing, sizeof said.doing, "seat %d plays %s in %.60s", place.seat, layers,
@@ -57,11 +57,11 @@ void status_line_update(void) {
     const follower_view view = follower_look();
     const output_health health = output_check();
     const clock_sync *clock = prober_clock();
-    if (!view.staged->shown_epoch) {
+    if (!view.builder->shown_epoch) {
         log_status("%s", view.connected ? "setting the clock" : "looking for the server");
         return;
     }
-    const description said = describe_music(&view.staged->shown, now_ns);
+    const description said = describe_music(&view.builder->shown, now_ns);
     char notes[160], volume[32] = "";
     if (view.muted || view.volume < 100)
         snprintf(volume, sizeof volume, view.muted ? ", muted" : ", volume %.0f", view.volume);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "net/loop_lws.h"
 #include "os/text.h"
 
 enum { MAX_DESCRIPTORS = 256 };

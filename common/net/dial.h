@@ -4,7 +4,7 @@
 #include <netdb.h>
 
 #include "net/address.h"
-#include "net/loop.h"
+#include "net/loop_lws.h"
 
 enum { DIAL_LONGEST_MS = 3200 }; /* to wait for one address */
 

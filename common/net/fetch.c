@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "net/inbox.h"
+#include "net/loop_lws.h"
 #include "os/memory.h"
 #include "os/text.h"
 

@@ -6,15 +6,15 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "os/files.h"
 #include "os/hash.h"
 #include "os/log.h"
+#include "os/state_file.h"
 #include "os/text.h"
 
 #define VARIABLE "TUTTI_HOST_KEY"
 #define STAFF_VARIABLE "TUTTI_STAFF_KEY"
 
-enum { MAX_KEY_BYTES = 256 };
+enum { MAX_KEY_BYTES = 256, MAX_FILE_BYTES = 4096 };
 
 char *host_key_folder(const char *chosen) {
     if (chosen) return text_format("%s", chosen);
@@ -24,41 +24,58 @@ char *host_key_folder(const char *chosen) {
     return service_runs ? text_format("/var/lib/tutti/server") : files_state_folder("server");
 }
 
-static char *checked_copy(const char *text, const char *source, failure *why) {
+static char *checked_copy(const char *text, failure *why) {
     int length = (int)strlen(text);
     while (length && isspace((unsigned char)text[length - 1])) length--;
     bool fits_a_header = length > 0 && length <= MAX_KEY_BYTES;
     for (int i = 0; i < length; i++) fits_a_header = fits_a_header && isgraph((unsigned char)text[i]);
     if (fits_a_header) return text_format("%.*s", length, text);
-    failure_set(why, "%s: a host key is 1 to %d ASCII characters with no spaces", source, MAX_KEY_BYTES);
+    failure_set(why, "a host key is 1 to %d ASCII characters with no spaces", MAX_KEY_BYTES);
     return NULL;
 }
 
-static char *load_file(const char *folder, const char *name, bool make, failure *why) {
+static bool read_key(blob content, void *key, failure *why) {
+    return (*(char **)key = checked_copy(content.bytes, why)) != NULL;
+}
+
+static char *load_file(const char *folder, const char *name, failure *why) {
     char *path = text_format("%s/%s", folder, name), *key = NULL;
-    blob saved;
-    if (files_read(path, 4096, &saved, why)) {
-        key = checked_copy(saved.bytes, path, why);
-        free(saved.bytes);
-    } else if (errno == ENOENT && make) {
-        char *line = text_format("%s\n", hash_random().text);
-        if (!files_write(path, line, strlen(line), FILES_STATE, why))
+    if (state_file_read(path, MAX_FILE_BYTES, read_key, &key, why) && !key) {
+        key = text_format("%s", hash_random().text);
+        char *line = text_format("%s\n", key);
+        if (!state_file_write(path, line, strlen(line), why))
             log_line("the %s lasts only until the server stops: %s", name, why->text);
-        key = checked_copy(line, path, why);
         free(line);
-    } else if (errno == ENOENT) {
-        failure_set(why, "no host key in %s: start tutti-server, or give its --state-dir, or set " VARIABLE, path);
     }
     free(path);
     return key;
 }
 
-char *host_key_load(const char *folder, bool make, failure *why) {
-    const char *given = getenv(VARIABLE);
-    return given && *given ? checked_copy(given, VARIABLE, why) : load_file(folder, "host-key", make, why);
+static char *load_variable(const char *name, failure *why) {
+    char *key = checked_copy(getenv(name), why);
+    if (!key) failure_set(why, "%s: %s", name, why->text);
+    return key;
+}
+
+static bool is_set(const char *name) { return getenv(name) && *getenv(name); }
+
+char *host_key_read(const char *folder, failure *why) {
+    if (is_set(VARIABLE)) return load_variable(VARIABLE, why);
+    char *path = text_format("%s/host-key", folder), *key = NULL;
+    blob saved = {0};
+    if (files_read(path, MAX_FILE_BYTES, &saved, why) && !read_key(saved, &key, why))
+        failure_set(why, "%s: %s", path, why->text);
+    else if (!saved.bytes && errno == ENOENT)
+        failure_set(why, "no host key in %s: start tutti-server, or give its --state-dir, or set " VARIABLE, path);
+    free(saved.bytes);
+    free(path);
+    return key;
+}
+
+char *host_key_load(const char *folder, failure *why) {
+    return is_set(VARIABLE) ? load_variable(VARIABLE, why) : load_file(folder, "host-key", why);
 }
 
 char *host_key_load_staff(const char *folder, failure *why) {
-    const char *given = getenv(STAFF_VARIABLE);
-    return given && *given ? checked_copy(given, STAFF_VARIABLE, why) : load_file(folder, "staff-key", true, why);
+    return is_set(STAFF_VARIABLE) ? load_variable(STAFF_VARIABLE, why) : load_file(folder, "staff-key", why);
 }

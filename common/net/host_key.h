@@ -7,8 +7,11 @@
  */
 char *host_key_folder(const char *chosen);
 
-/* For the caller to free. With `make`, a missing key is made and saved. NULL on failure. */
-char *host_key_load(const char *folder, bool make, failure *why);
+/* For a client of the server. Each of these returns a key for the caller to free, or NULL on failure. */
+char *host_key_read(const char *folder, failure *why);
+
+/* For the server itself, which makes and saves a missing key. */
+char *host_key_load(const char *folder, failure *why);
 
 /* Likewise the staff's: TUTTI_STAFF_KEY, or a file that is made if need be. */
 char *host_key_load_staff(const char *folder, failure *why);

@@ -1,4 +1,4 @@
-#include "net/loop.h"
+#include "net/loop_lws.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,13 +1,13 @@
-add_library(tutti_song STATIC effects.c fields.c segment.c song.c song_parse.c)
-target_link_libraries(tutti_song PUBLIC tutti_core tutti_os)
-tutti_use(tutti_song jansson opusfile)
+add_library(tutti_song STATIC effects.c segment.c song.c song_fields.c song_parse.c)
+target_link_libraries(tutti_song PUBLIC tutti_core tutti_json)
+tutti_use(tutti_song opusfile)
 
 if(NOT TUTTI_SPEAKER_ONLY)
   add_library(tutti_import STATIC
     import.c report.c
     importer/audio_file.c importer/cache.c importer/decoder_mpg123.c importer/decoder_ogg.c
     importer/decoder_sndfile.c importer/draft.c
-    importer/encode.c importer/fit.c importer/gain.c importer/grid.c importer/headroom.c importer/json_place.c
+    importer/encode.c importer/fit.c importer/gain.c importer/grid.c importer/headroom.c
     importer/layout.c importer/layout_arrangements.c importer/layout_layers.c importer/lead_in.c importer/listing.c
     importer/manifest.c importer/name_sections.c importer/name_tempo.c importer/names.c importer/naming.c
     importer/opus_coder.c importer/packed_folder.c importer/parallel.c importer/part_reader.c importer/predict.c

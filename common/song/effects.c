@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "os/memory.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 static bool read_region(json_t *value, sound_region *region, failure *why) {
     static const char *const KEYS[] = {"start", "frames", NULL};

@@ -130,7 +130,7 @@ bool import_song_with(const char *path, const import_options *options, imported_
 
 bool import_earlier(const char *path, imported_song *imported) {
     *imported = (imported_song){.cached = cache_open_earlier(path)};
-    if (imported->cached && open_cached(imported, &(failure){""})) return true;
+    if (imported->cached && open_cached(imported, &(failure){0})) return true;
     import_free(imported);
     return false;
 }

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "song/fields.h"
+#include "json/fields.h"
 
 void song_free(song *packed) {
     if (!packed) return;
@@ -47,3 +47,9 @@ int song_bars(const song *packed, int arrangement) {
     const song_shape *shape = &packed->shape;
     return song_shape_has_tempo(shape) ? (int)(shape->arrangements[arrangement].beats / shape->beats_per_bar) : 0;
 }
+
+const song *song_of_shape(const song_shape *shape) {
+    return shape ? (const song *)((const char *)shape - offsetof(song, shape)) : NULL;
+}
+
+const song *song_of_entry(const timeline_entry *entry) { return song_of_shape(entry->song); }

@@ -3,13 +3,12 @@
 
 #include <stddef.h>
 
-#include "core/music/song_shape.h"
+#include "core/music/timeline.h"
 #include "os/failure.h"
 #include "os/hash.h"
 
 enum {
     SONG_MAX_MANIFEST_BYTES = 16 << 20,
-    SONG_MAX_MANIFEST_VALUES = 400000, /* the longest song has 260,000; in memory each takes up to 300 bytes */
     SONG_MAX_SEGMENT_BYTES = 1 << 20,
     SONG_FORMAT_VERSION = 1,
     SONG_MAX_NAME_BYTES = 255,
@@ -65,3 +64,7 @@ int song_segment_frames(const song *packed, int arrangement, int index);
 
 /* 0 with no tempo. */
 int song_bars(const song *packed, int arrangement);
+
+/* The song that a shape is part of. NULL for NULL. */
+const song *song_of_shape(const song_shape *shape);
+const song *song_of_entry(const timeline_entry *entry);

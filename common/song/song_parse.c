@@ -2,13 +2,13 @@
 #include <sys/param.h>
 
 #include "os/memory.h"
-#include "song/fields.h"
 #include "song/song.h"
+#include "song/song_fields.h"
 
 static bool read_tempo(const json_t *root, song *packed, failure *why) {
     song_shape *shape = &packed->shape;
     if (!fields_number(root, "bpm", SONG_MIN_BPM, SONG_MAX_BPM, &packed->bpm, why) ||
-        !fields_metre(root, &shape->beats_per_bar, &packed->beat_unit, why))
+        !song_fields_metre(root, &shape->beats_per_bar, &packed->beat_unit, why))
         return false;
     if ((packed->bpm > 0) != song_shape_has_tempo(shape)) return FAIL(why, "\"bpm\" and \"metre\" need each other");
     shape->beat_frames = packed->bpm > 0 ? song_shape_beat_frames(packed->bpm, packed->beat_unit) : 1;
@@ -114,7 +114,7 @@ static bool read_song(json_t *root, song *packed, failure *why) {
                                        "bpm",    "metre", "order",  "race",         NULL};
     if (!fields_check_keys(root, keys, 4, why) || !fields_name(root, "title", &packed->title, why) ||
         !read_tempo(root, packed, why) || !read_layers(root, packed, why) || !read_arrangements(root, packed, why) ||
-        !fields_order(root, packed, why) || !fields_race(root, packed, why))
+        !song_fields_order(root, packed, why) || !song_fields_race(root, packed, why))
         return false;
     return read_packed(json_object_get(root, "packed"), packed, why) || FAIL(why, "\"packed\": %s", why->text);
 }
@@ -124,7 +124,7 @@ song *song_parse(const char *manifest, size_t size, failure *why) {
         failure_set(why, "larger than the limit of %d MB", SONG_MAX_MANIFEST_BYTES >> 20);
         return NULL;
     }
-    json_t *root = fields_load(manifest, size, why);
+    json_t *root = song_fields_load(manifest, size, why);
     if (!root) return NULL;
     song *packed = memory_new(1, sizeof *packed);
     const bool ok = read_song(root, packed, why);

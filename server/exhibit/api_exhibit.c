@@ -12,11 +12,11 @@
 #include "server/guard.h"
 #include "server/roll.h"
 #include "server/store.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 static const double EARLIEST_S = 1e9, LATEST_S = 4e9;
 
-static json_t *text_or_null(const char *text) { return text ? wire_line("%s", text) : json_null(); }
+static json_t *text_or_null(const char *text) { return text ? json_text_line("%s", text) : json_null(); }
 
 json_t *api_get_exhibit(api_call *call) {
     (void)call;
@@ -64,7 +64,7 @@ json_t *api_set_time(api_call *call) {
     wall_time_set(unix_s);
     store_soon();
     json_t *time = wall_time_describe();
-    log_line("the host has set the time to %s", wire_text(time, "local"));
+    log_line("the host has set the time to %s", fields_text(time, "local"));
     return time;
 }
 

@@ -8,7 +8,7 @@
 #include "server/exhibit/health.h"
 #include "server/exhibit/listing.h"
 #include "server/status.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 static json_t *describe_channel(const config_output *output) {
     const int left = output->route.left_channel + 1, right = output->route.right_channel + 1;
@@ -23,7 +23,7 @@ static json_t *as_list(const json_t *layers) {
 
 /* As the session's song names them, or else as the config does. */
 static json_t *describe_layers(const session *group, const json_t *layers) {
-    const song *packed = wire_song_of(session_last_entry(group));
+    const song *packed = song_of_entry(session_last_entry(group));
     json_t *list = as_list(layers);
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *layer = json_array_get(list, i);
@@ -82,7 +82,7 @@ static json_t *finish_edit(api_call *call, json_t *draft, bool ok) {
 }
 
 static const speaker *find_spare(api_call *call) {
-    const speaker *found = api_find_speaker(call->group, wire_text(call->body, "speaker"), &call->why);
+    const speaker *found = api_find_speaker(call->group, fields_text(call->body, "speaker"), &call->why);
     if (found && found->listed) failure_set(&call->why, "%s has a place already", found->name);
     return found && !found->listed ? found : NULL;
 }
@@ -184,7 +184,7 @@ json_t *api_unlist_speaker(api_call *call) {
 
 /* Each listed speaker that has none keeps the layers that its seat gives it, rather than fall silent. */
 static void pin_dealt_layers(json_t *draft, const session *group) {
-    const song *packed = wire_song_of(session_last_entry(group));
+    const song *packed = song_of_entry(session_last_entry(group));
     for (int i = 0; i < listing_count(group); i++) {
         const speaker *holder = group->listings[i].holder;
         json_t *entry = listing_draft_speaker(draft, group, i + 1);

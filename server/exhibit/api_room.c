@@ -7,7 +7,7 @@
 #include "server/exhibit/listing.h"
 #include "server/server_clock.h"
 #include "server/status.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 static const double SPRITE_S = 1, ENGINE_S = 4, SHORTEST_S = 0.1, FAINTEST_GAIN = 1e-10;
 
@@ -15,7 +15,7 @@ json_t *api_test_speaker(api_call *call) {
     static const char *const SIGNALS[] = {[TEST_CHIRP] = "chirp", [TEST_SWEEP] = "sweep", [TEST_MUSIC] = "music", NULL};
     const config_speaker *entry = listing_of(call->target);
     int signal = 0, output = 0;
-    if (!wire_read_choice(call->body, "signal", SIGNALS, &signal, &call->why) ||
+    if (!fields_choice(call->body, "signal", SIGNALS, &signal, &call->why) ||
         !fields_int(call->body, "output", 1, entry ? entry->output_count : 1, &output, &call->why))
         return NULL;
     const config_output sound = entry ? entry->outputs[output ? output - 1 : 0] : (config_output){0};

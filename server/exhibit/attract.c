@@ -13,20 +13,20 @@ static int32_t share(float value, float low, float high) {
 /* The table fills the floor plan. Of more speakers than a track takes, they are picked evenly from the list. */
 static void place_speakers(race *self) {
     const config_session *setup = self->group->setup;
-    room_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    floor_point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     int placed[CONFIG_MAX_OUTPUTS], count = 0;
     for (int i = 0; i < setup->speaker_count; i++) {
         const config_output *first = setup->speakers[i].outputs;
         if (!first->has_position) continue;
         placed[count++] = i;
-        low = (room_point){fminf(low.x_m, first->position.x_m), fminf(low.y_m, first->position.y_m)};
-        high = (room_point){fmaxf(high.x_m, first->position.x_m), fmaxf(high.y_m, first->position.y_m)};
+        low = (floor_point){fminf(low.x_m, first->position.x_m), fminf(low.y_m, first->position.y_m)};
+        high = (floor_point){fmaxf(high.x_m, first->position.x_m), fmaxf(high.y_m, first->position.y_m)};
     }
     const int picked = count < HEAT_MAX_PLACED ? count : HEAT_MAX_PLACED;
     for (int i = 0; i < picked; i++) {
         const int index = placed[i * count / picked];
         const speaker *holder = self->group->listings[index].holder;
-        const room_point at = setup->speakers[index].outputs->position;
+        const floor_point at = setup->speakers[index].outputs->position;
         if (holder && !holder->is_phone && party_find(&self->next.placed, &holder->identity) < 0)
             self->changed |=
                 lineup_place(&self->next, &holder->identity,

@@ -10,10 +10,8 @@
 #include "os/text.h"
 #include "server/door.h"
 #include "server/exhibit/config_reader.h"
-#include "song/fields.h"
-#include "song/importer/json_place.h"
-
-_Static_assert((int)CONFIG_VERSION == (int)SONG_FORMAT_VERSION, "fields_load() checks the version");
+#include "json/fields.h"
+#include "json/json_place.h"
 
 enum { MAX_HOOK_WORDS = 32, MAX_ZONE_BYTES = 1 << 20 };
 
@@ -41,7 +39,7 @@ bool config_check_keys(config_reader *reader, json_t *object, const char *const 
 bool config_read_text(config_reader *reader, const json_t *object, const char *key, const char **text) {
     char *copy = NULL;
     if (!fields_name(object, config_at(reader, object, key), &copy, reader->why)) return false;
-    if (copy) *text = wire_text(object, key);
+    if (copy) *text = fields_text(object, key);
     free(copy);
     return true;
 }
@@ -134,7 +132,7 @@ static bool read_top(config_reader *reader, config *self) {
     const bool ok = config_check_keys(reader, root, KEYS, 0) &&
                     config_read_text(reader, root, "time_zone", &self->time_zone) &&
                     (!self->time_zone || check_zone(self->time_zone, reader->why)) &&
-                    wire_read_choice(root, config_at(reader, root, "clock"), TRUST_NAMES, &trust, reader->why) &&
+                    fields_choice(root, config_at(reader, root, "clock"), TRUST_NAMES, &trust, reader->why) &&
                     fields_number(root, config_at(reader, root, "volume_ceiling"), 0, FULL_VOLUME,
                                   &self->volume_ceiling, reader->why) &&
                     read_hooks(reader, self) && read_osc(reader, root, &self->osc) && read_sessions(reader, self);
@@ -143,7 +141,7 @@ static bool read_top(config_reader *reader, config *self) {
 }
 
 config *config_parse(const char *text, size_t size, int checks, failure *why) {
-    json_t *root = fields_load(text, size, why);
+    json_t *root = json_text_load_file(text, size, CONFIG_VERSION, why);
     if (!root) return NULL;
     config *self = memory_new(1, sizeof *self);
     *self = (config){.root = root, .volume_ceiling = FULL_VOLUME};

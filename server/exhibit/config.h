@@ -3,7 +3,7 @@
 
 #include <netinet/in.h>
 
-#include "net/wire_room.h"
+#include "net/wire_routing.h"
 
 enum {
     CONFIG_VERSION = 1,
@@ -17,7 +17,7 @@ typedef struct {
     const char *name; /* may be NULL */
     bool has_channel, has_position;
     output_route route;
-    room_point position;
+    floor_point position;
     double gain_db, delay_ms;
     const json_t *layers; /* a name or a number from 1, or a list of them; may be NULL */
 } config_output;

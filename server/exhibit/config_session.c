@@ -5,7 +5,7 @@
 #include "server/exhibit/config_reader.h"
 #include "server/exhibit/hours.h"
 #include "server/library.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400, USUAL_FADE_S = 5 };
 
@@ -67,8 +67,8 @@ bool config_read_session(config_reader *reader, json_t *object, config_session *
     *read = (config_session){.name = DEFAULT_SESSION, .mode = -1, .fade_s = USUAL_FADE_S};
     return config_check_keys(reader, object, KEYS, 0) && config_read_text(reader, object, "name", &read->name) &&
            address_check_session(read->name, reader->why) &&
-           wire_read_choice(object, config_at(reader, object, "mode"), SEAT_MODE_NAMES, &read->mode, reader->why) &&
-           wire_read_flag(object, config_at(reader, object, "attract"), &read->attract, reader->why) &&
+           fields_choice(object, config_at(reader, object, "mode"), SEAT_MODE_NAMES, &read->mode, reader->why) &&
+           fields_flag(object, config_at(reader, object, "attract"), &read->attract, reader->why) &&
            fields_number(object, config_at(reader, object, "fade_s"), 0, (double)TIMELINE_MAX_FADE_FRAMES / SONG_RATE,
                          &read->fade_s, reader->why) &&
            read_playlist(reader, object, read) && read_hours(reader, object, read) &&

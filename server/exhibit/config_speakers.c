@@ -8,7 +8,7 @@
 #include "server/exhibit/config_reader.h"
 #include "server/library.h"
 #include "server/speaker.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 /* No gain is above 0 dB, so none can lift the sound over the volume ceiling. */
 static const double LOWEST_GAIN_DB = -60;
@@ -100,7 +100,7 @@ static bool read_sound(config_reader *reader, const json_t *object, config_sessi
     if (!read_layers(reader, object, within, read) ||
         !fields_number(object, config_at(reader, object, "gain_db"), LOWEST_GAIN_DB, 0, &read->gain_db, why) ||
         !fields_number(object, config_at(reader, object, "delay_ms"), 0, ROUTING_MAX_DELAY_MS, &read->delay_ms, why) ||
-        !wire_read_choice(object, config_at(reader, object, "polarity"), POLARITY_NAMES, &inverted, why) ||
+        !fields_choice(object, config_at(reader, object, "polarity"), POLARITY_NAMES, &inverted, why) ||
         !fields_number(object, config_at(reader, object, "high_pass_hz"), 0, HIGH_PASS_MAX_HZ, &cutoff_hz, why))
         return false;
     if (cutoff_hz > 0 && cutoff_hz < HIGH_PASS_MIN_HZ)

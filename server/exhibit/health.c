@@ -41,10 +41,10 @@ static int channels_needed(const config_speaker *entry) {
 static bool lacks_layers(const session *group, const config_speaker *entry) {
     for (const config_output *output = entry->outputs; output < entry->outputs + entry->output_count; output++) {
         if (!output->layers || (json_is_array(output->layers) && !json_array_size(output->layers))) continue;
-        layer_set found = config_layers(output->layers, wire_song_of(session_last_entry(group)));
+        layer_set found = config_layers(output->layers, song_of_entry(session_last_entry(group)));
         for (int i = 0; !found && i < group->list.count; i++)
             if (group->list.items[i].song)
-                found = config_layers(output->layers, wire_song_of_shape(group->list.items[i].song));
+                found = config_layers(output->layers, song_of_shape(group->list.items[i].song));
         if (!found) return true;
     }
     return false;
@@ -104,7 +104,7 @@ static void add(json_t *problems, const session *group, const char *speaker_name
 static void add_speaker(const session *group, const char *name, const speaker *self, const char *problem,
                         void *problems) {
     if (self && !self->listed && (self->is_phone || json_array_size(problems) >= FULL_LIST)) return;
-    if (problem) add(problems, group, name, wire_line("%s %s", name, problem));
+    if (problem) add(problems, group, name, json_text_line("%s %s", name, problem));
 }
 
 static bool has_pins(const session *group) {
@@ -120,17 +120,17 @@ static void add_files(json_t *problems) {
     for (int event = 0; event < HOOK_COUNT; event++) {
         const char *program = config_hook_program(whole->hooks[event]);
         if (program && access(program, X_OK) != 0)
-            add(problems, NULL, NULL, wire_line("The %s hook %s cannot be run", HOOK_NAMES[event], program));
+            add(problems, NULL, NULL, json_text_line("The %s hook %s cannot be run", HOOK_NAMES[event], program));
     }
     for (size_t i = 0; whole->session_count && i < json_array_size(rescan_failures()); i++)
         add(problems, NULL, NULL,
-            wire_line("A song cannot be imported: %s", json_string_value(json_array_get(rescan_failures(), i))));
+            json_text_line("A song cannot be imported: %s", json_string_value(json_array_get(rescan_failures(), i))));
 }
 
 static void add_session(json_t *problems, const session *group) {
     failure why;
     if (group->mode == SEATS_PINNED && !has_pins(group))
-        add(problems, group, NULL, wire_line("It is silent, because it is pinned and no speaker has a layer"));
+        add(problems, group, NULL, json_text_line("It is silent, because it is pinned and no speaker has a layer"));
     /* Boards may be off out of hours. */
     if (!group->day.closed || group->day.kept_open) health_visit(group, add_speaker, problems);
     for (int i = 0; group->setup && i < group->setup->item_count; i++) {
@@ -138,7 +138,8 @@ static void add_session(json_t *problems, const session *group) {
         const song *packed = item->song ? library_find_latest(item->song, &why) : NULL;
         if (item->song &&
             (!packed || (item->arrangement && song_find_arrangement(packed, item->arrangement, &why) < 0)))
-            add(problems, group, NULL, wire_line("Item %d of the playlist is not in the library: %s", i + 1, why.text));
+            add(problems, group, NULL,
+                json_text_line("Item %d of the playlist is not in the library: %s", i + 1, why.text));
     }
 }
 
@@ -147,11 +148,11 @@ json_t *health_problems(void) {
     bool has_hours = false;
     for (int i = 0; i < session_count(); i++) has_hours |= session_at(i)->setup && session_at(i)->setup->hours;
     if (has_hours && !wall_time_local(&(struct tm){0}))
-        add(problems, NULL, NULL, wire_line("The server does not know the time, so it plays out of hours too"));
+        add(problems, NULL, NULL, json_text_line("The server does not know the time, so it plays out of hours too"));
     if (config_file_error())
-        add(problems, NULL, NULL, wire_line("The config file has a mistake: %s", config_file_error()));
+        add(problems, NULL, NULL, json_text_line("The config file has a mistake: %s", config_file_error()));
     add_files(problems);
-    if (osc_problem()) add(problems, NULL, NULL, wire_line("Show control is off: %s", osc_problem()));
+    if (osc_problem()) add(problems, NULL, NULL, json_text_line("Show control is off: %s", osc_problem()));
     for (int i = 0; i < session_count(); i++) add_session(problems, session_at(i));
     return problems;
 }
@@ -161,15 +162,15 @@ int health_problem_count(void) { return (int)json_object_size(known); }
 static void alert(const json_t *news) {
     char *lines = text_format("%s", "");
     for (size_t i = 0; i < json_array_size(news) && i < MAX_ALERT_LINES; i++) {
-        const char *text = wire_text(json_array_get(news, i), "text");
+        const char *text = fields_text(json_array_get(news, i), "text");
         char *longer = text_format("%s%s%s", lines, i ? "\n" : "", text);
         free(lines);
         lines = longer;
         log_line("problem: %s", text);
     }
     const json_t *first = json_array_get(news, 0);
-    hooks_run(HOOK_FAULT, json_pack("{ss ss ss}", "TUTTI_SESSION", wire_text(first, "session"), "TUTTI_SPEAKER",
-                                    wire_text(first, "speaker"), "TUTTI_PROBLEMS", lines));
+    hooks_run(HOOK_FAULT, json_pack("{ss ss ss}", "TUTTI_SESSION", fields_text(first, "session"), "TUTTI_SPEAKER",
+                                    fields_text(first, "speaker"), "TUTTI_PROBLEMS", lines));
     free(lines);
     alerted = true;
 }
@@ -179,10 +180,10 @@ void health_tick(void) {
     json_t *problems = health_problems(), *still = json_object(), *news = json_array();
     for (size_t i = 0; i < json_array_size(problems); i++) {
         json_t *problem = json_array_get(problems, i);
-        char *key = text_format("%s %s", wire_text(problem, "session"), wire_text(problem, "text"));
+        char *key = text_format("%s %s", fields_text(problem, "session"), fields_text(problem, "text"));
         const json_t *since = json_object_get(known, key);
         const double since_s = since ? json_number_value(since) : now_s;
-        const session *group = session_find(wire_text(problem, "session"));
+        const session *group = session_find(fields_text(problem, "session"));
         const bool may_be_booting = group && now_s - group->day.opened_s < BOOTING_S && strstr(key, ABSENT_ADVICE);
         const bool is_due = now_s - since_s >= LASTING_S && !may_be_booting;
         if (is_due && !json_is_true(since)) json_array_append(news, problem);

@@ -86,8 +86,8 @@ static json_t *make_environment(hook_event event, json_t *variables) {
     json_t *list =
         json_pack("[so]", "PATH=/usr/local/bin:/usr/bin:/bin", json_sprintf("TUTTI_EVENT=%s", HOOK_NAMES[event]));
     for (void *pair = json_object_iter(variables); pair; pair = json_object_iter_next(variables, pair))
-        json_array_append_new(
-            list, json_sprintf("%s=%s", json_object_iter_key(pair), wire_text(variables, json_object_iter_key(pair))));
+        json_array_append_new(list, json_sprintf("%s=%s", json_object_iter_key(pair),
+                                                 fields_text(variables, json_object_iter_key(pair))));
     return list;
 }
 

@@ -12,7 +12,7 @@
 #include "server/exhibit/wall_time.h"
 #include "server/server_clock.h"
 #include "server/store.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 /* For the start hook to switch the amplifiers on. */
 enum { WARMING_FRAMES = SONG_RATE };
@@ -52,10 +52,9 @@ json_t *opening_save(const session *group) {
 bool opening_restore(session *group, const json_t *saved, failure *why) {
     opening *day = &group->day;
     bool was_closed = false;
-    if (!wire_read_flag(saved, "closed", &was_closed, why) ||
-        !wire_read_flag(saved, "kept_open", &day->kept_open, why) ||
+    if (!fields_flag(saved, "closed", &was_closed, why) || !fields_flag(saved, "kept_open", &day->kept_open, why) ||
         !fields_int(saved, "stopped_on", 0, INT_MAX, &day->stopped_on, why) ||
-        !wire_read_flag(saved, "attracting", &day->attracting, why))
+        !fields_flag(saved, "attracting", &day->attracting, why))
         return false;
     struct tm local;
     const bool known = wall_time_local(&local);
@@ -117,7 +116,7 @@ void opening_tick(session *group) {
     if (group->permanent && (sounds ? group->day.announced != ANNOUNCED_START : is_over)) {
         group->day.announced = sounds ? ANNOUNCED_START : ANNOUNCED_STOP;
         hooks_run(sounds ? HOOK_START : HOOK_STOP, json_pack("{ss ss}", "TUTTI_SESSION", group->name, "TUTTI_SONG",
-                                                             wire_song_of(session_last_entry(group))->title));
+                                                             song_of_entry(session_last_entry(group))->title));
     }
     attract_follow(group, group->setup && group->setup->attract && session_is_running(group));
 }

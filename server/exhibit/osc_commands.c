@@ -59,7 +59,7 @@ static json_t *perform(const command *chosen, const char *session_name, failure 
     json_t *answer = NULL;
     if (!query || found)
         answer =
-            call_api(chosen->method, command_path(chosen, session_name, wire_text(found, "id")), chosen->body, why);
+            call_api(chosen->method, command_path(chosen, session_name, fields_text(found, "id")), chosen->body, why);
     json_decref(query);
     json_decref(found);
     return answer;
@@ -74,7 +74,7 @@ static json_t *carry_out(sentence *said, int argument_count, failure *why) {
         const char *last = said->words[said->count - 1];
         const bool pressed = strcmp(last, "1") == 0;
         if (!argument_count || (!pressed && strcmp(last, "0") != 0) ||
-            !command_parse(said->words + 1, said->count - 2, &chosen, &(failure){""}))
+            !command_parse(said->words + 1, said->count - 2, &chosen, &(failure){0}))
             return NULL;
         if (!pressed) json_decref(chosen.body);
         if (!pressed) return json_null();

@@ -63,7 +63,7 @@ void programme_take_config(session *group) {
     for (int i = 0; i < list->count; i++) {
         list->items[i] = resolve(&group->setup->items[i]);
         /* A new version that is still being fetched does not come in early because of a reload. */
-        if (list->count == old.count && group->coming && wire_song_of_shape(list->items[i].song) == group->coming &&
+        if (list->count == old.count && group->coming && song_of_shape(list->items[i].song) == group->coming &&
             old.items[i].song)
             list->items[i] = old.items[i];
     }
@@ -120,7 +120,7 @@ static bool notice_new_version(session *group) {
     for (int i = 0; !group->coming && i < group->list.count; i++) {
         const song_shape *latest = resolve(&group->setup->items[i]).song;
         if (!latest || latest == group->list.items[i].song) continue;
-        programme_prepare(group, wire_song_of_shape(latest));
+        programme_prepare(group, song_of_shape(latest));
         group->coming_is_asked = false;
         log_line("%s: the speakers are fetching a new version of %s", group->name, group->coming->title);
         return true;
@@ -160,7 +160,7 @@ void programme_tick(session *group) {
 bool programme_uses(const session *group, const song_shape *shape) {
     for (int i = 0; i < group->plan.count; i++)
         if (group->plan.entries[i].song == shape) return true;
-    return find_item(&group->list, shape) >= 0 || wire_song_of_shape(shape) == group->coming;
+    return find_item(&group->list, shape) >= 0 || song_of_shape(shape) == group->coming;
 }
 
 static json_t *describe_next(const session *group) {
@@ -169,7 +169,7 @@ static json_t *describe_next(const session *group) {
     const int index = timeline_index_at(&plan, server_clock_frame()) + 1;
     if (index == plan.count) return NULL;
     const timeline_entry *next = &plan.entries[index];
-    return json_pack("{ss? so}", "song", next->playing ? wire_song_of(next)->title : NULL, "in_seconds",
+    return json_pack("{ss? so}", "song", next->playing ? song_of_entry(next)->title : NULL, "in_seconds",
                      status_seconds_until(next->start_frame));
 }
 

@@ -107,7 +107,7 @@ static void describe_listed(const speaker *self, const timeline *plan, int only_
         if (only_output && only_output != i + 1) route.gain = 0;
         json_array_append_new(outputs, wire_output(route));
     }
-    for (int i = plan->count - 1; i >= 0; i--) add_pins(pins, entry, wire_song_of(&plan->entries[i]));
+    for (int i = plan->count - 1; i >= 0; i--) add_pins(pins, entry, song_of_entry(&plan->entries[i]));
     add_pins(pins, entry, self->session->coming);
     const bool has_cues = !self->is_phone && has_position(entry) && uses_effects(self->session);
     json_object_update_new(own_part, json_pack("{so so so*}", "outputs", outputs, "pins", pins, "room",

@@ -3,7 +3,7 @@
 #include "server/race/race_settings.h"
 #include "server/race/race_status.h"
 #include "server/store.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 json_t *api_get_race(api_call *call) { return race_status(race_of(call->group)); }
 
@@ -65,7 +65,7 @@ static bool change_screen(lineup *next, const speaker *target, const json_t *bod
 static bool change_driving(lineup *next, const speaker *target, const json_t *body, failure *why) {
     bool drives = false;
     if (!json_object_get(body, "drives")) return true;
-    if (!wire_read_flag(body, "drives", &drives, why)) return false;
+    if (!fields_flag(body, "drives", &drives, why)) return false;
     if (drives && !target->is_phone) return FAIL(why, "%s cannot drive: it is not a phone", target->name);
     if (!drives) lineup_stand_down(next, &target->identity);
     return !drives || lineup_ask_for_lane(next, &target->identity) ||

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/race/whole.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 enum { MAX_COUNT = 1000000000 };
 
@@ -64,14 +64,14 @@ bool leaderboard_restore(leaderboard *self, const json_t *saved, failure *why) {
     for (size_t i = 0; i < json_array_size(saved); i++) {
         const json_t *row = json_array_get(saved, i);
         leaderboard_entry entry = {0};
-        if (!wire_check_speaker_name(wire_text(row, "name"), why) ||
+        if (!wire_check_speaker_name(fields_text(row, "name"), why) ||
             !fields_int(row, "races", 0, MAX_COUNT, &entry.races, why) ||
             !fields_int(row, "wins", 0, MAX_COUNT, &entry.wins, why) ||
             !fields_int(row, "points", 0, MAX_COUNT, &entry.points, why) ||
             !fields_int(row, "pace", 0, MAX_COUNT, &entry.best_pace, why))
             return FAIL(why, "leaderboard entry %zu: %s", i + 1, why->text);
-        snprintf(entry.identity.text, sizeof entry.identity.text, "%s", wire_text(row, "identity"));
-        snprintf(entry.name, sizeof entry.name, "%s", wire_text(row, "name"));
+        snprintf(entry.identity.text, sizeof entry.identity.text, "%s", fields_text(row, "identity"));
+        snprintf(entry.name, sizeof entry.name, "%s", fields_text(row, "name"));
         leaderboard_add(self, &entry);
     }
     return true;

@@ -44,7 +44,7 @@ void race_music_resume(session *group, music_bookmark before) {
 }
 
 void race_music_follow(session *group, int moment) {
-    switch_from(group, arrangement_for(wire_song_of(session_last_entry(group)), moment), 0);
+    switch_from(group, arrangement_for(song_of_entry(session_last_entry(group)), moment), 0);
 }
 
 void race_music_count_in(session *group, heat_setup *setup) {
@@ -58,5 +58,5 @@ void race_music_count_in(session *group, heat_setup *setup) {
     if (has_beat && last->grid_frame > ready_frame) ready_frame = last->grid_frame;
     setup->start_frame = ready_frame + HEAT_COUNT_BEATS * (int64_t)setup->beat_frames;
     if (has_beat) setup->start_frame = timeline_next_bar(&group->plan, setup->start_frame);
-    switch_from(group, arrangement_for(wire_song_of(last), SONG_RACE_RACE), setup->start_frame);
+    switch_from(group, arrangement_for(song_of_entry(last), SONG_RACE_RACE), setup->start_frame);
 }

@@ -1,6 +1,7 @@
 #include "server/race/news.h"
 
 #include "core/race/messages.h"
+#include "net/websocket.h"
 #include "server/events.h"
 #include "server/race/race_status.h"
 #include "server/server_clock.h"
@@ -90,7 +91,7 @@ bool news_write(speaker_socket *socket) {
     socket->race_due &= ~due;
     if (!self || !due) return true;
     if (socket->race_due) lws_callback_on_writable(socket->connection);
-    if (due == DUE_STATUS) return wire_send(socket->connection, race_status_message(self, socket->owner));
+    if (due == DUE_STATUS) return websocket_send(socket->connection, race_status_message(self, socket->owner));
     uint8_t frame[LWS_PRE + RACE_MAX_MESSAGE_BYTES];
     const size_t size = write_binary(self, socket, due, frame + LWS_PRE);
     return lws_write(socket->connection, frame + LWS_PRE, size, LWS_WRITE_BINARY) >= 0;

@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <math.h>
 
-#include "song/fields.h"
+#include "json/fields.h"
 
 enum { SAVED_VERSION = 1, PERCENT = HEAT_PLACE_SCALE / 100 };
 static const char *const DIFFICULTY_NAMES[] = {"easy", "normal", "hard", NULL};
@@ -16,10 +16,9 @@ json_t *race_settings_describe(const race_settings *settings) {
 bool race_settings_read(const json_t *object, race_settings *settings, failure *why) {
     race_settings read = *settings;
     if (!fields_int(object, "laps", 0, RACE_MAX_LAPS, &read.laps, why) ||
-        !wire_read_choice(object, "difficulty", DIFFICULTY_NAMES, &read.difficulty, why) ||
+        !fields_choice(object, "difficulty", DIFFICULTY_NAMES, &read.difficulty, why) ||
         !fields_int(object, "cars", 1, RACE_MAX_CARS, &read.cars, why) ||
-        !fields_int(object, "track", 0, INT_MAX, &read.seed, why) ||
-        !wire_read_flag(object, "repeat", &read.repeat, why))
+        !fields_int(object, "track", 0, INT_MAX, &read.seed, why) || !fields_flag(object, "repeat", &read.repeat, why))
         return false;
     *settings = read;
     return true;

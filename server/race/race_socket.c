@@ -4,7 +4,7 @@
 #include "server/door.h"
 #include "server/race/marshal.h"
 #include "server/server_clock.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 /* A change of throttle goes out at once, but a flood of them makes no more traffic than this. */
 enum { SNAPSHOT_REST_FRAMES = SONG_RATE / 250 };
@@ -38,7 +38,7 @@ bool race_socket_take_wish(speaker_socket *socket, json_t *message, failure *why
     if (!fields_check_keys(message, KEYS, 0, why) ||
         !fields_int(message, "width", TABLE_MIN_PIXELS, TABLE_MAX_PIXELS, &shape.width, why) ||
         !fields_int(message, "height", TABLE_MIN_PIXELS, TABLE_MAX_PIXELS, &shape.height, why) ||
-        !wire_read_choice(message, "want", WANT_NAMES, &want, why) || !fields_int(message, "move", -1, 1, &move, why))
+        !fields_choice(message, "want", WANT_NAMES, &want, why) || !fields_int(message, "move", -1, 1, &move, why))
         return false;
     if (!shape.width != !shape.height) return FAIL(why, "\"width\" and \"height\" go together");
     speaker *guest = socket->owner;
@@ -62,7 +62,7 @@ bool race_socket_take_watch(speaker_socket *socket, const json_t *message, failu
     int found = -1, slot = 0;
     if (socket->greeted || socket->watched) return FAIL(why, "\"watch\" must be the first message");
     for (int i = 0; self && i < RACE_MAX_CONSOLES; i++)
-        if (hash_parse(wire_text(message, "ticket"), &ticket) && hash_equal(&ticket, &self->tickets[i])) found = i;
+        if (hash_parse(fields_text(message, "ticket"), &ticket) && hash_equal(&ticket, &self->tickets[i])) found = i;
     if (found < 0) return FAIL(why, "that ticket is unknown or has been used");
     self->tickets[found] = (hash){0};
     while (slot < RACE_MAX_CONSOLES && self->consoles[slot]) slot++;

@@ -10,8 +10,8 @@
 #include "server/roster.h"
 #include "server/songs/api_songs.h"
 #include "server/songs/preview.h"
-#include "song/fields.h"
 #include "song/importer/parallel.h"
+#include "json/fields.h"
 
 /* With an import, that leaves one of libuv's four threads free for speakers' segments. */
 enum { MAX_UNDER_WAY = 2 };
@@ -103,11 +103,11 @@ json_t *api_audition(api_call *call) {
     int mode = SEATS_BUILD_UP;
     if (!fields_int(call->body, "speakers", 1, MAX_SEATS, &wanted.place.sharers, &call->why) ||
         !fields_int(call->body, "seat", 1, wanted.place.sharers, &wanted.place.seat, &call->why) ||
-        !wire_read_choice(call->body, "mode", DEALT_MODE_NAMES, &mode, &call->why) ||
+        !fields_choice(call->body, "mode", DEALT_MODE_NAMES, &mode, &call->why) ||
         !fields_number(call->body, "from_seconds", 0, SONG_MAX_HOURS * 3600, &wanted.from_seconds, &call->why))
         return NULL;
     if (json_object_get(call->body, "arrangement"))
-        wanted.arrangement = song_find_arrangement(packed, wire_text(call->body, "arrangement"), &call->why);
+        wanted.arrangement = song_find_arrangement(packed, fields_text(call->body, "arrangement"), &call->why);
     wanted.place.mode = (seat_mode)mode;
     return wanted.arrangement < 0 ? NULL : start(call, wanted);
 }

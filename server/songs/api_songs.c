@@ -66,7 +66,7 @@ http_request *api_take_waiting(http_request **slot) {
     return *slot;
 }
 
-static bool is_upload(const library_entry *entry) { return *wire_text(entry->source.record, "upload"); }
+static bool is_upload(const library_entry *entry) { return *fields_text(entry->source.record, "upload"); }
 
 json_t *api_get_song(api_call *call) {
     const library_entry *entry = api_find_song(call);
@@ -118,7 +118,7 @@ json_t *api_remove_song(api_call *call) {
     if (!is_upload(entry)) return conflict(call, "the song is on the server's disk; start the server without it");
     removal *self = memory_new(1, sizeof *self);
     self->key = entry->source.key;
-    hash_parse(wire_text(entry->source.record, "upload"), &self->upload);
+    hash_parse(fields_text(entry->source.record, "upload"), &self->upload);
     removals_under_way++;
     return api_answer_later(call, &self->request, remove_files, finish_removal, self);
 }

@@ -14,7 +14,7 @@
 #include "server/songs/api_songs.h"
 #include "server/songs/kept.h"
 #include "server/songs/song_job.h"
-#include "song/fields.h"
+#include "json/fields.h"
 
 #define UPLOADS "/api/uploads/"
 
@@ -62,8 +62,8 @@ static bool read_key(api_call *call, upload *self) {
     self->key = self->id;
     if (!json_object_get(call->body, "replaces")) return true;
     hash id;
-    const library_entry *old = hash_parse(wire_text(call->body, "replaces"), &id) ? library_find_entry(&id) : NULL;
-    if (!old || !*wire_text(old->source.record, "upload"))
+    const library_entry *old = hash_parse(fields_text(call->body, "replaces"), &id) ? library_find_entry(&id) : NULL;
+    if (!old || !*fields_text(old->source.record, "upload"))
         return FAIL(&call->why, "\"replaces\" must be the id of an uploaded song");
     self->key = old->source.key;
     return true;
@@ -71,7 +71,7 @@ static bool read_key(api_call *call, upload *self) {
 
 json_t *api_begin_upload(api_call *call) {
     upload begun = {.id = hash_random()};
-    const char *name = wire_text(call->body, "name");
+    const char *name = fields_text(call->body, "name");
     if (!is_plain_path(name) || strchr(name, '/') || strlen(name) > SONG_MAX_NAME_BYTES) {
         failure_set(&call->why, "\"name\" must be a file's or a folder's name, of 1 to %d bytes", SONG_MAX_NAME_BYTES);
         return NULL;
@@ -143,7 +143,7 @@ static json_t *write_later(api_call *call, bool starts_file, blob piece) {
 
 json_t *api_add_upload_file(api_call *call) {
     if (!find_upload(call)) return NULL;
-    const char *path = wire_text(call->body, "path");
+    const char *path = fields_text(call->body, "path");
     if (!is_plain_path(path)) {
         failure_set(&call->why, "\"path\" must lead to a file inside the upload, in up to %d bytes", MAX_PATH_BYTES);
         return NULL;

@@ -44,7 +44,7 @@ json_t *kept_read(const hash *key) {
     char *path = record_path(key);
     blob content = {0};
     json_t *record = NULL;
-    if (files_read(path, MAX_RECORD_BYTES, &content, &(failure){""}))
+    if (files_read(path, MAX_RECORD_BYTES, &content, &(failure){0}))
         record = json_loadb(content.bytes, content.size, 0, NULL);
     if (json_integer_value(json_object_get(record, "version")) != RECORD_VERSION ||
         !json_is_object(json_object_get(record, "edits"))) {
@@ -96,7 +96,7 @@ static json_t *list_uploads(int *unread) {
         hash_parse(json_string_value(json_array_get(keys, i)), &key);
         json_t *record = kept_read(&key);
         *unread += !record;
-        if (hash_parse(wire_text(record, "upload"), &(hash){0})) {
+        if (hash_parse(fields_text(record, "upload"), &(hash){0})) {
             size_t place = 0;
             while (place < json_array_size(uploads) && added_at(json_array_get(uploads, place)) <= added_at(record))
                 place++;
@@ -124,7 +124,7 @@ void kept_remove_strays(void) {
         const char *id = json_string_value(json_array_get(ids, i));
         bool is_named = false;
         for (size_t k = 0; k < json_array_size(records); k++)
-            is_named |= strcmp(wire_text(json_array_get(records, k), "upload"), id) == 0;
+            is_named |= strcmp(fields_text(json_array_get(records, k), "upload"), id) == 0;
         if (!is_named) kept_remove_upload(id);
     }
     json_decref(ids);

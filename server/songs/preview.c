@@ -88,7 +88,8 @@ bool preview_audition(const imported_song *imported, seat_place place, int arran
     const song_shape *shape = &imported->packed->shape;
     const int frames = (int)MIN(2 * shape->arrangements[arrangement].frames, PREVIEW_MAX_SECONDS * SONG_RATE);
     listening *self = memory_new(1, sizeof *self);
-    self->music.plan = (timeline){1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = -1}}};
+    self->music.timeline =
+        (timeline){1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = -1}}};
     self->music.seats = (seating){1, {place}};
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) self->music.layer_gains[layer] = 1;
     uint16_t *out = start_wav(wav, frames);

@@ -16,7 +16,7 @@ const json_t *rescan_failures(void) { return failures; }
 
 void rescan_note_failure(const char *cause) {
     if (!failures) failures = json_array();
-    json_array_append_new(failures, wire_line("%s", cause));
+    json_array_append_new(failures, json_text_line("%s", cause));
 }
 
 void rescan_free(void) {
@@ -38,7 +38,7 @@ void rescan_tick(void) {
     if (!is_running() || !api_check_no_import(&(api_call){0})) return;
     json_t *last = song_job_status();
     const json_int_t number = json_integer_value(json_object_get(last, "number"));
-    if (number == own_job && json_object_get(last, "cause")) rescan_note_failure(wire_text(last, "cause"));
+    if (number == own_job && json_object_get(last, "cause")) rescan_note_failure(fields_text(last, "cause"));
     json_decref(last);
     own_job = waiting[next] ? number + 1 : 0;
     if (own_job) song_job_start(library_source_of(waiting[next++]));

@@ -37,7 +37,7 @@ static bool note_progress(void *unused, const import_progress *progress) {
     return goes_on;
 }
 
-static bool has_new_files(void) { return strcmp(wire_text(job.source.record, "upload"), job.old_upload.text) != 0; }
+static bool has_new_files(void) { return strcmp(fields_text(job.source.record, "upload"), job.old_upload.text) != 0; }
 
 static bool import_source(void *unused, int index, failure *why) {
     (void)unused, (void)index;
@@ -56,7 +56,7 @@ static void import(void *unused) {
 
 static void commit(void *unused) {
     (void)unused;
-    const char *upload = wire_text(job.source.record, "upload");
+    const char *upload = fields_text(job.source.record, "upload");
     if (job.succeeded && has_new_files()) kept_flush();
     job.succeeded = job.succeeded && kept_write(&job.source.key, job.source.record, &job.why);
     if (has_new_files()) kept_remove_upload(job.succeeded ? job.old_upload.text : upload);
@@ -89,7 +89,7 @@ static void check_result(void *unused) {
 void song_job_start(library_source source) {
     const library_entry *replaced = library_find_key(&source.key);
     job.old_upload = (hash){""};
-    if (replaced) hash_parse(wire_text(replaced->source.record, "upload"), &job.old_upload);
+    if (replaced) hash_parse(fields_text(replaced->source.record, "upload"), &job.old_upload);
     job.number++;
     job.running = true;
     job.source = source;
@@ -104,7 +104,8 @@ json_t *song_job_status(void) {
     if (!job.running && job.succeeded)
         return json_pack("{si ss ss}", "number", job.number, "state", "done", "song", job.song_id.text);
     if (!job.running)
-        return json_pack("{si ss so}", "number", job.number, "state", "failed", "cause", wire_failure(&job.why));
+        return json_pack("{si ss so}", "number", job.number, "state", "failed", "cause",
+                         json_text_line("%s", job.why.text));
     pthread_mutex_lock(&shared.lock);
     const import_progress now = shared.latest;
     pthread_mutex_unlock(&shared.lock);

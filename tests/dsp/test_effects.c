@@ -110,7 +110,7 @@ static void check_refusal(const char *changes, const char *reason) {
     json_object_update_recursive(root, patch);
     char *text = json_dumps(root, 0);
     effects_index index;
-    failure why = {""};
+    failure why = {0};
     if (effects_parse_index(text, strlen(text), &index, &why))
         assert_null(effects_decode(&index, audio_file.bytes, audio_file.size, &why));
     if (!strstr(why.text, reason)) fail_msg("%s gave \"%s\"", changes, why.text);

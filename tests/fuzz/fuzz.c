@@ -79,7 +79,7 @@ const char *fuzz_fresh_folder(void) {
 const char *fuzz_write_file(const char *name, const void *bytes, size_t size) {
     static char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s", folder, name);
-    REQUIRE(files_write(path, bytes, size, FILES_CACHE, &(failure){""}));
+    REQUIRE(files_write(path, bytes, size, FILES_CACHE, &(failure){0}));
     return path;
 }
 

@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
                            : fuzz_write_file("song.zip", bytes, size);
     draft *work = draft_new(path, &(import_options){.report = is_early});
     listing found = {0};
-    failure why = {""};
+    failure why = {0};
     if (fuzz_explained(unarchive(work, folder, &why) && listing_read(work, folder, &found, &why), &why))
         for (int i = 0; i < found.count; i++) REQUIRE(!text_has_controls(found.files[i].file));
     listing_free(&found);

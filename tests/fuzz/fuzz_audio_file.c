@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     clock_t deadline = clock() + CLOCKS_PER_SEC / 4;
     const import_options options = {.report = is_within_time, .context = &deadline};
     imported_song imported;
-    failure why = {""};
+    failure why = {0};
     if (fuzz_explained(import_song_with(path, &options, &imported, &why), &why)) {
         segment_audio audio;
         REQUIRE(packed_folder_load_segment(&imported, (segment_key){0}, &audio, &why));

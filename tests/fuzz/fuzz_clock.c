@@ -34,22 +34,23 @@ static void probe(server_habits *server, const uint64_t *raw) {
     now_ns += fmax(wait_ns, server->round_trip_ns);
 }
 
-static void follow(stage *staged, uint32_t epoch) {
-    score music = {.plan = {1, {{.song = &playing_song(true)->shape, .playing = true}}},
+static void follow(scene_builder *builder, uint32_t epoch) {
+    score music = {.timeline = {1, {{.song = &playing_song(true)->shape, .playing = true}}},
                    .seats = {1, {{.seat = 1}}},
                    .layer_gains = {1},
                    .clicks = true};
     clock_sync_follow(&sync, epoch, PROBE_RATE_FULL, now_ns);
-    if (epoch % 2) stage_offer(staged, epoch, &music, 0); /* with an even one, the server waits for the shift */
+    if (epoch % 2)
+        scene_builder_offer(builder, epoch, &music, 0); /* with an even one, the server waits for the shift */
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fuzz_input input = {bytes, size};
     server_habits server = {.round_trip_ns = 200000};
-    stage *staged = playing_start(find_song);
+    scene_builder *builder = playing_start(find_song);
     now_ns = 1e9;
     clock_sync_init(&sync);
-    follow(staged, PLAYING_EPOCH);
+    follow(builder, PLAYING_EPOCH);
     for (int probes = 0; input.size && probes < MAX_PROBES;) {
         const int kind = (int)fuzz_take_number(&input, 1) % KINDS, count = (int)fuzz_take_number(&input, 1);
         const uint64_t value = fuzz_take_number(&input, 8);
@@ -58,13 +59,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         if (kind == ROUND_TRIP) server.round_trip_ns = (uint32_t)value;
         if (kind == HOLD) server.hold_ns = (uint32_t)value;
         if (kind == SILENCE) now_ns += 1e6 * (uint32_t)value;
-        if (kind == NEW_EPOCH) follow(staged, sync.epoch + 1);
+        if (kind == NEW_EPOCH) follow(builder, sync.epoch + 1);
         for (int i = 0; i < count; i++, probes++) probe(&server, kind == RAW ? &value : NULL);
         playing_play(&sync, now_ns);
         /* A speaker reports these in JSON, which has no NaN. */
         REQUIRE(!sync.fit.solved || isfinite(clock_sync_uncertainty_ns(&sync, now_ns) + sync.fit.map.offset_ns));
         int64_t shift_frames;
-        stage_carry(staged, &sync, &shift_frames);
+        scene_builder_epoch_shift(builder, &sync, &shift_frames);
     }
     return 0;
 }

@@ -9,7 +9,7 @@
 
 /* The console's edits are saved this way, so what is printed must be the same config. */
 static void require_round_trip(const config *read) {
-    failure why = {""};
+    failure why = {0};
     char *printed = config_print(read->root);
     config *again = config_parse(printed, strlen(printed), 0, &why);
     if (!again) fuzz_fail(why.text, __FILE__, __LINE__);
@@ -25,13 +25,13 @@ static void use_speaker(const config_speaker *listed) {
         json_array_append_new(outputs, wire_output(output->route));
     }
     static routing routes;
-    REQUIRE(wire_read_routing(own_part, &routes, &(failure){""}));
+    REQUIRE(wire_read_routing(own_part, &routes, &(failure){0}));
     json_decref(own_part);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = fuzz_take_text(&(fuzz_input){bytes, size}, 0);
-    failure why = {""};
+    failure why = {0};
     config *read = config_parse(text ? text : "", text ? strlen(text) : 0, 0, &why);
     if (fuzz_explained(read, &why)) require_round_trip(read);
     for (int i = 0; read && i < read->session_count; i++) {

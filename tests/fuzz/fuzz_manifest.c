@@ -14,7 +14,7 @@ static const song *find_song(uint64_t shape_id) { return shape_id == packed->sha
 
 static void require_round_trip(void) {
     const blob written = manifest_write(packed);
-    song *again = song_parse(written.bytes, written.size, &(failure){""});
+    song *again = song_parse(written.bytes, written.size, &(failure){0});
     REQUIRE(again && again->shape.beat_frames == packed->shape.beat_frames);
     song_free(again);
     free(written.bytes);
@@ -25,9 +25,9 @@ static void play_song(void) {
     const song_shape *shape = &packed->shape;
     const int arrangement = shape->order_count ? shape->order[0] : shape->arrangement_count - 1;
     score music = {.seats = {1, {{.mode = SEATS_SPREAD, .seat = 1}}}, .layer_gains = {1, 1, 1}, .clicks = true};
-    music.plan = (timeline){
+    music.timeline = (timeline){
         1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = shape->order_count ? 0 : -1}}};
-    stage_offer(playing_start(find_song), PLAYING_EPOCH, &music, 0);
+    scene_builder_offer(playing_start(find_song), PLAYING_EPOCH, &music, 0);
     const int64_t end = shape->arrangements[arrangement].frames;
     const int64_t frames[] = {end, end + shape->tail_frames[arrangement], INT64_C(365) * 86400 * SONG_RATE};
     for (size_t i = 0; i < sizeof frames / sizeof *frames; i++)
@@ -49,7 +49,7 @@ static void play_effects(const effects_index *index) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    failure why = {""};
+    failure why = {0};
     effects_index index;
     packed = song_parse((const char *)bytes, size, &why);
     if (fuzz_explained(packed, &why)) {

@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *bars[SCORE_BARS];
     for (int i = 0; i < SCORE_BARS; i++) bars[i] = fuzz_take_text(&input, '\n');
     static phrase notes;
-    failure why = {""};
+    failure why = {0};
     if (fuzz_explained(notation_read(&(part){.bars = (const char *const *)bars}, &notes, &why), &why))
         for (int i = 0; i < notes.count; i++) REQUIRE(notes.events[i].step + notes.events[i].steps <= SCORE_STEPS);
     for (int i = 0; i < SCORE_BARS; i++) free(bars[i]);

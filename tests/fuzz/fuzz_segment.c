@@ -17,7 +17,7 @@ static int stated_frames(const uint8_t *bytes, size_t size) {
 }
 
 static void decode_as_effects(const effects_index *index, const uint8_t *bytes, size_t size) {
-    failure why = {""};
+    failure why = {0};
     sound_bank *bank = effects_decode(index, bytes, size, &why);
     if (fuzz_explained(bank, &why))
         for (int i = 0; i < bank->frames; i++) REQUIRE(isfinite(bank->samples[i]));
@@ -37,7 +37,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const int frames = stated_frames(ogg, size), body_frames = MAX(frames - 2 * packed.guard_frames, 1);
     packed.shape.arrangements[0] = (arrangement_shape){body_frames, body_frames, body_frames};
 
-    failure why = {""};
+    failure why = {0};
     segment_audio audio;
     if (fuzz_explained(segment_decode(&packed, (segment_key){.song_id = 1}, ogg, size, &audio, &why), &why)) {
         REQUIRE(audio.channels == stem.channels &&

@@ -123,7 +123,7 @@ static blob expand(const char *line) {
 }
 
 static bool restore(json_t *state) {
-    failure why = {""};
+    failure why = {0};
     json_object_set_new(state, "first_song", json_string(library_key_of(library_at(0)->packed)->text));
     const bool ok = state && fuzz_explained(saved_state_restore(state, &why), &why);
     json_decref(state);
@@ -153,7 +153,7 @@ static void end_input(void) {
     forget_sessions();
     REQUIRE(saved && restore(saved));
     if (json_object_size(config_file_current()->root) > 1)
-        REQUIRE(config_file_edit(json_pack("{si}", "version", CONFIG_VERSION), &(failure){""}));
+        REQUIRE(config_file_edit(json_pack("{si}", "version", CONFIG_VERSION), &(failure){0}));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -163,8 +163,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text;
     for (int i = 0; i < MAX_LINES && (text = fuzz_take_text(&input, '\n')); i++) {
         const blob line = expand(text + (*text != 0));
-        if (i == 0 && *text == 'S' && !restore(wire_parse(line.bytes, line.size, &(failure){""}))) forget_sessions();
-        if (i == 0 && !session_find(DEFAULT_SESSION)) session_make(DEFAULT_SESSION, true, &(failure){""});
+        if (i == 0 && *text == 'S' && !restore(json_text_parse(line.bytes, line.size, &(failure){0})))
+            forget_sessions();
+        if (i == 0 && !session_find(DEFAULT_SESSION)) session_make(DEFAULT_SESSION, true, &(failure){0});
         take_line(*text, line);
         free(line.bytes);
         free(text);

@@ -6,11 +6,11 @@
 
 #include "os/memory.h"
 #include "os/text.h"
-#include "song/fields.h"
 #include "song/importer/lead_in.h"
 #include "song/importer/listing.h"
 #include "song/importer/manifest.h"
 #include "song/importer/names.h"
+#include "song/song_fields.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MAX_FILES = 80, MAX_WRITTEN_SEGMENTS = 500 };
@@ -45,7 +45,7 @@ static void read_files(fuzz_input *input, listing *found, surveyed *lengths) {
 
 static bool read_wishes(draft *work, fuzz_input *input, failure *why) {
     char *text = fuzz_take_text(input, 0);
-    json_t *typed = text ? fields_load(text, strlen(text), why) : NULL;
+    json_t *typed = text ? song_fields_load(text, strlen(text), why) : NULL;
     const bool ok = (typed || !text) && recipe_read(&work->wishes, typed, text, SONG_FILE, NULL, why);
     json_decref(typed);
     free(text);
@@ -80,7 +80,7 @@ static void require_readable_manifest(draft *work) {
     }
     packed->guard_frames = GUARD_FRAMES;
     const blob written = manifest_write(packed);
-    failure why = {""};
+    failure why = {0};
     song *again = song_parse(written.bytes, written.size, &why);
     if (!again) fuzz_fail(why.text, __FILE__, __LINE__);
     song_free(again);
@@ -95,7 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     draft *work = draft_new("Song", &(import_options){0});
     work->title = text_format("Song");
     work->wrappings = text_format("Song/");
-    failure why = {""};
+    failure why = {0};
     const bool ok = read_wishes(work, &input, &why) && (found.count || FAIL(&why, "no files")) &&
                     name_and_select(work, &found, lengths, &why) && draft_settle_tempo(work, &why) &&
                     draft_lay_out(work, &why) && draft_fit(work, &why);

@@ -1,10 +1,11 @@
-/* State messages as a speaker reads them, played through the stage, the player and the cues. They are separated by
+/* State messages as a speaker reads them, played through the scene builder, the player and the cues. They are separated
+ * by
  * "|". A song's id that starts with 0 or 1 is one of playing_song(), and any other is missing. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "net/wire_room.h"
+#include "net/wire_routing.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/playing.h"
 
@@ -17,13 +18,13 @@ static const song *song_named(const hash *id) { return *id->text <= '1' ? playin
 
 static const song *find_song(uint64_t shape_id) { return playing_song(shape_id == playing_song(true)->shape.id); }
 
-static bool read_state(const json_t *message, score *music, speaker_settings *settings, room_share *share,
+static bool read_state(const json_t *message, score *music, speaker_settings *settings, cue_share *share,
                        failure *why) {
     const json_t *own_part = json_object_get(message, "speaker"), *session = json_object_get(message, "session");
-    if (!wire_read_timeline(json_object_get(session, "timeline"), song_named, &music->plan, why) ||
+    if (!wire_read_timeline(json_object_get(session, "timeline"), song_named, &music->timeline, why) ||
         !wire_read_seating(json_object_get(own_part, "seating"), &music->seats, why) ||
         !wire_read_settings(own_part, settings, why) || !wire_read_routing(own_part, &music->routes, why) ||
-        !wire_read_room(json_object_get(own_part, "room"), share, why))
+        !wire_read_cues(json_object_get(own_part, "room"), share, why))
         return false;
     for (int i = 0; i < MIN(music->routes.song_count, 2); i++)
         music->routes.pins[i].song_id = playing_song(!i)->shape.id;
@@ -39,7 +40,7 @@ static void play_across(int64_t frame) {
     playing_play(playing_clock_at(MIN(MAX(frame, PLAYING_FRAMES), LAST_FRAME) - PLAYING_FRAMES / 2), 0);
 }
 
-static void play_cues(cue_player *effects, const room_share *share) {
+static void play_cues(cue_player *effects, const cue_share *share) {
     for (int i = 0; i < MIN(share->sheet.cue_count, MAX_MOMENTS) && share->listener_of[0] >= 0; i++) {
         const cue *one = &share->sheet.cues[i];
         for (int half = 0; half <= 2; half++) {
@@ -50,16 +51,16 @@ static void play_cues(cue_player *effects, const room_share *share) {
     }
 }
 
-static void play_state(stage *staged, cue_player *effects, const json_t *message) {
+static void play_state(scene_builder *builder, cue_player *effects, const json_t *message) {
     static score music;
-    static room_share share;
+    static cue_share share;
     speaker_settings settings = DEFAULT_SETTINGS;
-    failure why = {""};
+    failure why = {0};
     music = (score){0};
     if (!fuzz_explained(read_state(message, &music, &settings, &share, &why), &why)) return;
-    stage_offer(staged, PLAYING_EPOCH, &music, settings.trim_ms * 1e6);
-    for (int i = MAX(music.plan.count - MAX_MOMENTS, 0); i < music.plan.count; i++)
-        play_across(music.plan.entries[i].start_frame);
+    scene_builder_offer(builder, PLAYING_EPOCH, &music, settings.trim_ms * 1e6);
+    for (int i = MAX(music.timeline.count - MAX_MOMENTS, 0); i < music.timeline.count; i++)
+        play_across(music.timeline.entries[i].start_frame);
     if (music.seats.count) play_across(music.seats.places[music.seats.count - 1].start_frame);
     play_across(json_integer_value(json_object_get(message, "epoch")));
     play_cues(effects, &share);
@@ -68,16 +69,16 @@ static void play_state(stage *staged, cue_player *effects, const json_t *message
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static cue_player effects;
     fuzz_input input = {bytes, size};
-    stage *staged = playing_start(find_song);
+    scene_builder *builder = playing_start(find_song);
     REQUIRE(cue_player_init(&effects, playing_bank(), SONG_RATE));
     char *text;
     for (int i = 0; i < MAX_STATES && (text = fuzz_take_text(&input, '|')); i++) {
-        failure why = {""};
-        json_t *message = wire_parse(text, strlen(text), &why);
+        failure why = {0};
+        json_t *message = json_text_parse(text, strlen(text), &why);
         if (message)
-            play_state(staged, &effects, message);
+            play_state(builder, &effects, message);
         else
-            REQUIRE((message = wire_failure(&why)));
+            REQUIRE((message = json_text_line("%s", why.text)));
         json_decref(message);
         free(text);
     }

@@ -28,7 +28,7 @@ void __wrap_exit(int status) {
 /* What is accepted goes into a request as it is, so it must read back the same. */
 static void read_address(const char *url) {
     address first, again;
-    failure why = {""};
+    failure why = {0};
     if (!fuzz_explained(address_parse(url, &first, &why), &why)) return;
     char *written = text_format("http://%s%ss/%s/", first.authority, first.root, first.session);
     REQUIRE(!text_has_controls(written) && !strchr(written, ' '));
@@ -39,7 +39,7 @@ static void read_address(const char *url) {
 }
 
 static void read_name(const char *name) {
-    failure why = {""};
+    failure why = {0};
     fuzz_explained(wire_check_speaker_name(name, &why), &why);
     char *shown = text_format("%s", name);
     text_disarm(shown);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/dsp/high_pass.h"
-#include "core/music/tour.h"
+#include "core/music/prefetch_order.h"
 #include "os/memory.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -31,15 +31,15 @@ static const char *const MANIFESTS[] = {
                             "{\"frames\":173233,\"segment_frames\":90000," STEMS(NAME ",null") "}]}}"};
 
 static const song *(*song_of)(uint64_t shape_id);
-static stage staged;
+static scene_builder builder;
 static player music;
-static segment_tour tour;
+static prefetch_order order;
 static high_pass filters[PLAYING_CHANNELS];
 static int16_t noise[NOISE_SAMPLES];
 
 static float noise_at(int frame) { return (unsigned)frame * 2654435761U >> 31 ? 1 : -1; }
 
-stage *playing_start(const song *(*find_song)(uint64_t shape_id)) {
+scene_builder *playing_start(const song *(*find_song)(uint64_t shape_id)) {
     if (!music.channels) {
         player_init(&music, RATE_HZ, PLAYING_CHANNELS);
         for (int i = 0; i < NOISE_SAMPLES; i++) noise[i] = (int16_t)(INT16_MAX * noise_at(i));
@@ -47,15 +47,15 @@ stage *playing_start(const song *(*find_song)(uint64_t shape_id)) {
     song_of = find_song;
     memset(music.voices, 0, sizeof music.voices);
     player_interrupt(&music);
-    memset(&staged, 0, sizeof staged);
+    memset(&builder, 0, sizeof builder);
     memset(filters, 0, sizeof filters);
-    tour = (segment_tour){0};
-    return &staged;
+    order = (prefetch_order){0};
+    return &builder;
 }
 
 const clock_sync *playing_clock_at(int64_t frame) {
     static clock_sync sync = {.epoch = PLAYING_EPOCH, .map_epoch = PLAYING_EPOCH};
-    /* The stage knows a new map by its moment. */
+    /* The scene builder knows a new map by its moment. */
     sync.map = (clock_map){.local_ns = (double)frame + 0.5, .offset_ns = (double)frame * 1e9 / SONG_RATE};
     return &sync;
 }
@@ -81,13 +81,14 @@ static void keep(void *samples) { (void)samples; }
 
 static void stock(const clock_sync *sync, double now_ns) {
     static shelf_needs needs;
-    stage_find_needs(&staged, sync, now_ns, &needs);
-    while (!stage_make_room(&staged, &needs, UINT64_MAX, keep)) continue;
+    scene_builder_find_needs(&builder, sync, now_ns, &needs);
+    while (!scene_builder_evict(&builder, &needs, UINT64_MAX, keep)) continue;
     for (int i = 0; i < needs.count; i++)
-        if (!shelf_has(&staged.shown.held, needs.keys[i]))
-            staged.shown.revision += shelf_add(&staged.shown.held, make_segment(needs.keys[i]));
+        if (!shelf_has(&builder.shown.held, needs.keys[i]))
+            builder.shown.revision += shelf_add(&builder.shown.held, make_segment(needs.keys[i]));
     segment_key key;
-    for (int i = 0; i < TOURED_SEGMENTS && tour_next(&tour, &staged.shown.music, &needs, &key); i++) name_of(key);
+    for (int i = 0; i < TOURED_SEGMENTS && prefetch_order_next(&order, &builder.shown.music, &needs, &key); i++)
+        name_of(key);
 }
 
 static void require_within_full_scale(const float *samples, int count) {
@@ -96,12 +97,12 @@ static void require_within_full_scale(const float *samples, int count) {
 
 void playing_play(const clock_sync *sync, double now_ns) {
     float out[PLAYING_FRAMES * PLAYING_CHANNELS];
-    stage_update(&staged, sync);
+    scene_builder_update(&builder, sync);
     stock(sync, now_ns);
     if (music.fade_left) player_interrupt(&music); /* or the rest of a cross-fade would hold up the new scene */
-    player_render(&music, &staged.shown, now_ns, 1e9 / RATE_HZ, out, PLAYING_FRAMES);
+    player_render(&music, &builder.shown, now_ns, 1e9 / RATE_HZ, out, PLAYING_FRAMES);
     for (int c = 0; c < PLAYING_CHANNELS; c++)
-        high_pass_run(&filters[c], staged.shown.music.routes.outputs[c].high_pass_hz, RATE_HZ, out + c,
+        high_pass_run(&filters[c], builder.shown.music.routes.outputs[c].high_pass_hz, RATE_HZ, out + c,
                       PLAYING_CHANNELS, PLAYING_FRAMES);
     require_within_full_scale(out, PLAYING_FRAMES * PLAYING_CHANNELS);
 }
@@ -109,7 +110,7 @@ void playing_play(const clock_sync *sync, double now_ns) {
 const song *playing_song(bool has_tempo) {
     static song *songs[2];
     if (!songs[has_tempo])
-        songs[has_tempo] = song_parse(MANIFESTS[has_tempo], strlen(MANIFESTS[has_tempo]), &(failure){""});
+        songs[has_tempo] = song_parse(MANIFESTS[has_tempo], strlen(MANIFESTS[has_tempo]), &(failure){0});
     REQUIRE(songs[has_tempo]);
     return songs[has_tempo];
 }

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "core/dsp/soundscape.h"
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 #include "song/song.h"
 
 enum { PLAYING_CHANNELS = 4, PLAYING_FRAMES = 64, PLAYING_EPOCH = 1 };
 
-/* Forgets everything, and returns the stage. `find_song` gives the song of a shape's id. */
-stage *playing_start(const song *(*find_song)(uint64_t shape_id));
+/* Forgets everything, and returns the scene builder. `find_song` gives the song of a shape's id. */
+scene_builder *playing_start(const song *(*find_song)(uint64_t shape_id));
 
 /* A good clock that puts this server frame at local time 0. */
 const clock_sync *playing_clock_at(int64_t frame);

@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) {
         blob content;
         fprintf(stderr, "%s\n", argv[i]);
-        REQUIRE(files_read(argv[i], MAX_INPUT_BYTES, &content, &(failure){""}));
+        REQUIRE(files_read(argv[i], MAX_INPUT_BYTES, &content, &(failure){0}));
         uint8_t *exact = fuzz_take_bytes(&(fuzz_input){(uint8_t *)content.bytes, content.size}, &content.size);
         LLVMFuzzerTestOneInput(exact, content.size);
         free(exact);

@@ -6,7 +6,7 @@
 #include "core/clock/clock_sync.h"
 #include "core/clock/dac_fit.h"
 #include "core/music/requests.h"
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 #include "tests/sim/ear.h"
 #include "tests/sim/plain_method.h"
 #include "tests/support/made_song.h"
@@ -31,7 +31,7 @@ typedef struct {
     dac_fit dac;
     int64_t dac_frame;
     score music;
-    stage staged;
+    scene_builder builder;
     player speaker;
 
     outcome result;
@@ -80,11 +80,11 @@ static void take_replies(world *w, double t) {
     }
     w->last_reading = now;
     int64_t shift_frames;
-    if (stage_carry(&w->staged, &w->sync, &shift_frames)) { /* as a restarted server does */
-        timeline_shift(&w->music.plan, shift_frames);
-        stage_offer(&w->staged, w->sync.epoch, &w->music, 0);
+    if (scene_builder_epoch_shift(&w->builder, &w->sync, &shift_frames)) { /* as a restarted server does */
+        timeline_shift(&w->music.timeline, shift_frames);
+        scene_builder_offer(&w->builder, w->sync.epoch, &w->music, 0);
     }
-    stage_update(&w->staged, &w->sync);
+    scene_builder_update(&w->builder, &w->sync);
 }
 
 /* Returns the seconds until the next probe. */
@@ -133,7 +133,7 @@ static void fill_period(world *w, double leaves_s) {
     const double listened_s = setup->listen_every_s > 0 ? fmod(leaves_s, setup->listen_every_s) : leaves_s;
     if (dac_fit_is_settled(&w->dac) && (setup->listen_every_s == 0 || listened_s < 1)) {
         float out[2 * PERIOD_FRAMES];
-        player_render(&w->speaker, &w->staged.shown, dac_fit_leaves_ns(&w->dac, w->dac_frame), w->dac.frame_ns, out,
+        player_render(&w->speaker, &w->builder.shown, dac_fit_leaves_ns(&w->dac, w->dac_frame), w->dac.frame_ns, out,
                       PERIOD_FRAMES);
         w->result.clicks += ear_hears_click(out, PERIOD_FRAMES, w->recent);
         if (listened_s > 0.1) score_frame(w, leaves_s, out);
@@ -169,10 +169,10 @@ static void set_up(world *w, scenario setup, unsigned seed) {
     dac_fit_init(&w->dac, setup.rate_hz);
     player_init(&w->speaker, setup.rate_hz, 2);
     w->music = made_song_score(1);
-    request_song(&w->music.plan, ear_song(), -1);
-    request_play(&w->music.plan, 0);
-    stage_offer(&w->staged, 1, &w->music, 0);
-    w->staged.shown.held = *ear_shelf();
+    request_song(&w->music.timeline, ear_song(), -1);
+    request_play(&w->music.timeline, 0);
+    scene_builder_offer(&w->builder, 1, &w->music, 0);
+    w->builder.shown.held = *ear_shelf();
 }
 
 outcome simulate(scenario setup, unsigned seed) {

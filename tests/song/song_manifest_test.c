@@ -70,7 +70,7 @@ static void names_each_bad_value(void **state) {
         const char *place = strstr(MANIFEST, changes[i].good);
         char *text =
             text_format("%.*s%s%s", (int)(place - MANIFEST), MANIFEST, changes[i].bad, place + strlen(changes[i].good));
-        failure why = {"accepted"};
+        failure why = {.text = "accepted"};
         if (song_parse(text, strlen(text), &why) || !strstr(why.text, changes[i].cause))
             fail_msg("%s: %s", changes[i].bad, why.text);
         free(text);

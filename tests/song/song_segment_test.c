@@ -25,7 +25,7 @@ static int make_segment(void **state) {
     (void)state;
     static stereo frames[TOTAL];
     for (int i = 0; i < TOTAL; i++) frames[i] = (stereo){{(float)wave(0, i - GUARD), (float)wave(1, i - GUARD)}};
-    if (!opus_coder_encode(frames, TOTAL, 2, 320, &encoded, &(failure){""})) return -1;
+    if (!opus_coder_encode(frames, TOTAL, 2, 320, &encoded, &(failure){0})) return -1;
     name = hash_of(encoded.bytes, encoded.size);
     stem = (song_stem){2, &name};
     packed = (song){.shape = {.layer_count = 1, .arrangement_count = 1, .arrangements = {{BODY, BODY, BODY}}},
@@ -44,7 +44,7 @@ static void expect_wave(double gain_db) {
     const double gain = pow(10, gain_db / 20);
     segment_audio audio = {0};
     packed.gain_db = gain_db;
-    assert_true(segment_decode(&packed, (segment_key){0}, encoded.bytes, encoded.size, &audio, &(failure){""}));
+    assert_true(segment_decode(&packed, (segment_key){0}, encoded.bytes, encoded.size, &audio, &(failure){0}));
     assert_int_equal(audio.frames, SEGMENT_LEAD_FRAMES + BODY + SEGMENT_SPARE_FRAMES);
     for (int i = 0; i < 2 * audio.frames; i++) {
         const double expected = gain * wave(i / audio.frames, i % audio.frames - SEGMENT_LEAD_FRAMES);
@@ -54,7 +54,7 @@ static void expect_wave(double gain_db) {
 }
 
 static void expect_refusal(size_t size, const char *cause) {
-    failure why = {""};
+    failure why = {0};
     assert_false(segment_decode(&packed, (segment_key){0}, encoded.bytes, size, &(segment_audio){0}, &why));
     assert_non_null(strstr(why.text, cause));
 }

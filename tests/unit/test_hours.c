@@ -55,7 +55,7 @@ static void what_could_be_misread_is_refused(void **state) {
                               {"mon", ""}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         json_t *times = json_string(cases[i][1]);
-        if (hours_check(cases[i][0], times, &(failure){""})) fail_msg("%s: %s", cases[i][0], cases[i][1]);
+        if (hours_check(cases[i][0], times, &(failure){0})) fail_msg("%s: %s", cases[i][0], cases[i][1]);
         json_decref(times);
     }
 }
@@ -86,7 +86,7 @@ static void random_hours_agree_with_a_calendar(void **state) {
             for (int i = 0; i < 2; i++) write_day(ends[i], FIRST_DAY + first + i * length, kind);
             snprintf(days, sizeof days, "%s to %s", ends[0], ends[1]);
             json_t *times = json_sprintf("%d:%02d-%d:%02d", opens / 60, opens % 60, closes / 60 % 24, closes % 60);
-            assert_true(hours_check(kind ? days : "every_day", times, &(failure){""}));
+            assert_true(hours_check(kind ? days : "every_day", times, &(failure){0}));
             json_object_set_new(hours, kind ? days : "every_day", times);
         }
         for (int day = 1; day < DAYS; day++) {

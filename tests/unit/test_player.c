@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "core/music/requests.h"
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 #include "tests/support/check.h"
 #include "tests/support/made_song.h"
 #include "tests/support/random.h"
@@ -39,8 +39,8 @@ static void start(stem_formula formula, double rate_hz, int outputs) {
     song = made_song_shape(240, 2, BARS, 2, 2);
     shown = (scene){.revision = 1, .music = made_song_score(1)};
     made_song_shelve(&shown.held, &song, 2, formula);
-    request_song(&shown.music.plan, &song, -SONG_RATE);
-    request_play(&shown.music.plan, 0);
+    request_song(&shown.music.timeline, &song, -SONG_RATE);
+    request_play(&shown.music.timeline, 0);
     player_init(&speaker, rate_hz, outputs);
     player_render(&speaker, &shown, -1e8, 1e9 / rate_hz, heard, (int)(rate_hz / 10));
 }
@@ -56,7 +56,7 @@ static void render(int from, int to) {
 }
 
 static void ask(int arrangement, switch_point point, int64_t earliest_frame) {
-    request_switch(&shown.music.plan, arrangement, point, earliest_frame);
+    request_switch(&shown.music.timeline, arrangement, point, earliest_frame);
     shown.revision++;
 }
 
@@ -128,10 +128,10 @@ static void a_late_joiner_enters_in_the_right_place(void **state) {
 
 static void change_something(random_source *random, int frame) {
     const int64_t earliest = frame + random_below(random, BAR) - BAR / 4; /* some come late */
-    request_forget_past(&shown.music.plan, frame);
+    request_forget_past(&shown.music.timeline, frame);
     switch (random_below(random, 8)) {
-    case 0: request_stop(&shown.music.plan, earliest); break;
-    case 1: request_switch(&shown.music.plan, random_below(random, 2), SWITCH_ON_BEAT, earliest); break;
+    case 0: request_stop(&shown.music.timeline, earliest); break;
+    case 1: request_switch(&shown.music.timeline, random_below(random, 2), SWITCH_ON_BEAT, earliest); break;
     case 2: shown.trim_ns = random_within(random, 1e9); break;
     case 3: shown.clock.offset_ns += random_within(random, 5e6); return;
     case 4: shown.music.layer_gains[random_below(random, 2)] = (float)random_below(random, 2); break;
@@ -139,7 +139,7 @@ static void change_something(random_source *random, int frame) {
         seating_move(&shown.music.seats, (seat_place){earliest, SEATS_BUILD_UP, random_below(random, 3), 0},
                      frame - 2 * SONG_RATE);
         break;
-    default: request_play(&shown.music.plan, earliest);
+    default: request_play(&shown.music.timeline, earliest);
     }
     shown.revision++;
 }
@@ -174,21 +174,21 @@ static void a_missing_segment_is_a_fade_to_silence(void **state) {
 
 static void a_switch_waits_for_its_segments_and_leaves_no_gap(void **state) {
     (void)state;
-    static stage staged;
+    static scene_builder builder;
     static shelf_needs needs;
     static const clock_sync exact = {.map_epoch = 1};
     start(tone, SONG_RATE, 2);
     ask(B, SWITCH_ON_BAR, 1);
     const int all = shown.held.count;
-    staged.shown.held = shown.held;
-    staged.shown.revision = shown.revision;
-    stage_offer(&staged, 1, &shown.music, 0);
-    stage_update(&staged, &exact);
+    builder.shown.held = shown.held;
+    builder.shown.revision = shown.revision;
+    scene_builder_offer(&builder, 1, &shown.music, 0);
+    scene_builder_update(&builder, &exact);
     for (int bar = 0; bar < 5; bar++) {
-        staged.shown.held.count = bar < 3 ? all / 2 : all; /* B comes two bars late */
-        stage_find_needs(&staged, &exact, bar * 0.5e9, &needs);
+        builder.shown.held.count = bar < 3 ? all / 2 : all; /* B comes two bars late */
+        scene_builder_find_needs(&builder, &exact, bar * 0.5e9, &needs);
         assert_true(segment_key_is_among((segment_key){song.id, B, 0, 0}, needs.keys, needs.count));
-        shown = staged.shown;
+        shown = builder.shown;
         render(bar * BAR, (bar + 1) * BAR);
     }
     assert_at_most(difference(0, 3 * BAR, A, 0, 0), ROUNDING);

@@ -3,7 +3,7 @@
 #include "core/music/mixer.h"
 #include "core/music/playlist.h"
 #include "core/music/requests.h"
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 #include "tests/support/check.h"
 #include "tests/support/made_song.h"
 #include "tests/support/random.h"
@@ -63,24 +63,24 @@ static void render(const score *music, int output, int64_t frame, int count, flo
 }
 
 /* Returns how long before `earliest` it may be heard: a stop's fall ends on its frame. */
-static int make_request(timeline *plan, int64_t earliest) {
-    const int kind = random_below(&dice, 5), before = plan->count;
+static int make_request(timeline *line, int64_t earliest) {
+    const int kind = random_below(&dice, 5), before = line->count;
     const int fade_frames = random_below(&dice, 2) ? 0 : SONG_JOIN_FRAMES + random_below(&dice, SONG_RATE);
-    const bool was_playing = plan->entries[before - 1].playing;
+    const bool was_playing = line->entries[before - 1].playing;
     int64_t frame;
     if (kind == 0)
-        frame = request_song(plan, &songs[random_below(&dice, 2)], earliest);
+        frame = request_song(line, &songs[random_below(&dice, 2)], earliest);
     else if (kind == 1)
-        frame = request_stop(plan, earliest + fade_frames);
+        frame = request_stop(line, earliest + fade_frames);
     else if (kind == 2)
-        frame = request_play(plan, earliest);
+        frame = request_play(line, earliest);
     else
-        frame = request_switch(plan, random_below(&dice, ARRANGEMENTS), (switch_point)random_below(&dice, 3), earliest);
-    timeline_entry *last = &plan->entries[plan->count - 1];
+        frame = request_switch(line, random_below(&dice, ARRANGEMENTS), (switch_point)random_below(&dice, 3), earliest);
+    timeline_entry *last = &line->entries[line->count - 1];
     if (frame != REQUEST_REFUSED && last->playing != was_playing) last->fade_frames = fade_frames;
-    for (int i = 0; i < plan->count; i++)
-        REQUIRE(timeline_entry_is_valid(&plan->entries[i]) &&
-                (!i || plan->entries[i].start_frame > plan->entries[i - 1].start_frame));
+    for (int i = 0; i < line->count; i++)
+        REQUIRE(timeline_entry_is_valid(&line->entries[i]) &&
+                (!i || line->entries[i].start_frame > line->entries[i - 1].start_frame));
     return kind == 1 ? STOP_FRAMES : SONG_JOIN_FRAMES;
 }
 
@@ -108,13 +108,13 @@ static void any_requests_leave_each_output_its_layers_with_no_click_and_the_past
     for (seed = 0; seed < 40 * times; seed++) {
         dice = random_from_seed(seed);
         score music = pin_at_random();
-        request_song(&music.plan, &songs[seed % 2], 0);
+        request_song(&music.timeline, &songs[seed % 2], 0);
         for (int64_t step = 0, now = 0; step < STEPS; step++) {
             now += random_below(&dice, random_below(&dice, 4) ? SONG_RATE : SONG_JOIN_FRAMES);
             const score before = music;
             const int64_t earliest = now + LOOK_AHEAD_MIN_FRAMES;
-            request_forget_past(&music.plan, now);
-            const int64_t settled = earliest - make_request(&music.plan, earliest) - BLOCK;
+            request_forget_past(&music.timeline, now);
+            const int64_t settled = earliest - make_request(&music.timeline, earliest) - BLOCK;
             const int64_t past = settled - (step % 2 ? 0 : random_below(&dice, SONG_RATE));
             float was[BLOCK], is[BLOCK];
             render(&before, 0, past, BLOCK, was);
@@ -122,7 +122,7 @@ static void any_requests_leave_each_output_its_layers_with_no_click_and_the_past
             for (int i = 0; i < BLOCK; i++) REQUIRE(fabsf(was[i] - is[i]) < 1e-6);
             sounding += is[0] > 0;
             fading += check_block(&music, now);
-            check_block(&music, music.plan.entries[music.plan.count - 1].start_frame - BLOCK / 2);
+            check_block(&music, music.timeline.entries[music.timeline.count - 1].start_frame - BLOCK / 2);
         }
     }
     assert_true(fading > 50 * times && sounding > 500 * times);
@@ -164,14 +164,14 @@ static void a_playlist_plays_whole_passes_in_order_and_as_foretold(void **state)
             items[i] = (playlist_item){i && random_below(&dice, 3) == 0 ? NULL : &songs[random_below(&dice, 2)],
                                        random_below(&dice, ARRANGEMENTS + 1) - 1, 1 + random_below(&dice, 4),
                                        1 + random_below(&dice, 9 * SONG_RATE)};
-        timeline plan = {0};
-        request_song(&plan, &songs[0], 0);
-        REQUIRE(playlist_start(&list, &plan, 1000));
-        timeline foretold = plan;
+        timeline line = {0};
+        request_song(&line, &songs[0], 0);
+        REQUIRE(playlist_start(&list, &line, 1000));
+        timeline foretold = line;
         playlist_foretell(list, &foretold, 2);
-        for (int i = 1; playlist_advance(&list, &plan); i++) {
+        for (int i = 1; playlist_advance(&list, &line); i++) {
             const playlist_item *item = &items[(i - 1) % list.count];
-            const timeline_entry *entry = &plan.entries[i];
+            const timeline_entry *entry = &line.entries[i];
             const int64_t end = entry[1].start_frame;
             REQUIRE(timeline_entry_is_valid(entry) && entry->playing == (item->song != NULL));
             REQUIRE(item->song ? entry->song == item->song && timeline_pass_at(entry, end).start_frame == end

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "core/dsp/high_pass.h"
+#include "core/music/prefetch_order.h"
 #include "core/music/requests.h"
-#include "core/music/stage.h"
-#include "core/music/tour.h"
+#include "core/music/scene_builder.h"
 #include "tests/support/check.h"
 #include "tests/support/made_song.h"
 
@@ -13,8 +13,8 @@ enum { LAYERS = 40, CHANNELS = 48, FRAMES = SONG_RATE };
 static const double FRAME_NS = 1e9 / SONG_RATE, LEVEL = 0.4;
 
 static song_shape song;
-static stage staged;
-static scene *const shown = &staged.shown;
+static scene_builder builder;
+static scene *const shown = &builder.shown;
 static player board;
 static float heard[CHANNELS * FRAMES];
 
@@ -28,10 +28,10 @@ static double voice(const song_shape *shape, int arrangement, int layer, int cha
 static void start(void) {
     made_song_clear(&shown->held);
     song = made_song_shape(240, 4, 2, LAYERS, 1);
-    staged = (stage){.shown = {.revision = 1, .music = made_song_score(1)}};
+    builder = (scene_builder){.shown = {.revision = 1, .music = made_song_score(1)}};
     made_song_shelve(&shown->held, &song, 1, voice);
-    request_song(&shown->music.plan, &song, -SONG_RATE);
-    request_play(&shown->music.plan, 0);
+    request_song(&shown->music.timeline, &song, -SONG_RATE);
+    request_play(&shown->music.timeline, 0);
     shown->music.seats.places[0].mode = SEATS_PINNED;
     routing *routes = &shown->music.routes;
     *routes = (routing){.output_count = LAYERS, .song_count = 1, .pins = {{.song_id = song.id}}};
@@ -71,10 +71,10 @@ static void a_song_with_no_pins_is_silent(void **state) {
 static void long_fades_rise_and_fall(void **state) {
     (void)state;
     start();
-    timeline *plan = &shown->music.plan;
-    plan->entries[1].fade_frames = FRAMES / 4;
-    request_stop(plan, FRAMES * 7 / 8);
-    plan->entries[2].fade_frames = FRAMES / 2;
+    timeline *line = &shown->music.timeline;
+    line->entries[1].fade_frames = FRAMES / 4;
+    request_stop(line, FRAMES * 7 / 8);
+    line->entries[2].fade_frames = FRAMES / 2;
     render();
     const double gains[][2] = {{0, 0}, {1, 0.5}, {2, 1}, {3, 1}, {5, 0.5}, {7, 0}}; /* by eighths */
     for (size_t i = 0; i < sizeof gains / sizeof *gains; i++)
@@ -89,23 +89,23 @@ static void new_pins_wait_for_their_segments(void **state) {
     static shelf_needs needs;
     shown->music.routes.output_count = 1;
     const segment_audio last = shown->held.segments[--shown->held.count];
-    staged.shown_epoch = 1;
+    builder.shown_epoch = 1;
     score changed = shown->music;
     changed.routes.pins[0].layers[0] = (layer_set)1 << last.key.layer;
-    stage_offer(&staged, 1, &changed, 0);
-    stage_update(&staged, &sync);
-    stage_find_needs(&staged, &sync, 0, &needs);
+    scene_builder_offer(&builder, 1, &changed, 0);
+    scene_builder_update(&builder, &sync);
+    scene_builder_find_needs(&builder, &sync, 0, &needs);
     assert_true(shown->music.routes.pins[0].layers[0] == 1);
     assert_true(segment_key_is_among(last.key, needs.keys, needs.count));
 
     const uint64_t revision = shown->revision;
     shelf_add(&shown->held, last);
-    stage_find_needs(&staged, &sync, 0, &needs);
+    scene_builder_find_needs(&builder, &sync, 0, &needs);
     assert_true(shown->music.routes.pins[0].layers[0] == changed.routes.pins[0].layers[0]);
     assert_true(shown->revision > revision);
 }
 
-static void the_tour_goes_on_to_a_song_that_is_coming(void **state) {
+static void prefetching_goes_on_to_a_song_that_is_coming(void **state) {
     (void)state;
     start();
     static shelf_needs needs;
@@ -115,10 +115,10 @@ static void the_tour_goes_on_to_a_song_that_is_coming(void **state) {
     shown->music.routes.pins[1].song_id = next.id;
     shown->music.routes.pins[1].layers[7] = 4 | 64; /* the second is not among its layers */
     shown->music.routes.song_count = 2;
-    segment_tour tour = {0};
+    prefetch_order order = {0};
     int counts[2] = {0};
-    for (segment_key key; !tour_is_over(&tour, &shown->music, &needs);) {
-        assert_true(tour_next(&tour, &shown->music, &needs, &key));
+    for (segment_key key; !prefetch_order_is_over(&order, &shown->music, &needs);) {
+        assert_true(prefetch_order_next(&order, &shown->music, &needs, &key));
         assert_true(key.song_id == song.id ? !counts[1] : key.layer == 2);
         counts[key.song_id == next.id]++;
     }
@@ -159,7 +159,7 @@ int main(void) {
         cmocka_unit_test(a_song_with_no_pins_is_silent),
         cmocka_unit_test(long_fades_rise_and_fall),
         cmocka_unit_test(new_pins_wait_for_their_segments),
-        cmocka_unit_test(the_tour_goes_on_to_a_song_that_is_coming),
+        cmocka_unit_test(prefetching_goes_on_to_a_song_that_is_coming),
         cmocka_unit_test(the_high_pass_is_a_butterworth_that_changes_without_a_click),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

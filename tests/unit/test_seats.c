@@ -1,6 +1,6 @@
 /* Which layers seats play, and which segments that keeps on the shelf. */
+#include "core/music/prefetch_order.h"
 #include "core/music/requests.h"
-#include "core/music/tour.h"
 #include "tests/support/check.h"
 #include "tests/support/made_song.h"
 
@@ -49,8 +49,8 @@ static int count_loads(const song_shape *song) {
     static shelf held;
     static shelf_needs needs;
     score music = made_song_score(1);
-    request_song(&music.plan, song, -1);
-    request_play(&music.plan, 0);
+    request_song(&music.timeline, song, -1);
+    request_play(&music.timeline, 0);
     int loads = held.count = 0;
     for (int64_t frame = 0; frame < 600 * SONG_RATE; frame += SONG_RATE) {
         shelf_find_needs(&music, frame, SHELF_AHEAD_FRAMES, &needs);
@@ -70,18 +70,18 @@ static void a_loop_is_loaded_once_and_a_long_piece_passes_through(void **state) 
     assert_int_equal(count_loads(&piece), 151);
 }
 
-static void the_tour_lists_each_segment_of_the_seat_once(void **state) {
+static void prefetching_lists_each_segment_of_the_seat_once(void **state) {
     (void)state;
     const song_shape song = made_song_shape(120, 4, 8, 3, 5);
     static shelf_needs needs;
     score music = made_song_score(2);
-    request_song(&music.plan, &song, -1);
-    request_play(&music.plan, 0);
+    request_song(&music.timeline, &song, -1);
+    request_play(&music.timeline, 0);
     shelf_find_needs(&music, 9 * SONG_RATE, SHELF_AHEAD_FRAMES, &needs);
     segment_key keys[21];
-    segment_tour tour = {0};
+    prefetch_order order = {0};
     int count = 0;
-    for (; count < 21 && tour_next(&tour, &music, &needs, &keys[count]); count++) {
+    for (; count < 21 && prefetch_order_next(&order, &music, &needs, &keys[count]); count++) {
         assert_int_equal(keys[count].layer, 1);
         assert_false(segment_key_is_among(keys[count], keys, count));
     }
@@ -95,7 +95,7 @@ int main(void) {
         cmocka_unit_test(spread_sounds_every_layer_with_fair_shares),
         cmocka_unit_test(moves_keep_the_place_in_force_and_stay_bounded),
         cmocka_unit_test(a_loop_is_loaded_once_and_a_long_piece_passes_through),
-        cmocka_unit_test(the_tour_lists_each_segment_of_the_seat_once),
+        cmocka_unit_test(prefetching_lists_each_segment_of_the_seat_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,7 +34,7 @@ static void bad_addresses_are_refused(void **state) {
     static const char *const URLS[] = {"",    "ftp://pi",    "http://", "pi:0",     "pi:99999", "pi:x",
                                        "::1", "http://[::1", "a b",     "pi/s/a.b", "pi/a\r\nb"};
     for (size_t i = 0; i < sizeof URLS / sizeof *URLS; i++)
-        if (address_parse(URLS[i], &(address){0}, &(failure){""})) fail_msg("took %s", URLS[i]);
+        if (address_parse(URLS[i], &(address){0}, &(failure){0})) fail_msg("took %s", URLS[i]);
 }
 
 static song known = {.id = {"0123456789abcdef0123456789abcdef"}};
@@ -50,16 +50,16 @@ static void a_timeline_survives_the_wire_and_a_damaged_one_is_refused(void **sta
         {"start", -5},       {"start", INT64_MAX}, {"grid", INT64_MIN}, {"grid", INT64_C(1) << 45}, {"arrangement", 2},
         {"arrangement", -1}, {"order_step", 0},    {"origin_beat", -1}, {"origin_beat", INT64_MAX}, {"song", 1}};
     known.shape = made_song_shape(97.3, 3, 8, 1, 2);
-    timeline plan = {0}, read;
+    timeline line = {0}, read;
     failure why;
-    request_song(&plan, &known.shape, 0);
-    request_play(&plan, INT64_C(1) << 40);
-    const int64_t frame = request_switch(&plan, 1, SWITCH_ON_BAR, (INT64_C(1) << 40) + 5000000);
-    json_t *sent = wire_timeline(&plan);
+    request_song(&line, &known.shape, 0);
+    request_play(&line, INT64_C(1) << 40);
+    const int64_t frame = request_switch(&line, 1, SWITCH_ON_BAR, (INT64_C(1) << 40) + 5000000);
+    json_t *sent = wire_timeline(&line);
     assert_true(wire_read_timeline(sent, find_song, &read, &why));
     assert_int_equal(read.entries[2].start_frame, frame);
     assert_int_equal(timeline_pass_at(&read.entries[2], frame).end_frame,
-                     timeline_pass_at(&plan.entries[2], frame).end_frame);
+                     timeline_pass_at(&line.entries[2], frame).end_frame);
     for (size_t i = 0; i < sizeof DAMAGE / sizeof *DAMAGE; i++) {
         json_t *damaged = json_deep_copy(sent);
         json_object_set_new(json_array_get(damaged, 2), DAMAGE[i].key, json_integer(DAMAGE[i].value));

@@ -63,7 +63,7 @@ static microphone_place parse_place(const char *text) {
  */
 static bool file_has_problem(remote *api, const target_list *list, const char *key, failure *problem) {
     json_t *exhibit = list->items[0].output ? remote_call(api, "GET", NULL, "exhibit") : NULL;
-    failure_set(problem, "%s", wire_text(exhibit, key));
+    failure_set(problem, "%s", fields_text(exhibit, key));
     json_decref(exhibit);
     return *problem->text;
 }

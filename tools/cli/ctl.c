@@ -86,7 +86,7 @@ static json_t *call(remote *api, const command *chosen) {
                                                   "sessions/%s/find", session)
                                     : NULL;
     if (chosen->speaker && !found) return NULL;
-    char *path = command_path(chosen, session, wire_text(found, "id"));
+    char *path = command_path(chosen, session, fields_text(found, "id"));
     json_t *answer = remote_call(api, chosen->method, json_incref(chosen->body), "%s", path);
     free(path);
     json_decref(found);

@@ -34,26 +34,26 @@ static char *joined(const json_t *names) {
 
 static void put_heading(const json_t *status) {
     const json_t *position = json_object_get(status, "position"), *pending = json_object_get(status, "pending");
-    const char *state = wire_text(status, "state");
-    put(text_format("%s: %s \"%s\", %s", wire_text(status, "session"),
+    const char *state = fields_text(status, "state");
+    put(text_format("%s: %s \"%s\", %s", fields_text(status, "session"),
                     strcmp(state, "pause") == 0    ? "pausing before"
                     : flag(status, "playing")      ? "playing"
                     : strcmp(state, "closed") == 0 ? "closed, at"
                                                    : "stopped at",
-                    wire_text(status, "song"), wire_text(status, "arrangement")),
+                    fields_text(status, "song"), fields_text(status, "arrangement")),
         0);
     if (json_object_get(position, "bar"))
-        printf(", bar %.0f of %.0f", wire_number(position, "bar"), wire_number(position, "of_bars"));
+        printf(", bar %.0f of %.0f", fields_number_or_0(position, "bar"), fields_number_or_0(position, "of_bars"));
     else if (json_is_object(position))
-        printf(", %.0f of %.0f s", wire_number(position, "seconds"), wire_number(position, "of_seconds"));
+        printf(", %.0f of %.0f s", fields_number_or_0(position, "seconds"), fields_number_or_0(position, "of_seconds"));
     const json_t *coming = json_object_get(status, "coming");
-    if (json_is_object(coming)) put(text_format("; fetching \"%s\"", wire_text(coming, "song")), 0);
+    if (json_is_object(coming)) put(text_format("; fetching \"%s\"", fields_text(coming, "song")), 0);
     if (!json_is_object(pending)) return;
-    if (strcmp(wire_text(pending, "song"), wire_text(status, "song")) != 0)
-        put(text_format("; \"%s\"", wire_text(pending, "song")), 0);
+    if (strcmp(fields_text(pending, "song"), fields_text(status, "song")) != 0)
+        put(text_format("; \"%s\"", fields_text(pending, "song")), 0);
     else
-        put(text_format("; %s", wire_text(pending, "arrangement")), 0);
-    printf(" in %.1f s", wire_number(pending, "in_seconds"));
+        put(text_format("; %s", fields_text(pending, "arrangement")), 0);
+    printf(" in %.1f s", fields_number_or_0(pending, "in_seconds"));
 }
 
 void print_outcome(const json_t *status) {
@@ -68,20 +68,21 @@ static void put_speaker_heading(void) {
 
 static void put_speaker(const json_t *speaker) {
     const json_t *clock = json_object_get(speaker, "clock");
-    printf("%4.0f  ", wire_number(speaker, "seat"));
-    put(text_format("%s ", wire_text(speaker, "name")), 18);
+    printf("%4.0f  ", fields_number_or_0(speaker, "seat"));
+    put(text_format("%s ", fields_text(speaker, "name")), 18);
     put(joined(json_object_get(speaker, "layers")), 19);
-    put(text_format(" %s", wire_text(speaker, "state")), 10);
+    put(text_format(" %s", fields_text(speaker, "state")), 10);
     if (flag(speaker, "muted"))
         printf("%6s", "muted");
     else
-        printf("%6.0f", wire_number(speaker, "volume"));
-    printf(" %8g", wire_number(speaker, "trim_ms"));
+        printf("%6.0f", fields_number_or_0(speaker, "volume"));
+    printf(" %8g", fields_number_or_0(speaker, "trim_ms"));
     if (json_is_object(clock))
-        printf("  %18.1f %8.2f ms %18.1f %9.1f", wire_number(clock, "best_offset_us"),
-               wire_number(clock, "best_round_trip_us") / 1e3, wire_number(clock, "offset_us"),
-               wire_number(clock, "uncertainty_us"));
-    if (wire_number(speaker, "underruns") > 0) printf("  %.0f underruns", wire_number(speaker, "underruns"));
+        printf("  %18.1f %8.2f ms %18.1f %9.1f", fields_number_or_0(clock, "best_offset_us"),
+               fields_number_or_0(clock, "best_round_trip_us") / 1e3, fields_number_or_0(clock, "offset_us"),
+               fields_number_or_0(clock, "uncertainty_us"));
+    if (fields_number_or_0(speaker, "underruns") > 0)
+        printf("  %.0f underruns", fields_number_or_0(speaker, "underruns"));
     printf("%s%s\n", flag(speaker, "unsure") ? "  unsure" : "", flag(speaker, "twin") ? "  twin" : "");
 }
 
@@ -95,12 +96,12 @@ void print_mix(const json_t *status) {
     printf("Layers:");
     for (size_t i = 0; i < json_array_size(faders); i++) {
         const json_t *fader = json_array_get(faders, i);
-        put(text_format("%s %s", i ? "," : "", wire_text(fader, "layer")), 0);
-        if (wire_number(fader, "level") < FULL_VOLUME) printf(" at %g", wire_number(fader, "level"));
+        put(text_format("%s %s", i ? "," : "", fields_text(fader, "layer")), 0);
+        if (fields_number_or_0(fader, "level") < FULL_VOLUME) printf(" at %g", fields_number_or_0(fader, "level"));
         printf("%s%s", flag(fader, "muted") ? " (muted)" : "", flag(fader, "solo") ? " (solo)" : "");
     }
-    printf("\nMaster volume %g%s, ", wire_number(status, "volume"), flag(status, "muted") ? " (muted)" : "");
-    put(text_format("%s%s", wire_text(status, "mode"), flag(status, "locked") ? ", locked" : ""), 0);
+    printf("\nMaster volume %g%s, ", fields_number_or_0(status, "volume"), flag(status, "muted") ? " (muted)" : "");
+    put(text_format("%s%s", fields_text(status, "mode"), flag(status, "locked") ? ", locked" : ""), 0);
     puts("");
 }
 
@@ -110,19 +111,19 @@ static void end_event(void) {
 }
 
 void print_event(const json_t *event) {
-    const char *kind = wire_text(event, "event");
+    const char *kind = fields_text(event, "event");
     const json_t *speaker = json_object_get(event, "speaker");
     if (strcmp(kind, "session") == 0)
         put_heading(event);
     else if (strcmp(kind, "bar") == 0)
-        put(text_format("bar %.0f of %.0f, %s", wire_number(event, "bar"), wire_number(event, "of_bars"),
-                        wire_text(event, "arrangement")),
+        put(text_format("bar %.0f of %.0f, %s", fields_number_or_0(event, "bar"), fields_number_or_0(event, "of_bars"),
+                        fields_text(event, "arrangement")),
             0);
     else if (strcmp(kind, "race") == 0)
         print_race_heading(event);
     else if (speaker)
-        put(text_format("seat %.0f, %s: %s", wire_number(speaker, "seat"), wire_text(speaker, "name"),
-                        wire_text(event, "what")),
+        put(text_format("seat %.0f, %s: %s", fields_number_or_0(speaker, "seat"), fields_text(speaker, "name"),
+                        fields_text(event, "what")),
             0);
     else
         put(text_format("%s", kind), 0);
@@ -150,7 +151,7 @@ void print_sessions(const json_t *answer) {
     const json_t *sessions = json_object_get(answer, "sessions");
     for (size_t i = 0; i < json_array_size(sessions); i++) {
         put_heading(json_array_get(sessions, i));
-        printf("; speakers: %.0f\n", wire_number(json_array_get(sessions, i), "speaker_count"));
+        printf("; speakers: %.0f\n", fields_number_or_0(json_array_get(sessions, i), "speaker_count"));
     }
 }
 
@@ -158,7 +159,7 @@ void print_songs(const json_t *answer) {
     const json_t *songs = json_object_get(answer, "songs");
     for (size_t i = 0; i < json_array_size(songs); i++) {
         const json_t *packed = json_array_get(songs, i);
-        put(text_format("%s  %s ", wire_text(packed, "id"), wire_text(packed, "title")), 60);
+        put(text_format("%s  %s ", fields_text(packed, "id"), fields_text(packed, "title")), 60);
         put(joined(json_object_get(packed, "arrangements")), 0);
         puts("");
     }
@@ -168,8 +169,8 @@ void print_health(const json_t *answer) {
     const json_t *problems = json_object_get(answer, "problems");
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *problem = json_array_get(problems, i);
-        const char *session = wire_text(problem, "session");
-        put(text_format("%s%s%s", session, *session ? ": " : "", wire_text(problem, "text")), 0);
+        const char *session = fields_text(problem, "session");
+        put(text_format("%s%s%s", session, *session ? ": " : "", fields_text(problem, "text")), 0);
         puts("");
     }
     if (!json_array_size(problems)) puts("All is well.");

@@ -7,12 +7,12 @@
 #include "tools/cli/ctl_print.h"
 
 static void put(const json_t *object, const char *key, int columns) {
-    print_padded(text_format("%s", wire_text(object, key)), columns);
+    print_padded(text_format("%s", fields_text(object, key)), columns);
 }
 
 static void put_figure(const json_t *object, const char *key, int decimals) {
     if (json_is_number(json_object_get(object, key)))
-        printf(" %9.*f", decimals, wire_number(object, key));
+        printf(" %9.*f", decimals, fields_number_or_0(object, key));
     else
         printf(" %9s", "-");
 }
@@ -20,11 +20,11 @@ static void put_figure(const json_t *object, const char *key, int decimals) {
 void print_race_heading(const json_t *status) {
     printf("race: ");
     put(status, "phase", 0);
-    printf(", track %.0f, %.0f lap%s, ", wire_number(status, "track"), wire_number(status, "laps"),
-           wire_number(status, "laps") == 1 ? "" : "s");
+    printf(", track %.0f, %.0f lap%s, ", fields_number_or_0(status, "track"), fields_number_or_0(status, "laps"),
+           fields_number_or_0(status, "laps") == 1 ? "" : "s");
     put(json_object_get(status, "settings"), "difficulty", 0);
     if (json_is_number(json_object_get(status, "starts_in_seconds")))
-        printf(", starting in %.1f s", wire_number(status, "starts_in_seconds"));
+        printf(", starting in %.1f s", fields_number_or_0(status, "starts_in_seconds"));
 }
 
 static void put_party(const json_t *status, const char *key, const char *title) {
@@ -33,7 +33,8 @@ static void put_party(const json_t *status, const char *key, const char *title) 
         const json_t *member = json_array_get(members, i);
         printf("%s%zu ", i ? ", " : title, i + 1);
         put(member, "name", 0);
-        if (json_object_get(member, "x")) printf(" at %g, %g", wire_number(member, "x"), wire_number(member, "y"));
+        if (json_object_get(member, "x"))
+            printf(" at %g, %g", fields_number_or_0(member, "x"), fields_number_or_0(member, "y"));
     }
     if (json_array_size(members)) puts("");
 }
@@ -44,7 +45,7 @@ void print_race(const json_t *status) {
     printf("\nLANE  %-20s%-9s %9s %9s %9s %9s\n", "NAME", "DRIVER", "POSITION", "LAPS", "BEST s", "TIME s");
     for (size_t i = 0; i < json_array_size(cars); i++) {
         const json_t *car = json_array_get(cars, i);
-        printf("%4.0f  ", wire_number(car, "lane"));
+        printf("%4.0f  ", fields_number_or_0(car, "lane"));
         put(car, "name", 20);
         put(car, "driver", 9);
         put_figure(car, "position", 0);

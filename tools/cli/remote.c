@@ -7,6 +7,7 @@
 
 #include "net/fetch.h"
 #include "net/host_key.h"
+#include "net/loop_lws.h"
 #include "net/wire.h"
 #include "os/arguments.h"
 
@@ -24,7 +25,7 @@ remote remote_from_options(const char *url, const char *session) {
 
 bool remote_open(remote *self, const char *state_dir) {
     char *folder = host_key_folder(state_dir);
-    self->host_key = host_key_load(folder, false, &self->why);
+    self->host_key = host_key_read(folder, &self->why);
     free(folder);
     if (!self->host_key) return false;
     self->found = dial_look_up(&self->server, &self->why);
@@ -50,16 +51,16 @@ static void on_line(const char *text, size_t size, void *unused) {
     static const char DATA[] = "data: ";
     failure why;
     json_t *event =
-        strncmp(text, DATA, strlen(DATA)) == 0 ? wire_parse(text + strlen(DATA), size - strlen(DATA), &why) : NULL;
+        strncmp(text, DATA, strlen(DATA)) == 0 ? json_text_parse(text + strlen(DATA), size - strlen(DATA), &why) : NULL;
     if (event) following->on_event(event);
     json_decref(event);
 }
 
 static json_t *read_answer(remote *self, const fetch_result *result) {
-    json_t *answer = wire_parse(result->body.bytes, result->body.size, &self->why);
+    json_t *answer = json_text_parse(result->body.bytes, result->body.size, &self->why);
     if (answer && result->status == HTTP_STATUS_OK) return answer;
-    if (*wire_text(answer, "error"))
-        failure_set(&self->why, "%s", wire_text(answer, "error"));
+    if (*fields_text(answer, "error"))
+        failure_set(&self->why, "%s", fields_text(answer, "error"));
     else
         failure_set(&self->why, "%s answered with status %d, and not as Tutti does", self->server.authority,
                     result->status);

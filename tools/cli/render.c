@@ -67,12 +67,12 @@ static void add_switch(const char *text) {
 }
 
 static bool make_switches(offline_speaker *self, int64_t before_frame, failure *why) {
-    timeline *plan = &self->shown.music.plan;
+    timeline *line = &self->shown.music.timeline;
     for (; self->switches_made < job.switch_count && job.switches[self->switches_made].frame < before_frame;
          self->switches_made++) {
         const asked_switch *asked = &job.switches[self->switches_made];
-        request_forget_past(plan, asked->frame);
-        if (request_switch(plan, asked->arrangement, job.point, asked->frame + LOOK_AHEAD_MIN_FRAMES) ==
+        request_forget_past(line, asked->frame);
+        if (request_switch(line, asked->arrangement, job.point, asked->frame + LOOK_AHEAD_MIN_FRAMES) ==
             REQUEST_REFUSED)
             return FAIL(why, "--switch: too many at once near %.2f s", (double)asked->frame / SONG_RATE);
         self->shown.revision++;
@@ -112,8 +112,8 @@ static bool render_speaker(void *unused, int index, failure *why) {
     (void)unused;
     offline_speaker *self = memory_new(1, sizeof *self);
     score *music = &self->shown.music;
-    request_song(&music->plan, &job.source.packed->shape, -SONG_RATE);
-    request_play(&music->plan, 0);
+    request_song(&music->timeline, &job.source.packed->shape, -SONG_RATE);
+    request_play(&music->timeline, 0);
     music->seats = (seating){1, {{-SONG_RATE, job.mode, index + 1, job.speakers}}};
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) music->layer_gains[layer] = 1;
     player_init(&self->output, SONG_RATE, 2);

@@ -48,7 +48,7 @@ bool downloads_have_page(guest *self) {
 static void on_manifest(void *owner, const blob *body) {
     guest *self = owner;
     self->is_fetching_manifest = false;
-    if (count(self, body) && !packed) packed = song_parse(body->bytes, body->size, &(failure){""});
+    if (count(self, body) && !packed) packed = song_parse(body->bytes, body->size, &(failure){0});
     self->has_manifest = body && packed;
     if (self->has_manifest) guest_offer_state(self);
 }
@@ -98,19 +98,19 @@ static void fetch_ahead(guest *self, const shelf_needs *needs) {
         return;
     for (int i = 0; i < GUEST_MAX_LOADS; i++)
         if (self->loads[i].owner) return;
-    for (segment_key key; tour_next(&self->tour, &self->staged.offered, needs, &key);)
+    for (segment_key key; prefetch_order_next(&self->order, &self->builder.offered, needs, &key);)
         if (!want(self, key, true)) return;
     if (!self->tally.stocked_ns) self->tally.stocked_ns = monotonic_ns();
 }
 
 bool downloads_update(guest *self) {
-    stage *staged = &self->staged;
+    scene_builder *builder = &self->builder;
     shelf_needs needs;
-    stage_find_needs(staged, &self->clock, prober_local_ns(self, (double)monotonic_ns()), &needs);
-    stage_make_room(staged, &needs, staged->shown.revision, free);
+    scene_builder_find_needs(builder, &self->clock, prober_local_ns(self, (double)monotonic_ns()), &needs);
+    scene_builder_evict(builder, &needs, builder->shown.revision, free);
     for (const segment_key *key = needs.keys; key < needs.keys + needs.count; key++)
-        if (!shelf_has(&staged->shown.held, *key) && want(self, *key, false))
-            shelf_add(&staged->shown.held, (segment_audio){.key = *key});
+        if (!shelf_has(&builder->shown.held, *key) && want(self, *key, false))
+            shelf_add(&builder->shown.held, (segment_audio){.key = *key});
     fetch_ahead(self, &needs);
-    return shelf_has_first(&staged->shown.held, &needs);
+    return shelf_has_first(&builder->shown.held, &needs);
 }

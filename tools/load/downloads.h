@@ -1,5 +1,5 @@
-/* What a guest fetches, in the page's order: the page, the manifest, the segments that the stage needs, and then the
- * rest of its layer. The crowd follows one song, the first that it meets. */
+/* What a guest fetches, in the page's order: the page, the manifest, the segments that the scene builder needs, and
+ * then the rest of its layer. The crowd follows one song, the first that it meets. */
 #pragma once
 
 #include "tools/load/guest.h"

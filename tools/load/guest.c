@@ -33,9 +33,9 @@ static void report(guest *self) {
 }
 
 void guest_update(guest *self) {
-    stage_update(&self->staged, &self->clock);
+    scene_builder_update(&self->builder, &self->clock);
     const bool was_ready = self->is_ready;
-    self->is_ready = downloads_update(self) && self->staged.shown_epoch;
+    self->is_ready = downloads_update(self) && self->builder.shown_epoch;
     if (!self->is_ready || was_ready || !self->is_seated) return;
     if (!self->tally.ready_ns) self->tally.ready_ns = monotonic_ns();
     report(self);
@@ -45,10 +45,10 @@ void guest_offer_state(guest *self) {
     const json_t *entries = json_object_get(json_object_get(self->state, "session"), "timeline");
     score music = {0};
     failure why;
-    if (!entries || !downloads_have_song(self, wire_text(json_array_get(entries, 0), "song"))) return;
-    if (wire_read_timeline(entries, downloads_find_song, &music.plan, &why) &&
+    if (!entries || !downloads_have_song(self, fields_text(json_array_get(entries, 0), "song"))) return;
+    if (wire_read_timeline(entries, downloads_find_song, &music.timeline, &why) &&
         wire_read_seating(json_object_get(json_object_get(self->state, "speaker"), "seating"), &music.seats, &why))
-        stage_offer(&self->staged, self->clock.epoch, &music, 0);
+        scene_builder_offer(&self->builder, self->clock.epoch, &music, 0);
     else
         self->tally.failures++;
     json_decref(self->state);
@@ -57,7 +57,7 @@ void guest_offer_state(guest *self) {
 }
 
 static void note_change(guest *self, const json_t *entries, int64_t arrived_ns) {
-    const int64_t frame = (int64_t)wire_number(json_array_get(entries, json_array_size(entries) - 1), "start");
+    const int64_t frame = (int64_t)fields_number_or_0(json_array_get(entries, json_array_size(entries) - 1), "start");
     if (frame == self->tally.change_frame) return;
     self->tally.change_frame = frame;
     self->tally.notice_ms = ((double)frame - timeline_frame_at(prober_delay(self, arrived_ns))) * 1000 / SONG_RATE;
@@ -68,19 +68,19 @@ static void take_state(guest *self, json_t *state, int64_t arrived_ns) {
     const json_t *own_part = json_object_get(state, "speaker");
     self->tally.states++;
     self->is_seated = true;
-    self->report_ms = (int)wire_number(own_part, "report_ms");
+    self->report_ms = (int)fields_number_or_0(own_part, "report_ms");
     note_change(self, json_object_get(json_object_get(state, "session"), "timeline"), arrived_ns);
-    prober_follow(self, (uint32_t)wire_number(state, "epoch"),
-                  (probe_rate){wire_number(own_part, "joining_hz"), wire_number(own_part, "steady_hz")});
+    prober_follow(self, (uint32_t)fields_number_or_0(state, "epoch"),
+                  (probe_rate){fields_number_or_0(own_part, "joining_hz"), fields_number_or_0(own_part, "steady_hz")});
     json_decref(self->state);
     self->state = state;
     guest_offer_state(self);
 }
 
 static void on_message(void *owner, bool is_text, const char *bytes, size_t size, int64_t arrived_ns) {
-    json_t *message = is_text ? wire_parse(bytes, size, &(failure){""}) : NULL;
+    json_t *message = is_text ? json_text_parse(bytes, size, &(failure){0}) : NULL;
     if (!is_text) prober_take(owner, (const uint8_t *)bytes, size, arrived_ns);
-    if (strcmp(wire_text(message, "type"), "state") == 0)
+    if (strcmp(fields_text(message, "type"), "state") == 0)
         take_state(owner, message, arrived_ns);
     else
         json_decref(message);

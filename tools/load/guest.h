@@ -1,10 +1,10 @@
-/* One simulated speaker: the real protocol, clock and stage, with no decoding and no sound. */
+/* One simulated speaker: the real protocol, clock and scene_builder, with no decoding and no sound. */
 #pragma once
 
 #include <jansson.h>
 
-#include "core/music/stage.h"
-#include "core/music/tour.h"
+#include "core/music/prefetch_order.h"
+#include "core/music/scene_builder.h"
 #include "net/address.h"
 #include "song/song.h"
 #include "tests/sim/link.h"
@@ -38,7 +38,7 @@ typedef struct guest {
     json_t *state; /* until its song is there */
     int report_ms;
     int64_t reported_ns;
-    stage staged;
+    scene_builder builder;
 
     /* For prober.c. */
     random_source random;
@@ -54,7 +54,7 @@ typedef struct guest {
     guest_load loads[GUEST_MAX_LOADS];
     segment_key *fetched;
     int fetched_count;
-    segment_tour tour;
+    prefetch_order order;
     uv_timer_t rest;
 
     struct {

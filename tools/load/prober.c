@@ -25,7 +25,7 @@ double prober_delay(guest *self, int64_t arrived_ns) {
 
 double prober_error_ns(const guest *self) {
     const double now_ns = (double)monotonic_ns();
-    return clock_map_server_ns(&self->staged.shown.clock, prober_local_ns(self, now_ns)) - now_ns;
+    return clock_map_server_ns(&self->builder.shown.clock, prober_local_ns(self, now_ns)) - now_ns;
 }
 
 void prober_take(guest *self, const uint8_t *bytes, size_t size, int64_t arrived_ns) {

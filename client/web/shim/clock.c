@@ -5,17 +5,17 @@
 #include "client/web/shim/shim.h"
 
 clock_sync server_clock;
-stage staged;
+scene_builder builder;
 
 static uint8_t message[PROBE_BYTES];
 
 /* Also falls silent, until there is a new offer and a good clock. */
 void EXPORT(clock_reset)(void) {
     clock_sync_init(&server_clock);
-    staged.shown.music = (score){0};
-    staged.shown.revision++;
-    staged.shown_epoch = 0;
-    staged.offer_waiting = false;
+    builder.shown.music = (score){0};
+    builder.shown.revision++;
+    builder.shown_epoch = 0;
+    builder.offer_waiting = false;
 }
 
 void EXPORT(clock_follow)(uint32_t epoch, double joining_hz, double steady_hz, double now_ms) {
@@ -32,7 +32,7 @@ double EXPORT(clock_probe)(double now_ms) {
 
 bool EXPORT(clock_answer)(double received_ms) {
     const bool ours = clock_sync_answer(&server_clock, message, sizeof message, received_ms * NS_PER_MS);
-    stage_update(&staged, &server_clock);
+    scene_builder_update(&builder, &server_clock);
     return ours;
 }
 
@@ -42,12 +42,12 @@ double EXPORT(clock_frame_at)(double local_ms) {
     return timeline_frame_at(clock_map_server_ns(&server_clock.map, local_ms * NS_PER_MS));
 }
 
-uint32_t EXPORT(clock_playing_epoch)(void) { return staged.shown_epoch; }
+uint32_t EXPORT(clock_playing_epoch)(void) { return builder.shown_epoch; }
 
 /* The frames that carry the song position over to a restarted server, or NaN. */
 double EXPORT(clock_shift)(void) {
     int64_t frames;
-    return stage_carry(&staged, &server_clock, &frames) ? (double)frames : NAN;
+    return scene_builder_epoch_shift(&builder, &server_clock, &frames) ? (double)frames : NAN;
 }
 
 const double *EXPORT(clock_health)(double now_ms) {

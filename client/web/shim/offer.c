@@ -52,8 +52,8 @@ bool EXPORT(offer_entry)(double start, const song_shape *song, bool playing, int
                                   .grid_frame = (int64_t)grid,
                                   .origin_beat = (int64_t)origin_beat,
                                   .fade_frames = fade_frames};
-    if (draft.plan.count == TIMELINE_MAX_ENTRIES || !timeline_entry_is_valid(&entry)) return false;
-    draft.plan.entries[draft.plan.count++] = entry;
+    if (draft.timeline.count == TIMELINE_MAX_ENTRIES || !timeline_entry_is_valid(&entry)) return false;
+    draft.timeline.entries[draft.timeline.count++] = entry;
     return true;
 }
 
@@ -85,6 +85,6 @@ void EXPORT(offer_level)(int layer, double level) {
 }
 
 void EXPORT(offer_finish)(uint32_t epoch, double trim_ms) {
-    stage_offer(&staged, epoch, &draft, within(trim_ms, -PLAYER_MAX_TRIM_MS, PLAYER_MAX_TRIM_MS) * NS_PER_MS);
-    stage_update(&staged, &server_clock);
+    scene_builder_offer(&builder, epoch, &draft, within(trim_ms, -PLAYER_MAX_TRIM_MS, PLAYER_MAX_TRIM_MS) * NS_PER_MS);
+    scene_builder_update(&builder, &server_clock);
 }

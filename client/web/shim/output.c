@@ -44,7 +44,7 @@ bool EXPORT(output_is_settled)(void) { return dac_fit_is_settled(&dac); }
 
 /* The server frame that is to be heard at one of the context's. */
 double EXPORT(output_frame_at)(double frame) {
-    return player_frame_at(&staged.shown, dac_fit_leaves_ns(&dac, (int64_t)frame));
+    return player_frame_at(&builder.shown, dac_fit_leaves_ns(&dac, (int64_t)frame));
 }
 
 /* They take effect with the next offer. */
@@ -57,15 +57,15 @@ void EXPORT(output_signal)(double chirp_at_frame, double sweep_at_frame, bool cl
 
 static const scene *scene_of(int bus) {
     static scene signals; /* its shelf stays empty */
-    if (bus == BUS_MUSIC) return &staged.shown;
-    signals.revision = staged.shown.revision;
-    signals.clock = staged.shown.clock;
-    signals.trim_ns = staged.shown.trim_ns;
-    signals.music = staged.shown.music;
-    signals.music.chirp_frame = staged.shown_epoch ? chirp_frame : 0;
+    if (bus == BUS_MUSIC) return &builder.shown;
+    signals.revision = builder.shown.revision;
+    signals.clock = builder.shown.clock;
+    signals.trim_ns = builder.shown.trim_ns;
+    signals.music = builder.shown.music;
+    signals.music.chirp_frame = builder.shown_epoch ? chirp_frame : 0;
     signals.music.signal_gain = signal_gain;
-    signals.music.sweep_frame = staged.shown_epoch ? sweep_frame : 0;
-    signals.music.clicks = staged.shown_epoch && clicks;
+    signals.music.sweep_frame = builder.shown_epoch ? sweep_frame : 0;
+    signals.music.clicks = builder.shown_epoch && clicks;
     return &signals;
 }
 

@@ -4,7 +4,7 @@
  * results returns the address of a list of doubles, whose names are in core.js. */
 #pragma once
 
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 
 #ifdef __wasm__
 #define EXPORT(name) __attribute__((export_name(#name))) name
@@ -15,7 +15,7 @@
 static const double NS_PER_MS = 1e6;
 
 extern clock_sync server_clock;
-extern stage staged;
+extern scene_builder builder;
 
 /* Nothing that only revisions below this point to will be read again. */
 uint64_t output_oldest_revision(void);

@@ -3,10 +3,10 @@
 #include <string.h>
 
 #include "client/web/shim/shim.h"
-#include "core/music/tour.h"
+#include "core/music/prefetch_order.h"
 
 static shelf_needs needs;
-static segment_tour tour;
+static prefetch_order order;
 
 static const double *describe(segment_key key) {
     const double found[] = {(double)key.song_id, key.arrangement, key.layer, key.index};
@@ -16,17 +16,17 @@ static const double *describe(segment_key key) {
 
 /* Returns how many segments are needed soon. */
 int EXPORT(stock_update)(double now_ms) {
-    stage_find_needs(&staged, &server_clock, now_ms * NS_PER_MS, &needs);
-    stage_make_room(&staged, &needs, output_oldest_revision(), free);
+    scene_builder_find_needs(&builder, &server_clock, now_ms * NS_PER_MS, &needs);
+    scene_builder_evict(&builder, &needs, output_oldest_revision(), free);
     return needs.count;
 }
 
 /* The key of one of those, soonest first, or NULL if it is on the shelf. */
 const double *EXPORT(stock_missing)(int need) {
-    return shelf_has(&staged.shown.held, needs.keys[need]) ? NULL : describe(needs.keys[need]);
+    return shelf_has(&builder.shown.held, needs.keys[need]) ? NULL : describe(needs.keys[need]);
 }
 
-bool EXPORT(stock_is_ready)(void) { return shelf_has_first(&staged.shown.held, &needs); }
+bool EXPORT(stock_is_ready)(void) { return shelf_has_first(&builder.shown.held, &needs); }
 
 int EXPORT(stock_lead_frames)(void) { return SEGMENT_LEAD_FRAMES; }
 
@@ -37,20 +37,20 @@ int EXPORT(stock_spare_frames)(void) { return SEGMENT_SPARE_FRAMES; }
 int16_t *EXPORT(stock_add)(uint32_t song_id, int arrangement, int layer, int index, int channels, int frames) {
     int16_t *samples = channels ? calloc((size_t)channels * frames, sizeof *samples) : NULL;
     const segment_audio segment = {{song_id, arrangement, layer, index}, channels, frames, samples};
-    if ((channels && !samples) || !shelf_add(&staged.shown.held, segment)) {
+    if ((channels && !samples) || !shelf_add(&builder.shown.held, segment)) {
         free(samples);
         return NULL;
     }
-    staged.shown.revision++;
+    builder.shown.revision++;
     return samples;
 }
 
 /* The key of the next segment to fetch ahead of need, or NULL. */
-const double *EXPORT(stock_tour_next)(void) {
+const double *EXPORT(stock_prefetch_next)(void) {
     segment_key key;
-    return tour_next(&tour, &staged.shown.music, &needs, &key) ? describe(key) : NULL;
+    return prefetch_order_next(&order, &builder.shown.music, &needs, &key) ? describe(key) : NULL;
 }
 
-int EXPORT(stock_tour_remaining)(void) { return tour.remaining; }
+int EXPORT(stock_prefetch_remaining)(void) { return order.remaining; }
 
-void EXPORT(stock_tour_restart)(void) { tour = (segment_tour){0}; }
+void EXPORT(stock_prefetch_restart)(void) { order = (prefetch_order){0}; }

@@ -31,7 +31,7 @@ export class Loader {
   #restUntilMs = 0;
   #aheadAtMs = 0;
   #fetchingAhead = false;
-  #tourLength = 0;
+  #prefetchCount = 0;
   #core;
   #songs;
   #decoder;
@@ -53,8 +53,8 @@ export class Loader {
 
   /** How much of what this seat may play has been fetched, from 0 to 1. */
   get progress() {
-    if (!this.#tourLength) return 0;
-    return 1 - (this.#core.call.stock_tour_remaining() + Number(this.#fetchingAhead)) / this.#tourLength;
+    if (!this.#prefetchCount) return 0;
+    return 1 - (this.#core.call.stock_prefetch_remaining() + Number(this.#fetchingAhead)) / this.#prefetchCount;
   }
 
   update() {
@@ -93,10 +93,10 @@ export class Loader {
 
   async #fetchAhead() {
     const { call } = this.#core;
-    const before = call.stock_tour_remaining();
-    const key = this.#core.segmentKey(call.stock_tour_next());
+    const before = call.stock_prefetch_remaining();
+    const key = this.#core.segmentKey(call.stock_prefetch_next());
     if (!key) return;
-    if (call.stock_tour_remaining() !== before - 1) this.#tourLength = call.stock_tour_remaining() + 1;
+    if (call.stock_prefetch_remaining() !== before - 1) this.#prefetchCount = call.stock_prefetch_remaining() + 1;
     const segment = this.#songs.withId(key.songId).segment(key);
     if (!segment) return;
     this.#fetchingAhead = true;
@@ -104,8 +104,8 @@ export class Loader {
       await this.#decoder.fetchAhead(segment.address);
       this.#aheadAtMs = performance.now() + AHEAD_REST_MS;
     } catch {
-      call.stock_tour_restart();
-      this.#tourLength = 0;
+      call.stock_prefetch_restart();
+      this.#prefetchCount = 0;
       this.#aheadAtMs = performance.now() + QUIET_START_MS;
     }
     this.#fetchingAhead = false;

@@ -21,7 +21,7 @@ static sound_motion motion_at(const cue *self, double frame) {
     float along_m = speed_mps * (float)((frame - (double)self->start_frame) / SONG_RATE);
     int leg = 0;
     for (; leg + 1 < self->point_count && along_m >= leg_m(self, leg); leg++) along_m -= leg_m(self, leg);
-    const room_point *from = &self->path[leg];
+    const floor_point *from = &self->path[leg];
     if (leg + 1 == self->point_count || along_m < 0) return (sound_motion){from->x_m, from->y_m, 0, 0};
     const float x = (from[1].x_m - from->x_m) / leg_m(self, leg), y = (from[1].y_m - from->y_m) / leg_m(self, leg);
     return (sound_motion){from->x_m + x * along_m, from->y_m + y * along_m, x * speed_mps, y * speed_mps};

@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     float x_m, y_m;
-} room_point;
+} floor_point;
 
 typedef struct {
     int id;          /* above 0, and not used again */
@@ -21,14 +21,14 @@ typedef struct {
     int64_t start_frame;
     int frames; /* that the path takes, at an even speed; an engine lasts this long */
     int point_count;
-    room_point path[CUE_MAX_POINTS];
+    floor_point path[CUE_MAX_POINTS];
 } cue;
 
 /* Plain data, the same on every speaker. */
 typedef struct {
     int cue_count, listener_count;
     cue cues[CUES_MAX];
-    room_point listeners[AUDIENCE_MAX_LISTENERS];
+    floor_point listeners[AUDIENCE_MAX_LISTENERS];
 } cue_sheet;
 
 /* One output's. */

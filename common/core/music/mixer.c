@@ -109,8 +109,8 @@ int mixer_render(const score *music, const shelf *held, int output, int64_t from
     int channels = add_spans(music, held, output, score_span_at, block, 0, out);
     channels = add_spans(music, held, output, score_tail_at, block, channels, out);
     int64_t stop_frame = INT64_MIN;
-    for (int i = 0; i < music->plan.count; i++) {
-        const timeline_entry *entry = &music->plan.entries[i];
+    for (int i = 0; i < music->timeline.count; i++) {
+        const timeline_entry *entry = &music->timeline.entries[i];
         if (entry->playing && entry->fade_frames) fade_after_start(entry, stop_frame, block, channels, out);
         if (entry->playing || !i || !entry[-1].playing) continue;
         fade_before_stop(entry, block, channels, out);

@@ -28,12 +28,12 @@ static int64_t end_of(const timeline_entry *entry, int repeat) {
     return entry->start_frame + song_shape_frame_of_beat(song, beats * repeat);
 }
 
-bool playlist_advance(playlist *self, timeline *plan) {
-    if (plan->count == TIMELINE_MAX_ENTRIES) return false;
+bool playlist_advance(playlist *self, timeline *line) {
+    if (line->count == TIMELINE_MAX_ENTRIES) return false;
     while (!self->items[self->next].song && !self->items[self->next].pause_frames)
         self->next = (self->next + 1) % self->count;
     const playlist_item *item = &self->items[self->next];
-    timeline_entry *entry = &plan->entries[plan->count++];
+    timeline_entry *entry = &line->entries[line->count++];
     *entry = entry_of(playlist_next_song(self), self->next_frame);
     entry->playing = item->song;
     entry->fade_frames = item->song ? 0 : SONG_JOIN_FRAMES; /* a stop's usual fade would take the end off the piece */
@@ -43,16 +43,16 @@ bool playlist_advance(playlist *self, timeline *plan) {
     return true;
 }
 
-bool playlist_start(playlist *self, timeline *plan, int64_t frame) {
-    if (plan->count == TIMELINE_MAX_ENTRIES) return false;
-    const int64_t taken = plan->entries[plan->count - 1].start_frame;
+bool playlist_start(playlist *self, timeline *line, int64_t frame) {
+    if (line->count == TIMELINE_MAX_ENTRIES) return false;
+    const int64_t taken = line->entries[line->count - 1].start_frame;
     self->next = (int)(playlist_next_song(self) - self->items);
     self->next_frame = frame > taken ? frame : taken + 1;
-    return playlist_advance(self, plan);
+    return playlist_advance(self, line);
 }
 
-void playlist_make_way(playlist *self, const timeline *plan) {
-    const timeline_entry *last = &plan->entries[plan->count - 1];
+void playlist_make_way(playlist *self, const timeline *line) {
+    const timeline_entry *last = &line->entries[line->count - 1];
     if (!self->next_frame || last->start_frame == self->known_frame) return;
     self->known_frame = last->start_frame;
     const int64_t soonest = last->playing ? timeline_pass_at(last, last->start_frame).end_frame : last->start_frame + 1;
@@ -62,19 +62,19 @@ void playlist_make_way(playlist *self, const timeline *plan) {
         self->next_frame = soonest;
 }
 
-static int count_songs(const timeline *plan) {
+static int count_songs(const timeline *line) {
     int songs = 0;
-    for (int i = 0; i < plan->count; i++) {
+    for (int i = 0; i < line->count; i++) {
         int first = 0;
-        while (plan->entries[first].song != plan->entries[i].song) first++;
+        while (line->entries[first].song != line->entries[i].song) first++;
         songs += first == i;
     }
     return songs;
 }
 
-void playlist_foretell(playlist self, timeline *plan, int max_songs) {
-    int kept = plan->count;
-    while (self.next_frame && playlist_advance(&self, plan) && count_songs(plan) <= max_songs)
-        if (plan->entries[plan->count - 1].playing) kept = plan->count;
-    plan->count = kept;
+void playlist_foretell(playlist self, timeline *line, int max_songs) {
+    int kept = line->count;
+    while (self.next_frame && playlist_advance(&self, line) && count_songs(line) <= max_songs)
+        if (line->entries[line->count - 1].playing) kept = line->count;
+    line->count = kept;
 }

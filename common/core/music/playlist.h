@@ -25,14 +25,14 @@ typedef struct {
 const playlist_item *playlist_next_song(const playlist *self);
 
 /* The rest need a song. This one runs it from that song, no earlier than `frame`. False if the timeline is full. */
-bool playlist_start(playlist *self, timeline *plan, int64_t frame);
+bool playlist_start(playlist *self, timeline *line, int64_t frame);
 
 /* Appends the next item. False if the timeline is full. */
-bool playlist_advance(playlist *self, timeline *plan);
+bool playlist_advance(playlist *self, timeline *line);
 
 /* After the host has changed the timeline: what was asked for plays to its end, and then the playlist goes on. */
-void playlist_make_way(playlist *self, const timeline *plan);
+void playlist_make_way(playlist *self, const timeline *line);
 
 /* Appends as much of the future as fits, with at most `max_songs` songs in all, for speakers to go on without the
  * server. It ends on a song, which they would repeat. */
-void playlist_foretell(playlist self, timeline *plan, int max_songs);
+void playlist_foretell(playlist self, timeline *line, int max_songs);

@@ -10,18 +10,18 @@ typedef struct {
     int64_t frame;
 } footing;
 
-static footing find_footing(const timeline *plan, int64_t earliest_frame) {
-    assert(plan->count > 0);
-    int index = plan->count - 1;
-    if (index > 0 && plan->entries[index].replaceable && plan->entries[index].start_frame > earliest_frame) index--;
-    const int64_t taken = plan->entries[index].start_frame;
-    return (footing){index, plan->entries[index], earliest_frame > taken ? earliest_frame : taken + 1};
+static footing find_footing(const timeline *line, int64_t earliest_frame) {
+    assert(line->count > 0);
+    int index = line->count - 1;
+    if (index > 0 && line->entries[index].replaceable && line->entries[index].start_frame > earliest_frame) index--;
+    const int64_t taken = line->entries[index].start_frame;
+    return (footing){index, line->entries[index], earliest_frame > taken ? earliest_frame : taken + 1};
 }
 
-static int64_t append(timeline *plan, int after_index, timeline_entry entry) {
+static int64_t append(timeline *line, int after_index, timeline_entry entry) {
     if (after_index + 1 == TIMELINE_MAX_ENTRIES) return REQUEST_REFUSED;
-    plan->entries[after_index + 1] = entry;
-    plan->count = after_index + 2;
+    line->entries[after_index + 1] = entry;
+    line->count = after_index + 2;
     return entry.start_frame;
 }
 
@@ -43,38 +43,38 @@ static timeline_entry from_the_top(const song_shape *song, int arrangement, int 
                             .grid_frame = frame};
 }
 
-int64_t request_song(timeline *plan, const song_shape *song, int64_t earliest_frame) {
-    const footing at = plan->count ? find_footing(plan, earliest_frame) : (footing){-1, {0}, earliest_frame};
+int64_t request_song(timeline *line, const song_shape *song, int64_t earliest_frame) {
+    const footing at = line->count ? find_footing(line, earliest_frame) : (footing){-1, {0}, earliest_frame};
     const int64_t frame = at.entry.playing ? timeline_next_point(&at.entry, SWITCH_ON_BAR, at.frame) : at.frame;
-    return append(plan, at.index,
+    return append(line, at.index,
                   from_the_top(song, song->order_count ? song->order[0] : 0, 0, at.entry.playing, frame));
 }
 
-int64_t request_play(timeline *plan, int64_t earliest_frame) {
-    const footing at = find_footing(plan, earliest_frame);
+int64_t request_play(timeline *line, int64_t earliest_frame) {
+    const footing at = find_footing(line, earliest_frame);
     if (at.entry.playing) return at.entry.start_frame;
-    return append(plan, at.index,
+    return append(line, at.index,
                   from_the_top(at.entry.song, at.entry.arrangement, at.entry.order_step, true, at.frame));
 }
 
-int64_t request_stop(timeline *plan, int64_t earliest_frame) {
-    const footing at = find_footing(plan, earliest_frame);
+int64_t request_stop(timeline *line, int64_t earliest_frame) {
+    const footing at = find_footing(line, earliest_frame);
     if (!at.entry.playing) return at.entry.start_frame;
     const timeline_pass pass = timeline_pass_at(&at.entry, at.frame - 1);
-    return append(plan, at.index, from_the_top(at.entry.song, pass.arrangement, pass.order_step, false, at.frame));
+    return append(line, at.index, from_the_top(at.entry.song, pass.arrangement, pass.order_step, false, at.frame));
 }
 
-int64_t request_switch(timeline *plan, int arrangement, switch_point point, int64_t earliest_frame) {
-    const footing at = find_footing(plan, earliest_frame);
+int64_t request_switch(timeline *line, int arrangement, switch_point point, int64_t earliest_frame) {
+    const footing at = find_footing(line, earliest_frame);
     const song_shape *song = at.entry.song;
     assert(arrangement >= 0 && arrangement < song->arrangement_count);
     if (!at.entry.playing)
-        return append(plan, at.index, from_the_top(song, arrangement, at.entry.order_step, false, at.frame));
+        return append(line, at.index, from_the_top(song, arrangement, at.entry.order_step, false, at.frame));
 
     const int64_t frame = timeline_next_point(&at.entry, point, at.frame);
     const timeline_pass pass = timeline_pass_at(&at.entry, frame);
     if (pass.arrangement == arrangement) {
-        plan->count = at.index + 1;
+        line->count = at.index + 1;
         return frame;
     }
     const int64_t beat = song_shape_beat_at_frame(song, frame - at.entry.grid_frame);
@@ -85,7 +85,7 @@ int64_t request_switch(timeline *plan, int arrangement, switch_point point, int6
     entry.replaceable = true;
     entry.grid_frame = at.entry.grid_frame;
     entry.origin_beat = beat - (shares_position ? (beat - pass.start_beat) % beats : 0);
-    return append(plan, at.index, entry);
+    return append(line, at.index, entry);
 }
 
 /* Whether a tail of the entry before this one may ring at `frame`. */
@@ -96,14 +96,14 @@ static bool follows_a_tail(const timeline_entry *entry, int64_t frame) {
     return false;
 }
 
-void request_forget_past(timeline *plan, int64_t now_frame) {
-    int first = timeline_index_at(plan, now_frame - LOOK_BACK_FRAMES);
-    if (first > 0 && follows_a_tail(&plan->entries[first], now_frame - LOOK_BACK_FRAMES)) first--;
+void request_forget_past(timeline *line, int64_t now_frame) {
+    int first = timeline_index_at(line, now_frame - LOOK_BACK_FRAMES);
+    if (first > 0 && follows_a_tail(&line->entries[first], now_frame - LOOK_BACK_FRAMES)) first--;
     for (int i = first - 1; i >= 0; i--) {
-        const timeline_entry *entry = &plan->entries[i];
+        const timeline_entry *entry = &line->entries[i];
         if (entry->playing && entry->start_frame + entry->fade_frames > now_frame - LOOK_BACK_FRAMES) first = i;
     }
     if (first <= 0) return;
-    plan->count -= first;
-    memmove(plan->entries, plan->entries + first, plan->count * sizeof *plan->entries);
+    line->count -= first;
+    memmove(line->entries, line->entries + first, line->count * sizeof *line->entries);
 }

@@ -19,14 +19,14 @@ enum {
 };
 
 /* Changes to the top of a song's first arrangement, on a bar line if another is playing. */
-int64_t request_song(timeline *plan, const song_shape *song, int64_t earliest_frame);
+int64_t request_song(timeline *line, const song_shape *song, int64_t earliest_frame);
 
 /* The rest need a song to have been chosen. Playing starts at the top of the arrangement that was last heard. */
-int64_t request_play(timeline *plan, int64_t earliest_frame);
-int64_t request_stop(timeline *plan, int64_t earliest_frame);
+int64_t request_play(timeline *line, int64_t earliest_frame);
+int64_t request_stop(timeline *line, int64_t earliest_frame);
 
 /* The arrangement enters at the same bar and beat. If the song's order has it, the order goes on from there. */
-int64_t request_switch(timeline *plan, int arrangement, switch_point point, int64_t earliest_frame);
+int64_t request_switch(timeline *line, int arrangement, switch_point point, int64_t earliest_frame);
 
 /* Drops the entries that no speaker can still be playing. */
-void request_forget_past(timeline *plan, int64_t now_frame);
+void request_forget_past(timeline *line, int64_t now_frame);

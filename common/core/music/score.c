@@ -29,15 +29,15 @@ static void narrow(score_span *span, int64_t start_frame, int64_t end_frame) {
 
 /* Bounds the span by the entry and the place in force, and sets its layers. Returns the entry if it sounds. */
 static const timeline_entry *begin_span(const score *music, int64_t frame, score_span *span) {
-    const timeline *plan = &music->plan;
+    const timeline *line = &music->timeline;
     const seating *seats = &music->seats;
-    const int entry_index = timeline_index_at(plan, frame), place_index = seating_index_at(seats, frame);
+    const int entry_index = timeline_index_at(line, frame), place_index = seating_index_at(seats, frame);
     *span = (score_span){.start_frame = -FOR_EVER, .end_frame = FOR_EVER};
-    if (entry_index + 1 < plan->count) narrow(span, -FOR_EVER, plan->entries[entry_index + 1].start_frame);
+    if (entry_index + 1 < line->count) narrow(span, -FOR_EVER, line->entries[entry_index + 1].start_frame);
     if (place_index + 1 < seats->count) narrow(span, -FOR_EVER, seats->places[place_index + 1].start_frame);
-    if (entry_index < 0 || place_index < 0 || !timeline_entry_sounds(&plan->entries[entry_index])) return NULL;
+    if (entry_index < 0 || place_index < 0 || !timeline_entry_sounds(&line->entries[entry_index])) return NULL;
 
-    const timeline_entry *entry = &plan->entries[entry_index];
+    const timeline_entry *entry = &line->entries[entry_index];
     span->layers = score_layers(music, seats->places[place_index], entry->song);
     span->pinned = seats->places[place_index].mode == SEATS_PINNED;
     span->song_id = entry->song->id;
@@ -76,9 +76,9 @@ static bool find_ended_pass(const timeline_entry *entry, int64_t frame, timeline
     return true;
 }
 
-static bool find_ringing_pass(const timeline *plan, const timeline_entry *entry, int64_t frame, timeline_pass *ended) {
+static bool find_ringing_pass(const timeline *line, const timeline_entry *entry, int64_t frame, timeline_pass *ended) {
     if (find_ended_pass(entry, frame, ended)) return true;
-    return entry > plan->entries && entry[-1].playing && entry[-1].song == entry->song &&
+    return entry > line->entries && entry[-1].playing && entry[-1].song == entry->song &&
            find_ended_pass(entry - 1, entry->start_frame, ended);
 }
 
@@ -96,7 +96,7 @@ score_span score_tail_at(const score *music, int64_t frame) {
     if (has_tails(song)) {
         timeline_pass ended;
         narrow(&span, -FOR_EVER, timeline_pass_at(entry, frame).end_frame);
-        if (find_ringing_pass(&music->plan, entry, frame, &ended) &&
+        if (find_ringing_pass(&music->timeline, entry, frame, &ended) &&
             frame < ended.end_frame + song->tail_frames[ended.arrangement]) {
             const int first = song_shape_segment_count(song, ended.arrangement);
             span.arrangement = ended.arrangement;

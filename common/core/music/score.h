@@ -6,7 +6,7 @@
 #include "core/music/timeline.h"
 
 typedef struct {
-    timeline plan;
+    timeline timeline;
     seating seats;
     routing routes;
     const song_shape *coming;           /* to be fetched now and played later; may be NULL */

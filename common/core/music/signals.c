@@ -37,9 +37,9 @@ static bool add_sweep(float gain, int64_t start, int count, int channels, float 
     return true;
 }
 
-static int64_t next_click(const timeline *plan, int64_t frame) {
-    const int index = timeline_index_at(plan, frame);
-    const timeline_entry *entry = index < 0 ? 0 : &plan->entries[index];
+static int64_t next_click(const timeline *line, int64_t frame) {
+    const int index = timeline_index_at(line, frame);
+    const timeline_entry *entry = index < 0 ? 0 : &line->entries[index];
     if (entry && timeline_entry_sounds(entry) && song_shape_has_tempo(entry->song))
         return timeline_next_point(entry, SWITCH_ON_BEAT, frame);
     return frame + (SONG_RATE - frame % SONG_RATE) % SONG_RATE;
@@ -52,7 +52,7 @@ bool signals_add(const score *music, int64_t from_frame, int count, int channels
         any |= add_blip(&CHIRP, music->signal_gain, music->chirp_frame + i * CHIRP_SPACING_FRAMES - from_frame, count,
                         channels, out);
     for (int64_t frame = from_frame - CLICK.frames; music->clicks && frame < from_frame + count; frame++) {
-        frame = next_click(&music->plan, frame);
+        frame = next_click(&music->timeline, frame);
         any |= add_blip(&CLICK, music->signal_gain, frame - from_frame, count, channels, out);
     }
     return any;

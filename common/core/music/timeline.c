@@ -3,9 +3,9 @@
 /* What a double, and so JavaScript, holds exactly, with room for sums. */
 static const int64_t MAX_FRAME = INT64_C(1) << 51;
 
-int timeline_index_at(const timeline *plan, int64_t frame) {
-    int index = plan->count - 1;
-    while (index >= 0 && plan->entries[index].start_frame > frame) index--;
+int timeline_index_at(const timeline *line, int64_t frame) {
+    int index = line->count - 1;
+    while (index >= 0 && line->entries[index].start_frame > frame) index--;
     return index;
 }
 
@@ -60,18 +60,18 @@ int64_t timeline_next_point(const timeline_entry *entry, switch_point point, int
     return entry->grid_frame + song_shape_frame_of_beat(song, (next_beat + every - 1) / every * every);
 }
 
-int64_t timeline_next_bar(const timeline *plan, int64_t frame) {
-    for (int index = timeline_index_at(plan, frame); index >= 0 && timeline_entry_sounds(&plan->entries[index]);) {
-        const int64_t bar = timeline_next_point(&plan->entries[index], SWITCH_ON_BAR, frame);
-        if (++index == plan->count || bar <= plan->entries[index].start_frame) return bar;
-        frame = plan->entries[index].start_frame;
+int64_t timeline_next_bar(const timeline *line, int64_t frame) {
+    for (int index = timeline_index_at(line, frame); index >= 0 && timeline_entry_sounds(&line->entries[index]);) {
+        const int64_t bar = timeline_next_point(&line->entries[index], SWITCH_ON_BAR, frame);
+        if (++index == line->count || bar <= line->entries[index].start_frame) return bar;
+        frame = line->entries[index].start_frame;
     }
     return frame;
 }
 
-void timeline_shift(timeline *plan, int64_t frames) {
-    for (int i = 0; i < plan->count; i++) {
-        plan->entries[i].start_frame += frames;
-        plan->entries[i].grid_frame += frames;
+void timeline_shift(timeline *line, int64_t frames) {
+    for (int i = 0; i < line->count; i++) {
+        line->entries[i].start_frame += frames;
+        line->entries[i].grid_frame += frames;
     }
 }

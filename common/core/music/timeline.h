@@ -36,7 +36,7 @@ typedef enum { SWITCH_ON_BAR, SWITCH_ON_BEAT, SWITCH_ON_PHRASE } switch_point;
 static inline double timeline_frame_at(double server_ns) { return server_ns * (SONG_RATE / 1e9); }
 
 /* The index of the entry in force, or -1 before the first. */
-int timeline_index_at(const timeline *plan, int64_t frame);
+int timeline_index_at(const timeline *line, int64_t frame);
 
 static inline bool timeline_entry_sounds(const timeline_entry *entry) { return entry->playing && entry->song; }
 
@@ -53,7 +53,7 @@ int timeline_beat_of_pass(const timeline_entry *entry, const timeline_pass *pass
 int64_t timeline_next_point(const timeline_entry *entry, switch_point point, int64_t frame);
 
 /* The first bar line at or after `frame`; in silence, `frame` itself. */
-int64_t timeline_next_bar(const timeline *plan, int64_t frame);
+int64_t timeline_next_bar(const timeline *line, int64_t frame);
 
 /* Moves every entry later, as when the clock that it was written in is replaced. */
-void timeline_shift(timeline *plan, int64_t frames);
+void timeline_shift(timeline *line, int64_t frames);

@@ -96,7 +96,7 @@ static bool write_text(const cache_entry *entry, const char *name, const char *t
 static char *read_text(const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
     blob content = {0};
-    files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &(failure){""});
+    files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &(failure){0});
     free(path);
     return content.bytes;
 }
@@ -140,7 +140,7 @@ cache_entry *cache_open_earlier(const char *path) {
     }
     if (entries) closedir(entries);
     free(root);
-    if (*latest.text) return open_entry(latest, wanted, &(failure){""});
+    if (*latest.text) return open_entry(latest, wanted, &(failure){0});
     free(wanted);
     return NULL;
 }

@@ -48,7 +48,7 @@ static double loudest(const double levels[], int from, int to) {
 /* A file that cannot be read has no tail here, and its damage is named when it is encoded. */
 static bool read_level(resampled_file *file, double *level) {
     stereo window[WINDOW_FRAMES];
-    if (!file || !resampled_file_read(file, window, WINDOW_FRAMES, &(failure){""})) return false;
+    if (!file || !resampled_file_read(file, window, WINDOW_FRAMES, &(failure){0})) return false;
     double energy = 0;
     for (int i = 0; i < WINDOW_FRAMES; i++)
         energy += window[i].channel[0] * window[i].channel[0] + window[i].channel[1] * window[i].channel[1];
@@ -65,7 +65,7 @@ static bool dies_away(const track *each, int64_t frame) {
     if (count > MAX_WINDOWS) return false;
     const int first = MEMORY_WINDOWS, end = first + (int)MAX(count, 1), quarter = (int)MAX(count / 4, 1);
     double levels[MEMORY_WINDOWS + MAX_WINDOWS] = {0};
-    resampled_file *file = resampled_file_open(each, frame - MEMORY_WINDOWS * WINDOW_FRAMES, &(failure){""});
+    resampled_file *file = resampled_file_open(each, frame - MEMORY_WINDOWS * WINDOW_FRAMES, &(failure){0});
     bool quiet = true;
     for (int i = 0; quiet && i < end; i++)
         quiet = read_level(file, &levels[i]) &&

@@ -5,8 +5,8 @@
 
 #include "os/memory.h"
 #include "os/text.h"
-#include "song/fields.h"
 #include "song/importer/names.h"
+#include "song/song_fields.h"
 
 /* Numbers and file systems can make a name longer than a manifest may hold. */
 static char *fit_name(const char *name) {
@@ -38,8 +38,8 @@ static bool name_song(draft *work, failure *why) {
             recipe_blame(wishes, "layers", -1, why)) &&
            (fields_check_distinct(packed->arrangement_names, arrangements, "arrangements", why) ||
             recipe_blame(wishes, "arrangements", -1, why)) &&
-           (fields_order(wishes->root, packed, why) || recipe_blame(wishes, "order", -1, why)) &&
-           (fields_race(wishes->root, packed, why) || recipe_blame(wishes, "race", -1, why));
+           (song_fields_order(wishes->root, packed, why) || recipe_blame(wishes, "order", -1, why)) &&
+           (song_fields_race(wishes->root, packed, why) || recipe_blame(wishes, "race", -1, why));
 }
 
 static bool add_part(draft *work, int arrangement, int layer, const track *added, failure *why) {

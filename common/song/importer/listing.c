@@ -9,9 +9,9 @@
 
 #include "os/memory.h"
 #include "os/text.h"
-#include "song/fields.h"
 #include "song/importer/names.h"
 #include "song/importer/vocabulary.h"
+#include "song/song_fields.h"
 
 enum { MAX_WRAPPINGS = 8 };
 
@@ -117,7 +117,7 @@ static char *find_wrapped(const search *self, const char *folder) {
     children list;
     char *inner = NULL;
     int candidates = 0;
-    const bool ok = read_children(&(search){self->work, NULL, self->top, 0}, folder, &list, &(failure){""});
+    const bool ok = read_children(&(search){self->work, NULL, self->top, 0}, folder, &list, &(failure){0});
     for (int i = 0; ok && i < list.count && candidates < 2; i++) {
         char *path = text_format("%s/%s", folder, list.entries[i]->d_name);
         const bool nested = is_folder(path);
@@ -145,7 +145,7 @@ static bool read_song_file(search *self, const char *path, const char *label, co
     recipe *wishes = &self->work->wishes;
     blob content = {0};
     if (!files_read(path, SONG_MAX_MANIFEST_BYTES, &content, why)) return false;
-    json_t *typed = fields_load(content.bytes, content.size, why);
+    json_t *typed = song_fields_load(content.bytes, content.size, why);
     bool ok = typed || FAIL(why, "%s: %s", label, why->text);
     if (folder && json_object_get(typed, "packed")) {
         self->found->packed_folder = text_format("%s", folder);

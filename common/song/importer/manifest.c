@@ -7,7 +7,7 @@
 
 #include "os/memory.h"
 #include "os/text.h"
-#include "song/fields.h"
+#include "song/song_fields.h"
 
 /* jansson would write 124 as 124.0. */
 static json_t *number(double value) { return value == (int)value ? json_integer((int)value) : json_real(value); }
@@ -45,7 +45,7 @@ static json_t *race_json(const song *packed) {
         const int arrangement = packed->race_arrangements[i];
         if (arrangement < 0) continue;
         if (!race) race = json_object();
-        json_object_set_new(race, FIELDS_RACE_KEYS[i], json_string(packed->arrangement_names[arrangement]));
+        json_object_set_new(race, SONG_RACE_KEYS[i], json_string(packed->arrangement_names[arrangement]));
     }
     return race;
 }

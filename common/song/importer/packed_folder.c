@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "os/text.h"
-#include "song/fields.h"
 #include "song/importer/audio_file.h"
+#include "song/song_fields.h"
 
 static char *segment_path(const char *segment_folder, const char *name) {
     return text_format("%s/%s" SONG_SEGMENT_SUFFIX, segment_folder, name);
@@ -100,7 +100,7 @@ static bool is_packed_manifest(const char *path) {
     failure ignored;
     json_t *root = NULL;
     if (files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &ignored))
-        root = fields_load(content.bytes, content.size, &ignored);
+        root = song_fields_load(content.bytes, content.size, &ignored);
     const bool packed = json_object_get(root, "packed") != NULL;
     json_decref(root);
     free(content.bytes);

@@ -34,7 +34,7 @@ static void *work(void *argument) {
     pthread_mutex_lock(&queue->lock);
     while (queue->next < queue->end) {
         const int index = queue->next++;
-        failure why = {""};
+        failure why = {0};
         pthread_mutex_unlock(&queue->lock);
         const bool ok = queue->job(queue->context, index, &why);
         pthread_mutex_lock(&queue->lock);

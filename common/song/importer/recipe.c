@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "song/importer/json_place.h"
 #include "song/importer/names.h"
+#include "json/json_place.h"
 
 void recipe_free(recipe *wishes) {
     for (int i = 0; i < wishes->layer_count; i++) {

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "os/text.h"
-#include "song/fields.h"
 #include "song/importer/draft.h"
 #include "song/importer/names.h"
+#include "song/song_fields.h"
 
 enum { MIN_BITRATE_KBPS = 16, MAX_BITRATE_KBPS = 510, MAX_MP3_DELAY_FRAMES = 10000 };
 
@@ -124,7 +124,7 @@ static bool read_song_key(recipe *wishes, const char *key, failure *why) {
     if (is(key, "bpm"))
         return (wishes->has_no_tempo = json_is_null(json_object_get(root, key))) ||
                fields_number(root, key, SONG_MIN_BPM, SONG_MAX_BPM, &wishes->bpm, why);
-    if (is(key, "metre")) return fields_metre(root, &wishes->beats_per_bar, &wishes->beat_unit, why);
+    if (is(key, "metre")) return song_fields_metre(root, &wishes->beats_per_bar, &wishes->beat_unit, why);
     if (is(key, "bars")) return fields_int(root, key, 1, SONG_MAX_BARS, &wishes->bars, why);
     if (is(key, "bitrate")) return read_bitrate(root, &wishes->bitrate_kbps, why);
     if (is(key, "gain_db")) return fields_number(root, key, -SONG_MAX_GAIN_DB, SONG_MAX_GAIN_DB, &wishes->gain_db, why);

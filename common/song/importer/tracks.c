@@ -53,7 +53,7 @@ static bool read_header(void *context, int index, failure *why) {
     track *each = &round->work->tracks[round->first + index];
     if (each->left_out || is_mp4(each)) return true;
     const audio_hints inherited = each->format.hints;
-    audio_file_close(audio_file_open(each->path, each->label, &each->format, &(failure){""}));
+    audio_file_close(audio_file_open(each->path, each->label, &each->format, &(failure){0}));
     if (round->first)
         each->format.hints = inherited;
     else

@@ -14,7 +14,7 @@ static const char *delay_key(const target *self) { return self->output ? "delay_
 static const char *level_key(const target *self) { return self->output ? "gain_db" : "volume"; }
 static double new_level(const target *self) { return self->output ? self->sound.new_db : target_new_volume(self); }
 static double old_setting(const target *self, const char *key) {
-    return wire_number(self->output ? self->output : self->speaker, key);
+    return fields_number_or_0(self->output ? self->output : self->speaker, key);
 }
 
 /* Adding zero turns -0 into 0. */
@@ -52,9 +52,10 @@ void results_print_table(const target_list *list, results_scope scope) {
 
 static json_t *describe(const target *self, results_scope scope) {
     const aligned_output *sound = &self->sound;
-    json_t *row = json_pack("{ss ss? si so}", "speaker", self->speaker_name, "id",
-                            self->speaker ? wire_text(self->speaker, "id") : NULL, "output", target_output_number(self),
-                            "refused", self->refused ? wire_failure(&self->why) : json_null());
+    json_t *row =
+        json_pack("{ss ss? si so}", "speaker", self->speaker_name, "id",
+                  self->speaker ? fields_text(self->speaker, "id") : NULL, "output", target_output_number(self),
+                  "refused", self->refused ? json_text_line("%s", self->why.text) : json_null());
     if (self->refused) return row;
     json_t *settings = json_pack("{sf so*}", delay_key(self), sound->new_ms, level_key(self),
                                  scope.with_levels ? json_real(rounded(new_level(self), 10)) : NULL);

@@ -66,7 +66,7 @@ static bool warm_up(const survey *run) {
 static bool ask_epoch(survey *run) {
     json_t *server = remote_call(run->api, "GET", NULL, "server");
     if (!server) return FAIL(run->why, "%s", run->api->why.text);
-    const uint32_t epoch = (uint32_t)wire_number(server, "epoch"), earlier = run->epoch;
+    const uint32_t epoch = (uint32_t)fields_number_or_0(server, "epoch"), earlier = run->epoch;
     json_decref(server);
     run->epoch = epoch;
     if (!epoch) return FAIL(run->why, "%s is too old to calibrate with", run->api->server.authority);
@@ -75,8 +75,8 @@ static bool ask_epoch(survey *run) {
 
 /* Adds the sweep that `announced` tells of to the takes, as the output's own delay and level. */
 static bool listen_to(const survey *run, const json_t *announced, target *self, takes *so_far) {
-    const double added_ms = wire_number(announced, "added_ms");
-    const double due_ns = 1e9 * wire_number(announced, "frame") / SONG_RATE + 1e6 * added_ms;
+    const double added_ms = fields_number_or_0(announced, "added_ms");
+    const double due_ns = 1e9 * fields_number_or_0(announced, "frame") / SONG_RATE + 1e6 * added_ms;
     const double end_ns = due_ns + 1e9 * (RESPONSE_HEARD_FRAMES - RESPONSE_LEAD_FRAMES) / SONG_RATE + SLACK_NS;
     const double give_up_ns = now_ns() + MAX_WAIT_NS;
     while (microphone_heard_ns() < local_ns_of(end_ns) && now_ns() < give_up_ns)
@@ -90,7 +90,7 @@ static bool listen_to(const survey *run, const json_t *announced, target *self, 
     }
     direct_sound *found = &so_far->found[so_far->found_count];
     if (direct_sound_find(&heard, found, &so_far->why)) {
-        found->level_db -= wire_number(announced, "gain_db");
+        found->level_db -= fields_number_or_0(announced, "gain_db");
         self->sound.added_ms = added_ms;
         so_far->found_count++;
     } else {
@@ -102,15 +102,15 @@ static bool listen_to(const survey *run, const json_t *announced, target *self, 
 
 static bool measure(survey *run, target *self) {
     remote *api = run->api;
-    const double its_clock_ms = wire_number(json_object_get(self->speaker, "clock"), "uncertainty_us") / 1000;
+    const double its_clock_ms = fields_number_or_0(json_object_get(self->speaker, "clock"), "uncertainty_us") / 1000;
     takes so_far = {0};
     direct_sound mean;
     takes_verdict verdict = TAKES_AGAIN;
     while (verdict == TAKES_AGAIN) {
         json_t *body = json_pack("{ss si}", "signal", "sweep", "output", target_output_number(self));
         json_t *announced = remote_call(api, "POST", body, "sessions/%s/speakers/%s/test", api->server.session,
-                                        wire_text(self->speaker, "id"));
-        if (wire_number(announced, "epoch") != run->epoch) {
+                                        fields_text(self->speaker, "id"));
+        if (fields_number_or_0(announced, "epoch") != run->epoch) {
             json_decref(announced);
             so_far.why = api->why;
             if (!ask_epoch(run)) return false; /* otherwise the server is well, and the fault is this speaker's */

@@ -24,28 +24,30 @@ void target_refuse(target *self, const char *format, ...) {
     log_error("%s is left as it was: %s", self->label, self->why.text);
 }
 
-int target_output_number(const target *self) { return self->output ? (int)wire_number(self->output, "output") : 1; }
+int target_output_number(const target *self) {
+    return self->output ? (int)fields_number_or_0(self->output, "output") : 1;
+}
 
 static void add(target_list *list, const json_t *entry, const json_t *speaker, const json_t *output) {
     list->items = memory_resize(list->items, list->count + 1, sizeof *list->items);
     target *self = &list->items[list->count++];
     *self = (target){.speaker = json_is_object(speaker) ? speaker : NULL,
                      .output = output,
-                     .number = (int)wire_number(entry, "number"),
-                     .speaker_name = wire_text(entry ? entry : speaker, "name")};
+                     .number = (int)fields_number_or_0(entry, "number"),
+                     .speaker_name = fields_text(entry ? entry : speaker, "name")};
     if (json_array_size(json_object_get(entry, "outputs")) < 2)
         self->label = text_format("%s", self->speaker_name);
-    else if (*wire_text(output, "name"))
-        self->label = text_format("%s: %s", self->speaker_name, wire_text(output, "name"));
+    else if (*fields_text(output, "name"))
+        self->label = text_format("%s: %s", self->speaker_name, fields_text(output, "name"));
     else
         self->label = text_format("%s: %d", self->speaker_name, target_output_number(self));
     /* A listed speaker's trim is common to its outputs, and stays the host's. */
-    if (output) self->sound.fixed_ms = wire_number(speaker, "trim_ms");
+    if (output) self->sound.fixed_ms = fields_number_or_0(speaker, "trim_ms");
 }
 
 static void check(target *self, const microphone_place *place) {
     double x, y;
-    if (!self->speaker || strcmp(wire_text(self->speaker, "state"), "away") == 0)
+    if (!self->speaker || strcmp(fields_text(self->speaker, "state"), "away") == 0)
         target_refuse(self, "it is not connected");
     else if (json_is_true(json_object_get(self->speaker, "unsure")))
         target_refuse(self, "it is unsure of its clock");
@@ -61,7 +63,7 @@ static json_t *fetch_plan(remote *api) {
 
 bool targets_load(remote *api, const microphone_place *place, target_list *list, failure *why) {
     json_t *status = remote_call(api, "GET", NULL, "sessions/%s", api->server.session);
-    const bool pinned = strcmp(wire_text(status, "mode"), "pinned") == 0;
+    const bool pinned = strcmp(fields_text(status, "mode"), "pinned") == 0;
     *list = (target_list){.plan = status ? fetch_plan(api) : NULL};
     json_decref(status);
     if (!list->plan) return FAIL(why, "%s", api->why.text);
@@ -110,8 +112,8 @@ double target_new_volume(const target *self) { return round(10 * FULL_VOLUME * p
 static bool is_still_listed(const target *self, const json_t *plan) {
     const json_t *entry = json_array_get(json_object_get(plan, "speakers"), self->number - 1);
     const json_t *seated = json_object_get(entry, "speaker");
-    return strcmp(wire_text(entry, "name"), self->speaker_name) == 0 &&
-           (!json_is_object(seated) || strcmp(wire_text(seated, "id"), wire_text(self->speaker, "id")) == 0);
+    return strcmp(fields_text(entry, "name"), self->speaker_name) == 0 &&
+           (!json_is_object(seated) || strcmp(fields_text(seated, "id"), fields_text(self->speaker, "id")) == 0);
 }
 
 static json_t *send_settings(remote *api, const target *self, bool with_levels) {
@@ -119,7 +121,7 @@ static json_t *send_settings(remote *api, const target *self, bool with_levels) 
     json_t *level = with_levels ? json_real(self->output ? sound->new_db : target_new_volume(self)) : NULL;
     if (!self->output)
         return remote_call(api, "PATCH", json_pack("{sf so*}", "trim_ms", sound->new_ms, "volume", level),
-                           "sessions/%s/speakers/%s", api->server.session, wire_text(self->speaker, "id"));
+                           "sessions/%s/speakers/%s", api->server.session, fields_text(self->speaker, "id"));
     json_t *body =
         json_pack("{si sf so*}", "output", target_output_number(self), "delay_ms", sound->new_ms, "gain_db", level);
     return remote_call(api, "PATCH", body, "sessions/%s/plan/%d", api->server.session, self->number);

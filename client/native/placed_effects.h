@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/music/player.h"
-#include "net/wire_room.h"
+#include "net/wire_routing.h"
 
 /* On the loop. */
-void room_effects_take(const room_share *share);
+void placed_effects_take(const cue_share *share);
 
 /* Before the audio thread starts. */
-void room_effects_set_format(double rate_hz, int channels);
+void placed_effects_set_format(double rate_hz, int channels);
 
 /* On the audio thread: adds them to what player_render() has written with the same arguments. */
-void room_effects_mix(const scene *latest, double leaves_ns, double frame_ns, float *out, int count);
+void placed_effects_mix(const scene *latest, double leaves_ns, double frame_ns, float *out, int count);

@@ -1,64 +1,15 @@
-#include "song/fields.h"
+#include "json/fields.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/param.h>
 
 #include "os/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32, MAX_KEY_BYTES = 64, MAX_KEY_SLIPS = 2 };
+enum { MAX_KEY_BYTES = 64, MAX_KEY_SLIPS = 2 };
 
 static const char *quotes_hint(const json_t *value) { return json_is_string(value) ? ", without quotes" : ""; }
-
-static bool check_version(const json_t *root, failure *why) {
-    if (!json_is_object(root)) return FAIL(why, "must be an object in { }");
-    int version = SONG_FORMAT_VERSION;
-    if (!fields_int(root, "version", 1, INT_MAX, &version, why))
-        return FAIL(why, "\"version\" must be %d%s", SONG_FORMAT_VERSION,
-                    quotes_hint(json_object_get(root, "version")));
-    if (version > SONG_FORMAT_VERSION)
-        return FAIL(why, "format version %d needs a newer Tutti; this one reads version %d", version,
-                    SONG_FORMAT_VERSION);
-    return true;
-}
-
-/* Or somewhat more. jansson has no limit of its own, and 16 MB of "{}," would take it over a gigabyte. */
-static size_t count_values(const char *bytes, size_t size) {
-    size_t count = 0;
-    for (size_t i = 0; i < size; i++) count += bytes[i] == ',' || bytes[i] == '[' || bytes[i] == '{';
-    return count;
-}
-
-json_t *fields_load(const char *bytes, size_t size, failure *why) {
-    if (count_values(bytes, size) > SONG_MAX_MANIFEST_VALUES) {
-        failure_set(why, "holds more than the limit of %d values", SONG_MAX_MANIFEST_VALUES);
-        return NULL;
-    }
-    const size_t mark_size = strlen(BYTE_ORDER_MARK);
-    const size_t start = size >= mark_size && memcmp(bytes, BYTE_ORDER_MARK, mark_size) == 0 ? mark_size : 0;
-    json_error_t error;
-    json_t *root = json_loadb(bytes + start, size - start, JSON_REJECT_DUPLICATES, &error);
-    if (root && check_version(root, why)) return root;
-    if (root)
-        json_decref(root);
-    else if (json_error_code(&error) == json_error_invalid_utf8 || memchr(bytes, 0, size))
-        failure_set(why, "line %d: not UTF-8 text; save the file as UTF-8", error.line);
-    else if (json_error_code(&error) == json_error_null_character)
-        failure_set(why, "line %d: text may not hold \\u0000", error.line);
-    else if (size == start)
-        failure_set(why, "the file is empty; it needs at least { }");
-    else if (json_error_code(&error) == json_error_invalid_syntax)
-        failure_set(why, "line %d: %s; JSON needs straight double quotes, commas only between items, and no comments",
-                    error.line, error.text);
-    else
-        failure_set(why, "line %d: %s", error.line, error.text);
-    return NULL;
-}
 
 /* How many letters must be changed, added or removed, in any ASCII letter case. */
 static int edit_distance(const char *typed, const char *known) {
@@ -139,6 +90,29 @@ bool fields_int(const json_t *object, const char *key, int low, int high, int *n
     return true;
 }
 
+const char *fields_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double fields_number_or_0(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+bool fields_flag(const json_t *object, const char *key, bool *flag, failure *why) {
+    const json_t *value = json_object_get(object, key);
+    if (value && !json_is_boolean(value)) return FAIL(why, "\"%s\" must be true or false", key);
+    if (value) *flag = json_is_true(value);
+    return true;
+}
+
+bool fields_choice(const json_t *object, const char *key, const char *const choices[], int *choice, failure *why) {
+    if (!json_object_get(object, key)) return true;
+    const int found = text_to_choice(fields_text(object, key), choices, key, why);
+    if (found >= 0) *choice = found;
+    return found >= 0;
+}
+
 bool fields_list(const json_t *object, const char *key, int max_count, json_t **list, failure *why) {
     json_t *value = json_object_get(object, key);
     if (!value) return true;
@@ -152,52 +126,9 @@ bool fields_name(const json_t *object, const char *key, char **name, failure *wh
     const json_t *value = json_object_get(object, key);
     if (!value) return true;
     const char *text = json_string_value(value);
-    if (!text || !*text || strlen(text) > SONG_MAX_NAME_BYTES || text_has_controls(text))
-        return FAIL(why, "\"%s\" must be one line of text in quotes, of 1 to %d bytes", key, SONG_MAX_NAME_BYTES);
+    if (!text || !*text || strlen(text) > FIELDS_MAX_NAME_BYTES || text_has_controls(text))
+        return FAIL(why, "\"%s\" must be one line of text in quotes, of 1 to %d bytes", key, FIELDS_MAX_NAME_BYTES);
     *name = text_format("%s", text);
-    return true;
-}
-
-bool fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why) {
-    const json_t *value = json_object_get(object, "metre");
-    if (!value) return true;
-    char upper[4], lower[4], extra;
-    if (json_is_string(value) && sscanf(json_string_value(value), " %3[0-9] / %3[0-9] %c", upper, lower, &extra) == 2 &&
-        text_to_int(upper, 1, MAX_BEATS_PER_BAR, beats_per_bar) && text_to_int(lower, 1, MAX_BEAT_UNIT, beat_unit) &&
-        (*beat_unit & (*beat_unit - 1)) == 0)
-        return true;
-    return FAIL(why, "\"metre\" must be like \"4/4\" or \"7/8\": 1 to %d over 1, 2, 4, 8, 16 or %d", MAX_BEATS_PER_BAR,
-                MAX_BEAT_UNIT);
-}
-
-bool fields_order(const json_t *object, song *named, failure *why) {
-    json_t *order = json_object_get(object, "order");
-    if (json_is_array(order) && !json_array_size(order)) return true;
-    if (!fields_list(object, "order", SONG_MAX_ORDER, &order, why)) return false;
-    named->shape.order_count = (int)json_array_size(order);
-    for (int i = 0; i < named->shape.order_count; i++) {
-        const char *name = json_string_value(json_array_get(order, i));
-        if (!name) return FAIL(why, "\"order\": item %d must be an arrangement's name in quotes", i + 1);
-        const int arrangement = song_find_arrangement(named, name, why);
-        if (arrangement < 0) return FAIL(why, "\"order\": %s", why->text);
-        named->shape.order[i] = (uint8_t)arrangement;
-    }
-    return true;
-}
-
-const char *const FIELDS_RACE_KEYS[] = {"lobby", "race", "last_lap", "podium", NULL};
-
-bool fields_race(const json_t *object, song *named, failure *why) {
-    json_t *race = json_object_get(object, "race");
-    if (race && !fields_check_keys(race, FIELDS_RACE_KEYS, 0, why)) return FAIL(why, "\"race\": %s", why->text);
-    for (int i = 0; i < SONG_RACE_MOMENTS; i++) {
-        const json_t *name = json_object_get(race, FIELDS_RACE_KEYS[i]);
-        if (name && !json_is_string(name))
-            return FAIL(why, "\"race\": \"%s\" must be an arrangement's name in quotes", FIELDS_RACE_KEYS[i]);
-        named->race_arrangements[i] = name ? song_find_arrangement(named, json_string_value(name), why) : -1;
-        if (name && named->race_arrangements[i] < 0)
-            return FAIL(why, "\"race\": \"%s\": %s", FIELDS_RACE_KEYS[i], why->text);
-    }
     return true;
 }
 

@@ -11,21 +11,21 @@ enum { HIGH_PASS_MIN_HZ = 20, HIGH_PASS_MAX_HZ = 2000 };
 typedef struct {
     cue_sheet sheet;
     int listener_of[ROUTING_MAX_OUTPUTS]; /* -1 for an output with no position */
-} room_share;
+} cue_share;
 
 json_t *wire_output(output_route route);
 json_t *wire_layers(layer_set layers);
-json_t *wire_point(room_point point);
+json_t *wire_point(floor_point point);
 json_t *wire_cue(const cue *one);
 
 /* From the "outputs" and "pins" of a state's "speaker". */
 bool wire_read_routing(const json_t *own_part, routing *routes, failure *why);
 
 /* From its "room", which may be NULL. */
-bool wire_read_room(const json_t *room, room_share *share, failure *why);
+bool wire_read_cues(const json_t *room, cue_share *share, failure *why);
 
 /* False unless it is two numbers in range. */
-bool wire_read_point(const json_t *pair, room_point *point);
+bool wire_read_point(const json_t *pair, floor_point *point);
 
 /* From "effect" and "path". */
 bool wire_read_effect(const json_t *object, cue *one, failure *why);

@@ -1,9 +1,9 @@
-#include "client/native/room_effects.h"
+#include "client/native/placed_effects.h"
 
 #include "client/native/effects_download.h"
 #include "client/native/handover.h"
 
-static room_share share_slots[3];
+static cue_share share_slots[3];
 static handover shares = HANDOVER_OF(share_slots);
 
 /* The audio thread's. Each channel has a player, whose memory is not touched until it is needed. */
@@ -12,14 +12,14 @@ static uint64_t set_up;
 static double device_rate_hz;
 static int device_channels;
 
-void room_effects_take(const room_share *share) {
+void placed_effects_take(const cue_share *share) {
     static bool ever_placed;
     ever_placed |= share->sheet.listener_count > 0;
     if (ever_placed) handover_put(&shares, share);
     if (share->sheet.listener_count) effects_download_start();
 }
 
-void room_effects_set_format(double rate_hz, int channels) {
+void placed_effects_set_format(double rate_hz, int channels) {
     device_rate_hz = rate_hz;
     device_channels = channels;
     set_up = 0;
@@ -38,9 +38,9 @@ static cue_player *player_of(int channel, const sound_bank *bank) {
     return &players[channel];
 }
 
-void room_effects_mix(const scene *latest, double leaves_ns, double frame_ns, float *out, int count) {
+void placed_effects_mix(const scene *latest, double leaves_ns, double frame_ns, float *out, int count) {
     const sound_bank *bank = effects_download_bank();
-    const room_share *share = handover_take(&shares);
+    const cue_share *share = handover_take(&shares);
     const routing *routes = &latest->music.routes;
     for (int output = 0; bank && share->sheet.listener_count && output < routes->output_count; output++) {
         const output_route route = routing_output(routes, output, device_channels);

@@ -1,4 +1,4 @@
-#include "net/wire_room.h"
+#include "net/wire_routing.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "song/fields.h"
+#include "json/fields.h"
 
 #define OUTPUT_FORMAT "{s[ii] sF sF sF}"
 
@@ -23,7 +23,7 @@ json_t *wire_output(output_route route) {
 
 json_t *wire_layers(layer_set layers) { return json_sprintf("%" PRIx64, layers); }
 
-json_t *wire_point(room_point point) {
+json_t *wire_point(floor_point point) {
     return json_pack("[ff]", round(point.x_m * 1000.0) / 1000, round(point.y_m * 1000.0) / 1000);
 }
 
@@ -70,14 +70,15 @@ bool wire_read_routing(const json_t *own_part, routing *routes, failure *why) {
     return true;
 }
 
-bool wire_read_point(const json_t *pair, room_point *point) {
+bool wire_read_point(const json_t *pair, floor_point *point) {
     double x, y;
     if (json_unpack((json_t *)pair, "[FF!]", &x, &y) != 0 || fmax(fabs(x), fabs(y)) > CUES_MAX_METRES) return false;
-    *point = (room_point){(float)x, (float)y};
+    *point = (floor_point){(float)x, (float)y};
     return true;
 }
 
-static bool read_points(const json_t *object, const char *key, int most, room_point *points, int *count, failure *why) {
+static bool read_points(const json_t *object, const char *key, int most, floor_point *points, int *count,
+                        failure *why) {
     json_t *list = NULL;
     if (!fields_list(object, key, most, &list, why)) return false;
     *count = (int)json_array_size(list);
@@ -89,7 +90,7 @@ static bool read_points(const json_t *object, const char *key, int most, room_po
 
 bool wire_read_effect(const json_t *object, cue *one, failure *why) {
     int effect = 0;
-    if (!wire_read_choice(object, "effect", EFFECT_NAMES, &effect, why) ||
+    if (!fields_choice(object, "effect", EFFECT_NAMES, &effect, why) ||
         !read_points(object, "path", CUE_MAX_POINTS, one->path, &one->point_count, why))
         return false;
     one->name = effect ? (sound_name)(SOUND_COUNTDOWN + effect - 1) : SOUND_ACCELERATION;
@@ -107,7 +108,7 @@ static bool read_cue(const json_t *value, cue *one, failure *why) {
     return true;
 }
 
-bool wire_read_room(const json_t *room, room_share *share, failure *why) {
+bool wire_read_cues(const json_t *room, cue_share *share, failure *why) {
     cue_sheet *sheet = &share->sheet;
     json_t *cues = NULL;
     if (!read_points(room, "listeners", AUDIENCE_MAX_LISTENERS, sheet->listeners, &sheet->listener_count, why) ||

@@ -1,4 +1,4 @@
-#include "song/importer/json_place.h"
+#include "json/json_place.h"
 
 #include <stdbool.h>
 #include <string.h>

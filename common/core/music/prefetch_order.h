@@ -9,11 +9,11 @@ typedef struct {
     int song, left_of_song;
     segment_key next;
     int remaining;
-} segment_tour;
+} prefetch_order;
 
 /* The next segment of the songs that play now or later, for the seat that the score comes to. When those change it
  * starts again, from what is needed now. False once it has been through them all. */
-bool tour_next(segment_tour *tour, const score *music, const shelf_needs *needs, segment_key *key);
+bool prefetch_order_next(prefetch_order *order, const score *music, const shelf_needs *needs, segment_key *key);
 
-/* Whether tour_next() would return false. */
-bool tour_is_over(const segment_tour *tour, const score *music, const shelf_needs *needs);
+/* Whether prefetch_order_next() would return false. */
+bool prefetch_order_is_over(const prefetch_order *order, const score *music, const shelf_needs *needs);

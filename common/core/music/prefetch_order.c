@@ -1,4 +1,4 @@
-#include "core/music/tour.h"
+#include "core/music/prefetch_order.h"
 
 typedef struct {
     int count;
@@ -26,46 +26,47 @@ static void add_song(course *route, const score *music, const song_shape *song) 
 
 static course find_course(const score *music, const shelf_needs *needs) {
     course route = {0};
-    const int current = timeline_index_at(&music->plan, needs->frame);
-    for (int i = current < 0 ? 0 : current; i < music->plan.count; i++)
-        add_song(&route, music, music->plan.entries[i].song);
+    const int current = timeline_index_at(&music->timeline, needs->frame);
+    for (int i = current < 0 ? 0 : current; i < music->timeline.count; i++)
+        add_song(&route, music, music->timeline.entries[i].song);
     add_song(&route, music, music->coming);
     return route;
 }
 
 static void advance(const song_shape *song, segment_key *key) {
-    if (++key->layer < song->layer_count) return; // NOLINT(clang-analyzer-core.NullDereference): see tour_next()
+    if (++key->layer < song->layer_count)
+        return; // NOLINT(clang-analyzer-core.NullDereference): see prefetch_order_next()
     key->layer = 0;
     if (++key->index < song_shape_stored_count(song, key->arrangement)) return;
     key->index = 0;
     key->arrangement = (key->arrangement + 1) % song->arrangement_count;
 }
 
-bool tour_next(segment_tour *tour, const score *music, const shelf_needs *needs, segment_key *key) {
+bool prefetch_order_next(prefetch_order *order, const score *music, const shelf_needs *needs, segment_key *key) {
     const course route = find_course(music, needs);
-    if (route.digest != tour->course) {
-        *tour = (segment_tour){.course = route.digest, .song = -1};
-        for (int i = 0; i < route.count; i++) tour->remaining += route.stops[i].segments;
+    if (route.digest != order->course) {
+        *order = (prefetch_order){.course = route.digest, .song = -1};
+        for (int i = 0; i < route.count; i++) order->remaining += route.stops[i].segments;
     }
-    if (!tour->remaining) return false;
+    if (!order->remaining) return false;
     /* An equal digest means the same stops, so what remains lies within them. */
-    while (!tour->left_of_song) {
+    while (!order->left_of_song) {
         // NOLINTNEXTLINE(clang-analyzer-core.NullDereference)
-        const uint64_t id = route.stops[++tour->song].song->id;
-        tour->left_of_song = route.stops[tour->song].segments;
-        tour->next = needs->count && needs->keys[0].song_id == id ? needs->keys[0] : (segment_key){.song_id = id};
-        tour->next.layer = 0;
+        const uint64_t id = route.stops[++order->song].song->id;
+        order->left_of_song = route.stops[order->song].segments;
+        order->next = needs->count && needs->keys[0].song_id == id ? needs->keys[0] : (segment_key){.song_id = id};
+        order->next.layer = 0;
     }
-    tour->remaining--;
-    tour->left_of_song--;
+    order->remaining--;
+    order->left_of_song--;
     do {
-        *key = tour->next;
-        advance(route.stops[tour->song].song, &tour->next);
-    } while (!(route.stops[tour->song].layers >> key->layer & 1));
+        *key = order->next;
+        advance(route.stops[order->song].song, &order->next);
+    } while (!(route.stops[order->song].layers >> key->layer & 1));
     return true;
 }
 
-bool tour_is_over(const segment_tour *tour, const score *music, const shelf_needs *needs) {
-    segment_tour copy = *tour;
-    return !tour_next(&copy, music, needs, &(segment_key){0});
+bool prefetch_order_is_over(const prefetch_order *order, const score *music, const shelf_needs *needs) {
+    prefetch_order copy = *order;
+    return !prefetch_order_next(&copy, music, needs, &(segment_key){0});
 }

@@ -1,4 +1,4 @@
-#include "core/music/stage.h"
+#include "core/music/scene_builder.h"
 
 #include <math.h>
 
@@ -6,32 +6,33 @@
 enum { FIRST_AHEAD_FRAMES = SONG_RATE };
 static const double FIRST_PROBES_NS = 0.5e9;
 
-/* Beyond the next call to stage_find_needs(). A change that is further off is shown, for countdowns. */
+/* Beyond the next call to scene_builder_find_needs(). A change that is further off is shown, for countdowns. */
 enum { HOLD_BACK_FRAMES = SONG_RATE * 3 / 2 };
 
-static bool can_play(const stage *self, const score *music, int64_t frame) {
-    const int index = timeline_index_at(&music->plan, frame);
+static bool can_play(const scene_builder *self, const score *music, int64_t frame) {
+    const int index = timeline_index_at(&music->timeline, frame);
     shelf_needs needs;
     needs.count = score_list_segments(music, frame, frame + 1, needs.keys, 0, SHELF_CAPACITY);
-    return index >= 0 && music->plan.entries[index].song && shelf_has_first(&self->shown.held, &needs);
+    return index >= 0 && music->timeline.entries[index].song && shelf_has_first(&self->shown.held, &needs);
 }
 
-static bool is_unready(const stage *self, int64_t start_frame, bool was_shown, int64_t frame) {
+static bool is_unready(const scene_builder *self, int64_t start_frame, bool was_shown, int64_t frame) {
     if (start_frame > frame + HOLD_BACK_FRAMES || (start_frame <= frame && was_shown)) return false;
     return !can_play(self, &self->offered, start_frame > frame ? start_frame : frame);
 }
 
 /* The offer, up to its first change that cannot be played yet, if what comes before that can. */
-static void show_what_is_ready(stage *self, bool is_new) {
+static void show_what_is_ready(scene_builder *self, bool is_new) {
     const int64_t frame = (int64_t)player_frame_at(&self->shown, self->needed_ns);
     const score *shown = &self->shown.music, *offered = &self->offered;
     score ready = *offered;
-    for (int i = offered->plan.count - 1; i > 0; i--) {
-        const int64_t start = offered->plan.entries[i].start_frame;
-        const int index = timeline_index_at(&shown->plan, start);
-        const bool was_shown = index >= 0 && shown->plan.entries[index].start_frame == start;
-        if (offered->plan.entries[i - 1].playing && is_unready(self, start, was_shown, frame)) ready.plan.count = i;
-        if (start <= frame && (was_shown || ready.plan.count > i)) break;
+    for (int i = offered->timeline.count - 1; i > 0; i--) {
+        const int64_t start = offered->timeline.entries[i].start_frame;
+        const int index = timeline_index_at(&shown->timeline, start);
+        const bool was_shown = index >= 0 && shown->timeline.entries[index].start_frame == start;
+        if (offered->timeline.entries[i - 1].playing && is_unready(self, start, was_shown, frame))
+            ready.timeline.count = i;
+        if (start <= frame && (was_shown || ready.timeline.count > i)) break;
     }
     for (int i = offered->seats.count - 1; i > 0; i--) {
         const int64_t start = offered->seats.places[i].start_frame;
@@ -44,7 +45,7 @@ static void show_what_is_ready(stage *self, bool is_new) {
     if (lacks_layers) ready.routes = shown->routes;
     const bool holds_routes = lacks_layers && shown->routes.song_count && can_play(self, &ready, frame);
     const score *chosen = !lacks_layers || holds_routes ? &ready : offered;
-    if (!is_new && chosen->plan.count == shown->plan.count && chosen->seats.count == shown->seats.count &&
+    if (!is_new && chosen->timeline.count == shown->timeline.count && chosen->seats.count == shown->seats.count &&
         holds_routes == self->routes_held_back)
         return;
     self->routes_held_back = holds_routes;
@@ -52,14 +53,14 @@ static void show_what_is_ready(stage *self, bool is_new) {
     self->shown.revision++;
 }
 
-void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns) {
+void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, double trim_ns) {
     self->offered = *music;
     self->offered_trim_ns = trim_ns;
     self->offered_epoch = epoch;
     self->offer_waiting = true;
 }
 
-bool stage_update(stage *self, const clock_sync *sync) {
+bool scene_builder_update(scene_builder *self, const clock_sync *sync) {
     const bool takes_offer = self->offer_waiting && self->offered_epoch == sync->map_epoch;
     if (takes_offer) {
         self->shown.trim_ns = self->offered_trim_ns;
@@ -72,14 +73,14 @@ bool stage_update(stage *self, const clock_sync *sync) {
     return takes_offer || takes_clock;
 }
 
-bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frames) {
+bool scene_builder_epoch_shift(const scene_builder *self, const clock_sync *sync, int64_t *shift_frames) {
     if (!self->shown_epoch || self->shown_epoch == sync->map_epoch || sync->map_epoch != sync->epoch) return false;
     const double shift_ns = sync->map.offset_ns - clock_map_offset_ns(&self->shown.clock, sync->map.local_ns);
     *shift_frames = (int64_t)floor(timeline_frame_at(shift_ns) + 0.5);
     return true;
 }
 
-void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs) {
+void scene_builder_find_needs(scene_builder *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs) {
     needs->count = 0;
     self->needed_ns = leaves_ns;
     if (self->shown_epoch) {
@@ -97,7 +98,8 @@ void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, she
     }
 }
 
-bool stage_make_room(stage *self, const shelf_needs *needs, uint64_t oldest_revision, void (*release)(void *samples)) {
+bool scene_builder_evict(scene_builder *self, const shelf_needs *needs, uint64_t oldest_revision,
+                         void (*release)(void *samples)) {
     if (oldest_revision >= self->leaving_revision) shelf_clear(&self->leaving, release);
     if (self->leaving.count) return false;
     for (segment_audio surplus; shelf_take_surplus(&self->shown.held, needs, &surplus);)

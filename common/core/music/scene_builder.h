@@ -16,24 +16,25 @@ typedef struct {
     bool routes_held_back;
     shelf leaving; /* off the shelf, but the player may be reading them until it reaches this revision: */
     uint64_t leaving_revision;
-    double needed_ns; /* the time of the latest stage_find_needs() */
-} stage;
+    double needed_ns; /* the time of the latest scene_builder_find_needs() */
+} scene_builder;
 
-void stage_offer(stage *self, uint32_t epoch, const score *music, double trim_ns);
+void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, double trim_ns);
 
 /* Call it after an offer, and after answers to probes. Returns whether the scene changed. */
-bool stage_update(stage *self, const clock_sync *sync);
+bool scene_builder_update(scene_builder *self, const clock_sync *sync);
 
 /* True while the scene is of an older epoch than a good clock. Then `shift_frames` moves the one to the other,
  * which is how a restarted server takes the song position back. */
-bool stage_carry(const stage *self, const clock_sync *sync, int64_t *shift_frames);
+bool scene_builder_epoch_shift(const scene_builder *self, const clock_sync *sync, int64_t *shift_frames);
 
 /* The segments to have ready at local time `leaves_ns`. A rough clock is enough, so loading starts at once.
  * Call it at least once a second and after the shelf has changed. It may raise the revision: a switch or a change of
  * seat or routing is held back until its segments are there, so that a slow speaker cross-fades in late and leaves no
  * gap. */
-void stage_find_needs(stage *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs);
+void scene_builder_find_needs(scene_builder *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs);
 
 /* Takes off the shelf what the needs leave no room for, which raises the revision, and passes its samples to `release`
  * once the player has let go of them. `oldest_revision` is the player's. False while some are waiting for that. */
-bool stage_make_room(stage *self, const shelf_needs *needs, uint64_t oldest_revision, void (*release)(void *samples));
+bool scene_builder_evict(scene_builder *self, const shelf_needs *needs, uint64_t oldest_revision,
+                         void (*release)(void *samples));

@@ -1,0 +1,57 @@
+#include "song/song_fields.h"
+
+#include <stdio.h>
+
+#include "os/text.h"
+#include "json/json_text.h"
+
+enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32 };
+
+_Static_assert((int)SONG_MAX_NAME_BYTES == (int)FIELDS_MAX_NAME_BYTES, "fields_name() reads a song's names");
+
+json_t *song_fields_load(const char *bytes, size_t size, failure *why) {
+    return json_text_load_file(bytes, size, SONG_FORMAT_VERSION, why);
+}
+
+bool song_fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why) {
+    const json_t *value = json_object_get(object, "metre");
+    if (!value) return true;
+    char upper[4], lower[4], extra;
+    if (json_is_string(value) && sscanf(json_string_value(value), " %3[0-9] / %3[0-9] %c", upper, lower, &extra) == 2 &&
+        text_to_int(upper, 1, MAX_BEATS_PER_BAR, beats_per_bar) && text_to_int(lower, 1, MAX_BEAT_UNIT, beat_unit) &&
+        (*beat_unit & (*beat_unit - 1)) == 0)
+        return true;
+    return FAIL(why, "\"metre\" must be like \"4/4\" or \"7/8\": 1 to %d over 1, 2, 4, 8, 16 or %d", MAX_BEATS_PER_BAR,
+                MAX_BEAT_UNIT);
+}
+
+bool song_fields_order(const json_t *object, song *named, failure *why) {
+    json_t *order = json_object_get(object, "order");
+    if (json_is_array(order) && !json_array_size(order)) return true;
+    if (!fields_list(object, "order", SONG_MAX_ORDER, &order, why)) return false;
+    named->shape.order_count = (int)json_array_size(order);
+    for (int i = 0; i < named->shape.order_count; i++) {
+        const char *name = json_string_value(json_array_get(order, i));
+        if (!name) return FAIL(why, "\"order\": item %d must be an arrangement's name in quotes", i + 1);
+        const int arrangement = song_find_arrangement(named, name, why);
+        if (arrangement < 0) return FAIL(why, "\"order\": %s", why->text);
+        named->shape.order[i] = (uint8_t)arrangement;
+    }
+    return true;
+}
+
+const char *const SONG_RACE_KEYS[] = {"lobby", "race", "last_lap", "podium", NULL};
+
+bool song_fields_race(const json_t *object, song *named, failure *why) {
+    json_t *race = json_object_get(object, "race");
+    if (race && !fields_check_keys(race, SONG_RACE_KEYS, 0, why)) return FAIL(why, "\"race\": %s", why->text);
+    for (int i = 0; i < SONG_RACE_MOMENTS; i++) {
+        const json_t *name = json_object_get(race, SONG_RACE_KEYS[i]);
+        if (name && !json_is_string(name))
+            return FAIL(why, "\"race\": \"%s\" must be an arrangement's name in quotes", SONG_RACE_KEYS[i]);
+        named->race_arrangements[i] = name ? song_find_arrangement(named, json_string_value(name), why) : -1;
+        if (name && named->race_arrangements[i] < 0)
+            return FAIL(why, "\"race\": \"%s\": %s", SONG_RACE_KEYS[i], why->text);
+    }
+    return true;
+}

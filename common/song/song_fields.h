@@ -1,0 +1,19 @@
+/* The fields that the typed form and the packed form of song.json share. They are read as in json/fields.h. */
+#pragma once
+
+#include "song/song.h"
+#include "json/fields.h"
+
+/* The top object, if its version is one that we read. NULL on failure. */
+json_t *song_fields_load(const char *bytes, size_t size, failure *why);
+
+bool song_fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why);
+
+/* Looks up the arrangements that "order" lists, and sets the song's order. */
+bool song_fields_order(const json_t *object, song *named, failure *why);
+
+/* The keys of "race", in the order of the song's race_arrangements, and then NULL. */
+extern const char *const SONG_RACE_KEYS[];
+
+/* Looks up the arrangements that "race" names, and sets all of the song's race_arrangements. */
+bool song_fields_race(const json_t *object, song *named, failure *why);

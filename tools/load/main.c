@@ -1,4 +1,4 @@
-/* tutti-load: a crowd of simulated speakers, for tools/bench-scale and the tests. */
+/* tutti-load: a crowd of simulated speakers, for tools/bench/scale and the tests. */
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <sys/resource.h>

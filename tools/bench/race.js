@@ -1,12 +1,12 @@
 // Measures a race in real browsers, and prints the figures as JSON.
-// Usage: TUTTI_BIN=build/bin node tests/browser/bench-race.js [finger] [mouse] [screens]
+// Usage: TUTTI_BIN=build/bin node tools/bench/race.js [finger] [mouse] [screens]
 // The last needs root, as the rig does.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchBrowser } from './support/browser.js';
-import { makeCard, nowS } from './support/card.js';
-import { connectHosts } from './support/hosts.js';
-import { gapsBetween, joinPhone, keepTapping, percentile, reaches } from './support/race.js';
-import { startServer } from './support/server.js';
+import { launchBrowser } from '../../tests/browser/support/browser.js';
+import { makeCard, nowS } from '../../tests/browser/support/card.js';
+import { connectHosts } from '../../tests/browser/support/hosts.js';
+import { gapsBetween, joinPhone, keepTapping, percentile, reaches } from '../../tests/browser/support/race.js';
+import { startServer } from '../../tests/browser/support/server.js';
 
 const TOUCHES = 40;
 const ONSET_SHARE = 0.1; // of the level that the engine reaches

@@ -1,14 +1,14 @@
 // Measures the phone page by what it plays to a virtual sound card, and prints the figures as JSON.
-// Usage: TUTTI_BIN=build/bin node tests/browser/bench-phone.js [joining] [long] [slow]
+// Usage: TUTTI_BIN=build/bin node tools/bench/phone.js [joining] [long] [slow]
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchBrowser, until } from './support/browser.js';
-import { makeCard, nowS } from './support/card.js';
-import { muffleVideo, phonesOf } from './support/phone.js';
-import { startProxy } from './support/proxy.js';
-import { scratchFolder, startProgram, startServer } from './support/server.js';
-import { LEVEL, levels, TONES, writeStem, writeToneSong } from './support/tone_song.js';
+import { launchBrowser, until } from '../../tests/browser/support/browser.js';
+import { makeCard, nowS } from '../../tests/browser/support/card.js';
+import { muffleVideo, phonesOf } from '../../tests/browser/support/phone.js';
+import { startProxy } from '../../tests/browser/support/proxy.js';
+import { scratchFolder, startProgram, startServer } from '../../tests/browser/support/server.js';
+import { LEVEL, levels, TONES, writeStem, writeToneSong } from '../../tests/browser/support/tone_song.js';
 
 const JOINS = 5;
 const TEN_MBIT = { offline: false, latency: 5, downloadThroughput: 10e6 / 8, uploadThroughput: 10e6 / 8 };

@@ -1,4 +1,4 @@
-#include "tools/bench-voices/scene/scene.h"
+#include "tools/bench/voices/scene/scene.h"
 
 #include <stdlib.h>
 

@@ -8,7 +8,7 @@
 
 #include "os/arguments.h"
 #include "os/log.h"
-#include "tools/bench-voices/scene/scene.h"
+#include "tools/bench/voices/scene/scene.h"
 
 static ALCdevice *device;
 static ALuint sources[SCENE_VOICES];

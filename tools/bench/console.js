@@ -1,12 +1,12 @@
 // Measures the console beside a crowd of stand-in speakers, and prints the figures as JSON.
-// Usage: TUTTI_BIN=build/bin node tests/browser/bench-console.js [SPEAKERS...]
+// Usage: TUTTI_BIN=build/bin node tools/bench/console.js [SPEAKERS...]
 // Main-thread times are processor time, with the music stopped so that the deck's counter is still.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchBrowser } from './support/browser.js';
-import { LAPTOP } from './support/console.js';
-import { median } from './support/race.js';
-import { HOST_KEY, startServer } from './support/server.js';
-import { standIn } from './support/stand_in.js';
+import { launchBrowser } from '../../tests/browser/support/browser.js';
+import { LAPTOP } from '../../tests/browser/support/console.js';
+import { median } from '../../tests/browser/support/race.js';
+import { HOST_KEY, startServer } from '../../tests/browser/support/server.js';
+import { standIn } from '../../tests/browser/support/stand_in.js';
 
 const LOADS = 5;
 const EVENTS = 30;

@@ -11,5 +11,5 @@ tutti_use(bench-voices-native openal)
 
 # Compiled as the pages' modules are, but put beside the programs.
 set(pages_build ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-tutti_wasm(bench-voices.wasm tools/bench-voices/scene)
+tutti_wasm(bench-voices.wasm tools/bench/voices/scene)
 add_custom_target(bench-voices ALL DEPENDS bench-voices-native ${pages_build}/bench-voices.wasm)

@@ -1,4 +1,4 @@
-// Writes BUILD_FOLDER/page_files.c, the tables of server/pages.h.
+// Writes BUILD_FOLDER/page_files.c, the tables of server/http/pages.h.
 // Usage: node embed_pages.js BUILD_FOLDER PATH=PAGE_FOLDER...
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
@@ -34,5 +34,5 @@ for (const page of pages) {
 const assetRows = [...assets.keys()].sort().map((name) => row(name, path.extname(name), assets.get(name)));
 writeFileSync(
   path.join(buildFolder, 'page_files.c'),
-  `#include "server/pages.h"\n${table('PAGES', pageRows)}${table('PAGE_ASSETS', assetRows)}`,
+  `#include "server/http/pages.h"\n${table('PAGES', pageRows)}${table('PAGE_ASSETS', assetRows)}`,
 );

@@ -436,7 +436,7 @@ paths:
               additionalProperties: false
               required: [layer]
               properties:
-                layer: {type: string}
+                layer: {type: [string, integer], description: "Its name, or its number from 1."}
                 level: {$ref: "#/components/schemas/Level"}
                 muted: {type: boolean}
                 solo: {type: boolean}
@@ -622,6 +622,7 @@ paths:
                 delay_ms: {type: number, minimum: 0, maximum: 500}
                 polarity: {enum: [normal, inverted]}
                 high_pass_hz: {type: number, minimum: 0, maximum: 2000, description: "0 for none, or from 20."}
+                keep_awake: {type: boolean}
             example: {layers: [lead], position: [4, 0.5], gain_db: -3, delay_ms: 2.5, polarity: inverted}
       responses:
         "200": {$ref: "#/components/responses/Plan"}
@@ -1034,9 +1035,10 @@ components:
   schemas:
     Error:
       type: object
-      required: [error]
+      required: [error, code]
       properties:
         error: {type: string, minLength: 1, description: One line that names the cause.}
+        code: {type: string, description: A stable word for programs; api.md lists them.}
     SessionName: {type: string, pattern: "^[A-Za-z0-9_-]{1,32}$", description: Letter case does not matter.}
     SpeakerId: {type: string, pattern: "^[0-9a-f]{12}$"}
     SpeakerName: {type: string, minLength: 1, maxLength: 64, description: Up to 64 bytes with no control characters.}
@@ -1051,7 +1053,8 @@ components:
     Point: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: -1000, maximum: 1000}}
     Layers: {type: array, items: {type: [string, integer]}, description: "Names, or numbers from 1."}
     Problem: {type: [string, "null"], description: What follows the speaker's name in a sentence; null if it is healthy.}
-    State: {enum: [playing, pause, closed, stopped, waiting], description: The last is before a first speaker.}
+    ProblemCode: {type: [string, "null"], description: The problem as a stable word; api.md lists them.}
+    State: {enum: [playing, pause, closed, stopped, waiting], description: The last is for a speaker or for its song.}
     Volume: {type: object, properties: {volume: {$ref: "#/components/schemas/Level"}, muted: {type: boolean}}}
 
     Time:
@@ -1088,7 +1091,12 @@ components:
           type: array
           items:
             type: object
-            properties: {session: {type: [string, "null"]}, speaker: {type: [string, "null"]}, text: {type: string}}
+            required: [session, speaker, code, text]
+            properties:
+              session: {type: [string, "null"]}
+              speaker: {type: [string, "null"]}
+              code: {type: string, description: A stable word for programs; api.md lists them.}
+              text: {type: string}
         time: {$ref: "#/components/schemas/Time"}
         volume_ceiling: {$ref: "#/components/schemas/Level"}
         sessions:
@@ -1110,6 +1118,7 @@ components:
                     id: {type: [string, "null"]}
                     healthy: {type: boolean}
                     problem: {$ref: "#/components/schemas/Problem"}
+                    problem_code: {$ref: "#/components/schemas/ProblemCode"}
                     uncertainty_us: {type: [number, "null"]}
                     underruns: {type: integer}
 
@@ -1126,6 +1135,7 @@ components:
               name: {$ref: "#/components/schemas/SpeakerName"}
               speaker: {oneOf: [{$ref: "#/components/schemas/Speaker"}, {type: "null"}]}
               problem: {$ref: "#/components/schemas/Problem"}
+              problem_code: {$ref: "#/components/schemas/ProblemCode"}
               outputs:
                 type: array
                 items:
@@ -1140,6 +1150,7 @@ components:
                     delay_ms: {type: number}
                     polarity: {enum: [normal, inverted]}
                     high_pass_hz: {type: number}
+                    keep_awake: {type: boolean}
         spares:
           type: array
           description: Up to 500 that have joined and are not listed, native ones first.
@@ -1230,6 +1241,9 @@ components:
           type: [object, "null"]
           description: A song that speakers are fetching, and how many have yet to finish.
           properties: {song: {type: string}, waiting_for: {type: integer}}
+        missing_song:
+          type: [string, "null"]
+          description: The title of its own song, while it waits for the library to have that. It then has no layers.
         volume_ceiling: {$ref: "#/components/schemas/Level"}
         song: {type: string, description: "The title of the song being heard, whose tempo and names follow."}
         bpm: {$ref: "#/components/schemas/Tempo"}
@@ -1254,7 +1268,10 @@ components:
             song: {type: string}
             arrangement: {type: string}
             in_seconds: {$ref: "#/components/schemas/Seconds"}
-        song_id: {$ref: "#/components/schemas/SongId", description: Of the pending song if there is one.}
+        song_id:
+          type: string
+          pattern: "^([0-9a-f]{32})?$"
+          description: Of the song that the host has chosen, even before it begins; else of the one being heard.
         mix:
           type: array
           description: The faders of the song that song_id names.
@@ -1297,8 +1314,10 @@ components:
         listed: {type: [integer, "null"], description: Its number in the plan.}
         healthy: {type: boolean}
         problem: {$ref: "#/components/schemas/Problem"}
+        problem_code: {$ref: "#/components/schemas/ProblemCode"}
         version: {type: [string, "null"], description: Of tutti-speaker.}
         channels: {type: [integer, "null"], description: Of its sound card.}
+        path: {type: [string, "null"], description: "What it plays through, such as a sound server."}
         underruns: {type: integer, minimum: 0}
         clock:
           type: [object, "null"]

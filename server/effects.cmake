@@ -17,5 +17,4 @@ file(CONFIGURE OUTPUT generated/effects_bytes.h CONTENT [[
 static const unsigned char INDEX_BYTES[] = {${index_bytes}};
 static const unsigned char AUDIO_BYTES[] = {${audio_bytes}};
 ]])
-target_sources(tutti-server PRIVATE effects_files.c)
 target_include_directories(tutti-server PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -18,7 +18,8 @@ const MOST_BARS_DRAWN = 32;
 const isRunning = ({ playing, state }) => playing || state === 'pause';
 
 /** @param {Session} status */
-function describeState({ state, playing, position, muted, speaker_count: speakers }) {
+function describeState({ state, playing, position, muted, layers, speaker_count: speakers }) {
+  if (!layers.length) return 'Waiting for its song';
   if (state === 'closed') return 'Closed';
   if (state === 'pause') return 'Pause';
   if (!playing) return speakers ? 'Stopped' : 'No speakers yet';
@@ -30,7 +31,8 @@ function describeState({ state, playing, position, muted, speaker_count: speaker
  * @param {Session} status
  * @param {number} sinceS how old it is
  */
-function describeDetail({ state, arrangement, bpm, coming, next }, sinceS) {
+function describeDetail({ state, arrangement, bpm, coming, next, layers }, sinceS) {
+  if (!layers.length) return 'It is not in the library. Connect its drive, or choose another.';
   if (coming) return `${coming.song} is coming · ${counted(coming.waiting_for, 'speaker')} still downloading`;
   if (next) return `${next.song ?? 'Pause'} in ${clockTime(Math.ceil(Math.max(0, next.in_seconds - sinceS)))}`;
   if (state === 'closed') return 'Outside opening hours';
@@ -98,7 +100,7 @@ export function makeDeck(room) {
       setAttribute(transport, 'aria-label', isRunning(status) ? 'Stop' : 'Play');
       setAttribute(transport, 'data-playing', isRunning(status));
       setText(state, describeState(status));
-      setText(title, status.song);
+      setText(title, status.missing_song ?? status.song);
       setText(detail, describeDetail(status, room.statusAgeS));
       master.limit(status.volume_ceiling);
       master.show(status.volume);

@@ -9,7 +9,8 @@
  * @property {string} session
  * @property {boolean} playing
  * @property {string} song the one being heard
- * @property {string} song_id of the one that is heard once all that is pending has happened
+ * @property {string} song_id of the one that the host has chosen, or else of the one that is heard
+ * @property {string | null} missing_song the title of its own song, while the library lacks that
  * @property {number | null} bpm
  * @property {string} arrangement
  * @property {string[]} arrangements
@@ -39,6 +40,7 @@
  * @property {number | null} listed
  * @property {boolean} healthy
  * @property {string | null} problem
+ * @property {string | null} problem_code
  * @property {string | null} version
  * @property {number | null} channels
  * @property {number} underruns

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "os/memory.h"
+#include "os/text.h"
 #include "json/fields.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -89,7 +90,6 @@ json_t *json_text_line(const char *format, ...) {
     vsnprintf(line.text, sizeof line.text, format, arguments);
     va_end(arguments);
     json_t *text = json_string(line.text);
-    for (char *c = line.text; !text && *c; c++)
-        if (*c & 0x80) *c = '?';
+    if (!text) text_disarm(line.text);
     return text ? text : json_string(line.text);
 }

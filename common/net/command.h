@@ -1,31 +1,19 @@
-/* The commands of `tutti ctl` and of OSC. Each is one call to the API. */
+/* Reads the commands of `tutti ctl` and of OSC. Each is one call to the API; commands.def lists them. */
 #pragma once
 
 #include <jansson.h>
 
 #include "os/failure.h"
 
-typedef enum {
-    ANSWER_NONE,
-    ANSWER_STATUS,
-    ANSWER_EVENTS,
-    ANSWER_OUTCOME,
-    ANSWER_SONGS,
-    ANSWER_MIX,
-    ANSWER_SESSIONS,
-    ANSWER_SPEAKER,
-    ANSWER_RACE,
-    ANSWER_LEADERBOARD,
-    ANSWER_HEALTH,
-    ANSWER_KINDS
-} answer_kind;
+/* The host may do all that staff may. */
+typedef enum { ROLE_STAFF, ROLE_HOST } command_role;
 
 typedef struct {
-    const char *method, *pattern;
+    int index; /* among the CTL rows */
+    const char *method, *path;
     const char *session; /* that the command itself names, or NULL */
     const char *speaker; /* as the user named it, or NULL; the API's `find` gives its id */
     json_t *body;        /* the caller's; may be NULL */
-    answer_kind answer;
 } command;
 
 /* The result points into `words`. */
@@ -33,3 +21,6 @@ bool command_parse(char *const words[], int count, command *parsed, failure *why
 
 /* Below /api/, for the caller to free. */
 char *command_path(const command *self, const char *session, const char *speaker_id);
+
+/* A line for each command whose first word is `topic` or, with "", that is one word. For the caller to free. */
+char *command_help(const char *topic);

@@ -1,5 +1,6 @@
 #include "net/wire.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/music/player.h"
@@ -41,6 +42,8 @@ bool wire_read_settings(const json_t *object, speaker_settings *settings, failur
     return true;
 }
 
+json_t *wire_seconds(int64_t frames) { return json_real(round(fmax((double)frames, 0) * 1000 / SONG_RATE) / 1000); }
+
 #define ENTRY_FORMAT "{sI ss sb si si sI sI}"
 #define PLACE_FORMAT "{sI ss si si}"
 
@@ -49,6 +52,7 @@ static json_t *describe_entry(const timeline_entry *e) {
                               "playing", e->playing, "arrangement", e->arrangement, "order_step", e->order_step, "grid",
                               (json_int_t)e->grid_frame, "origin_beat", (json_int_t)e->origin_beat);
     if (e->fade_frames) json_object_set_new(entry, "fade", json_integer(e->fade_frames));
+    if (e->cycle) json_object_set_new(entry, "cycle", json_integer(e->cycle));
     return entry;
 }
 
@@ -66,7 +70,7 @@ static bool read_entry(json_t *value, const song *(*find_song)(const hash *id), 
     *e = (timeline_entry){0};
     if (json_unpack(value, ENTRY_FORMAT, "start", &start, "song", &name, "playing", &playing, "arrangement",
                     &e->arrangement, "order_step", &e->order_step, "grid", &grid, "origin_beat", &origin) != 0 ||
-        !hash_parse(name, &id) || json_unpack(value, "{s?i}", "fade", &e->fade_frames) != 0)
+        !hash_parse(name, &id) || json_unpack(value, "{s?i s?i}", "fade", &e->fade_frames, "cycle", &e->cycle) != 0)
         return false;
     const song *found = find_song(&id);
     e->song = found ? &found->shape : NULL;

@@ -39,6 +39,9 @@ bool wire_check_speaker_name(const char *name, failure *why);
 json_t *wire_add_settings(json_t *object, const speaker_settings *settings);
 bool wire_read_settings(const json_t *object, speaker_settings *settings, failure *why);
 
+/* A length of time, to the millisecond; 0 if it is negative. */
+json_t *wire_seconds(int64_t frames);
+
 json_t *wire_timeline(const timeline *line);
 
 /* `find_song` may return NULL, which makes the entry silent. */

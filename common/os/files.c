@@ -40,6 +40,18 @@ bool files_read(const char *path, size_t max_size, blob *content, failure *why) 
     return ok;
 }
 
+char *files_absolute_path(const char *path) { // NOLINT(misc-no-recursion)
+    char *real = realpath(path, NULL);
+    if (real || strcmp(path, ".") == 0) return real ? real : text_format("/");
+    char *folder = text_format("%s", path), *name = text_format("%s", path),
+         *parent = files_absolute_path(dirname(folder));
+    real = text_format("%s/%s", strcmp(parent, "/") == 0 ? "" : parent, basename(name));
+    free(parent);
+    free(name);
+    free(folder);
+    return real;
+}
+
 bool files_make_folder(const char *path, failure *why) {
     char *parent = text_format("%s", path);
     int cause = 0; /* the first, which explains the rest */
@@ -87,10 +99,17 @@ static int lock_draft(const char *path, files_kind kind) {
 }
 
 static bool fill(int descriptor, const char *bytes, size_t size, files_kind kind) {
-    if (ftruncate(descriptor, 0) != 0) return false;
     for (ssize_t written; size; bytes += written, size -= (size_t)written)
         if ((written = write(descriptor, bytes, size)) < 0) return false;
     return kind != FILES_STATE || fsync(descriptor) == 0;
+}
+
+bool files_append(const char *path, const void *bytes, size_t size, failure *why) {
+    const int descriptor = open(path, O_WRONLY | O_APPEND | O_NONBLOCK | O_CLOEXEC);
+    const bool ok =
+        (descriptor >= 0 && fill(descriptor, bytes, size, FILES_STATE)) || FAIL(why, "%s: %s", path, strerror(errno));
+    if (descriptor >= 0) close(descriptor);
+    return ok;
 }
 
 bool files_remove_draft(int folder, const char *name) {
@@ -114,7 +133,8 @@ bool files_write(const char *path, const void *bytes, size_t size, files_kind ki
     const char *folder = dirname(copy);
     bool ok = files_make_folder(folder, why);
     const int descriptor = ok ? lock_draft(draft, kind) : -1;
-    if (ok && (descriptor < 0 || !fill(descriptor, bytes, size, kind) || rename(draft, path) != 0)) {
+    if (ok && (descriptor < 0 || ftruncate(descriptor, 0) != 0 || !fill(descriptor, bytes, size, kind) ||
+               rename(draft, path) != 0)) {
         ok = FAIL(why, "%s: cannot be written: %s", path, strerror(errno));
         if (descriptor >= 0) unlink(draft);
     }

@@ -21,6 +21,9 @@ typedef enum {
 /* Replaces the file in one step, making its folder if need be: a reader sees the old content or the new. */
 bool files_write(const char *path, const void *bytes, size_t size, files_kind kind, failure *why);
 
+/* Adds to the end of a file that exists, and flushes it to the disk. After a failure the file may end with a part. */
+bool files_append(const char *path, const void *bytes, size_t size, failure *why);
+
 /* Whether the name in an open folder is that of an unfinished files_write(). It is removed if its writer has died. */
 bool files_remove_draft(int folder, const char *name);
 
@@ -29,6 +32,9 @@ void files_remove_tree(const char *path);
 
 /* Whether the path still leads to this open file, which another program may have moved before it was locked. */
 bool files_is_still_at(int descriptor, const char *path);
+
+/* As realpath(), but the end of the path need not exist. For the caller to free. */
+char *files_absolute_path(const char *path);
 
 /* Makes the folder and its missing parents. */
 bool files_make_folder(const char *path, failure *why);

@@ -5,3 +5,10 @@
 
 /* Safe on the audio thread. */
 int64_t monotonic_ns(void);
+
+/* That clock stands still while the machine sleeps. These bound how far it has fallen behind since the boot. */
+typedef struct {
+    int64_t least_ns, most_ns;
+} monotonic_lag;
+
+monotonic_lag monotonic_read_lag(void);

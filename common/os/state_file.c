@@ -79,6 +79,13 @@ bool state_file_write(const char *path, const void *bytes, size_t size, failure 
     return ok;
 }
 
+bool state_file_append(const char *path, const void *bytes, size_t size, failure *why) {
+    char *good_path = text_format("%s" GOOD_SUFFIX, path);
+    const bool ok = files_append(path, bytes, size, why) && files_append(good_path, bytes, size, why);
+    free(good_path);
+    return ok;
+}
+
 bool state_file_remove(const char *path, failure *why) {
     char *good_path = text_format("%s" GOOD_SUFFIX, path);
     const bool ok = unlink(path) == 0 || errno == ENOENT || FAIL(why, "%s: %s", path, strerror(errno));

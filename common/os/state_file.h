@@ -17,6 +17,9 @@ bool state_file_read(const char *path, size_t max_size, state_file_reader *read,
 
 bool state_file_write(const char *path, const void *bytes, size_t size, failure *why);
 
+/* Adds to a file that state_file_write() has made. After a failure, write it whole again. */
+bool state_file_append(const char *path, const void *bytes, size_t size, failure *why);
+
 /* With its good copy. A missing file is no failure. */
 bool state_file_remove(const char *path, failure *why);
 

@@ -23,8 +23,45 @@ static size_t control_size(const char *text) {
     return bytes[0] == 0xc2 && bytes[1] >= 0x80 && bytes[1] < 0xa0 ? 2 : 0;
 }
 
+/* Bytes in the character that `text` starts with, or 0 if they are not UTF-8, as when a name has been cut short. */
+static size_t character_size(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text, lead = bytes[0];
+    const size_t size = lead < 0x80 ? 1 : lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 0;
+    const int low = lead == 0xe0   ? 0xa0
+                    : lead == 0xf0 ? 0x90
+                                   : 0x80,
+              high = lead == 0xed   ? 0x9f
+                     : lead == 0xf4 ? 0x8f
+                                    : 0xbf;
+    for (size_t i = 1; i < size; i++)
+        if (bytes[i] < (i == 1 ? low : 0x80) || bytes[i] > (i == 1 ? high : 0xbf)) return 0;
+    return size;
+}
+
+/* U+202A to U+202E and U+2066 to U+2069, which change the direction of all that follows them. Each has three bytes. */
+static bool is_direction_mark(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    return bytes[0] == 0xe2 && ((bytes[1] == 0x80 && bytes[2] >= 0xaa && bytes[2] <= 0xae) ||
+                                (bytes[1] == 0x81 && bytes[2] >= 0xa6 && bytes[2] <= 0xa9));
+}
+
 void text_disarm(char *text) {
-    for (; *text; text++) memset(text, '?', control_size(text));
+    for (size_t size; *text; text += size) {
+        const size_t whole = character_size(text);
+        size = whole ? whole : 1;
+        if (!whole || control_size(text) || is_direction_mark(text)) memset(text, '?', size);
+    }
+}
+
+void text_copy_name(char *copy, size_t size, const char *name) {
+    size_t length = 0;
+    for (size_t step; *name && (step = character_size(name)) && length + step < size; name += step) {
+        if (is_direction_mark(name)) continue;
+        memmove(copy + length, name, step);
+        length += step;
+    }
+    if (!length) copy[length++] = '?';
+    copy[length] = 0;
 }
 
 bool text_has_controls(const char *text) {

@@ -1,13 +1,20 @@
 /* Strings, and text that users supply. */
 #pragma once
 
+#include <stddef.h>
+
 #include "os/failure.h"
 
 /* A new string for the caller to free. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
 
-/* Replaces the control characters in UTF-8 with '?', in place, so that a terminal or a log shows it as text. */
+/* Replaces control characters, changes of direction and whatever is not UTF-8 with '?', in place, so that a terminal or
+ * a log shows it as text. */
 void text_disarm(char *text);
+
+/* Copies as many whole characters as fit in `size` bytes, which is at least 2, without those that would reverse the
+ * text after the name. If none is left the copy is "?". */
+void text_copy_name(char *copy, size_t size, const char *name);
 
 bool text_has_controls(const char *text);
 

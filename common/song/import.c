@@ -83,16 +83,19 @@ static bool open_cached(imported_song *imported, failure *why) {
     return ok;
 }
 
+static bool open_in_place(const listing *found, imported_song *imported, failure *why) {
+    import_free(imported);
+    imported->guesses = json_array();
+    imported->skipped = json_array();
+    return packed_folder_open(found->packed_folder, imported, why);
+}
+
 /* An archive is opened only if it is not in the cache, so until then it stands for its files. */
 static bool import_source(draft *work, listing *found, bool copies_packed, imported_song *imported, failure *why) {
     const bool is_archive = unarchive_accepts(work->path);
     if (!listing_read(work, work->path, found, why)) return false;
     if (found->packed_folder && !check_no_edits(work, why)) return false;
-    if (found->packed_folder && !copies_packed) {
-        imported->guesses = json_array();
-        imported->skipped = json_array();
-        return packed_folder_open(found->packed_folder, imported, why);
-    }
+    if (found->packed_folder && !copies_packed) return open_in_place(found, imported, why);
     imported->cached = cache_open(work, found, why);
     if (!imported->cached) return false;
     if (open_cached(imported, why)) return true;
@@ -118,13 +121,16 @@ bool import_song_with(const char *path, const import_options *options, imported_
     char *tidy = tidy_path(path);
     draft *work = draft_new(tidy, options);
     listing found = {0};
-    const bool ok = import_source(work, &found, options->copies_packed, imported, why);
+    bool ok = import_source(work, &found, options->packed != PACKED_IN_PLACE, imported, why);
     const bool used_cache = imported->cached != NULL;
+    if (!ok && options->packed == PACKED_COPIED_IF_POSSIBLE && found.packed_folder && !unarchive_accepts(tidy) &&
+        !failure_is(why, "song_damaged") && check_no_edits(work, why))
+        ok = open_in_place(&found, imported, why);
     listing_free(&found);
     draft_free(work);
     free(tidy);
     if (!ok) import_free(imported);
-    if (used_cache) cache_prune(imported->cached);
+    if (used_cache) cache_prune(imported->cached, options->spared);
     return ok;
 }
 

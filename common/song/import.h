@@ -32,9 +32,11 @@ typedef struct {
 
 /* Zero is the defaults. */
 typedef struct {
-    json_t *edits;      /* keys of song.json, which take the place of the song's own */
-    const char *label;  /* what messages call the song, in place of its path */
-    bool copies_packed; /* into the cache, because the folder may go while the song still plays */
+    json_t *edits;     /* keys of song.json, which take the place of the song's own */
+    const char *label; /* what messages call the song, in place of its path */
+    /* A copy in the cache plays on when the folder goes, or is half overwritten. */
+    enum { PACKED_IN_PLACE, PACKED_COPIED, PACKED_COPIED_IF_POSSIBLE } packed;
+    json_t *spared; /* as its keys, real paths that stay in the cache although they are not there now */
     /* Called several times a second, from any thread but one at a time. False cancels the import.
      * Without it, progress goes to the log. */
     bool (*report)(void *context, const import_progress *progress);

@@ -2,7 +2,10 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
+#include "os/text.h"
 #include "json/fields.h"
 
 void song_free(song *packed) {
@@ -53,3 +56,29 @@ const song *song_of_shape(const song_shape *shape) {
 }
 
 const song *song_of_entry(const timeline_entry *entry) { return song_of_shape(entry->song); }
+
+static const char *after_track_number(const char *name) {
+    const size_t digits = strspn(name, "0123456789"), gap = strspn(name + digits, " ._-");
+    return digits && gap && name[digits + gap] ? name + digits + gap : name;
+}
+
+/* Exports number their files anew when a track is added, so the number counts only where it tells layers apart. */
+int song_find_layer(const song *packed, const char *name) {
+    int found = fields_find_name(packed->layer_names, packed->shape.layer_count, name), matches = 0;
+    if (found >= 0) return found;
+    for (int i = 0; i < packed->shape.layer_count; i++) {
+        if (strcasecmp(after_track_number(packed->layer_names[i]), after_track_number(name)) != 0) continue;
+        found = i;
+        matches++;
+    }
+    if (!matches && text_to_int(name, 1, packed->shape.layer_count, &found)) return found - 1;
+    return matches == 1 ? found : -1;
+}
+
+bool song_has_segment(const song *packed, const hash *name) {
+    const song_shape *shape = &packed->shape;
+    for (int stem = 0; stem < shape->arrangement_count * shape->layer_count; stem++)
+        for (int i = 0; i < song_shape_stored_count(shape, stem / shape->layer_count); i++)
+            if (strcmp(packed->stems[stem].segments[i].text, name->text) == 0) return true;
+    return false;
+}

@@ -56,6 +56,11 @@ void song_free(song *packed);
 /* The index of the arrangement with this name, in any ASCII letter case, or -1 and a failure that lists them. */
 int song_find_arrangement(const song *packed, const char *name, failure *why);
 
+/* The index of the layer with this name, with or without a track number in front, or with this number from 1; or -1. */
+int song_find_layer(const song *packed, const char *name);
+
+bool song_has_segment(const song *packed, const hash *name);
+
 /* The name of a segment, or NULL where the stem is silent. */
 const hash *song_segment(const song *packed, int arrangement, int layer, int index);
 

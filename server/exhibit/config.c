@@ -8,7 +8,6 @@
 #include "os/files.h"
 #include "os/memory.h"
 #include "os/text.h"
-#include "server/door.h"
 #include "server/exhibit/config_reader.h"
 #include "json/fields.h"
 #include "json/json_place.h"
@@ -102,7 +101,7 @@ static bool read_osc(config_reader *reader, const json_t *root, config_osc *read
     read->allowed_count = (int)json_array_size(allowed);
     for (int i = 0; i < read->allowed_count; i++)
         if (!json_is_string(json_array_get(allowed, i)) ||
-            !door_parse_address(json_string_value(json_array_get(allowed, i)), &read->allowed[i]))
+            !ip_number_parse(json_string_value(json_array_get(allowed, i)), &read->allowed[i]))
             return FAIL(reader->why,
                         "\"allow\": item %d must be one IPv4 or IPv6 address in quotes, such as \"192.168.1.50\"",
                         i + 1);
@@ -147,7 +146,8 @@ config *config_parse(const char *text, size_t size, int checks, failure *why) {
     *self = (config){.root = root, .volume_ceiling = FULL_VOLUME};
     config_reader reader = {.checks = checks, .why = why};
     if (read_top(&reader, self)) return self;
-    failure_set(why, "line %d: %s", json_place_of(text, root, reader.holder, reader.key), why->text);
+    if (!(checks & WITHOUT_LINE))
+        failure_set_as(why, why->code, "line %d: %s", json_place_of(text, root, reader.holder, reader.key), why->text);
     config_free(self);
     return NULL;
 }

@@ -1,8 +1,7 @@
 /* An exhibit's config file, read and checked. See docs/exhibits.md. Text and JSON values point into `root`. */
 #pragma once
 
-#include <netinet/in.h>
-
+#include "net/ip_number.h"
 #include "net/wire_routing.h"
 
 enum {
@@ -15,7 +14,7 @@ enum {
 
 typedef struct {
     const char *name; /* may be NULL */
-    bool has_channel, has_position;
+    bool has_channel, has_position, keeps_awake;
     output_route route;
     floor_point position;
     double gain_db, delay_ms;
@@ -68,10 +67,10 @@ typedef struct {
 extern const char *const HOOK_NAMES[], *const POLARITY_NAMES[]; /* each ends with NULL */
 
 /* The keys of one output's sound, to end a list with. */
-#define CONFIG_SOUND_KEYS "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz", NULL
+#define CONFIG_SOUND_KEYS "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz", "keep_awake", NULL
 
 /* What is checked against the world outside the file, which may have changed since it was accepted. */
-enum { CHECK_SONGS = 1, CHECK_HOOKS = 2 };
+enum { CHECK_SONGS = 1, CHECK_HOOKS = 2, WITHOUT_LINE = 4 /* for text that is in no file */ };
 
 /* `text` ends with a zero byte after `size`. NULL on failure, which names the line and the key. */
 config *config_parse(const char *text, size_t size, int checks, failure *why);

@@ -1,6 +1,8 @@
 #include "server/exhibit/config_file.h"
 
 #include <errno.h>
+#include <glob.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,7 +11,7 @@
 #include "os/files.h"
 #include "os/log.h"
 #include "os/text.h"
-#include "server/library.h"
+#include "server/library/sources.h"
 
 static const char EMPTY[] = "{\"version\": 1}\n";
 
@@ -18,6 +20,7 @@ static bool may_be_absent;
 static void (*on_changed)(void);
 static config *current;
 static hash file_hash, good_hash; /* of the file when it was last in force, and of the copy */
+static bool good_is_empty;
 static struct stat seen;
 static int seen_library;
 static failure error, unsaved;
@@ -26,7 +29,7 @@ const config *config_file_current(void) { return current; }
 
 const char *config_file_path(void) { return path; }
 
-const char *config_file_error(void) { return *error.text ? error.text : NULL; }
+const failure *config_file_error(void) { return *error.text ? &error : NULL; }
 
 const char *config_file_unsaved(void) { return *unsaved.text ? unsaved.text : NULL; }
 
@@ -37,10 +40,19 @@ static void put_in_force(config *latest) {
     config_free(old);
 }
 
+static bool is_empty(const char *text, size_t size) {
+    json_t *root = json_text_load_file(text, size, CONFIG_VERSION, &(failure){0});
+    json_object_del(root, "version");
+    const bool empty = root && !json_object_size(root);
+    json_decref(root);
+    return empty;
+}
+
 static void note_good(const char *text, size_t size) {
     file_hash = hash_of(text, size);
     error.text[0] = unsaved.text[0] = 0;
-    if (hash_equal(&file_hash, &good_hash) || (may_be_absent && !*good_hash.text && strcmp(text, EMPTY) == 0)) return;
+    good_is_empty = is_empty(text, size);
+    if (hash_equal(&file_hash, &good_hash) || (good_is_empty && !*good_hash.text)) return;
     failure ignored; /* the state's own failure to save is logged */
     if (files_write(good_path, text, size, FILES_STATE, &ignored)) good_hash = file_hash;
 }
@@ -59,10 +71,14 @@ static bool read_file(failure *why) {
     blob text;
     if (!files_read(path, CONFIG_MAX_BYTES, &text, why)) {
         if (errno != ENOENT || !may_be_absent) return false;
+        if (!good_is_empty) return FAIL(why, "%s has gone; to have no exhibit, write {\"version\": 1} in it", path);
         text = (blob){text_format("%s", EMPTY), strlen(EMPTY)};
     }
     const bool same = hash_matches(&file_hash, text.bytes, text.size);
-    const int checks = hash_matches(&good_hash, text.bytes, text.size) ? 0 : CHECK_SONGS | CHECK_HOOKS;
+    /* At a start, its songs may be on a drive that is late. */
+    const int checks = hash_matches(&good_hash, text.bytes, text.size) ? 0
+                       : !current && sources_may_be_late()             ? CHECK_HOOKS
+                                                                       : CHECK_SONGS | CHECK_HOOKS;
     config *latest = same ? NULL : config_parse(text.bytes, text.size, checks, why);
     if (same) error.text[0] = 0;
     if (latest) {
@@ -71,7 +87,7 @@ static bool read_file(failure *why) {
         put_in_force(latest);
     }
     free(text.bytes);
-    return same || latest || FAIL(why, "%s: %s", path, why->text);
+    return same || latest || FAIL_AS(why, why->code, "%s: %s", path, why->text);
 }
 
 static void note_error(const failure *why) {
@@ -90,23 +106,10 @@ void config_file_reload(void) {
     if (!read_file(&why)) note_error(&why);
 }
 
-bool config_file_open(const char *chosen, const char *state_folder, void (*changed)(void), failure *why) {
-    may_be_absent = !chosen;
-    on_changed = changed;
-    path = chosen ? realpath(chosen, NULL) : NULL; /* so that writing does not replace a link */
-    if (!path) path = chosen ? text_format("%s", chosen) : text_format("%s/exhibit.json", state_folder);
-    good_path = text_format("%s/exhibit-good-%.8s.json", state_folder, hash_of(path, strlen(path)).text);
-    blob good = {0};
-    failure unused;
-    if (files_read(good_path, CONFIG_MAX_BYTES, &good, &unused)) good_hash = hash_of(good.bytes, good.size);
-    look();
-    if (!read_file(why) && good.bytes && (current = config_parse(good.bytes, good.size, 0, &unused))) note_error(why);
-    free(good.bytes);
-    return current;
-}
-
 void config_file_close(void) {
     config_free(current);
+    current = NULL;
+    error.text[0] = unsaved.text[0] = 0;
     free(path);
     free(good_path);
 }
@@ -114,7 +117,7 @@ void config_file_close(void) {
 json_t *config_file_draft(failure *why) {
     config_file_watch();
     if (!*error.text) return json_deep_copy(current->root);
-    failure_set(why, "mend the config file first, or restore one: %s", error.text);
+    failure_set_as(why, "config_invalid", "mend the config file first, or restore one: %s", error.text);
     return NULL;
 }
 
@@ -131,6 +134,49 @@ static void write_file(const char *text) {
     look();
 }
 
+/* Version 1 of the state folder named the copy after the config's path, which may have changed since. */
+static void migrate_good_copy(const char *state_folder) {
+    char *own = text_format("%s/exhibit-good-%.8s.json", state_folder, hash_of(path, strlen(path)).text);
+    char *any = text_format("%s/exhibit-good-????????.json", state_folder);
+    glob_t found = {0};
+    if (access(good_path, F_OK) != 0 && rename(own, good_path) != 0 && (!may_be_absent || access(path, F_OK) == 0) &&
+        glob(any, 0, NULL, &found) == 0 && found.gl_pathc == 1)
+        rename(found.gl_pathv[0], good_path);
+    globfree(&found);
+    free(own);
+    free(any);
+}
+
+bool config_file_open(const char *chosen, const char *state_folder, void (*changed)(void), failure *why) {
+    may_be_absent = !chosen;
+    on_changed = changed;
+    path = chosen ? realpath(chosen, NULL) : NULL; /* so that writing does not replace a link */
+    if (!path) path = chosen ? text_format("%s", chosen) : text_format("%s/exhibit.json", state_folder);
+    good_path = text_format(chosen ? "%s/exhibit-good.json" : "%s/exhibit.json.good", state_folder);
+    migrate_good_copy(state_folder);
+    blob good = {0}, text = {0};
+    failure unused;
+    config *last_good = files_read(good_path, CONFIG_MAX_BYTES, &good, &unused)
+                            ? config_parse(good.bytes, good.size, 0, &unused)
+                            : NULL;
+    file_hash = good_hash = (hash){""};
+    if (good.bytes) good_hash = hash_of(good.bytes, good.size);
+    good_is_empty = !last_good || is_empty(good.bytes, good.size);
+    look();
+    if (chosen && !good_is_empty && files_read(path, CONFIG_MAX_BYTES, &text, &unused) &&
+        is_empty(text.bytes, text.size)) {
+        log_line("%s is empty, as on a new machine, so the state folder's copy of the config is restored", path);
+        write_file(good.bytes);
+    } else if (!read_file(why) && last_good) {
+        note_error(why);
+    }
+    if (current) config_free(last_good);
+    if (!current) current = last_good;
+    free(good.bytes);
+    free(text.bytes);
+    return current;
+}
+
 bool config_file_edit(json_t *draft, failure *why) {
     json_object_set_new(draft, "version", json_integer(CONFIG_VERSION));
     char *text = config_print(draft);
@@ -138,8 +184,8 @@ bool config_file_edit(json_t *draft, failure *why) {
     config *latest = NULL;
     if (strlen(text) > CONFIG_MAX_BYTES)
         failure_set(why, "the config would be over the limit of %d kB", CONFIG_MAX_BYTES / 1024);
-    else if (!(latest = config_parse(text, strlen(text), 0, why)))
-        failure_set(why, "%s", strchr(why->text, ':') + 2); /* the line is of a file that was never written */
+    else
+        latest = config_parse(text, strlen(text), WITHOUT_LINE, why);
     if (latest) {
         write_file(text);
         put_in_force(latest);

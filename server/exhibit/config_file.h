@@ -1,11 +1,12 @@
 /* The config that is in force, and its file. The file is the one source: edits from the console are written to it,
- * and a change to it is taken up. One with a mistake leaves the last good one running, even after a restart. */
+ * and a change to it is taken up. One that has a mistake or has gone leaves the last good one running, even after a
+ * restart. That copy is in the state folder, which is so a backup of the config too. */
 #pragma once
 
 #include "server/exhibit/config.h"
 
-/* `path` NULL is exhibit.json in the state folder, which need not exist. `changed` is called with each config before
- * the one that it replaces is freed, but not with the first. */
+/* `path` NULL is exhibit.json in the state folder, which need not exist until it has. `changed` is called with each
+ * config before the one that it replaces is freed, but not with the first. */
 bool config_file_open(const char *path, const char *state_folder, void (*changed)(void), failure *why);
 void config_file_close(void);
 
@@ -13,7 +14,7 @@ const config *config_file_current(void);
 const char *config_file_path(void);
 
 /* Why the file is not the config in force; and why an edit is not in the file. Each is NULL if all is well. */
-const char *config_file_error(void);
+const failure *config_file_error(void);
 const char *config_file_unsaved(void);
 
 /* Reads it again if it has changed, or had a mistake that a change to the library may have mended. */

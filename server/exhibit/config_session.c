@@ -4,7 +4,7 @@
 #include "os/memory.h"
 #include "server/exhibit/config_reader.h"
 #include "server/exhibit/hours.h"
-#include "server/library.h"
+#include "server/library/library.h"
 #include "json/fields.h"
 
 enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400, USUAL_FADE_S = 5 };
@@ -17,6 +17,7 @@ static bool check_song(config_reader *reader, const json_t *object, const config
         failure_set(why, "\"song\": %s; the library has", why->text);
         for (int i = 0; i < library_count(); i++)
             failure_set(why, "%s%s \"%s\"", why->text, i ? "," : "", library_at(i)->packed->title);
+        why->code = "unknown_song";
         return false;
     }
     config_at(reader, object, "arrangement");

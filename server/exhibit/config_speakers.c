@@ -6,8 +6,8 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/exhibit/config_reader.h"
-#include "server/library.h"
-#include "server/speaker.h"
+#include "server/library/library.h"
+#include "server/session/speaker.h"
 #include "json/fields.h"
 
 /* No gain is above 0 dB, so none can lift the sound over the volume ceiling. */
@@ -29,29 +29,12 @@ static int index_of(const json_t *number, int most) {
     return value >= 1 && value <= most && value == floor(value) ? (int)value - 1 : -1;
 }
 
-static const char *after_track_number(const char *name) {
-    const size_t digits = strspn(name, "0123456789"), gap = strspn(name + digits, " ._-");
-    return digits && gap && name[digits + gap] ? name + digits + gap : name;
-}
-
-/* Exports number their files anew when a track is added, so the number counts only where it tells layers apart. */
-static int find_layer(const song *packed, const char *name) {
-    int found = fields_find_name(packed->layer_names, packed->shape.layer_count, name), matches = 0;
-    if (found >= 0) return found;
-    for (int i = 0; i < packed->shape.layer_count; i++) {
-        if (strcasecmp(after_track_number(packed->layer_names[i]), after_track_number(name)) != 0) continue;
-        found = i;
-        matches++;
-    }
-    if (!matches && text_to_int(name, 1, packed->shape.layer_count, &found)) return found - 1;
-    return matches == 1 ? found : -1;
-}
-
 layer_set config_layers(const json_t *layers, const song *packed) {
     layer_set found = 0;
     for (size_t i = 0; i < count_items(layers); i++) {
         const char *name = json_string_value(item_at(layers, i));
-        const int layer = name ? find_layer(packed, name) : index_of(item_at(layers, i), packed->shape.layer_count);
+        const int layer =
+            name ? song_find_layer(packed, name) : index_of(item_at(layers, i), packed->shape.layer_count);
         if (layer >= 0) found |= (layer_set)1 << layer;
     }
     return found;
@@ -98,6 +81,7 @@ static bool read_sound(config_reader *reader, const json_t *object, config_sessi
     int inverted = 0;
     double cutoff_hz = 0;
     if (!read_layers(reader, object, within, read) ||
+        !fields_flag(object, config_at(reader, object, "keep_awake"), &read->keeps_awake, why) ||
         !fields_number(object, config_at(reader, object, "gain_db"), LOWEST_GAIN_DB, 0, &read->gain_db, why) ||
         !fields_number(object, config_at(reader, object, "delay_ms"), 0, ROUTING_MAX_DELAY_MS, &read->delay_ms, why) ||
         !fields_choice(object, config_at(reader, object, "polarity"), POLARITY_NAMES, &inverted, why) ||

@@ -1,109 +1,86 @@
 #include "server/exhibit/exhibit.h"
 
 #include <math.h>
-#include <signal.h>
+#include <stdlib.h>
 #include <strings.h>
 
-#include "net/loop.h"
-#include "os/log.h"
+#include "os/memory.h"
 #include "server/exhibit/config_file.h"
-#include "server/exhibit/health.h"
-#include "server/exhibit/hooks.h"
-#include "server/exhibit/listing.h"
-#include "server/exhibit/osc.h"
-#include "server/exhibit/programme.h"
-#include "server/exhibit/wall_time.h"
-#include "server/roster.h"
-#include "server/server_clock.h"
-#include "server/songs/rescan.h"
+#include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/opening.h"
+#include "server/exhibit/signals.h"
+#include "server/library/library.h"
+#include "server/session/roster.h"
+#include "server/session/session_saved.h"
+#include "server/session/song_supply.h"
 
-static const char *listen_address;
+/* With no song if the library lacks it, which is among the problems of the exhibit's health. */
+static playlist_item resolve(const config_item *item) {
+    failure unused;
+    if (!item->song) return (playlist_item){.pause_frames = llround(item->pause_s * SONG_RATE)};
+    const song *packed = library_find_latest(item->song, &unused);
+    const int arrangement =
+        packed && item->arrangement ? song_find_arrangement(packed, item->arrangement, &unused) : -1;
+    if (!packed || (item->arrangement && arrangement < 0)) return (playlist_item){0};
+    return (playlist_item){&packed->shape, arrangement, item->repeat, 0};
+}
 
-void exhibit_adopt(session *group) {
+static void find_songs(struct session *session, frame_time now) {
+    const config_session *setup = exhibit_of(session)->setup;
+    playlist_item items[PLAYLIST_MAX_ITEMS];
+    for (int i = 0; setup && i < setup->item_count; i++) items[i] = resolve(&setup->items[i]);
+    song_supply_set_playlist(session, items, setup ? setup->item_count : 0, now);
+    session_look_for_song(session, now);
+}
+
+void exhibit_adopt(struct session *session, frame_time now) {
     const config *whole = config_file_current();
-    const bool was_pinned = group->setup && group->setup->mode == SEATS_PINNED;
-    group->setup = NULL;
+    const bool is_new = !exhibit_of(session);
+    if (is_new) *session_exhibit(session) = memory_new(1, sizeof(exhibit));
+    exhibit *self = exhibit_of(session);
+    const config_session *before = self->setup;
+    self->setup = NULL;
     for (int i = 0; i < whole->session_count; i++)
-        if (strcasecmp(whole->sessions[i].name, group->name) == 0) group->setup = &whole->sessions[i];
-    group->permanent |= group->setup != NULL;
-    group->faders.volume = fmin(group->faders.volume, whole->volume_ceiling);
-    if (group->setup && group->setup->mode >= 0)
-        roster_set_mode(group, (seat_mode)group->setup->mode);
-    else if (was_pinned)
-        roster_set_mode(group, SEATS_BUILD_UP);
-    listing_match_all(group);
-    programme_take_config(group);
+        if (strcasecmp(whole->sessions[i].name, session_name(session)) == 0) self->setup = &whole->sessions[i];
+    listed_match_all(session, now);
+    if (self->setup || (before && strcasecmp(session_name(session), DEFAULT_SESSION) != 0))
+        session_set_permanent(session, self->setup, now);
+    session_set_rules(session, (session_rules){self->setup, listed_count(session), whole->volume_ceiling}, now);
+    if (self->setup && self->setup->mode >= 0)
+        roster_set_mode(session, (seat_mode)self->setup->mode, now);
+    else if (before && before->mode == SEATS_PINNED)
+        roster_set_mode(session, SEATS_BUILD_UP, now);
+    find_songs(session, now);
+    if (is_new) opening_begin(session, now);
 }
 
-static void take_config(void) {
+void exhibit_release(struct session *session) {
+    free(exhibit_of(session)->places);
+    free(exhibit_of(session));
+}
+
+/* One that the server has no room for is among the problems of the exhibit's health. */
+static void make_sessions(frame_time now) {
     const config *whole = config_file_current();
-    wall_time_configure(whole->time_zone, whole->trust);
-    osc_configure(&whole->osc, listen_address);
-    for (int i = session_count() - 1; i >= 0; i--) {
-        session *group = session_at(i);
-        const bool was_named = group->setup;
-        exhibit_adopt(group);
-        if (was_named && !group->setup && strcasecmp(group->name, DEFAULT_SESSION) != 0) group->permanent = false;
-        session_changed(group);
-    }
-    for (int i = 0; i < whole->session_count; i++) {
-        failure why;
-        if (!session_find(whole->sessions[i].name) && !session_make(whole->sessions[i].name, true, &why))
-            log_line("the config's session %s is left out: %s", whole->sessions[i].name, why.text);
-    }
+    for (int i = 0; i < whole->session_count; i++)
+        if (!session_find(whole->sessions[i].name, now))
+            session_make(whole->sessions[i].name, true, now, &(failure){0});
 }
 
-bool exhibit_open(const char *path, const char *state_folder, const char *listen, failure *why) {
-    listen_address = listen;
-    if (!config_file_open(path, state_folder, take_config, why)) return false;
-    wall_time_configure(config_file_current()->time_zone, config_file_current()->trust);
-    return true;
+void exhibit_take_config(frame_time now) {
+    for (int i = 0; i < session_count(); i++) exhibit_adopt(session_at(i), now);
+    make_sessions(now);
 }
 
-void exhibit_reload(void) {
-    rescan_start();
-    config_file_reload();
-    osc_configure(&config_file_current()->osc, listen_address);
+void exhibit_follow_library(frame_time now) {
+    for (int i = 0; i < session_count(); i++) find_songs(session_at(i), now);
 }
 
-static void on_hang_up(uv_signal_t *handle, int number) {
-    (void)handle, (void)number;
-    exhibit_reload();
-}
-
-void exhibit_start(void) {
-    static uv_signal_t hang_up;
-    /* On a terminal the signal means that its window has closed, and ends the server. */
-    if (!log_is_terminal()) {
-        uv_signal_init(uv_default_loop(), &hang_up);
-        uv_signal_start(&hang_up, on_hang_up, SIGHUP);
-    }
-    take_config();
-    exhibit_tick();
-}
-
-void exhibit_tick(void) {
-    static double slow_due_s;
-    const bool is_slow_due = server_clock_s() >= slow_due_s;
-    if (is_slow_due) config_file_watch();
-    rescan_tick();
+void exhibit_tick(frame_time now) {
+    make_sessions(now);
     for (int i = 0; i < session_count(); i++) {
-        opening_tick(session_at(i));
-        programme_tick(session_at(i));
-        room_tick(session_at(i));
-        listing_tick(session_at(i));
+        opening_tick(session_at(i), now);
+        signals_tick(session_at(i), now);
+        listed_tick(session_at(i), now);
     }
-    for (int i = session_count() - 1; i >= 0; i--)
-        if (!session_at(i)->permanent && !session_at(i)->seat_count)
-            session_free(session_at(i)); /* the config has dropped it */
-    if (!is_slow_due) return;
-    slow_due_s = server_clock_s() + 0.9;
-    health_tick();
-}
-
-void exhibit_close(void) {
-    health_free();
-    hooks_free();
-    rescan_free();
-    config_file_close();
 }

@@ -1,22 +1,17 @@
-/* Puts the config into effect, and runs the exhibit's parts. */
+/* Puts the config into effect on the sessions. */
 #pragma once
 
-#include "server/session.h"
+#include "server/exhibit/exhibit_state.h"
 
-/* After the library, and before any session. `path` and `listen` may be NULL; `listen` must outlast the server. */
-bool exhibit_open(const char *path, const char *state_folder, const char *listen, failure *why);
+/* Gives a session its part of the config: when it has been made or restored, and when the config has changed. */
+void exhibit_adopt(struct session *session, frame_time now);
+void exhibit_release(struct session *session);
 
-/* Once the saved sessions are back: makes the rest, and starts to take OSC and SIGHUP. */
-void exhibit_start(void);
+/* For all sessions, and makes those that only the config has. */
+void exhibit_take_config(frame_time now);
 
-/* Gives a new session its part of the config. */
-void exhibit_adopt(session *group);
-
-/* Reads the config file now, and the library's files in the background. */
-void exhibit_reload(void);
+/* Finds the playlists' songs again. */
+void exhibit_follow_library(frame_time now);
 
 /* Several times a second. */
-void exhibit_tick(void);
-
-/* After the loop has closed and the sessions have gone. */
-void exhibit_close(void);
+void exhibit_tick(frame_time now);

@@ -1,129 +1,119 @@
 #include "server/exhibit/opening.h"
 
 #include <limits.h>
-#include <math.h>
 
 #include "os/log.h"
-#include "server/carry.h"
-#include "server/events.h"
-#include "server/exhibit/attract.h"
 #include "server/exhibit/hooks.h"
 #include "server/exhibit/hours.h"
-#include "server/exhibit/wall_time.h"
-#include "server/server_clock.h"
-#include "server/store.h"
-#include "json/fields.h"
+#include "server/session/transport.h"
 
-/* For the start hook to switch the amplifiers on. */
-enum { WARMING_FRAMES = SONG_RATE };
-/* After a start out of hours, for speakers that are still playing to come back and get their fade. */
-static const double RETURNING_S = 3;
+enum { WAKING_S = 20 }; /* before an opening, for speakers to open their sound cards and learn their clocks */
+static const frame_time WARMING = SECONDS(1); /* for the start hook to switch the amplifiers on */
+static const frame_time CARD_OPENING = SECONDS(2), AWAKE = SECONDS(60);
 
-static int date_of(const struct tm *local) {
-    return (local->tm_year + 1900) * 10000 + (local->tm_mon + 1) * 100 + local->tm_mday;
-}
+static calendar today;
 
-void opening_note_wish(session *group, bool to_play) {
-    struct tm local;
-    wall_time_local(&local);
-    group->stopped = !to_play;
-    group->day.stopped_on = date_of(&local);
-    group->day.kept_open = to_play && group->day.closed;
+void opening_set_calendar(calendar latest) { today = latest; }
+
+static int date(void) {
+    return (today.local.tm_year + 1900) * 10000 + (today.local.tm_mon + 1) * 100 + today.local.tm_mday;
 }
 
 /* While the time is not known it plays whenever it has power. */
-static bool is_closed(const session *group) {
-    struct tm local;
-    return group->setup && group->setup->hours && wall_time_local(&local) &&
-           !hours_are_open(group->setup->hours, &local);
+static bool is_closed(const exhibit *self, int in_seconds) {
+    struct tm then = today.local;
+    then.tm_sec += in_seconds;
+    if (in_seconds) timegm(&then);
+    return self->setup && self->setup->hours && today.is_known && !hours_are_open(self->setup->hours, &then);
 }
 
-void opening_init(session *group) {
-    group->day.closed = is_closed(group);
-    group->day.opened_s = server_clock_s();
+void opening_begin(struct session *session, frame_time now) {
+    exhibit *self = exhibit_of(session);
+    self->opened_at = now;
+    if ((self->closed = is_closed(self, 0))) transport_close(session, 0, now);
 }
 
-json_t *opening_save(const session *group) {
-    const opening *day = &group->day;
-    return json_pack("{sb sb si sb}", "closed", day->closed, "kept_open", day->kept_open, "stopped_on", day->stopped_on,
-                     "attracting", day->attracting);
+static void set_resting(struct session *session, bool is_resting, frame_time now) {
+    if (is_resting == exhibit_of(session)->is_resting) return;
+    exhibit_of(session)->is_resting = is_resting;
+    session_announce(session, SESSION_ADVANCED, NULL, now);
 }
 
-bool opening_restore(session *group, const json_t *saved, failure *why) {
-    opening *day = &group->day;
+void opening_note_wish(struct session *session, bool to_play, frame_time now) {
+    exhibit *self = exhibit_of(session);
+    self->stopped_on = date();
+    self->kept_open = to_play && self->closed;
+    if (to_play) set_resting(session, false, now);
+    session_announce(session, SESSION_SET, NULL, now);
+}
+
+json_t *opening_save(const struct session *session) {
+    const exhibit *self = exhibit_of(session);
+    return json_pack("{sb sb si}", "closed", self->closed, "kept_open", self->kept_open, "stopped_on",
+                     self->stopped_on);
+}
+
+bool opening_restore(struct session *session, const json_t *saved, failure *why) {
+    exhibit *self = exhibit_of(session);
     bool was_closed = false;
-    if (!fields_flag(saved, "closed", &was_closed, why) || !fields_flag(saved, "kept_open", &day->kept_open, why) ||
-        !fields_int(saved, "stopped_on", 0, INT_MAX, &day->stopped_on, why) ||
-        !fields_flag(saved, "attracting", &day->attracting, why))
+    if (!fields_flag(saved, "closed", &was_closed, why) || !fields_flag(saved, "kept_open", &self->kept_open, why) ||
+        !fields_int(saved, "stopped_on", 0, INT_MAX, &self->stopped_on, why))
         return false;
-    struct tm local;
-    const bool known = wall_time_local(&local);
-    day->kept_open = day->kept_open && day->closed && day->stopped_on == date_of(&local);
-    day->closed |= was_closed; /* so that an opening is not missed */
-    /* With no date to go by, being switched on is the new day. */
-    if (group->setup && group->setup->hours && !known) group->stopped = false;
+    self->kept_open = self->kept_open && self->closed && self->stopped_on == date();
+    /* So that an opening is not missed. With no date to go by, being switched on is the new day. */
+    self->closed |= was_closed || (self->setup && self->setup->hours && !today.is_known);
     return true;
 }
 
-static void follow_hours(session *group) {
-    opening *day = &group->day;
-    const bool hours = group->setup && group->setup->hours;
-    if (!hours && !day->closed) return;
-    struct tm local;
-    const bool known = wall_time_local(&local), closed = is_closed(group);
-    const bool opens = day->closed && !closed;
-    const bool resumes = hours && group->stopped && (opens || (known && day->stopped_on != date_of(&local)));
-    if (closed != day->closed) {
-        log_line("%s: %s", group->name, closed ? "closed" : "open");
-        day->closed = closed;
-        day->kept_open = false;
-        if (!closed) day->opened_s = server_clock_s();
-        events_session_changed(group);
-        store_soon();
+static void follow_hours(struct session *session, frame_time now) {
+    exhibit *self = exhibit_of(session);
+    const bool hours = self->setup && self->setup->hours, closed = is_closed(self, 0);
+    const bool is_new_day = hours && ((self->closed && !closed) || (today.is_known && self->stopped_on != date()));
+    const int fade_frames = hours ? (int)SECONDS(self->setup->fade_s) : 0;
+    if (closed != self->closed) {
+        log_line("%s: %s", session_name(session), closed ? "closed" : "open");
+        self->closed = closed;
+        self->kept_open = false;
+        if (!closed) self->opened_at = now;
+        session_announce(session, SESSION_SET, NULL, now);
     }
-    if (resumes) group->stopped = false;
-    const bool is_shut = closed && !day->kept_open;
-    if (is_shut && carry_holds_seats(group) && server_clock_s() > day->opened_s + RETURNING_S)
-        session_start_afresh(group);
-    if (!session_is_current(group)) return;
-    const int fade_frames = hours ? (int)lround(group->setup->fade_s * SONG_RATE) : 0;
-    if ((opens || resumes) && session_should_play(group) && !session_is_running(group)) {
-        group->list.next = 0;
-        group->song_is_chosen = false;
-        session_play(group, session_begin_request(group) + WARMING_FRAMES, fade_frames);
-        session_changed(group);
-    } else if (is_shut && session_is_running(group)) {
-        const int64_t earliest_frame = session_begin_request(group);
-        session_stop(group, earliest_frame, session_last_entry(group)->playing ? fade_frames : 0);
-        group->list.next = 0;
-        session_changed(group);
-    }
+    if (closed && !self->kept_open)
+        transport_close(session, fade_frames, now);
+    else if (is_new_day || !transport_is_stopped(session))
+        transport_open(session, WARMING, fade_frames, now);
 }
 
-/* Until a fade has ended, and through a playlist's pauses. */
-static bool is_sounding(const session *group) {
-    const int index = timeline_index_at(&group->plan, server_clock_frame());
-    return session_is_running(group) || (index >= 0 && group->plan.entries[index].playing);
+frame_time opening_wake(struct session *session, frame_time now) {
+    const frame_time lead = exhibit_of(session)->is_resting ? CARD_OPENING : 0;
+    exhibit_of(session)->awake_until = now + AWAKE;
+    set_resting(session, false, now);
+    return transport_earliest_frame(session, now) + lead;
 }
 
-void opening_tick(session *group) {
-    follow_hours(group);
-    if (!session_is_current(group)) return;
-    const bool sounds = is_sounding(group);
+void opening_tick(struct session *session, frame_time now) {
+    exhibit *self = exhibit_of(session);
+    follow_hours(session, now);
+    if (!transport_timeline(session)) return;
+    const timeline_entry *last = transport_last_entry(session);
+    const bool is_fading =
+        !last->playing && last->start_frame > now && transport_timeline(session)->count > 1 && last[-1].playing;
+    const bool sounds = transport_is_playing(session) || is_fading;
+    if (sounds && self->awake_until < now + LOOK_BACK_FRAMES) self->awake_until = now + LOOK_BACK_FRAMES;
+    set_resting(session, self->closed && !self->kept_open && now >= self->awake_until && is_closed(self, WAKING_S),
+                now);
     /* The server may have been down when it closed, with the amplifiers on. */
-    const bool is_over =
-        group->day.announced == ANNOUNCED_START || (group->day.announced == ANNOUNCED_NOTHING && group->day.closed);
-    if (group->permanent && (sounds ? group->day.announced != ANNOUNCED_START : is_over)) {
-        group->day.announced = sounds ? ANNOUNCED_START : ANNOUNCED_STOP;
-        hooks_run(sounds ? HOOK_START : HOOK_STOP, json_pack("{ss ss}", "TUTTI_SESSION", group->name, "TUTTI_SONG",
-                                                             song_of_entry(session_last_entry(group))->title));
-    }
-    attract_follow(group, group->setup && group->setup->attract && session_is_running(group));
+    const bool is_over = self->announced == ANNOUNCED_START || (self->announced == ANNOUNCED_NOTHING && self->closed);
+    if (!session_is_permanent(session) || (sounds ? self->announced == ANNOUNCED_START : !is_over)) return;
+    self->announced = sounds ? ANNOUNCED_START : ANNOUNCED_STOP;
+    hooks_run(sounds ? HOOK_START : HOOK_STOP,
+              json_pack("{ss ss}", "TUTTI_SESSION", session_name(session), "TUTTI_SONG", song_of_entry(last)->title));
 }
 
-const char *opening_state(const session *group) {
-    if (!session_is_running(group)) return group->day.closed ? "closed" : group->stopped ? "stopped" : "waiting";
-    const int index = session_is_current(group) ? timeline_index_at(&group->plan, server_clock_frame()) : -1;
-    const timeline_entry *entry = index < 0 ? NULL : &group->plan.entries[index];
+const char *opening_state(const struct session *session, frame_time now) {
+    if (!transport_is_playing(session))
+        return exhibit_of(session)->closed ? "closed" : transport_is_stopped(session) ? "stopped" : "waiting";
+    const timeline *line = transport_timeline(session);
+    const int index = line ? timeline_index_at(line, now) : -1;
+    const timeline_entry *entry = index < 0 ? NULL : &line->entries[index];
     return entry && !entry->playing && entry->fade_frames == SONG_JOIN_FRAMES ? "pause" : "playing";
 }

@@ -1,33 +1,24 @@
-/* A session's day: opening and closing by its hours, and the hooks and the attract mode that go with them. */
+/* A session's day: opening and closing by its hours, and the hooks that go with them. */
 #pragma once
 
-#include <jansson.h>
+#include "server/exhibit/exhibit_state.h"
+#include "server/exhibit/wall_time.h"
 
-#include "os/failure.h"
-
-typedef struct {
-    bool closed;
-    bool kept_open;  /* the host has pressed play out of hours, which holds until the hours next change */
-    int stopped_on;  /* the date of the host's stop, as YYYYMMDD: a session with hours plays again the next day */
-    double opened_s; /* or when the server started */
-    bool attracting;
-    enum { ANNOUNCED_NOTHING, ANNOUNCED_START, ANNOUNCED_STOP } announced;
-} opening;
-
-struct session;
+/* The time of day that all of these go by. */
+void opening_set_calendar(calendar latest);
 
 /* For a new session, before it can start. */
-void opening_init(struct session *group);
+void opening_begin(struct session *session, frame_time now);
+void opening_tick(struct session *session, frame_time now);
 
-json_t *opening_save(const struct session *group);
-
-/* `saved` may be NULL. Call it after `stopped` is back. */
-bool opening_restore(struct session *group, const json_t *saved, failure *why);
-
-void opening_tick(struct session *group);
+json_t *opening_save(const struct session *session);
+bool opening_restore(struct session *session, const json_t *saved, failure *why);
 
 /* The host has asked it to play, or to stop. */
-void opening_note_wish(struct session *group, bool to_play);
+void opening_note_wish(struct session *session, bool to_play, frame_time now);
 
-/* "playing", "pause", "closed", "stopped", or "waiting" for a first speaker. */
-const char *opening_state(const struct session *group);
+/* Has speakers open their sound cards, if they were resting. Returns the first frame at which a signal can sound. */
+frame_time opening_wake(struct session *session, frame_time now);
+
+/* "playing", "pause", "closed", "stopped", or "waiting" for a speaker or its song. */
+const char *opening_state(const struct session *session, frame_time now);

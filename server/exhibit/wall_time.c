@@ -78,10 +78,11 @@ static reading read_time(void) {
     return (reading){source, system_s + (source && strcmp(source, "hardware") == 0 ? told.over_system_s : 0)};
 }
 
-bool wall_time_local(struct tm *local) {
+calendar wall_time_read(void) {
     const reading now = read_time();
-    localtime_r(&(time_t){(time_t)now.unix_s}, local);
-    return now.source;
+    calendar read = {.day = now.unix_s < OLDEST_S ? 0 : (int)(now.unix_s / DAY_S), .is_known = now.source};
+    localtime_r(&(time_t){(time_t)now.unix_s}, &read.local);
+    return read;
 }
 
 void wall_time_set(double unix_s) {

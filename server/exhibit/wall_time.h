@@ -11,8 +11,14 @@ void wall_time_init(void);
 /* `zone` NULL is the machine's. */
 void wall_time_configure(const char *zone, clock_trust trust);
 
-/* Fills in the best guess, and returns whether it is known to be right. */
-bool wall_time_local(struct tm *local);
+/* The best guess, and whether it is known to be right. */
+typedef struct {
+    struct tm local;
+    int day; /* since 1970; 0 if the clock is plainly unset */
+    bool is_known;
+} calendar;
+
+calendar wall_time_read(void);
 
 /* The host's word. The machine's own clock is left alone, which needs no privilege. */
 void wall_time_set(double unix_s);

@@ -2,38 +2,36 @@
 #pragma once
 
 #include "core/race/heat.h"
-#include "server/session.h"
+#include "server/session/roster.h"
+#include "server/session/session.h"
 
 enum { LINEUP_MAX_QUEUE = 32, LINEUP_MAX_PLAYERS = 4 };
 
 typedef struct {
     int count;
     hash members[LINEUP_MAX_QUEUE];
-} party;
+} member_list;
 
 typedef struct {
-    party screens; /* from the left */
-    party drivers; /* by lane */
-    party queue;   /* for a lane */
-    party placed;
+    member_list screens; /* from the left */
+    member_list drivers; /* by lane */
+    member_list queue;   /* for a lane */
+    member_list placed;
     heat_place places[HEAT_MAX_PLACED];
 } lineup;
 
 /* The index of a member, or -1. */
-int party_find(const party *group, const hash *identity);
+int member_list_find(const member_list *session, const hash *identity);
 
 /* Does nothing for one who is in it. False if it has `limit` members already. */
-bool party_add(party *group, const hash *identity, int limit);
-void party_remove(party *group, const hash *identity);
+bool member_list_add(member_list *session, const hash *identity, int limit);
+void member_list_remove(member_list *session, const hash *identity);
 
 /* Moves a member to an index, and the others make room. */
-void party_move(party *group, const hash *identity, int index);
+void member_list_move(member_list *session, const hash *identity, int index);
 
 /* A player on the console's keyboard stands in the line-up under a name that no speaker can have. From 1. */
 int lineup_player_number(const hash *identity); /* 0 for a speaker */
-
-/* NULL unless it has a seat in this session. */
-speaker *lineup_speaker(const session *group, const hash *identity);
 
 /* The keyboard's players get lanes, if need be those of the last phones, who go to the head of the queue. */
 void lineup_set_players(lineup *self, int count);
@@ -49,7 +47,7 @@ void lineup_stand_down(lineup *self, const hash *identity);
 bool lineup_place(lineup *self, const hash *identity, const heat_place *place);
 
 /* Drops phones that have lost their seats, and gives free lanes to the queue. Returns whether anything changed. */
-bool lineup_tidy(lineup *self, const session *group);
+bool lineup_tidy(lineup *self, const struct session *session);
 
 /* The head of the queue takes this driver's lane, and the driver goes to the back. */
 void lineup_rotate(lineup *self, const hash *driver);

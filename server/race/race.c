@@ -2,181 +2,196 @@
 
 #include <stdlib.h>
 
-#include "net/loop.h"
 #include "os/log.h"
 #include "os/memory.h"
-#include "server/race/grid.h"
-#include "server/race/marshal.h"
-#include "server/race/news.h"
-#include "server/server_clock.h"
+#include "server/race/next_heat.h"
+#include "server/race/race_music.h"
+#include "server/race/running_heat.h"
+#include "server/session/transport.h"
 
 /* For phones to load the game, for others to agree to a rematch, and for an exhibit to show its podium. */
-static const double LINING_UP_S = 4, REMATCH_S = 8, REPEAT_S = 12;
-
+static const frame_time LINING_UP = SECONDS(4), REMATCH = SECONDS(8), REPEAT = SECONDS(12);
 /* Every screen draws a new track afresh, and any guest can cause one by turning a phone. */
 static const rate_limit NEW_TRACK_LIMIT = {.burst = 16, .per_s = 0.5};
 
-static uv_timer_t timer;
+static void (*report)(race *self, race_event event, frame_time now);
 
-void race_init(void) { loop_timer_init(&timer, NULL); }
+void races_start(void (*listener)(race *self, race_event event, frame_time now), uint32_t seed) {
+    report = listener;
+    srand48(seed);
+}
 
-race *race_of(session *group) {
-    if (group->race) return group->race;
-    race *self = group->race = memory_new(1, sizeof *self);
-    self->group = group;
+race *race_of(struct session *session) {
+    if (*session_race(session)) return *session_race(session);
+    race *self = *session_race(session) = memory_new(1, sizeof *self);
+    self->session = session;
     self->settings = (race_settings){.difficulty = RACE_NORMAL, .cars = 4};
     /* A client that outlasts the server must not take a new heat for the one that it has. */
-    self->setup.number = (int32_t)arc4random_uniform(1 << 20);
-    grid_lay(self, true);
+    self->setup.number = (int32_t)(lrand48() % (1 << 20));
+    next_heat_lay(self, true);
     return self;
 }
 
-void race_free(session *group) {
-    if (group->race) news_dismiss_consoles(group->race);
-    free(group->race);
+void race_free(struct session *session, frame_time now) {
+    if (*session_race(session)) report(*session_race(session), RACE_FREED, now);
+    free(*session_race(session));
 }
 
-race *race_if_open(const session *group) {
-    return group->race && group->race->setup.phase != RACE_OFF ? group->race : NULL;
+race *race_if_open(const struct session *session) {
+    race *self = *session_race(session);
+    return self && self->setup.phase != RACE_OFF ? self : NULL;
 }
 
-void race_publish(race *self) {
-    lineup_tidy(&self->next, self->group);
-    if (self->setup.phase <= RACE_LOBBY) grid_lay(self, false);
-    grid_place_speakers(self);
+void race_publish(race *self, frame_time now) {
+    lineup_tidy(&self->next, self->session);
+    if (self->setup.phase <= RACE_LOBBY) next_heat_lay(self, false);
+    next_heat_place_speakers(self);
     self->changed = false;
-    news_send_all(self);
+    report(self, RACE_PUBLISHED, now);
+    self->told = self->next;
 }
 
-void race_wait_for_start(race *self) {
+void race_wait_for_start(race *self, frame_time now) {
     const bool is_between_heats = self->setup.phase == RACE_LOBBY || self->setup.phase == RACE_PODIUM;
-    self->starts_by_itself_s = self->settings.repeat && is_between_heats ? server_clock_s() + REPEAT_S : 0;
+    self->starts_at = self->settings.repeat && is_between_heats ? now + REPEAT : 0;
 }
 
-static void enter(race *self, race_phase phase) {
+static void enter(race *self, race_phase phase, frame_time now) {
     self->setup.phase = phase;
-    race_wait_for_start(self);
-    race_publish(self);
+    race_wait_for_start(self, now);
+    race_publish(self, now);
 }
 
 static void lay_next_heat(race *self) {
-    lineup_tidy(&self->next, self->group);
-    if (self->setup.phase == RACE_PODIUM) marshal_rotate_drivers(self);
-    grid_lay(self, self->setup.phase != RACE_LOBBY);
+    lineup_tidy(&self->next, self->session);
+    if (self->setup.phase == RACE_PODIUM) running_heat_rotate_drivers(self);
+    next_heat_lay(self, self->setup.phase != RACE_LOBBY);
 }
 
-static void count_down(race *self) {
+static void count_down(race *self, frame_time now) {
     lay_next_heat(self);
-    race_music_count_in(self->group, &self->setup);
-    marshal_begin(self);
-    log_line("%s: a race of %d cars and %d laps is starting", self->group->name, self->setup.rules.cars,
+    race_music_count_in(self->session, &self->setup, now);
+    running_heat_begin(self, now);
+    log_line("%s: a race of %d cars and %d laps is starting", session_name(self->session), self->setup.rules.cars,
              self->setup.rules.laps);
-    enter(self, RACE_COUNTDOWN);
+    enter(self, RACE_COUNTDOWN, now);
 }
 
-static void run_heat(race *self) {
-    const race_phase reached = marshal_advance(self);
+static void run_heat(race *self, frame_time now) {
+    const race_phase reached = running_heat_advance(self, now);
     if (reached > (race_phase)self->setup.phase) {
-        if (reached == RACE_LAST_LAP) race_music_follow(self->group, SONG_RACE_LAST_LAP);
-        if (reached == RACE_PODIUM) race_music_follow(self->group, SONG_RACE_PODIUM);
-        if (reached == RACE_PODIUM) marshal_award_points(self);
-        enter(self, reached);
+        if (reached == RACE_LAST_LAP) race_music_follow(self->session, SONG_RACE_LAST_LAP, now);
+        if (reached == RACE_PODIUM) race_music_follow(self->session, SONG_RACE_PODIUM, now);
+        if (reached == RACE_PODIUM) running_heat_award_points(self, now);
+        enter(self, reached, now);
     }
-    news_send_snapshot(self);
+    report(self, RACE_STEPPED, now);
 }
 
-static void tick(race *self) {
-    if (race_phase_is_live((race_phase)self->setup.phase)) run_heat(self);
-    if (self->starts_by_itself_s > 0 && server_clock_s() >= self->starts_by_itself_s) count_down(self);
-    self->changed |= lineup_tidy(&self->next, self->group);
-    self->changed |= grid_place_speakers(self);
-    if (!self->changed ||
-        (self->setup.phase == RACE_LOBBY && !allowance_has_room(&self->new_tracks, NEW_TRACK_LIMIT, server_clock_s())))
+static void tick(race *self, frame_time now) {
+    if (race_phase_is_live((race_phase)self->setup.phase)) run_heat(self, now);
+    if (self->starts_at > 0 && now >= self->starts_at) count_down(self, now);
+    self->changed |= lineup_tidy(&self->next, self->session);
+    self->changed |= next_heat_place_speakers(self);
+    if (!self->changed || (self->setup.phase == RACE_LOBBY &&
+                           !allowance_has_room(&self->new_tracks, NEW_TRACK_LIMIT, (double)now / SONG_RATE)))
         return;
     const int32_t number = self->setup.number;
-    race_publish(self);
+    race_publish(self, now);
     self->new_tracks.used += self->setup.number != number;
 }
 
-static void on_tick(uv_timer_t *handle) {
+bool races_tick(frame_time now) {
     bool any_is_open = false;
     for (int i = 0; i < session_count(); i++) {
         race *open = race_if_open(session_at(i));
-        if (open) tick(open);
+        if (open) tick(open, now);
         any_is_open |= open != NULL;
     }
-    if (!any_is_open) uv_timer_stop(handle);
+    return any_is_open;
 }
 
 static void line_up(race *self, const speaker *phone) {
-    if (phone->is_phone && party_add(&self->next.screens, &phone->identity, RACE_MAX_CARS))
+    if (phone->is_phone && member_list_add(&self->next.screens, &phone->identity, RACE_MAX_CARS))
         lineup_ask_for_lane(&self->next, &phone->identity);
 }
 
-void race_open(race *self) {
-    session *group = self->group;
+void race_open(race *self, frame_time now) {
+    struct session *session = self->session;
     const bool was_off = self->setup.phase == RACE_OFF;
     if (was_off) {
-        self->music_before = race_music_note(group);
-        lineup_tidy(&self->next, group);
-        for (int i = 0; i < group->seat_count && self->next.screens.count < RACE_MAX_CARS; i++) {
-            group->seated[i]->missed_line_up = group->seated[i]->away;
-            if (!group->seated[i]->away) line_up(self, group->seated[i]);
+        lineup_tidy(&self->next, session);
+        for (int i = 0; i < roster_count(session) && self->next.screens.count < RACE_MAX_CARS; i++) {
+            roster_at(session, i)->missed_line_up = roster_at(session, i)->away;
+            if (!roster_at(session, i)->away) line_up(self, roster_at(session, i));
         }
-        uv_timer_start(&timer, on_tick, HEAT_TRAFFIC_MS, HEAT_TRAFFIC_MS);
     }
     lay_next_heat(self);
-    race_music_follow(group, SONG_RACE_LOBBY);
-    enter(self, RACE_LOBBY);
-    if (was_off) session_changed(group);
+    race_music_follow(session, SONG_RACE_LOBBY, now);
+    enter(self, RACE_LOBBY, now);
+    if (was_off) session_announce(session, SESSION_ADVANCED, NULL, now);
 }
 
-void race_start(race *self) {
+void races_abort_heats(frame_time now) {
+    for (int i = 0; i < session_count(); i++)
+        if (race_if_open(session_at(i))) race_open(race_of(session_at(i)), now);
+}
+
+void race_start(race *self, frame_time now) {
     const bool was_off = self->setup.phase == RACE_OFF;
-    if (was_off) race_open(self);
+    if (was_off) race_open(self, now);
     if (was_off && self->next.screens.count) {
-        self->starts_by_itself_s = server_clock_s() + LINING_UP_S;
-        race_publish(self);
+        self->starts_at = now + LINING_UP;
+        race_publish(self, now);
     } else {
-        count_down(self);
+        count_down(self, now);
     }
 }
 
-void race_close(race *self) {
+void race_close(race *self, frame_time now) {
     if (self->setup.phase == RACE_OFF) return;
-    race_music_resume(self->group, self->music_before);
-    enter(self, RACE_OFF);
-    session_changed(self->group);
+    transport_end_diversion(self->session, now);
+    enter(self, RACE_OFF, now);
+    session_announce(self->session, SESSION_ADVANCED, NULL, now);
 }
 
 /* One who was away for long enough to lose a seat has been dropped from the next heat. */
 static void take_back(race *self, const hash *identity) {
-    const int screen = party_find(&self->current.screens, identity);
-    if (party_find(&self->current.drivers, identity) >= 0) lineup_ask_for_lane(&self->next, identity);
-    if (screen >= 0) party_add(&self->next.screens, identity, TABLE_MAX_SCREENS);
-    party_move(&self->next.screens, identity, screen);
+    const int screen = member_list_find(&self->current.screens, identity);
+    if (member_list_find(&self->current.drivers, identity) >= 0) lineup_ask_for_lane(&self->next, identity);
+    if (screen >= 0) member_list_add(&self->next.screens, identity, TABLE_MAX_SCREENS);
+    member_list_move(&self->next.screens, identity, screen);
 }
 
-void race_welcome(speaker *newcomer, bool kept_seat) {
+static bool is_in(const lineup *all, const hash *identity) {
+    return member_list_find(&all->screens, identity) >= 0 || member_list_find(&all->drivers, identity) >= 0 ||
+           member_list_find(&all->queue, identity) >= 0 || member_list_find(&all->placed, identity) >= 0;
+}
+
+bool race_concerns(const race *self, const hash *identity) {
+    return is_in(&self->current, identity) || is_in(&self->next, identity);
+}
+
+void race_welcome(speaker *newcomer, bool song_store_seat) {
     race *self = race_if_open(newcomer->session);
     if (!self) return;
-    if ((!kept_seat || newcomer->missed_line_up) && self->setup.phase == RACE_LOBBY) line_up(self, newcomer);
+    if ((!song_store_seat || newcomer->missed_line_up) && self->setup.phase == RACE_LOBBY) line_up(self, newcomer);
     newcomer->missed_line_up = false;
-    if (!kept_seat && self->setup.phase != RACE_LOBBY) take_back(self, &newcomer->identity);
-    self->changed |= news_concerns(self, &newcomer->identity);
+    if (!song_store_seat && self->setup.phase != RACE_LOBBY) take_back(self, &newcomer->identity);
+    self->changed |= race_concerns(self, &newcomer->identity);
 }
 
-void race_want_rematch(race *self, const hash *driver) {
-    const int own_lane = party_find(&self->current.drivers, driver);
-    if (self->setup.phase != RACE_PODIUM ||
-        (own_lane < 0 && party_find(&self->next.drivers, driver) < 0 && party_find(&self->next.queue, driver) < 0))
+void race_want_rematch(race *self, const hash *driver, frame_time now) {
+    const int own_lane = member_list_find(&self->current.drivers, driver);
+    if (self->setup.phase != RACE_PODIUM || (own_lane < 0 && member_list_find(&self->next.drivers, driver) < 0 &&
+                                             member_list_find(&self->next.queue, driver) < 0))
         return;
     if (own_lane >= 0) self->lanes[own_lane].wants_rematch = true;
     bool all_agree = true;
     for (int lane = 0; lane < self->current.drivers.count; lane++)
         all_agree &= self->lanes[lane].wants_rematch ||
-                     party_find(&self->next.drivers, &self->current.drivers.members[lane]) < 0;
-    const double start_s = server_clock_s() + (all_agree ? 0 : REMATCH_S);
-    if (self->starts_by_itself_s == 0 || start_s < self->starts_by_itself_s) self->starts_by_itself_s = start_s;
+                     member_list_find(&self->next.drivers, &self->current.drivers.members[lane]) < 0;
+    const frame_time start = now + (all_agree ? 0 : REMATCH);
+    if (self->starts_at == 0 || start < self->starts_at) self->starts_at = start;
     self->changed = true;
 }

@@ -5,22 +5,27 @@
 
 #include "json/fields.h"
 
-enum { SAVED_VERSION = 1, PERCENT = HEAT_PLACE_SCALE / 100 };
+enum { PERCENT = HEAT_PLACE_SCALE / 100 };
 static const char *const DIFFICULTY_NAMES[] = {"easy", "normal", "hard", NULL};
 
-json_t *race_settings_describe(const race_settings *settings) {
-    return json_pack("{si ss si si sb}", "laps", settings->laps, "difficulty", DIFFICULTY_NAMES[settings->difficulty],
-                     "cars", settings->cars, "track", settings->seed, "repeat", settings->repeat);
+json_t *race_settings_describe(const race *self) {
+    const race_settings *settings = &self->settings;
+    return json_pack("{si ss si si sb si}", "laps", settings->laps, "difficulty",
+                     DIFFICULTY_NAMES[settings->difficulty], "cars", settings->cars, "track", settings->seed, "repeat",
+                     settings->repeat, "players", lineup_count_players(&self->next));
 }
 
-bool race_settings_read(const json_t *object, race_settings *settings, failure *why) {
-    race_settings read = *settings;
-    if (!fields_int(object, "laps", 0, RACE_MAX_LAPS, &read.laps, why) ||
+bool race_settings_read(const json_t *object, race *self, failure *why) {
+    race_settings read = self->settings;
+    int players = lineup_count_players(&self->next);
+    if (!fields_int(object, "players", 0, LINEUP_MAX_PLAYERS, &players, why) ||
+        !fields_int(object, "laps", 0, RACE_MAX_LAPS, &read.laps, why) ||
         !fields_choice(object, "difficulty", DIFFICULTY_NAMES, &read.difficulty, why) ||
         !fields_int(object, "cars", 1, RACE_MAX_CARS, &read.cars, why) ||
         !fields_int(object, "track", 0, INT_MAX, &read.seed, why) || !fields_flag(object, "repeat", &read.repeat, why))
         return false;
-    *settings = read;
+    self->settings = read;
+    lineup_set_players(&self->next, players);
     return true;
 }
 
@@ -37,14 +42,14 @@ bool race_place_read(const json_t *object, heat_place *place, failure *why) {
     return true;
 }
 
-json_t *race_save(const session *group) {
-    const race *self = group->race;
+json_t *race_save(const struct session *session) {
+    const race *self = *session_race(session);
     if (!self) return NULL;
     json_t *placed = json_object();
     for (int i = 0; i < self->next.placed.count; i++)
         json_object_set_new(placed, self->next.placed.members[i].text, race_place_describe(self->next.places[i]));
-    return json_pack("{si sb so so so}", "version", SAVED_VERSION, "open", self->setup.phase != RACE_OFF, "settings",
-                     race_settings_describe(&self->settings), "placed", placed, "leaderboard",
+    return json_pack("{sb sb so so so}", "attracting", self->is_attracting, "open", self->setup.phase != RACE_OFF,
+                     "settings", race_settings_describe(self), "placed", placed, "leaderboard",
                      leaderboard_save(&self->board));
 }
 
@@ -59,18 +64,15 @@ static bool restore_places(race *self, json_t *placed, failure *why) {
     return true;
 }
 
-bool race_restore(session *group, const json_t *saved, failure *why) {
-    int version = 0;
+bool race_restore(struct session *session, const json_t *saved, frame_time now, failure *why) {
     if (!saved) return true;
-    if (!fields_int(saved, "version", 1, INT_MAX, &version, why) || version != SAVED_VERSION)
-        return FAIL(why, "the race of %s has format version %d, and this Tutti reads version %d", group->name, version,
-                    SAVED_VERSION);
-    race *self = race_of(group);
-    if (!race_settings_read(json_object_get(saved, "settings"), &self->settings, why) ||
+    race *self = race_of(session);
+    if (!race_settings_read(json_object_get(saved, "settings"), self, why) ||
         !restore_places(self, json_object_get(saved, "placed"), why) ||
         !leaderboard_restore(&self->board, json_object_get(saved, "leaderboard"), why))
-        return FAIL(why, "the race of %s: %s", group->name, why->text);
+        return FAIL(why, "the race of %s: %s", session_name(session), why->text);
+    self->is_attracting = json_is_true(json_object_get(saved, "attracting"));
     /* An exhibit goes on after a power cut. */
-    if (self->settings.repeat && json_is_true(json_object_get(saved, "open"))) race_open(self);
+    if (self->settings.repeat && json_is_true(json_object_get(saved, "open"))) race_open(self, now);
     return true;
 }

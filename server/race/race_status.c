@@ -1,8 +1,6 @@
 #include "server/race/race_status.h"
 
 #include "server/race/race_settings.h"
-#include "server/server_clock.h"
-#include "server/status.h"
 
 enum { SHOWN_LEADERS = 10 };
 static const char *const PHASE_NAMES[] = {"off", "lobby", "countdown", "race", "last-lap", "podium"};
@@ -23,25 +21,20 @@ static json_t *describe_car(const race *self, int lane) {
                      self->lanes[lane].wants_rematch);
 }
 
-static json_t *describe_start(const race *self) {
-    if (self->setup.phase == RACE_COUNTDOWN) return status_seconds_until(self->setup.start_frame);
-    return self->starts_by_itself_s > 0 ? status_seconds_until((int64_t)(self->starts_by_itself_s * SONG_RATE))
-                                        : json_null();
-}
-
-static json_t *describe_heat(const race *self) {
+static json_t *describe_heat(const race *self, frame_time now) {
+    const frame_time start = self->setup.phase == RACE_COUNTDOWN ? self->setup.start_frame : self->starts_at;
     json_t *cars = json_array();
     for (int lane = 0; lane < self->setup.rules.cars; lane++) json_array_append_new(cars, describe_car(self, lane));
     return json_pack("{ss si si so so so so}", "phase", PHASE_NAMES[self->setup.phase], "laps", self->setup.rules.laps,
                      "track", self->setup.rules.seed, "par_seconds", seconds_or_null(self->par_ms), "starts_in_seconds",
-                     describe_start(self), "cars", cars, "leaderboard",
+                     start ? wire_seconds(start - now) : json_null(), "cars", cars, "leaderboard",
                      leaderboard_describe(&self->board, SHOWN_LEADERS));
 }
 
-static json_t *describe_party(const race *self, const party *members, const heat_place *places) {
+static json_t *describe_members(const race *self, const member_list *members, const heat_place *places) {
     json_t *list = json_array();
     for (int i = 0; i < members->count; i++) {
-        const speaker *member = lineup_speaker(self->group, &members->members[i]);
+        const speaker *member = roster_find(self->session, &members->members[i]);
         if (!member) continue;
         json_t *row = json_pack("{ss# ss}", "id", member->identity.text, SPEAKER_ID_DIGITS, "name", member->name);
         if (places) json_object_update_new(row, race_place_describe(places[i]));
@@ -50,29 +43,28 @@ static json_t *describe_party(const race *self, const party *members, const heat
     return list;
 }
 
-json_t *race_status(const race *self) {
+json_t *race_status(const race *self, frame_time now) {
     const lineup *next = &self->next;
-    json_t *status = describe_heat(self), *settings = race_settings_describe(&self->settings);
-    json_object_set_new(settings, "players", json_integer(lineup_count_players(next)));
-    json_object_update_new(status, json_pack("{so so so so so}", "settings", settings, "screens",
-                                             describe_party(self, &next->screens, NULL), "drivers",
-                                             describe_party(self, &next->drivers, NULL), "queue",
-                                             describe_party(self, &next->queue, NULL), "placed",
-                                             describe_party(self, &next->placed, next->places)));
+    json_t *status = describe_heat(self, now);
+    json_object_update_new(status, json_pack("{so so so so so}", "settings", race_settings_describe(self), "screens",
+                                             describe_members(self, &next->screens, NULL), "drivers",
+                                             describe_members(self, &next->drivers, NULL), "queue",
+                                             describe_members(self, &next->queue, NULL), "placed",
+                                             describe_members(self, &next->placed, next->places)));
     return status;
 }
 
-json_t *race_status_message(const race *self, const speaker *reader) {
-    json_t *message = reader ? describe_heat(self) : race_status(self);
-    json_object_update_new(message, json_pack("{ss sI}", "type", "race", "epoch", (json_int_t)server_clock_epoch()));
+json_t *race_status_message(const race *self, const speaker *reader, frame_time now) {
+    json_t *message = reader ? describe_heat(self, now) : race_status(self, now);
+    json_object_update_new(message, json_pack("{ss sI}", "type", "race", "epoch", (json_int_t)sessions_epoch()));
     if (!reader) return message;
     const hash *identity = &reader->identity;
-    const bool drives_next = party_find(&self->next.drivers, identity) >= 0;
-    const int queue = party_find(&self->next.queue, identity) + 1;
+    const bool drives_next = member_list_find(&self->next.drivers, identity) >= 0;
+    const int queue = member_list_find(&self->next.queue, identity) + 1;
     json_object_set_new(message, "you",
-                        json_pack("{si si sb si sb}", "screen", party_find(&self->current.screens, identity) + 1,
-                                  "lane", party_find(&self->current.drivers, identity) + 1, "drives_next", drives_next,
-                                  "queue", queue, "stays",
-                                  drives_next || queue || party_find(&self->next.screens, identity) >= 0));
+                        json_pack("{si si sb si sb}", "screen", member_list_find(&self->current.screens, identity) + 1,
+                                  "lane", member_list_find(&self->current.drivers, identity) + 1, "drives_next",
+                                  drives_next, "queue", queue, "stays",
+                                  drives_next || queue || member_list_find(&self->next.screens, identity) >= 0));
     return message;
 }

@@ -48,14 +48,16 @@ def names(server):
 
 def routes_in_source():
     """Each route's body keys and required keys, by method and pattern."""
-    source = (REPOSITORY / "server/api.c").read_text()
-    for macro, text in re.findall(r'#define (\w+) ("[^"]*")', source):
-        source = re.sub(rf"\b{macro}\b", text, source)
-    table = re.search(r"ROUTES\[\] = \{(.*?)\n\};", re.sub(r'"\s+"', "", source), re.S)[1]
-    rows = re.findall(r'\{"([A-Z]+)",\s*"([^"]+)",\s*\w+,\s*\{([^}]*)\},\s*(\d+)', table)
-    assert len(rows) == table.count('"/api/')
-    keys = {(method, pattern): (re.findall(r'"(\w+)"', text), int(count)) for method, pattern, text, count in rows}
-    return {route: (set(listed), set(listed[:count])) for route, (listed, count) in keys.items()}
+    table = (REPOSITORY / "common/net/commands.def").read_text()
+    rows = re.findall(r'^(?:LARGE_)?ROUTE\(\w+, +\w+, +(\w+), +(S?) ?"?([^",]*)"?, +(?:RAW|"([^"]*)")', table, re.M)
+    assert len(rows) == len(re.findall(r"^(LARGE_)?ROUTE", table, re.M))
+    return {
+        (method, re.sub(r"\{\w+\}", "*", f"/api/{in_session and 'sessions/*'}{path}")): (
+            {key.strip("[]") for key in body.split()},
+            {key for key in body.split() if "[" not in key},
+        )
+        for method, in_session, path, body in rows
+    }
 
 
 def test_the_file_has_exactly_the_servers_routes_and_body_keys():

@@ -133,8 +133,8 @@ def test_what_a_running_server_refuses_is_one_line_too(room, server):
     assert_one_line(server.try_ctl("status"), "cannot reach", server.port)
 
 
-@pytest.mark.parametrize("text, cause", [('{"version": 1, "spea', "JSON"), ('{"version": 2}', "version is 2")])
-def test_state_that_cannot_be_read_is_not_overwritten(room, text, cause):
+def test_state_of_a_later_version_is_not_overwritten(room):
+    text, cause = '{"version": 3}', "version is 3"
     (room.folder / "state.json").write_text(text)
     result = room.run("tutti-server", "--listen", "127.0.0.1", "--port", 0, "--state-dir", room.folder)
     assert_one_line(result, "state.json", cause)

@@ -35,7 +35,8 @@ foreach(target fuzz_config fuzz_server)
   target_link_libraries(${target} PUBLIC $<TARGET_PROPERTY:tutti-server,LINK_LIBRARIES>)
   target_sources(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:tutti-server>,EXCLUDE,/main.c.o$>")
 endforeach()
-target_link_options(fuzz_server PRIVATE LINKER:--wrap=files_make_folder,--wrap=osc_configure,--wrap=hooks_run)
+target_link_options(fuzz_server PRIVATE LINKER:--wrap=files_make_folder,--wrap=osc_configure,--wrap=hooks_run
+  LINKER:--wrap=store_tick,--wrap=store_follow_session)
 
 add_library(fuzz_mutator OBJECT mutate_json.c)
 target_include_directories(fuzz_mutator PRIVATE ${PROJECT_SOURCE_DIR})

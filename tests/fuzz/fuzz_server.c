@@ -13,15 +13,13 @@
 
 #define main server_main
 int main(int argc, char **argv);
-#include "server/main.c" // NOLINT(bugprone-suspicious-include): its start() is private
+#include "server/app/main.c" // NOLINT(bugprone-suspicious-include): its start() is private
 #undef main
 
 #include "os/memory.h"
 #include "os/text.h"
-#include "server/exhibit/config_file.h"
-#include "server/exhibit/hooks.h"
-#include "server/exhibit/osc.h"
-#include "server/saved_state.h"
+#include "server/api/osc.h"
+#include "server/app/saved_state.h"
 #include "tests/fuzz/fuzz.h"
 
 #define KEY "the-host-key-of-this-test"
@@ -38,9 +36,13 @@ static const char MANIFEST[] =
 static server_options settings;
 static int sockets[SOCKETS]; /* 0 while closed */
 
-/* The linker sends calls here, so that no input opens a port or runs a program. */
+/* The linker sends calls here, so that no input opens a port, runs a program or waits for the disk. */
 // NOLINTBEGIN(bugprone-reserved-identifier)
-void __wrap_osc_configure(const config_osc *chosen, const char *listen) { (void)chosen, (void)listen; }
+const char *__wrap_osc_configure(const config_osc *chosen, const char *listen) {
+    return (void)chosen, (void)listen, NULL;
+}
+void __wrap_store_tick(frame_time now) { (void)now; }
+void __wrap_store_follow_session(const session_event *event) { (void)event; }
 void __wrap_hooks_run(hook_event event, json_t *variables) { (void)event, json_decref(variables); }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -55,7 +57,6 @@ static void start_once(void) {
     failure why;
     wall_time_init();
     if (!start(&settings, &why)) fuzz_fail(why.text, __FILE__, __LINE__);
-    store_pause();
     signal(SIGINT, SIG_DFL); /* the server would only stop its loop */
     signal(SIGTERM, SIG_DFL);
 }
@@ -124,16 +125,15 @@ static blob expand(const char *line) {
 
 static bool restore(json_t *state) {
     failure why = {0};
-    json_object_set_new(state, "first_song", json_string(library_key_of(library_at(0)->packed)->text));
-    const bool ok = state && fuzz_explained(saved_state_restore(state, &why), &why);
-    json_decref(state);
+    json_object_set_new(state, "first_song", json_string(sources_first_key()));
+    char *text = state ? json_text_dump(state) : NULL;
+    saved_reading reading = {wall_time_read, server_clock_frame()};
+    const bool ok = text && fuzz_explained(saved_state_restore((blob){text, strlen(text)}, &reading, &why), &why);
+    free(text);
     return ok;
 }
 
-static void forget_sessions(void) {
-    while (session_count()) session_free(session_at(0));
-    speaker_free_all();
-}
+static void forget_sessions(void) { sessions_free_all(server_clock_frame()); }
 
 static void take_line(char kind, blob line) {
     if (kind >= '0' && kind < '0' + SOCKETS) send_frame(kind - '0', false, line.bytes, line.size);
@@ -149,7 +149,7 @@ static void end_input(void) {
     for (int i = 0; i < SOCKETS; i++)
         if (sockets[i]) close(sockets[i]), sockets[i] = 0;
     take_turns();
-    json_t *saved = saved_state_finish(saved_state_snapshot());
+    json_t *saved = saved_state_describe(server_clock_frame());
     forget_sessions();
     REQUIRE(saved && restore(saved));
     if (json_object_size(config_file_current()->root) > 1)
@@ -165,7 +165,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         const blob line = expand(text + (*text != 0));
         if (i == 0 && *text == 'S' && !restore(json_text_parse(line.bytes, line.size, &(failure){0})))
             forget_sessions();
-        if (i == 0 && !session_find(DEFAULT_SESSION)) session_make(DEFAULT_SESSION, true, &(failure){0});
+        if (i == 0 && !session_find(DEFAULT_SESSION, server_clock_frame()))
+            session_make(DEFAULT_SESSION, true, server_clock_frame(), &(failure){0});
         take_line(*text, line);
         free(line.bytes);
         free(text);

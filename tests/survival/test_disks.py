@@ -81,9 +81,7 @@ def test_a_server_killed_in_its_first_start_comes_up_and_mends_its_cache(room, p
     for segment in room.home("server").rglob("*.opus"):
         segment.write_bytes(bytes(100))
     speaker = room.speaker(server.url, "one")
-    server.wait_for_log("is damaged; restart the server")
-    server.stop()
-    room.server(song, port=server.port)
+    server.wait_for_log("is damaged; its song is being imported again")
     wait_to_hear(room, speaker, probes, {0})
 
 

@@ -35,6 +35,12 @@ static char *joined(const json_t *names) {
 static void put_heading(const json_t *status) {
     const json_t *position = json_object_get(status, "position"), *pending = json_object_get(status, "pending");
     const char *state = fields_text(status, "state");
+    if (!json_array_size(json_object_get(status, "layers"))) {
+        put(text_format("%s: waiting for the library to have its song %s", fields_text(status, "session"),
+                        fields_text(status, "missing_song")),
+            0);
+        return;
+    }
     put(text_format("%s: %s \"%s\", %s", fields_text(status, "session"),
                     strcmp(state, "pause") == 0    ? "pausing before"
                     : flag(status, "playing")      ? "playing"

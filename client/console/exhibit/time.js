@@ -68,9 +68,7 @@ export function makeTimeBanner(exhibit) {
     update(isOffline) {
       const { config, health, aheadS } = exhibit;
       // The server counts not knowing as a problem only where there are opening hours.
-      const matters =
-        config?.time.known ||
-        health?.problems.some(({ session, text: line }) => !session && line.includes('know the time'));
+      const matters = config?.time.known || health?.problems.some(({ code }) => code === 'time_unknown');
       const error = config && matters ? describeError(config.time, aheadS) : '';
       node.hidden = !error || isOffline;
       if (config) setText(text, error && `${error} ${describeZone(config.time)}`);

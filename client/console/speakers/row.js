@@ -13,9 +13,9 @@ export const formatMicroseconds = (us) =>
   us < 999.5 ? `${Math.round(us)} µs` : `${(us / 1000).toFixed(us < 1e5 ? 1 : 0)} ms`;
 
 /** Its readiness in a word, and the colour of its lamp. @param {Speaker} speaker */
-export function readiness({ state, unsure, problem }) {
+export function readiness({ state, unsure, problem_code: code }) {
   if (state === 'away') return ['Away', 'bad'];
-  if (problem?.includes('sound card')) return ['Faulty', 'bad'];
+  if (code === 'card_silent' || code === 'too_few_channels') return ['Faulty', 'bad'];
   if (state === 'joining') return ['Joining', 'wait'];
   return unsure ? ['Unsure', 'wait'] : ['Ready', 'good'];
 }

@@ -10,7 +10,7 @@ export const stageView = {
   label: 'Stage',
   icon: 'stage',
   make(room) {
-    const [pads, mixer, joinCard, library] = [makePads(room), makeMixer(room), makeJoinCard(), makeLibrary(room)];
+    const [pads, mixer, joinCard, library] = [makePads(room), makeMixer(room), makeJoinCard(room), makeLibrary(room)];
     return {
       node: element(
         'div',

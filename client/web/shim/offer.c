@@ -43,7 +43,7 @@ void EXPORT(offer_begin)(void) { draft = (score){0}; }
 
 /* `song` is NULL until its manifest has come. */
 bool EXPORT(offer_entry)(double start, const song_shape *song, bool playing, int arrangement, int order_step,
-                         double grid, double origin_beat, int fade_frames) {
+                         double grid, double origin_beat, int fade_frames, int cycle) {
     const timeline_entry entry = {.start_frame = (int64_t)start,
                                   .song = song,
                                   .playing = playing,
@@ -51,7 +51,8 @@ bool EXPORT(offer_entry)(double start, const song_shape *song, bool playing, int
                                   .order_step = order_step,
                                   .grid_frame = (int64_t)grid,
                                   .origin_beat = (int64_t)origin_beat,
-                                  .fade_frames = fade_frames};
+                                  .fade_frames = fade_frames,
+                                  .cycle = cycle};
     if (draft.timeline.count == TIMELINE_MAX_ENTRIES || !timeline_entry_is_valid(&entry)) return false;
     draft.timeline.entries[draft.timeline.count++] = entry;
     return true;

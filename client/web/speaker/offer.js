@@ -9,8 +9,10 @@ import { SEAT_MODES } from './protocol.js';
  */
 export function offerState({ call }, { epoch, session, speaker }, findSong) {
   /** @param {import('./protocol.js').Entry} entry */
-  const addEntry = ({ start, song, playing, arrangement, order_step, grid, origin_beat, fade = 0 }) =>
-    call.offer_entry(start, findSong(song)?.shape ?? 0, playing, arrangement, order_step, grid, origin_beat, fade);
+  const addEntry = ({ start, song, playing, arrangement, order_step, grid, origin_beat, fade = 0, cycle = 0 }) =>
+    call.offer_entry(
+      start, findSong(song)?.shape ?? 0, playing, arrangement, order_step, grid, origin_beat, fade, cycle,
+    );
   /** @param {import('./protocol.js').Place} place */
   const addPlace = ({ start, mode, seat, sharers }) => call.offer_place(start, SEAT_MODES.indexOf(mode), seat, sharers);
 

@@ -13,6 +13,7 @@ export const SEAT_MODES = ['build-up', 'spread', 'pinned']; // in the order of t
  * @property {number} grid
  * @property {number} origin_beat
  * @property {number} [fade]
+ * @property {number} [cycle]
  *
  * @typedef {object} Session
  * @property {string} name

@@ -37,7 +37,6 @@ bool playlist_advance(playlist *self, timeline *line) {
     *entry = entry_of(playlist_next_song(self), self->next_frame);
     entry->playing = item->song;
     entry->fade_frames = item->song ? 0 : SONG_JOIN_FRAMES; /* a stop's usual fade would take the end off the piece */
-    self->known_frame = entry->start_frame;
     self->next_frame = item->song ? end_of(entry, item->repeat) : entry->start_frame + item->pause_frames;
     self->next = (self->next + 1) % self->count;
     return true;
@@ -51,15 +50,14 @@ bool playlist_start(playlist *self, timeline *line, int64_t frame) {
     return playlist_advance(self, line);
 }
 
-void playlist_make_way(playlist *self, const timeline *line) {
+void playlist_follow_song(playlist *self, const timeline *line) {
+    self->next_frame = end_of(&line->entries[line->count - 1], 1);
+}
+
+void playlist_follow_switch(playlist *self, const timeline *line) {
     const timeline_entry *last = &line->entries[line->count - 1];
-    if (!self->next_frame || last->start_frame == self->known_frame) return;
-    self->known_frame = last->start_frame;
     const int64_t soonest = last->playing ? timeline_pass_at(last, last->start_frame).end_frame : last->start_frame + 1;
-    if (last->playing && last->grid_frame == last->start_frame)
-        self->next_frame = end_of(last, 1);
-    else if (self->next_frame < soonest)
-        self->next_frame = soonest;
+    if (self->next_frame && self->next_frame < soonest) self->next_frame = soonest;
 }
 
 static int count_songs(const timeline *line) {
@@ -72,9 +70,25 @@ static int count_songs(const timeline *line) {
     return songs;
 }
 
+static int64_t frames_of(const playlist_item *item) {
+    if (!item->song) return item->pause_frames;
+    const timeline_entry entry = entry_of(item, 0);
+    return end_of(&entry, item->repeat);
+}
+
+void playlist_skip_rounds(playlist *self, int64_t frame) {
+    int64_t round_frames = 0;
+    for (int i = 0; self->next_frame && self->next_frame < frame && i < self->count; i++)
+        round_frames += frames_of(&self->items[i]);
+    if (round_frames) self->next_frame += (frame - self->next_frame) / round_frames * round_frames;
+}
+
 void playlist_foretell(playlist self, timeline *line, int max_songs) {
-    int kept = line->count;
+    const int first = line->count;
+    int kept = first, cycle = 0;
     while (self.next_frame && playlist_advance(&self, line) && count_songs(line) <= max_songs)
         if (line->entries[line->count - 1].playing) kept = line->count;
     line->count = kept;
+    for (int i = 0; i < self.count; i++) cycle += self.items[i].song || self.items[i].pause_frames;
+    if (kept - first > cycle) line->entries[kept - 1].cycle = cycle;
 }

@@ -17,8 +17,7 @@ typedef struct {
     playlist_item *items;
 
     int next;
-    int64_t next_frame;  /* when that item begins; 0 while the playlist is not running */
-    int64_t known_frame; /* the start of the timeline's last entry when `next_frame` was worked out */
+    int64_t next_frame; /* when that item begins; 0 while the playlist is not running */
 } playlist;
 
 /* The first song from the next item on, or NULL if it has none. */
@@ -30,9 +29,15 @@ bool playlist_start(playlist *self, timeline *line, int64_t frame);
 /* Appends the next item. False if the timeline is full. */
 bool playlist_advance(playlist *self, timeline *line);
 
-/* After the host has changed the timeline: what was asked for plays to its end, and then the playlist goes on. */
-void playlist_make_way(playlist *self, const timeline *line);
+/* After a song from outside the playlist has been put last in the timeline: the next item follows that song. */
+void playlist_follow_song(playlist *self, const timeline *line);
+
+/* After a switch: a running playlist waits for the end of the new arrangement's pass. */
+void playlist_follow_switch(playlist *self, const timeline *line);
+
+/* Passes over the whole rounds that end by `frame`, so that catching up takes at most one more. */
+void playlist_skip_rounds(playlist *self, int64_t frame);
 
 /* Appends as much of the future as fits, with at most `max_songs` songs in all, for speakers to go on without the
- * server. It ends on a song, which they would repeat. */
+ * server. If a whole round fits it is marked as a cycle. Otherwise they repeat the last entry, which is a song. */
 void playlist_foretell(playlist self, timeline *line, int max_songs);

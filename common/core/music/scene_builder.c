@@ -24,6 +24,7 @@ static bool is_unready(const scene_builder *self, int64_t start_frame, bool was_
 /* The offer, up to its first change that cannot be played yet, if what comes before that can. */
 static void show_what_is_ready(scene_builder *self, bool is_new) {
     const int64_t frame = (int64_t)player_frame_at(&self->shown, self->needed_ns);
+    is_new |= timeline_extend(&self->offered.timeline, frame);
     const score *shown = &self->shown.music, *offered = &self->offered;
     score ready = *offered;
     for (int i = offered->timeline.count - 1; i > 0; i--) {

@@ -1,5 +1,7 @@
 #include "core/music/timeline.h"
 
+#include <string.h>
+
 /* What a double, and so JavaScript, holds exactly, with room for sums. */
 static const int64_t MAX_FRAME = INT64_C(1) << 51;
 
@@ -74,4 +76,27 @@ void timeline_shift(timeline *line, int64_t frames) {
         line->entries[i].start_frame += frames;
         line->entries[i].grid_frame += frames;
     }
+}
+
+bool timeline_extend(timeline *line, int64_t now_frame) {
+    /* Further than a speaker loads ahead, and few enough of the shortest items to leave room for the past. */
+    enum { AHEAD_FRAMES = 6 * SONG_RATE, SHORTEST_ITEM_FRAMES = SONG_RATE / 2 };
+    timeline_entry *last = &line->entries[line->count ? line->count - 1 : 0];
+    const int cycle = last->cycle;
+    if (cycle < 1 || cycle >= line->count || !is_in_range(now_frame) || last->start_frame > now_frame + AHEAD_FRAMES)
+        return false;
+    const int64_t period = last->start_frame - last[-cycle].start_frame;
+    if (period < (int64_t)cycle * SHORTEST_ITEM_FRAMES) return false;
+    if (now_frame > last->start_frame) timeline_shift(line, (now_frame - last->start_frame) / period * period);
+    while (last->start_frame <= now_frame + AHEAD_FRAMES) {
+        timeline_entry next = last[1 - cycle];
+        next.start_frame += period;
+        next.grid_frame += period;
+        last->cycle = 0;
+        if (line->count == TIMELINE_MAX_ENTRIES)
+            memmove(line->entries, line->entries + 1, --line->count * sizeof *line->entries);
+        *(last = &line->entries[line->count++]) = next;
+        last->cycle = cycle;
+    }
+    return true;
 }

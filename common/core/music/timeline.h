@@ -16,6 +16,7 @@ typedef struct {
     int64_t grid_frame;  /* where beat 0 falls; switches keep it, so bars never drift */
     int64_t origin_beat; /* where the first pass began, which is before the start if it enters part-way */
     int fade_frames;     /* of the rise after its start or, if it is a stop, of the fall before; 0 for the usual */
+    int cycle;           /* of the last entry: how many entries, ending with it, come round again for ever; or 0 */
 } timeline_entry;
 
 /* Zero is empty, and silent. */
@@ -57,3 +58,7 @@ int64_t timeline_next_bar(const timeline *line, int64_t frame);
 
 /* Moves every entry later, as when the clock that it was written in is replaced. */
 void timeline_shift(timeline *line, int64_t frames);
+
+/* Adds the entries that a cycle brings in the next few seconds, so that a playlist goes on without the server. The
+ * oldest make way. Returns whether it added any. */
+bool timeline_extend(timeline *line, int64_t now_frame);

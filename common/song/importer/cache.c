@@ -28,12 +28,24 @@ struct cache_entry {
     int lock; /* the folder, with a shared flock() on it */
 };
 
+/* NULL if it cannot be read. */
+static char *read_text(const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    blob content = {0};
+    files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &(failure){0});
+    free(path);
+    return content.bytes;
+}
+
 static hash key_of(const draft *work, const listing *found, const char *source) {
     blob text = {0};
     FILE *stream = memory_checked(open_memstream(&text.bytes, &text.size));
     fprintf(stream, "%s %d\n%s\n%s\n", TUTTI_VERSION, IMPORTER_REVISION, source, work->wrappings);
     json_dumpf(work->wishes.root, stream, JSON_SORT_KEYS);
     json_dumpf(work->skipped, stream, 0);
+    char *manifest = found->packed_folder ? read_text(found->packed_folder, SONG_FILE) : NULL;
+    if (manifest) fputs(manifest, stream);
+    free(manifest);
     for (const listed_file *file = found->files; file < found->files + found->count; file++) {
         struct stat info;
         if (stat(file->path, &info) != 0) continue;
@@ -92,15 +104,6 @@ static bool write_text(const cache_entry *entry, const char *name, const char *t
     return ok;
 }
 
-/* NULL if it cannot be read. */
-static char *read_text(const char *folder, const char *name) {
-    char *path = text_format("%s/%s", folder, name);
-    blob content = {0};
-    files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &(failure){0});
-    free(path);
-    return content.bytes;
-}
-
 bool cache_write_notes(const cache_entry *entry, const json_t *notes, failure *why) {
     char *text = memory_checked(json_dumps(notes, 0));
     const bool ok = write_text(entry, NOTES_FILE, text, why) && write_text(entry, SOURCE_FILE, entry->source, why);
@@ -145,26 +148,27 @@ cache_entry *cache_open_earlier(const char *path) {
     return NULL;
 }
 
-static void prune_folder(const char *folder, const cache_entry *current) {
+static void prune_folder(const char *folder, const cache_entry *current, const json_t *spared) {
     const int lock = open_folder(folder);
     if (lock < 0) return;
     if (flock(lock, LOCK_EX | LOCK_NB) == 0 && files_is_still_at(lock, folder)) {
         char *source = read_text(folder, SOURCE_FILE);
-        if (!source || access(source, F_OK) != 0 || (current && strcmp(source, current->source) == 0))
+        if (!source || (access(source, F_OK) != 0 && !json_object_get(spared, source)) ||
+            (current && strcmp(source, current->source) == 0))
             files_remove_tree(folder);
         free(source);
     }
     close(lock);
 }
 
-void cache_prune(const cache_entry *current) {
+void cache_prune(const cache_entry *current, const json_t *spared) {
     char *root = files_cache_folder(CACHE_NAME);
     DIR *entries = opendir(root);
     for (const struct dirent *entry; entries && (entry = readdir(entries));) {
         hash key;
         if (!hash_parse(entry->d_name, &key)) continue;
         char *folder = text_format("%s/%s", root, key.text);
-        prune_folder(folder, current);
+        prune_folder(folder, current, spared);
         free(folder);
     }
     if (entries) closedir(entries);

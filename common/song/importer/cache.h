@@ -25,8 +25,8 @@ bool cache_write_notes(const cache_entry *entry, const json_t *notes, failure *w
 json_t *cache_read_notes(const cache_entry *entry);
 
 /* Removes the entries that no program has open and that are unfinished, or whose source is gone, or whose source is
- * that of `current`, which may be NULL. */
-void cache_prune(const cache_entry *current);
+ * that of `current`, which may be NULL. A source among the keys of `spared` does not count as gone. */
+void cache_prune(const cache_entry *current, const json_t *spared);
 
 /* Accepts NULL. */
 void cache_close(cache_entry *entry);

@@ -141,7 +141,7 @@ static bool copy_segment(const char *name, const char *from, const char *to, fai
     hash written;
     const bool ok = files_read(path, SONG_MAX_SEGMENT_BYTES, &encoded, why) &&
                     (strcmp(hash_of(encoded.bytes, encoded.size).text, name) == 0 ||
-                     FAIL(why, "%s: damaged: its content does not match its name", path)) &&
+                     FAIL_AS(why, "song_damaged", "%s: damaged: its content does not match its name", path)) &&
                     packed_folder_add_segment(to, encoded, &written, why);
     free(encoded.bytes);
     free(path);

@@ -4,7 +4,7 @@ import { childrenByName } from './controls.js';
 
 /**
  * @typedef {{known: boolean, source: string, unix_s: number, local: string, zone: string, utc_offset_s: number}} Time
- * @typedef {{session: string | null, speaker: string | null, text: string}} Problem
+ * @typedef {{session: string | null, speaker: string | null, code: string, text: string}} Problem
  * @typedef {{name: string, healthy: boolean, problem: string | null}} SpeakerHealth
  * @typedef {'playing' | 'pause' | 'closed' | 'stopped' | 'waiting'} SessionState
  * @typedef {{name: string, volume: number, muted: boolean, state: SessionState, speakers: SpeakerHealth[]}} SessionHealth

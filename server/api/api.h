@@ -1,0 +1,13 @@
+/* Carries out the commands of net/commands.def. See docs/api.md. */
+#pragma once
+
+#include "server/http/http.h"
+#include "server/session/session.h"
+
+void api_route(http_request *request, frame_time now);
+
+/* How large a body the host may send to a path. */
+size_t api_body_limit(const char *path);
+
+/* A call that did not come over HTTP. `path` is below /api/. NULL on failure. */
+json_t *api_perform(const char *method, const char *path, const json_t *body, frame_time now, failure *why);

@@ -1,0 +1,12 @@
+/* Streams of what happens in a session, as server-sent events, for the host. */
+#pragma once
+
+#include "server/http/http.h"
+#include "server/race/race_state.h"
+
+/* Answers the request with a stream that starts with the session's status. */
+bool events_follow(http_request *request, struct session *session, frame_time now, failure *why);
+
+/* Changes to a session that come together make one event. */
+void events_follow_session(const session_event *event);
+void events_follow_race(const race *self, frame_time now);

@@ -1,0 +1,37 @@
+/* A handler for each route of net/commands.def, and what they share. */
+#pragma once
+
+#include "server/http/http.h"
+#include "server/http/route.h"
+#include "server/library/library.h"
+#include "server/session/session.h"
+
+typedef struct {
+    route_match path;        /* the parts that stood for its {names} */
+    struct session *session; /* the one that the path names, if it names one */
+    speaker *speaker;        /* likewise */
+    library_entry *song;     /* likewise */
+    http_request *request;   /* for a handler that answers it by itself, and then returns json_null() */
+    json_t *body;            /* has only the keys that the route lists */
+    frame_time now;
+    failure why; /* whose code decides the status */
+} api_call;
+
+/* Each returns the answer, or NULL after setting `why`. */
+#define ROUTE(handler, ...) json_t *api_##handler(api_call *call);
+#define LARGE_ROUTE ROUTE
+#define CTL(...)
+#include "net/commands.def"
+
+/* For `return REFUSE(call, code, ...)`. */
+#define REFUSE(call, code, ...) (failure_set_as(&(call)->why, code, __VA_ARGS__), (json_t *)NULL)
+
+/* By its id. NULL on failure. */
+speaker *api_find_speaker(const struct session *session, const char *id, failure *why);
+
+/* For calls on a session or a speaker whose setting the config holds. */
+bool api_save_mode(api_call *call);
+bool api_save_name(api_call *call);
+
+/* False after failing the call. */
+bool api_check_no_import(api_call *call);

@@ -1,0 +1,106 @@
+/* The commands that draw and audition a song. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "net/loop.h"
+#include "os/memory.h"
+#include "os/text.h"
+#include "server/api/handlers.h"
+#include "server/http/connection_limits.h"
+#include "server/library/preview.h"
+#include "song/importer/parallel.h"
+
+/* With an import, that leaves one of libuv's four threads free for speakers' segments. */
+enum { MAX_UNDER_WAY = 2 };
+
+typedef struct {
+    http_request *request;
+    library_entry *entry;
+    int layer; /* of a waveform; -1 for an audition */
+    seat_place place;
+    int arrangement;
+    double from_seconds;
+    json_t *peaks;
+    blob wav;
+    bool made;
+    failure why;
+} preview;
+
+static int under_way;
+
+static bool decode(void *job, int unused, failure *why) {
+    (void)unused;
+    preview *self = job;
+    const imported_song *imported = &self->entry->imported;
+    if (self->layer >= 0) return (self->peaks = preview_waveform(imported, self->layer, why)) != NULL;
+    return preview_audition(imported, self->place, self->arrangement, llround(self->from_seconds * SONG_RATE),
+                            &self->wav, why);
+}
+
+static void make(void *job) {
+    preview *self = job;
+    self->made = parallel_run(1, decode, self, &self->why);
+}
+
+static void send_audition(http_request *request, preview *self) {
+    char layers[32];
+    snprintf(layers, sizeof layers, "%" PRIx64,
+             seats_layers(self->place, self->entry->imported.packed->shape.layer_count));
+    http_send(request, (http_answer){HTTP_OK, "audio/wav", NULL, self->wav.bytes, self->wav.size, self->wav.bytes,
+                                     (const char *const[]){"tutti-layers:", layers, NULL}});
+    self->wav.bytes = NULL;
+}
+
+static void finish(void *job) {
+    preview *self = job;
+    http_request *request = http_resume(&self->request);
+    if (request && !self->made)
+        http_send_error(request, "server_fault", "%s", self->why.text);
+    else if (request && self->peaks)
+        http_send_json(request, HTTP_OK, json_pack("{sO}", "peaks", self->peaks));
+    else if (request)
+        send_audition(request, self);
+    under_way--;
+    self->entry->readers--;
+    json_decref(self->peaks);
+    free(self->wav.bytes);
+    free(self);
+}
+
+static json_t *start(api_call *call, preview wanted) {
+    if (under_way == MAX_UNDER_WAY)
+        return REFUSE(call, "too_many_previews", "too many previews at once; try again in a second");
+    preview *self = memory_new(1, sizeof *self);
+    *self = wanted;
+    under_way++;
+    self->entry->readers++;
+    http_wait(call->request, &self->request);
+    loop_background(make, finish, self);
+    return json_null();
+}
+
+json_t *api_get_waveform(api_call *call) {
+    preview wanted = {.entry = call->song};
+    const int count = wanted.entry->imported.packed->shape.layer_count;
+    if (!text_to_int(call->path.names[1], 1, count, &wanted.layer))
+        return REFUSE(call, "not_found", "the song's layers are numbered from 1 to %d", count);
+    wanted.layer--;
+    return start(call, wanted);
+}
+
+json_t *api_audition(api_call *call) {
+    preview wanted = {.entry = call->song, .layer = -1};
+    const song *packed = wanted.entry->imported.packed;
+    int mode = SEATS_BUILD_UP;
+    if (!fields_int(call->body, "speakers", 1, MAX_SEATS, &wanted.place.sharers, &call->why) ||
+        !fields_int(call->body, "seat", 1, wanted.place.sharers, &wanted.place.seat, &call->why) ||
+        !fields_choice(call->body, "mode", DEALT_MODE_NAMES, &mode, &call->why) ||
+        !fields_number(call->body, "from_seconds", 0, SONG_MAX_HOURS * 3600, &wanted.from_seconds, &call->why))
+        return NULL;
+    if (json_object_get(call->body, "arrangement"))
+        wanted.arrangement = song_find_arrangement(packed, fields_text(call->body, "arrangement"), &call->why);
+    wanted.place.mode = (seat_mode)mode;
+    return wanted.arrangement < 0 ? NULL : start(call, wanted);
+}

@@ -1,0 +1,75 @@
+#include "server/api/song_files.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "net/loop.h"
+#include "os/log.h"
+#include "os/memory.h"
+#include "os/text.h"
+#include "server/http/file_cache.h"
+#include "server/library/rescan.h"
+
+typedef struct {
+    cached_file *file;
+    char *path;
+    bool is_cached;
+    hash song_id, name;
+    blob content;
+} segment_read;
+
+static void read_segment(void *job) {
+    segment_read *read = job;
+    failure unused; /* it would tell a guest the server's paths */
+    blob found;
+    if (!files_read(read->path, SONG_MAX_SEGMENT_BYTES, &found, &unused)) return;
+    /* A link in somebody else's packed song could lead to any file. */
+    if (hash_matches(&read->name, found.bytes, found.size)) {
+        read->content = found;
+        return;
+    }
+    free(found.bytes);
+    if (read->is_cached) unlink(read->path);
+    log_line("%s is damaged; %s", read->path,
+             read->is_cached ? "its song is being imported again" : "pack the song again");
+}
+
+static void send_segment(void *job) {
+    segment_read *read = job;
+    const song *packed = read->is_cached && !read->content.bytes ? library_find_song(&read->song_id) : NULL;
+    if (packed && song_has_segment(packed, &read->name)) rescan_repair(&read->song_id);
+    file_cache_fill(read->file, "audio/ogg", read->content);
+    free(read->path);
+    free(read);
+}
+
+static bool parse_segment_name(const char *file, hash *name) {
+    snprintf(name->text, sizeof name->text, "%s", file);
+    return hash_parse(name->text, &(hash){0}) && strcmp(file + HASH_DIGITS, SONG_SEGMENT_SUFFIX) == 0;
+}
+
+void song_files_send(http_request *request, const char *song_id, const char *file) {
+    hash id, name;
+    const imported_song *found = hash_parse(song_id, &id) ? library_find(&id) : NULL;
+    if (found && strcmp(file, SONG_FILE) == 0) {
+        const blob *manifest = &found->manifest;
+        cached_file *unfilled = file_cache_send(request, &id, &id);
+        if (!unfilled) return;
+        char *copy = memcpy(memory_new(manifest->size, 1), manifest->bytes, manifest->size); /* the song may go first */
+        file_cache_fill(unfilled, "application/json", (blob){copy, manifest->size});
+    } else if (found && parse_segment_name(file, &name) && !hash_equal(&name, &id)) {
+        cached_file *unfilled = file_cache_send(request, &id, &name);
+        if (!unfilled) return;
+        segment_read *read = memory_new(1, sizeof *read);
+        read->file = unfilled;
+        read->song_id = id;
+        read->name = name;
+        read->is_cached = found->cached;
+        read->path = text_format("%s/%s", found->segment_folder, file);
+        loop_background(read_segment, send_segment, read);
+    } else {
+        http_send_error(request, "not_found", "the server has no such %s", found ? "file" : "song");
+    }
+}

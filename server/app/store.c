@@ -1,0 +1,130 @@
+#include "server/app/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "net/loop.h"
+#include "os/allowance.h"
+#include "os/log.h"
+#include "os/state_file.h"
+#include "os/text.h"
+#include "server/app/saved_state.h"
+#include "server/exhibit/opening.h"
+#include "server/speakers/server_clock.h"
+
+enum {
+    MAX_FILE_BYTES = 64 << 20,
+    SEATS_PER_S = 5000 /* of rest, so that a crowd's coming takes a small share of a core */
+};
+static const frame_time REST = SECONDS(0.2), RETRY = SECONDS(2), NEVER = INT64_MAX;
+/* Visitors come and go all day, and must not wear out an exhibit's SD card. */
+static const rate_limit EXHIBIT_SEATS_LIMIT = {.burst = 30, .per_s = 1.0 / 1800};
+
+typedef struct {
+    char *path;
+    bool is_busy, ok;
+    frame_time began;
+    failure why;
+} stored_file;
+
+static stored_file state = {.ok = true}, guests = {.ok = true};
+static json_t *snapshot;
+static guest_changes changes;
+static frame_time state_due;
+static bool has_exhibit_seats, is_open;
+static allowance exhibit_seats;
+static uv_timer_t prompt;
+
+static void write_state(void *unused) {
+    (void)unused;
+    char *text = json_text_dump(snapshot);
+    state.ok = state_file_write(state.path, text, strlen(text), &state.why);
+    free(text);
+}
+
+static void write_guests(void *unused) {
+    (void)unused;
+    const blob text = saved_guests_print(changes);
+    guests.ok =
+        (changes.is_whole ? state_file_write : state_file_append)(guests.path, text.bytes, text.size, &guests.why);
+    free(text.bytes);
+    free(changes.records);
+}
+
+static void on_written(void *file) {
+    static bool failing[2];
+    stored_file *self = file;
+    const bool was_failing = failing[0] || failing[1];
+    failing[self == &guests] = !self->ok;
+    self->is_busy = false;
+    if (!self->ok && !was_failing) log_line("seats and settings are not being saved: %s", self->why.text);
+    if (was_failing && !failing[0] && !failing[1]) log_line("seats and settings are being saved again");
+    if (!self->ok && self == &state) state_due = 0; /* a full disk may get room */
+    if (!self->ok && self == &guests) guests_store_anew();
+}
+
+static bool is_free(const stored_file *self, frame_time now) {
+    return !self->is_busy && now >= self->began + (self->ok ? REST : RETRY);
+}
+
+static bool take_guests(void) { return (changes = guests_take_changes()).count || changes.is_whole; }
+
+static void start(stored_file *self, void (*write)(void *file), frame_time now) {
+    self->is_busy = true;
+    self->began = now;
+    loop_background(write, on_written, self);
+}
+
+void store_tick(frame_time now) {
+    if (!is_open) return;
+    if (is_free(&guests, now) && take_guests()) start(&guests, write_guests, now);
+    if (has_exhibit_seats && state_due == NEVER &&
+        allowance_spend(&exhibit_seats, EXHIBIT_SEATS_LIMIT, (double)now / SONG_RATE))
+        state_due = now;
+    /* The first write waits for the speakers, which an upgrade moves out of the state. */
+    if (now < state_due || !is_free(&state, now) || (guests.is_busy && !state.began)) return;
+    state_due = NEVER;
+    has_exhibit_seats = false;
+    snapshot = saved_state_describe(now);
+    start(&state, write_state, now);
+}
+
+static void on_prompt(uv_timer_t *timer) {
+    (void)timer;
+    store_tick(server_clock_frame());
+}
+
+void store_follow_session(const session_event *event) {
+    const session_event_kind kind = event->kind;
+    if (kind == SESSION_SEATS && exhibit_of(event->session)->setup)
+        has_exhibit_seats = true;
+    else if (kind == SESSION_SEATS)
+        state_due = MIN(state_due, state.began + SECONDS(sessions_count_seats()) / SEATS_PER_S);
+    else if (kind == SESSION_CHANGED || kind == SESSION_SET || kind == SESSION_ENDED)
+        state_due = 0;
+    if (is_open && !loop_is_stopping() && (state_due <= event->now || kind == SPEAKER_CHANGED))
+        uv_timer_start(&prompt, on_prompt, 0, 0);
+}
+
+bool store_open(const char *folder, calendar (*read_calendar)(void), frame_time now, failure *why) {
+    if (!prompt.loop) loop_timer_init(&prompt, NULL);
+    state = (stored_file){.path = text_format("%s/state.json", folder), .ok = true};
+    guests = (stored_file){.path = text_format("%s/guests.jsonl", folder), .ok = true};
+    saved_reading reading = {read_calendar, now};
+    opening_set_calendar(read_calendar());
+    return is_open = state_file_read(guests.path, MAX_FILE_BYTES, saved_guests_restore, NULL, why) &&
+                     state_file_read(state.path, MAX_FILE_BYTES, saved_state_restore, &reading, why);
+}
+
+void store_close(frame_time now) {
+    is_open = false;
+    if (take_guests()) write_guests(NULL);
+    if (state_due != NEVER || has_exhibit_seats) {
+        snapshot = saved_state_describe(now);
+        write_state(NULL);
+        on_written(&state);
+    }
+    free(state.path);
+    free(guests.path);
+}

@@ -1,0 +1,36 @@
+/* What the exhibit keeps for each session. */
+#pragma once
+
+#include "core/dsp/cues.h"
+#include "server/exhibit/config.h"
+#include "server/session/session.h"
+
+typedef enum { TEST_CHIRP, TEST_SWEEP, TEST_MUSIC } test_signal;
+
+typedef struct {
+    speaker *holder;    /* NULL while it is missing */
+    int wrong_protocol; /* that a speaker of its name was last refused for, or 0 */
+} listed_place;
+
+typedef struct exhibit {
+    const config_session *setup; /* NULL unless the config names the session */
+    listed_place *places;        /* one for each speaker that it lists */
+
+    bool closed;
+    bool kept_open;  /* the host has pressed play out of hours, which holds until the hours next change */
+    bool is_resting; /* closed and silent, so speakers may let go of their sound cards */
+    int stopped_on;  /* the date of the host's stop, as YYYYMMDD: a session with hours plays again the next day */
+    frame_time opened_at, awake_until;
+    enum { ANNOUNCED_NOTHING, ANNOUNCED_START, ANNOUNCED_STOP } announced;
+
+    struct {
+        frame_time start, until; /* `until` is 0 for none; meanwhile all else is muted */
+        hash identity;
+        int output; /* from 1; 0 for all */
+        test_signal signal;
+    } test;
+    int cue_count, cues_made;
+    cue cues[CUES_MAX];
+} exhibit;
+
+static inline exhibit *exhibit_of(const struct session *session) { return *session_exhibit(session); }

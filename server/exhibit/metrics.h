@@ -1,7 +1,0 @@
-/* /health and /metrics, for monitors. Without a key they tell nothing of any one speaker. */
-#pragma once
-
-#include "server/http.h"
-
-void metrics_send_health(http_request *request);
-void metrics_send(http_request *request);

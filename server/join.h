@@ -1,7 +1,0 @@
-/* What a speaker's messages do: hello, report, set, and the answer to a challenge. */
-#pragma once
-
-#include "server/speaker_socket.h"
-
-/* False costs the sender its connection. */
-bool join_take_message(speaker_socket *socket, json_t *message, failure *why);

@@ -1,0 +1,53 @@
+/* The songs on offer. One that is replaced or removed stays, unlisted, while a timeline may point into it or a speaker
+ * may be fetching it. */
+#pragma once
+
+#include "song/import.h"
+
+typedef struct {
+    hash key; /* stays the same through edits, new versions and moves, unlike the song's id */
+    char *path;
+    json_t *record; /* see song_store.h */
+} library_source;
+
+typedef struct {
+    library_source source;
+    imported_song imported;
+    int readers;       /* jobs off the loop that use `imported` */
+    double unlisted_s; /* when it was last known to be in use, once it is no longer listed; or 0 */
+} library_entry;
+
+/* Rises whenever a song is listed, taken off or freed. */
+int library_revision(void);
+
+int library_count(void);
+const imported_song *library_at(int index);
+int library_most_layers(void);
+
+/* With the unlisted ones. Each may hold a descriptor. */
+int library_entry_count(void);
+
+/* Each returns NULL if there is none. The first two also find songs that are no longer listed. */
+const imported_song *library_find(const hash *id);
+const song *library_find_song(const hash *id);
+const song *library_find_by_name(const char *title_or_id, failure *why);
+const song *library_find_latest(const char *title_or_id, failure *why); /* of several, the last to arrive */
+const song *library_find_latest_version(const hash *key);
+library_entry *library_find_entry(const hash *id);
+library_entry *library_find_key(const hash *key);
+
+/* Of a song in a timeline. */
+const hash *library_key_of(const song *packed);
+
+bool library_is_upload(const library_source *source);
+
+/* Lists the song in the place of the one with its key, or else last. Takes over both. */
+void library_put(library_source source, imported_song imported);
+
+void library_retire(library_entry *entry);
+
+/* Frees the unlisted songs that nothing has used for a while. Call it now and then. */
+void library_tick(bool (*is_in_use)(const song *packed), double now_s);
+
+void library_free_source(library_source *source);
+void library_free(void);

@@ -1,0 +1,136 @@
+#include "server/library/sources.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "os/fingerprint.h"
+#include "os/text.h"
+#include "server/library/song_store.h"
+#include "json/fields.h"
+
+static char **given_paths;
+static int given_count;
+static const char *given_folder;
+static hash first_key;
+
+void sources_choose(char **paths, int count, const char *folder) {
+    given_paths = paths;
+    given_count = count;
+    given_folder = folder;
+}
+
+static void add(json_t *survey, const char *path, const char *from) {
+    char *real = files_absolute_path(path);
+    if (!json_object_get(survey, real))
+        json_object_set_new_nocheck(survey, real,
+                                    json_pack("{so ss ss}", "given", json_string_nocheck(path), "from", from,
+                                              "fingerprint", fingerprint_of(path, IMPORT_MAX_FILES).text));
+    free(real);
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && fnmatch("*." SONG_FILE, entry->d_name, 0) != 0;
+}
+
+json_t *sources_survey(bool with_bundle) {
+    json_t *survey = json_object();
+    char program[PATH_MAX] = "";
+    uv_exepath(program, &(size_t){sizeof program});
+    char *bundled = text_format("%s/" INSTALLED_STEMS, dirname(program));
+    if (with_bundle && !given_count) add(survey, bundled, "bundle");
+    free(bundled);
+    for (int i = 0; i < given_count; i++) add(survey, given_paths[i], "command line");
+    struct dirent **found = NULL;
+    const int count = given_folder ? scandir(given_folder, &found, is_visible, versionsort) : 0;
+    for (int i = 0; i < count; i++) {
+        char *path = text_format("%s/%s", given_folder, found[i]->d_name);
+        add(survey, path, "library");
+        free(path);
+        free(found[i]);
+    }
+    free(found);
+    return survey;
+}
+
+static bool is_from(const json_t *object, const char *place) { return strcmp(fields_text(object, "from"), place) == 0; }
+
+/* How surely a record is that of a surveyed song. Version 1 had only the key, which was made from the path. */
+static int likeness(const json_t *survey, const char *real_path, const char *key, const json_t *record) {
+    const json_t *found = json_object_get(survey, real_path);
+    const char *path = fields_text(record, "path"), *name = strrchr(path, '/');
+    if (strcmp(path, real_path) == 0) return 4;
+    if (!json_is_object(record) || json_object_get(record, "upload") || json_object_get(survey, path) ||
+        (*path && is_from(record, "bundle") != is_from(found, "bundle")))
+        return 0;
+    if (json_equal(json_object_get(record, "fingerprint"), json_object_get(found, "fingerprint"))) return 3;
+    if (!*path && strcmp(key, hash_of(real_path, strlen(real_path)).text) == 0) return 2;
+    return name && !is_from(found, "command line") && is_from(record, fields_text(found, "from")) &&
+           strcmp(name, strrchr(real_path, '/')) == 0;
+}
+
+library_source sources_identify(const json_t *survey, const char *real_path) {
+    json_t *found = json_object_get(survey, real_path), *records = song_store_records();
+    library_source source = {hash_of(real_path, strlen(real_path)), text_format("%s", fields_text(found, "given")),
+                             NULL};
+    if (json_object_get(records, source.key.text)) source.key = hash_random();
+    int best = 0;
+    for (void *pair = json_object_iter(records); pair; pair = json_object_iter_next(records, pair)) {
+        const int score = likeness(survey, real_path, json_object_iter_key(pair), json_object_iter_value(pair));
+        if (score > best && hash_parse(json_object_iter_key(pair), &source.key)) best = score;
+    }
+    source.record = song_store_copy_record(&source.key);
+    if (!json_equal(json_object_get(source.record, "fingerprint"), json_object_get(found, "fingerprint")))
+        song_store_note_arrival(source.record);
+    json_object_update(source.record, found);
+    json_object_del(source.record, "given");
+    json_object_set_new(source.record, "path", json_string(real_path)); /* none if it is not UTF-8 */
+    if (given_count && strcmp(source.path, given_paths[0]) == 0) first_key = source.key;
+    return source;
+}
+
+const char *sources_first_key(void) { return first_key.text; }
+
+const song *sources_first_song(void) {
+    return given_count ? library_find_latest_version(&first_key) : library_count() ? library_at(0)->packed : NULL;
+}
+
+const char *sources_missing_path(void) {
+    for (int i = 0; i < given_count; i++)
+        if (access(given_paths[i], F_OK) != 0) return given_paths[i];
+    return given_folder && access(given_folder, F_OK) != 0 ? given_folder : NULL;
+}
+
+bool sources_may_be_late(void) {
+    bool has_songs = !given_folder;
+    json_t *records = song_store_records();
+    hash key;
+    for (void *pair = json_object_iter(records); pair && !has_songs; pair = json_object_iter_next(records, pair))
+        has_songs = is_from(json_object_iter_value(pair), "library") && hash_parse(json_object_iter_key(pair), &key) &&
+                    library_find_key(&key);
+    return !has_songs || sources_missing_path();
+}
+
+bool sources_may_bring(const hash *key) {
+    const json_t *record = json_object_get(song_store_records(), key->text);
+    if (json_object_get(record, "upload")) return true;
+    if (is_from(record, "command line")) return given_count && sources_missing_path();
+    return given_folder && !is_from(record, "bundle");
+}
+
+import_options sources_options(const library_source *source) {
+    json_t *records = song_store_records(), *spared = sources_may_be_late() ? json_object() : NULL;
+    for (void *pair = json_object_iter(records); spared && pair; pair = json_object_iter_next(records, pair))
+        json_object_set_new(spared, fields_text(json_object_iter_value(pair), "path"), json_true());
+    return (import_options){.edits = json_object_get(source->record, "edits"),
+                            .label = json_string_value(json_object_get(source->record, "name")),
+                            .packed = library_is_upload(source)           ? PACKED_COPIED
+                                      : is_from(source->record, "bundle") ? PACKED_IN_PLACE
+                                                                          : PACKED_COPIED_IF_POSSIBLE,
+                            .spared = spared};
+}

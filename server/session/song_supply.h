@@ -1,0 +1,20 @@
+/* Songs on their way into the transport: the playlist, and songs that speakers fetch before they play. */
+#pragma once
+
+#include "core/music/playlist.h"
+#include "server/session/services.h"
+
+/* Copies the items. What is playing plays to its end, and a new version of a song comes in once it has been fetched. */
+void song_supply_set_playlist(struct session *self, const playlist_item *items, int count, frame_time now);
+
+/* With the versions that are in force. */
+const playlist *song_supply_playlist(const struct session *self);
+
+/* Changes to the song once every native speaker has its layers of it. */
+void song_supply_fetch_and_play(struct session *self, const song *packed, frame_time now);
+
+/* The song that the speakers are fetching, or NULL; and how many of them it waits for. */
+const song *song_supply_coming(const struct session *self);
+int song_supply_count_fetching(const struct session *self, frame_time now);
+
+void song_supply_tick(struct session *self, frame_time now);

@@ -1,0 +1,84 @@
+/* A device that the server knows: one with a seat, or one whose settings are worth keeping. */
+#pragma once
+
+#include <sys/queue.h>
+
+#include "core/clock/clock_sync.h"
+#include "core/race/table.h"
+#include "net/wire.h"
+
+/* Server time, or a length of it, in frames at SONG_RATE. */
+typedef int64_t frame_time;
+#define SECONDS(count) ((frame_time)((count) * (double)SONG_RATE))
+
+enum { SPEAKER_ID_DIGITS = 12, SPEAKER_MAX_VERSION_BYTES = 23, SPEAKER_MAX_PATH_BYTES = 31 };
+
+typedef struct {
+    hash identity; /* of its token, which is not kept */
+    char name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1];
+    bool is_phone;
+    uint32_t playing_epoch; /* 0 if it has only just started */
+} speaker_hello;
+
+/* What a speaker last said of itself. None of it is trusted to do more than show, or lengthen the look-ahead. */
+typedef struct {
+    bool ready;     /* its clock is good and it has what it should be playing */
+    bool unsure;    /* its clock is not */
+    bool has_clock; /* whether the figures in microseconds are set */
+    bool has_shift;
+    double lead_ms; /* from the server sending a change until it could be heard */
+    int underruns;
+    int channels;                              /* of the card; 0 if it does not say */
+    double frames;                             /* that its sound card has taken */
+    char path[SPEAKER_MAX_PATH_BYTES + 1];     /* that it plays through */
+    uint64_t fetched_id;                       /* of the song that is coming, once it has it */
+    frame_time shift;                          /* from the epoch that it still plays in to this one */
+    double best_offset_us, best_round_trip_us; /* of its latest burst */
+    double offset_us, drift_ppm, uncertainty_us;
+} speaker_report;
+
+typedef struct {
+    probe_rate probes;
+    int report_ms;
+} speaker_pace;
+
+/* Other folders read these fields, but write only the last group. */
+typedef struct speaker {
+    hash identity;
+    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    char own_name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1]; /* from its hello */
+    bool is_phone;
+    bool renamed;     /* by the host or the guest, which outranks the name in a hello */
+    bool set_by_host; /* so it is never forgotten */
+    speaker_settings settings;
+    int seen_day;    /* since 1970; 0 if that is not known */
+    int change_slot; /* for guests.c, as is: */
+    TAILQ_ENTRY(speaker) by_age;
+
+    struct session *session; /* NULL while it has no seat */
+    int seat;
+    int listed; /* its number among the speakers that the config lists, from 1; or 0 */
+    seating seats;
+    bool has_been_ready; /* since it was seated */
+    bool away, hung_up;  /* the second, unless it merely went quiet */
+    bool is_held;        /* it went away in an outage, so its seat is kept beyond the grace period */
+    frame_time heard_at; /* or, while it is away, when that was noticed */
+    frame_time greeted_at, frames_moved_at;
+    frame_time identify_at; /* 0 for never */
+    uint32_t witness_epoch; /* the epoch that it may bring a shift from, or 0 */
+    int notice_ms;          /* that it needs of a change */
+    speaker_report report;
+
+    struct speaker_socket *socket; /* NULL while it is not connected */
+    struct origin *origin;         /* the address that its seat counts toward */
+    speaker_pace pace;
+    bool twin;           /* another device has come with the same token */
+    bool missed_line_up; /* it was away when the race opened */
+    screen_shape screen; /* zero until it says */
+} speaker;
+
+/* The time in which it sends this many reports. */
+static inline frame_time speaker_time_of_reports(const speaker *self, double count) {
+    const int report_ms = self->pace.report_ms > REPORT_INTERVAL_MS ? self->pace.report_ms : REPORT_INTERVAL_MS;
+    return SECONDS(count * report_ms / 1000);
+}

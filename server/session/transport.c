@@ -1,0 +1,172 @@
+#include "server/session/transport.h"
+
+#include <sys/param.h>
+
+#include "core/music/routing.h"
+#include "server/session/transport_private.h"
+
+/* After a start out of hours, for speakers that are still playing to come back and get their fade. */
+static const frame_time RETURNING = SECONDS(3);
+
+bool transport_is_playing(const struct session *self) {
+    return self->music.state == TRANSPORT_PLAYING ||
+           (self->music.state == TRANSPORT_RECOVERING && !self->music.awaited &&
+            (self->use == SEATS_IN_USE || self->is_exhibit));
+}
+
+bool transport_is_stopped(const struct session *self) { return self->music.state == TRANSPORT_STOPPED; }
+
+const timeline *transport_timeline(const struct session *self) {
+    return self->music.state == TRANSPORT_RECOVERING ? NULL : &self->music.at.line;
+}
+
+timeline transport_forecast(const struct session *self) {
+    timeline line = self->music.at.line;
+    if (transport_last_entry(self)->song == &NO_SONG.shape) line.count = 0;
+    playlist_foretell(self->music.at.list, &line, ROUTING_MAX_SONGS - 1); /* one is for a song that is coming */
+    return line;
+}
+
+const timeline_entry *transport_last_entry(const struct session *self) { return transport_last(&self->music); }
+
+const timeline_entry *transport_heard_entry(const struct session *self, frame_time now) {
+    const timeline *line = &self->music.at.line;
+    const int index = self->music.state == TRANSPORT_PLAYING ? timeline_index_at(line, now) : -1;
+    return index >= 0 && line->entries[index].playing ? &line->entries[index] : NULL;
+}
+
+const song *transport_song(const struct session *self, frame_time now) {
+    const timeline_entry *heard = transport_heard_entry(self, now);
+    return song_of_entry(heard ? heard : transport_last_entry(self));
+}
+
+const song *transport_chosen_song(const struct session *self, frame_time now) {
+    const bool is_the_hosts = !self->music.at.list.next_frame || self->music.at.song_is_chosen;
+    return is_the_hosts ? song_of_entry(transport_last_entry(self)) : transport_song(self, now);
+}
+
+int transport_arrangement(const struct session *self, frame_time now) {
+    const timeline_entry *heard = transport_heard_entry(self, now);
+    if (heard) return timeline_pass_at(heard, now).arrangement;
+    const bool goes_home = self->music.state == TRANSPORT_RECOVERING && self->music.at.home >= 0;
+    return goes_home ? self->music.at.home : transport_last_entry(self)->arrangement;
+}
+
+const char *transport_missing_song(const struct session *self) {
+    return self->music.awaited ? fields_text(self->music.awaited, "title") : NULL;
+}
+
+frame_time transport_earliest_frame(const struct session *self, frame_time now) {
+    return transport_earliest(self, now);
+}
+
+static frame_time finish(struct session *self, frame_time frame, frame_time now, failure *why) {
+    if (frame == REQUEST_REFUSED) {
+        failure_set_as(why, "too_many_changes", "too many changes at once; try again in a second");
+        return frame;
+    }
+    self->music.recovery.given_up_until = 0;
+    session_report(self, SESSION_CHANGED, NULL, now);
+    transport_settle(self, now);
+    return frame;
+}
+
+/* Whether speakers are about to bring the position, which a request should then not throw away. */
+static bool is_returning(const struct session *self) {
+    return self->music.state == TRANSPORT_RECOVERING && self->use == SEATS_IN_USE && !self->music.awaited;
+}
+
+frame_time transport_play(struct session *self, frame_time now, failure *why) {
+    if (is_returning(self)) return now;
+    const frame_time earliest = transport_begin_request(self, now);
+    if (transport_has_song(&self->music)) return finish(self, transport_start(self, earliest, 0, now), now, why);
+    self->music.state = TRANSPORT_WAITING;
+    return finish(self, now, now, why);
+}
+
+frame_time transport_stop(struct session *self, frame_time now, failure *why) {
+    return finish(self, transport_halt(self, TRANSPORT_STOPPED, transport_begin_request(self, now), 0, now), now, why);
+}
+
+frame_time transport_switch(struct session *self, const char *name, switch_point point, frame_time now, failure *why) {
+    transport *music = &self->music;
+    const bool is_recovering = music->state == TRANSPORT_RECOVERING;
+    if (transport_last(music)->song == &NO_SONG.shape) {
+        failure_set_as(why, "song_missing", "the session is waiting for its song");
+        return REQUEST_REFUSED;
+    }
+    if (is_recovering && music->at.list.next_frame) { /* so which song it plays is not known */
+        failure_set_as(why, "position_unknown", "the server has restarted, and is waiting for the speakers");
+        return REQUEST_REFUSED;
+    }
+    const frame_time earliest = is_recovering ? now : transport_begin_request(self, now);
+    const int arrangement = song_find_arrangement(song_of_entry(transport_last(music)), name, why);
+    if (arrangement < 0) return REQUEST_REFUSED;
+    const frame_time frame = is_recovering ? now : request_switch(&music->at.line, arrangement, point, earliest);
+    if (frame != REQUEST_REFUSED && (is_recovering || music->at.home >= 0)) music->at.home = arrangement;
+    if (frame != REQUEST_REFUSED) playlist_follow_switch(&music->at.list, &music->at.line);
+    return finish(self, frame, now, why);
+}
+
+frame_time transport_choose_song(struct session *self, const song *packed, frame_time now, failure *why) {
+    const frame_time frame = transport_change_song(&self->music, packed, transport_begin_request(self, now));
+    if (frame != REQUEST_REFUSED) self->music.coming.packed = NULL;
+    return finish(self, frame, now, why);
+}
+
+void transport_stop_holding(struct session *self, frame_time now) {
+    if (!self->music.awaited || self->music.state != TRANSPORT_RECOVERING) return;
+    transport_start_afresh(&self->music);
+    session_report(self, SESSION_CHANGED, NULL, now);
+}
+
+void transport_close(struct session *self, int fade_frames, frame_time now) {
+    transport *music = &self->music;
+    if (music->state == TRANSPORT_CLOSED || music->state == TRANSPORT_STOPPED) return;
+    if (is_returning(self) && (self->present_count || now < music->recovery.since + RETURNING)) return;
+    const frame_time earliest = transport_begin_request(self, now);
+    const frame_time frame =
+        transport_halt(self, TRANSPORT_CLOSED, earliest, transport_last(music)->playing ? fade_frames : 0, now);
+    music->at.list.next = 0;
+    finish(self, frame, now, &(failure){0});
+}
+
+void transport_open(struct session *self, frame_time lead, int fade_frames, frame_time now) {
+    transport *music = &self->music;
+    if (music->state != TRANSPORT_CLOSED && music->state != TRANSPORT_STOPPED) return;
+    music->state = TRANSPORT_WAITING;
+    music->at.list.next = 0;
+    if (playlist_next_song(&music->at.list)) music->at.song_is_chosen = false;
+    if (self->present_count && transport_has_song(music))
+        transport_start(self, transport_begin_request(self, now) + lead, fade_frames, now);
+    finish(self, now, now, &(failure){0});
+}
+
+/* One that does not fit the timeline, or the playlist's item, is left out. */
+static void switch_aside(struct session *self, int arrangement, frame_time frame, frame_time now) {
+    transport_position *at = &self->music.at;
+    timeline line = at->line;
+    frame = request_switch(&line, arrangement, SWITCH_ON_BAR, frame);
+    if (frame == REQUEST_REFUSED || (at->list.next_frame && frame >= at->list.next_frame)) return;
+    at->line = line;
+    session_report(self, SESSION_ADVANCED, NULL, now);
+}
+
+void transport_divert(struct session *self, int arrangement, frame_time frame, frame_time now) {
+    transport *music = &self->music;
+    if (music->state != TRANSPORT_PLAYING) return;
+    const song_shape *meant = transport_last(music)->song;
+    const frame_time earliest = transport_begin_request(self, now);
+    const timeline_entry *last = transport_last(music);
+    if (!last->playing || last->song != meant) return;
+    if (music->at.home < 0) music->at.home = timeline_pass_at(last, MAX(now, last->start_frame)).arrangement;
+    switch_aside(self, arrangement, MAX(frame, earliest), now);
+}
+
+void transport_end_diversion(struct session *self, frame_time now) {
+    transport *music = &self->music;
+    if (music->at.home < 0 || music->state == TRANSPORT_RECOVERING) return;
+    const frame_time earliest = transport_begin_request(self, now);
+    if (music->at.home >= 0) switch_aside(self, music->at.home, earliest, now);
+    music->at.home = -1;
+}

@@ -1,0 +1,43 @@
+/* The steps that the transport's parts are made of. Unless one says so, it reports nothing. */
+#pragma once
+
+#include "server/session/session_private.h"
+
+/* Stands in the timeline while a session has no song. It has no layers, and is never played. */
+extern const song NO_SONG;
+
+const timeline_entry *transport_last(const transport *self);
+
+/* Whether its timeline moves on, heard or not. */
+static inline bool transport_runs(const transport *self) { return self->state >= TRANSPORT_PLAYING; }
+
+/* Now and the look-ahead: the first frame that every speaker can still change. */
+frame_time transport_earliest(const struct session *self, frame_time now);
+
+/* Makes the timeline silent and of this epoch, at the top of an arrangement, or of the song with -1. A transport that
+ * ran is left waiting. */
+void transport_reset(transport *self, const song *packed, int arrangement);
+
+/* Likewise at the arrangement that it has. */
+void transport_start_afresh(transport *self);
+
+/* Moves the playlist's items that begin by `frame` into the timeline, and reports them. */
+void transport_commit(struct session *self, frame_time frame, frame_time now);
+
+/* Makes the timeline ready for a request_ function, and returns the `earliest_frame` for it. */
+frame_time transport_begin_request(struct session *self, frame_time now);
+
+/* As request_play(), request_stop() and request_song(), with the playlist. A fade of 0 is the usual one. */
+frame_time transport_start(struct session *self, frame_time earliest, int fade_frames, frame_time now);
+frame_time transport_halt(struct session *self, transport_state after, frame_time earliest, int fade_frames,
+                          frame_time now);
+frame_time transport_change_song(transport *self, const song *packed, frame_time earliest);
+
+/* Whether it has what it should play. Any other song than the playlist's or the host's would be the wrong one. */
+bool transport_has_song(const transport *self);
+
+/* Lets the playlist go on from what is playing. */
+void transport_find_place(struct session *self, frame_time now);
+
+/* Starts, stops or cues as the speakers, the song and the playlist now demand, and reports that. */
+void transport_settle(struct session *self, frame_time now);

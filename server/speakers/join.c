@@ -1,0 +1,147 @@
+#include "server/speakers/join.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+#include "os/log.h"
+#include "os/text.h"
+#include "server/exhibit/listed_speakers.h"
+#include "server/http/connection_limits.h"
+#include "server/session/guests.h"
+#include "server/session/roster.h"
+#include "server/speakers/admission.h"
+#include "server/speakers/advert.h"
+#include "server/speakers/fan_out.h"
+#include "server/speakers/pace.h"
+#include "server/speakers/race_input.h"
+
+/* Wider than any honest figure, and narrow enough to show and to add. */
+static const double MAX_LEAD_MS = 1e9, MAX_CLOCK_FIGURE = 1e17, MAX_SHIFT_FRAMES = 1e15;
+
+/* Seats the socket as the speaker that its identity names. That speaker must have no socket. */
+static bool attach(speaker_socket *socket, frame_time now, failure *why) {
+    failure crowded;
+    speaker *self = admission_join(socket->session_name, &socket->hello, connection_seat_limit(),
+                                   connection_check_seats(socket->connection, &crowded) ? NULL : &crowded, now, why);
+    if (!self) return false;
+    self->socket = socket;
+    socket->owner = self;
+    connection_settle(socket->connection, true);
+    connection_count_seat(&self->origin, socket->connection);
+    fan_out_tell(self);
+    return true;
+}
+
+static bool take_hello(speaker_socket *socket, const json_t *message, frame_time now, failure *why) {
+    int protocol = 0, epoch = 0;
+    hash token;
+    const char *name = fields_text(message, "name");
+    if (socket->greeted_at) return FAIL(why, "a second hello");
+    if (*fields_text(message, "server") && strcmp(fields_text(message, "server"), advert_id()) != 0)
+        return FAIL_AS(why, "stranger", "it stays with the server %.32s, and this is %s",
+                       fields_text(message, "server"), advert_id());
+    if (!fields_int(message, "protocol", 0, INT_MAX, &protocol, why) ||
+        !wire_check_protocol(protocol, PROTOCOL_VERSION, why)) {
+        const bool has_name = wire_check_speaker_name(name, &(failure){0});
+        listed_note_protocol(session_find(socket->session_name, now), name, protocol);
+        return FAIL_AS(why, "protocol", "%s%s%s", has_name ? name : "", has_name ? ": " : "", why->text);
+    }
+    if (!hash_parse(fields_text(message, "token"), &token) ||
+        !hash_parse(fields_text(message, "nonce"), &socket->nonce))
+        return FAIL(why, "\"token\" and \"nonce\" must each be %d lower-case hexadecimal digits", HASH_DIGITS);
+    if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
+
+    speaker_hello *hello = &socket->hello;
+    socket->greeted_at = now;
+    *hello = (speaker_hello){.identity = hash_of(token.text, HASH_DIGITS),
+                             .is_phone = strcmp(fields_text(message, "kind"), "phone") == 0,
+                             .playing_epoch = (uint32_t)epoch};
+    text_copy_name(hello->name, sizeof hello->name, name);
+    if (*fields_text(message, "version"))
+        text_copy_name(hello->version, sizeof hello->version, fields_text(message, "version"));
+    speaker *known = guests_find(&hello->identity);
+    if (known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce))
+        speaker_socket_challenge(known->socket);
+    if (known) speaker_socket_drop(known);
+    return attach(socket, now, why);
+}
+
+/* The challenged connection is alive. Whichever of the two came first keeps the identity and the seat. */
+static bool take_answer(speaker_socket *socket, frame_time now, failure *why) {
+    if (socket->owner) return true;
+    speaker *contested = guests_find(&socket->hello.identity);
+    speaker_socket *holder = contested ? contested->socket : NULL;
+    if (!holder) return attach(socket, now, why);
+
+    speaker_socket *later = holder->greeted_at > socket->greeted_at ? holder : socket;
+    later->new_token = hash_random();
+    later->hello.identity = hash_of(later->new_token.text, HASH_DIGITS);
+    log_line("%s came with the identity of %s, which is still here; they are now two speakers", later->hello.name,
+             (later == holder ? socket : holder)->hello.name);
+    if (later == holder) {
+        contested->socket = NULL;
+        holder->owner = NULL;
+    }
+    const bool ok = attach(socket, now, why);
+    if (later == holder && !attach(holder, now, &(failure){0})) speaker_socket_close(holder);
+    if (socket->owner) socket->owner->twin = true;
+    if (holder->owner) holder->owner->twin = true;
+    return ok;
+}
+
+static bool read_clock(const json_t *clock, speaker_report *report, failure *why) {
+    double *const figures[] = {&report->best_offset_us, &report->best_round_trip_us, &report->offset_us,
+                               &report->drift_ppm, &report->uncertainty_us};
+    const size_t count = sizeof figures / sizeof *figures;
+    bool ok = json_array_size(clock) == count;
+    for (size_t i = 0; ok && i < count; i++) {
+        *figures[i] = json_number_value(json_array_get(clock, i));
+        ok = json_is_number(json_array_get(clock, i)) && fabs(*figures[i]) < MAX_CLOCK_FIGURE;
+    }
+    report->has_clock = ok;
+    return ok || !clock || FAIL(why, "\"clock\" must be a list of five numbers below %g", MAX_CLOCK_FIGURE);
+}
+
+static bool take_report(speaker_socket *socket, const json_t *message, frame_time now, failure *why) {
+    speaker_report report = {0};
+    double shift_frames = NAN;
+    if (!fields_flag(message, "ready", &report.ready, why) || !fields_flag(message, "unsure", &report.unsure, why) ||
+        !fields_number(message, "lead_ms", 0, MAX_LEAD_MS, &report.lead_ms, why) ||
+        !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
+        !fields_number(message, "frames", 0, MAX_CLOCK_FIGURE, &report.frames, why) ||
+        !fields_int(message, "channels", 0, INT_MAX, &report.channels, why) ||
+        !fields_number(message, "shift", -MAX_SHIFT_FRAMES, MAX_SHIFT_FRAMES, &shift_frames, why))
+        return false;
+    if (!read_clock(json_object_get(message, "clock"), &report, why)) return false;
+
+    speaker *self = socket->owner;
+    if (!self) return true; /* sent before it saw the challenge */
+    hash fetched;
+    if (hash_parse(fields_text(message, "fetched"), &fetched)) report.fetched_id = hash_prefix(&fetched);
+    if (*fields_text(message, "path")) text_copy_name(report.path, sizeof report.path, fields_text(message, "path"));
+    if ((report.has_shift = !isnan(shift_frames))) report.shift = (frame_time)shift_frames;
+    roster_take_report(self, &report, now);
+    if (pace_update(self, now)) fan_out_tell(self);
+    return true;
+}
+
+/* Only the host may mute, and so only the host may undo it. */
+static bool take_settings(speaker_socket *socket, json_t *message, frame_time now, failure *why) {
+    static const char *const KEYS[] = {"type", "name", "volume", "trim_ms", NULL};
+    return !socket->owner ||
+           (fields_check_keys(message, KEYS, 0, why) && roster_change(socket->owner, message, false, now, why));
+}
+
+bool join_take_message(speaker_socket *socket, json_t *message, frame_time now, failure *why) {
+    const char *type = fields_text(message, "type");
+    if (strcmp(type, "watch") == 0) return race_input_take_watch(socket, message, now, why);
+    if (socket->watched) return race_input_take_wish(socket, message, now, why);
+    if (strcmp(type, "hello") == 0) return take_hello(socket, message, now, why);
+    if (!socket->greeted_at) return FAIL(why, "the first message must have \"type\": \"hello\"");
+    if (strcmp(type, "report") == 0) return take_report(socket, message, now, why);
+    if (strcmp(type, "set") == 0) return take_settings(socket, message, now, why);
+    if (strcmp(type, "race") == 0) return race_input_take_wish(socket, message, now, why);
+    if (strcmp(type, "here") == 0) return take_answer(socket, now, why);
+    return FAIL(why, "unknown message type \"%.32s\"", type);
+}

@@ -1,0 +1,10 @@
+/* All that a speaker needs to know, in one message. It holds no roster, so a join is not news to the others. */
+#pragma once
+
+#include "server/session/session.h"
+
+/* The part that a session's speakers share. `line` is its forecast. */
+json_t *state_message_shared(const struct session *session, const timeline *line, frame_time now);
+
+/* The value of its "speaker". */
+json_t *state_message_own(const speaker *self, const timeline *line);

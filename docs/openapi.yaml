@@ -1210,7 +1210,15 @@ components:
         order: {$ref: "#/components/schemas/Names"}
         gain_db: {type: number}
         guesses: {type: array, items: {type: string}}
-        skipped: {type: array, items: {type: object, properties: {file: {type: string}, reason: {type: string}}}}
+        skipped:
+          type: array
+          items:
+            type: object
+            required: [file, code, reason]
+            properties:
+              file: {type: string}
+              code: {enum: [in_skip, unlisted, silent, mix, copy, preview, other_tempo, not_audio, too_deep, link]}
+              reason: {type: string}
         layout: {type: [object, "null"], description: Its layers and arrangements as in song.json; null if it is packed.}
         uploaded: {type: boolean}
         edits: {type: object}

@@ -18,7 +18,7 @@ typedef struct {
     blob manifest;        /* the bytes that `packed` was parsed from */
     char *segment_folder; /* holds NAME.opus for each segment */
     json_t *guesses;      /* a list of strings */
-    json_t *skipped;      /* a list of objects with "file" and "reason" */
+    json_t *skipped;      /* a list of objects with "file", a stable "code" and "reason" */
     /* "layers" and "arrangements" as a song.json would state them. NULL for a song that came packed. */
     json_t *layout;
     struct cache_entry *cached; /* keeps the segments in the cache until import_free() */

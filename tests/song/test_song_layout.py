@@ -52,7 +52,8 @@ def test_song_json_names_orders_and_selects(tutti, song):
         "arrangements": [{"name": "b", "bars": 2}, {"name": "intro", "bars": 1}], "order": ["intro", "b", "b"],
         "packed": None}
     assert error_db(packed.play(1, layer=0), sweep(0.875)) < -25
-    assert tutti.check(song)["skipped"] == [{"file": "A/click.wav", "reason": "not listed in song.json"}]
+    assert tutti.check(song)["skipped"] == [
+        {"file": "A/click.wav", "code": "unlisted", "reason": "not listed in song.json"}]
 
 
 def test_bitrate_for_the_song_and_for_a_layer(tutti, song):

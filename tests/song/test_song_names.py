@@ -43,7 +43,7 @@ def test_names(tutti, song, files, title, layers, left_out):
 def test_silent_tracks_and_mixes_can_be_kept(tutti, song):
     write_all(song, ["Set 1-Kick.wav", "Set 2-Bass.wav", "Set.wav"])
     write(song / "Set 3-Return.wav", 0 * BEEP)
-    assert {"file": "Set 3-Return.wav", "reason": "silent"} in tutti.check(song)["skipped"]
+    assert {"file": "Set 3-Return.wav", "code": "silent", "reason": "silent"} in tutti.check(song)["skipped"]
     report = tutti.check(song, "--keep", "Return", "--keep", "Set.wav", "--skip", "kick", "--title", "Mine")
     assert (report["title"], sorted(report["layers"])) == ("Mine", ["Bass", "Return", "Set"])
 

@@ -54,7 +54,8 @@ def test_loops_of_several_lengths_play_together(tutti, song):
     report = tutti.check(song)
     assert (report["bpm"], report["arrangements"][0]["bars"]) == (174, 8)
     assert sum("repeats to fill 8 bars" in guess for guess in report["guesses"]) == 3
-    assert report["skipped"] == [{"file": "stray.wav", "reason": "at 126 bpm, while the song is at 174"}]
+    assert report["skipped"] == [
+        {"file": "stray.wav", "code": "other_tempo", "reason": "at 126 bpm, while the song is at 174"}]
 
 
 def test_named_tempos_are_not_mixed(tutti, song):

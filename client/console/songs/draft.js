@@ -84,7 +84,7 @@ export class Draft {
       // Files in a later export join the song, while those that song.json leaves out now stay out.
       edits.unlisted = 'add';
       const unwanted = this.song.skipped.filter(
-        ({ file, reason }) => reason.includes('listed in') && !kept.includes(file),
+        ({ file, code }) => (code === 'in_skip' || code === 'unlisted') && !kept.includes(file),
       );
       edits.skip = unwanted.map(({ file }) => file);
     }

@@ -13,7 +13,7 @@
  * @property {{name: string, seconds: number, bars: number | null, tail_seconds: number}[]} arrangements
  * @property {number} gain_db
  * @property {string[]} guesses
- * @property {{file: string, reason: string}[]} skipped
+ * @property {{file: string, code: string, reason: string}[]} skipped
  * @property {{layers: LayerLayout[], arrangements: Section[], downbeat?: number} | null} layout null if it is packed
  * @property {boolean} uploaded
  * @property {Record<string, any>} edits

@@ -19,7 +19,7 @@
 #define NOTES_FILE "notes.json"
 
 enum {
-    IMPORTER_REVISION = 2, /* raise it when the same files would be packed differently */
+    IMPORTER_REVISION = 3, /* raise it when the same files would be packed differently */
 };
 
 struct cache_entry {

@@ -64,14 +64,14 @@ void draft_guess(draft *work, const char *format, ...) {
     json_array_append_new(work->guesses, tidy_string(line));
 }
 
-void draft_skip(draft *work, const char *file, const char *reason) {
-    json_array_append_new(work->skipped,
-                          json_pack("{so so}", "file", tidy_string(file), "reason", tidy_string(reason)));
+void draft_skip(draft *work, const char *file, const char *code, const char *reason) {
+    json_array_append_new(
+        work->skipped, json_pack("{so ss so}", "file", tidy_string(file), "code", code, "reason", tidy_string(reason)));
 }
 
-bool draft_leave_out(draft *work, track *unwanted, const char *reason) {
+bool draft_leave_out(draft *work, track *unwanted, const char *code, const char *reason) {
     if (recipe_asks_for(&work->wishes, unwanted)) return false;
-    draft_skip(work, unwanted->file, reason);
+    draft_skip(work, unwanted->file, code, reason);
     unwanted->left_out = true;
     return true;
 }

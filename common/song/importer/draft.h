@@ -37,7 +37,7 @@ typedef struct {
     int track_count;
     song *packed;
     draft_stem *stems; /* in the order of the song's */
-    json_t *skipped;   /* objects with "file" and "reason" */
+    json_t *skipped;   /* objects with "file", "code" and "reason" */
     json_t *guesses;   /* strings */
 } draft;
 
@@ -92,10 +92,11 @@ static inline draft_stem *draft_stem_at(const draft *work, int arrangement, int 
 /* Notes something that the user did not state and may want to correct. */
 __attribute__((format(printf, 2, 3))) void draft_guess(draft *work, const char *format, ...);
 
-void draft_skip(draft *work, const char *file, const char *reason);
+/* `code` is for programs, and never changes. `reason` is for people. */
+void draft_skip(draft *work, const char *file, const char *code, const char *reason);
 
 /* Skips the track for a guessed reason, unless song.json asks for it by name. Returns whether it did. */
-bool draft_leave_out(draft *work, track *unwanted, const char *reason);
+bool draft_leave_out(draft *work, track *unwanted, const char *code, const char *reason);
 
 /* Checks the length of all arrangements together against the limit. */
 bool draft_check_length(const draft *work, double frames, failure *why);

@@ -75,11 +75,11 @@ static bool add_file(search *self, const char *path, const char *file, failure *
 
 static bool take_file(search *self, const char *path, const char *file, failure *why) {
     if (is_folder(path))
-        draft_skip(self->work, file, "a folder inside an arrangement");
+        draft_skip(self->work, file, "too_deep", "a folder inside an arrangement");
     else if (audio_file_has_suffix(file))
         return add_file(self, path, file, why);
     else if (!names_equal(file, SONG_FILE))
-        draft_skip(self->work, file, "not " IMPORT_FILE_KINDS);
+        draft_skip(self->work, file, "not_audio", "not " IMPORT_FILE_KINDS);
     return true;
 }
 
@@ -93,7 +93,8 @@ static bool take_sub_folder(search *self, const char *folder, size_t root_size, 
         free(path);
     }
     free_children(&list);
-    if (self->found->count == count_before) draft_skip(self->work, folder + root_size, "a folder with no audio files");
+    if (self->found->count == count_before)
+        draft_skip(self->work, folder + root_size, "not_audio", "a folder with no audio files");
     return ok;
 }
 

@@ -7,8 +7,8 @@
 #include "song/importer/names.h"
 #include "song/importer/vocabulary.h"
 
-static void skip(draft *work, track *each, const char *reason) {
-    draft_skip(work, each->file, reason);
+static void skip(draft *work, track *each, const char *code, const char *reason) {
+    draft_skip(work, each->file, code, reason);
     each->left_out = true;
 }
 
@@ -93,7 +93,7 @@ static void settle_complement(draft *work, track *complement) {
         has_the_rest |= names_is_one_of(each->name, " other ");
     }
     if (part_count > 1 || has_the_rest) {
-        draft_leave_out(work, complement, "a mix of tracks that are there by themselves");
+        draft_leave_out(work, complement, "mix", "a mix of tracks that are there by themselves");
         return;
     }
     char *reason = text_format("already heard in %s", complement->file);
@@ -102,7 +102,7 @@ static void settle_complement(draft *work, track *complement) {
                               names_equal(each->folder, complement->folder);
         const bool is_separated =
             is_within(complement, each) && names_is_one_of(each->name, " drums bass guitar piano vocals ");
-        if (is_rival || is_separated) draft_leave_out(work, each, reason);
+        if (is_rival || is_separated) draft_leave_out(work, each, "copy", reason);
     }
     free(reason);
 }
@@ -111,13 +111,14 @@ bool draft_select(draft *work, failure *why) {
     if (!find_folders(work, why) || !check_layers(work, why)) return false;
     DRAFT_EACH_TRACK (each, work) {
         if (recipe_names(work->wishes.skip, each))
-            skip(work, each, "listed in \"skip\"");
+            skip(work, each, "in_skip", "listed in \"skip\"");
         else if (!is_listed(&work->wishes, each))
-            skip(work, each, "not listed in " SONG_FILE);
+            skip(work, each, "unlisted", "not listed in " SONG_FILE);
     }
     DRAFT_EACH_TRACK (each, work)
         if ((is_mix(work, each) || is_preview(each)) && has_parts(work, each))
-            draft_leave_out(work, each, is_preview(each) ? "a preview of the song" : "the full mix");
+            draft_leave_out(work, each, is_preview(each) ? "preview" : "mix",
+                            is_preview(each) ? "a preview of the song" : "the full mix");
     DRAFT_EACH_TRACK (each, work)
         if (vocabulary_complement_of(each->name)) settle_complement(work, each);
     DRAFT_EACH_TRACK (each, work) {

@@ -130,7 +130,8 @@ bool draft_survey(draft *work, failure *why) {
     if (!check_stated_length(work, why) || !parallel_run(work->track_count, survey_track, work, why)) return false;
     DRAFT_EACH_TRACK (each, work) {
         const audio_format *format = &each->format;
-        if (!each->audible_frames && sounds_beside(work, each) && draft_leave_out(work, each, "silent")) continue;
+        if (!each->audible_frames && sounds_beside(work, each) && draft_leave_out(work, each, "silent", "silent"))
+            continue;
         if (format->edges_guessed && !work->wishes.has_mp3_delay)
             draft_guess(work,
                         "%s does not record its encoder's delay, so %d samples are removed; set \"mp3_delay\" if not",

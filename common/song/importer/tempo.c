@@ -51,7 +51,7 @@ static void leave_out_other_tempos(draft *work, const grid *bars) {
     DRAFT_EACH_TRACK (each, work) {
         if (!has_own || each->own_bpm == 0 || is_same_pulse(each->own_bpm, bars->bpm)) continue;
         char *reason = text_format("at %g bpm, while the song is at %g", each->own_bpm, bars->bpm);
-        if (!draft_leave_out(work, each, reason)) draft_guess(work, "%s is %s", each->file, reason);
+        if (!draft_leave_out(work, each, "other_tempo", reason)) draft_guess(work, "%s is %s", each->file, reason);
         free(reason);
     }
 }

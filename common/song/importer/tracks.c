@@ -38,7 +38,7 @@ static bool add_file(draft *work, const listed_file *file, failure *why) {
                    .bare_name = names_without_suffix(name)};
     if (names_has_suffix(whole.bare_name, " stem ") && *whole.bare_name != '.') *strrchr(whole.bare_name, '.') = 0;
     whole.left_out = recipe_names(work->wishes.skip, &whole);
-    if (whole.left_out) draft_skip(work, whole.file, "listed in \"skip\"");
+    if (whole.left_out) draft_skip(work, whole.file, "in_skip", "listed in \"skip\"");
     return add_track(work, whole, why);
 }
 
@@ -107,7 +107,7 @@ static bool replace_by_pieces(opening *round, int index, failure *why) {
     const track whole = work->tracks[round->first + index];
     if (pieces->has_mix) {
         char *mix = text_format("%s (stream 1)", whole.file);
-        draft_skip(work, mix, "the full mix");
+        draft_skip(work, mix, "mix", "the full mix");
         free(mix);
     }
     if (!is_mp4(&whole)) draft_guess(work, "%s has %d channels, and each is a layer", whole.file, pieces->count);

@@ -134,7 +134,7 @@ static bool take_entry(unpacking *self, struct archive_entry *entry, const char 
     if (!writes || kind == PATH_CLUTTER || archive_entry_filetype(entry) == AE_IFDIR) return true;
     if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry))
         return write_entry(self, name, why);
-    draft_skip(self->work, name, "a link, not a file");
+    draft_skip(self->work, name, "link", "a link, not a file");
     return true;
 }
 

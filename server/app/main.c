@@ -21,7 +21,6 @@
 #include "server/library/song_job.h"
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
-#include "server/race/race.h"
 #include "server/speakers/advert.h"
 #include "server/speakers/pace.h"
 #include "server/speakers/server_clock.h"
@@ -34,12 +33,7 @@ static char *folder, *host_key, *staff_key;
 static void on_tick(uv_timer_t *timer) {
     (void)timer;
     const frame_time now = server_clock_frame();
-    if (server_clock_renew_after_sleep()) {
-        log_line("this machine has been asleep, so the speakers are asked where the music is");
-        speakers_drop_all();
-        sessions_change_epoch(server_clock_epoch(), now);
-        races_abort_heats(now);
-    }
+    if (server_clock_renew_after_sleep()) wiring_wake(server_clock_epoch(), now);
     pace_tick(SECONDS(TICK_MS / 1e3), now);
     rescan_tick(health_lacks_songs(), (double)now / SONG_RATE);
     wiring_tick(now);

@@ -117,6 +117,13 @@ void wiring_tick(frame_time now) {
     health_tick(now);
 }
 
+void wiring_wake(uint32_t epoch, frame_time now) {
+    log_line("this machine has been asleep, so the speakers are asked where the music is");
+    speakers_drop_all();
+    sessions_change_epoch(epoch, now);
+    races_abort_heats(now);
+}
+
 void wiring_stop(frame_time now) {
     store_close(now);
     sessions_free_all(now);

@@ -14,5 +14,8 @@ bool wiring_start(const char *state_folder, uint32_t epoch, calendar (*read_cale
 /* Several times a second. */
 void wiring_tick(frame_time now);
 
+/* The machine has slept, so its clock has a new epoch. */
+void wiring_wake(uint32_t epoch, frame_time now);
+
 /* After the loop has closed. Saves what is unsaved. */
 void wiring_stop(frame_time now);

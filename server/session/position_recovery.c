@@ -27,13 +27,22 @@ void position_recovery_begin(struct session *self, frame_time saved_at, frame_ti
         transport_start_afresh(&self->music);
 }
 
+static bool has_position(const speaker *seated, const transport_position *at) {
+    return seated->witness_epoch && (seated->witness_epoch == at->epoch || seated->witness_epoch == at->earlier_epoch);
+}
+
+static frame_time shift_of(const speaker *witness) {
+    const transport_position *at = &witness->session->music.at;
+    return witness->report.shift - (witness->witness_epoch == at->epoch ? 0 : at->earlier_shift);
+}
+
 void position_recovery_greet(speaker *joiner, bool had_seat, uint32_t playing_epoch, frame_time now) {
     struct session *self = joiner->session;
     transport *music = &self->music;
     const bool is_trusted =
         had_seat || joiner->listed || json_object_get(music->recovery.witnesses, joiner->identity.text);
     joiner->witness_epoch = is_trusted ? playing_epoch : 0;
-    if (now < music->recovery.given_up_until && joiner->witness_epoch == music->recovery.given_up.epoch) {
+    if (now < music->recovery.given_up_until && has_position(joiner, &music->recovery.given_up)) {
         music->at = music->recovery.given_up;
         await(music, now);
         session_report(self, SESSION_CHANGED, NULL, now);
@@ -41,22 +50,22 @@ void position_recovery_greet(speaker *joiner, bool had_seat, uint32_t playing_ep
     if (music->state != TRANSPORT_RECOVERING) return;
     /* The wait begins with the first speaker, since until then the network may not have been up. */
     if (!music->recovery.first_return) music->recovery.first_return = now;
-    if (joiner->witness_epoch == music->at.epoch && now < music->recovery.first_return + LONGEST_WAIT)
+    if (has_position(joiner, &music->at) && now < music->recovery.first_return + LONGEST_WAIT)
         music->recovery.deadline = now + LEARNING;
 }
 
 static bool is_witness(const speaker *seated, frame_time now) {
     const transport *music = &seated->session->music;
     timeline_entry moved = music->at.line.entries[0];
-    moved.start_frame += seated->report.shift;
-    moved.grid_frame += seated->report.shift;
+    moved.start_frame += shift_of(seated);
+    moved.grid_frame += shift_of(seated);
     /* No honest shift puts the earlier epoch in the future. */
-    return seated->report.has_shift && seated->witness_epoch == music->at.epoch && timeline_entry_is_valid(&moved) &&
-           music->recovery.saved_at + seated->report.shift <= now + CLOCK_SLACK_FRAMES;
+    return seated->report.has_shift && has_position(seated, &music->at) && timeline_entry_is_valid(&moved) &&
+           music->recovery.saved_at + shift_of(seated) <= now + CLOCK_SLACK_FRAMES;
 }
 
 static int by_shift(const void *a, const void *b) {
-    const frame_time first = (*(speaker *const *)a)->report.shift, second = (*(speaker *const *)b)->report.shift;
+    const frame_time first = shift_of(*(speaker *const *)a), second = shift_of(*(speaker *const *)b);
     return (first > second) - (first < second);
 }
 
@@ -73,15 +82,17 @@ static const speaker *find_median(const struct session *self, frame_time now, bo
     qsort(witnesses, count, sizeof(speaker *), by_shift);
     const speaker *median = witnesses[count / 2];
     if (count && witnesses[(count - 1) / 2]->seat < median->seat) median = witnesses[(count - 1) / 2];
-    for (int i = 0; i < count; i++)
-        agreeing += llabs(witnesses[i]->report.shift - median->report.shift) <= AGREEING_FRAMES;
+    for (int i = 0; i < count; i++) agreeing += llabs(shift_of(witnesses[i]) - shift_of(median)) <= AGREEING_FRAMES;
     *most_agree = 2 * agreeing > (only_listed ? self->listed_count : self->seat_count);
     free(witnesses);
     return median;
 }
 
-static void take_position(struct session *self, frame_time shift, frame_time now) {
+static void take_position(struct session *self, const speaker *witness, frame_time now) {
     transport_position *at = &self->music.at;
+    const frame_time shift = shift_of(witness);
+    at->earlier_epoch = witness->witness_epoch;
+    at->earlier_shift = witness->report.shift;
     timeline_shift(&at->line, shift);
     if (at->list.next_frame) at->list.next_frame += shift;
     at->epoch = current_epoch;
@@ -95,10 +106,13 @@ static void give_up(struct session *self, frame_time now) {
     transport *music = &self->music;
     json_decref(music->recovery.witnesses);
     music->recovery.witnesses = json_object();
-    /* Too few have been heard from to know that the rest are not playing. */
-    if (2 * self->present_count <= self->seat_count) {
+    int restarted = 0;
+    for (int i = 0; i < self->seat_count; i++)
+        restarted += !self->seated[i]->away && !has_position(self->seated[i], &music->at);
+    /* The rest may be playing on. If none has restarted, the network has failed again, for however long. */
+    if (2 * restarted <= self->seat_count) {
         music->recovery.given_up = music->at;
-        music->recovery.given_up_until = now + NETWORK_BOOT;
+        music->recovery.given_up_until = restarted ? now + NETWORK_BOOT : INT64_MAX;
         for (int i = 0; i < self->seat_count; i++)
             json_object_set_new(music->recovery.witnesses, self->seated[i]->identity.text, json_true());
     }
@@ -108,6 +122,7 @@ static void give_up(struct session *self, frame_time now) {
 void position_recovery_tick(struct session *self, frame_time now) {
     transport *music = &self->music;
     if (now >= music->recovery.given_up_until) music->recovery.given_up_until = 0;
+    if (!self->present_count) music->recovery.first_return = 0;
     if (music->state != TRANSPORT_RECOVERING || music->awaited || !self->present_count) return;
     const bool is_over = now >= music->recovery.deadline &&
                          (self->present_count == self->seat_count || now >= music->recovery.first_return + RETURNING);
@@ -115,7 +130,7 @@ void position_recovery_tick(struct session *self, frame_time now) {
     const speaker *median = find_median(self, now, &most_agree);
     if (!is_over && !(median && most_agree)) return;
     if (median)
-        take_position(self, median->report.shift, now);
+        take_position(self, median, now);
     else
         give_up(self, now);
     session_report(self, SESSION_CHANGED, NULL, now);

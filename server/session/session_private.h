@@ -21,9 +21,10 @@ typedef enum {
 typedef struct {
     timeline line; /* never empty */
     playlist list;
-    uint32_t epoch;
-    int home;            /* the arrangement to go back to after a diversion, or -1 */
-    bool song_is_chosen; /* by the host, in a session with a playlist, which goes on after it */
+    uint32_t epoch, earlier_epoch; /* the second is for speakers that never heard of the first */
+    frame_time earlier_shift;      /* from the one to the other */
+    int home;                      /* the arrangement to go back to after a diversion, or -1 */
+    bool song_is_chosen;           /* by the host, in a session with a playlist, which goes on after it */
 } transport_position;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
         const song *packed; /* which the speakers are fetching, or NULL */
         bool is_asked;      /* by the host, and not a new version of one in the playlist */
         frame_time since;
+        hash late_key; /* of one that was asked for and that the library does not have yet, or empty */
     } coming;
     struct {
         frame_time saved_at; /* in the earlier epoch's time */

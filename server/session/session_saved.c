@@ -1,6 +1,5 @@
 #include "server/session/session_saved.h"
 
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -10,6 +9,7 @@
 #include "server/session/position_recovery.h"
 #include "server/session/seats_private.h"
 #include "server/session/session.h"
+#include "server/session/song_supply.h"
 #include "server/session/transport_private.h"
 
 static const double LATEST_FRAME = 1e15;
@@ -27,9 +27,10 @@ static json_t *describe_position(const transport *music, frame_time now) {
     const timeline_entry *last = transport_last(music);
     const song *packed = song_of_entry(last);
     if (music->awaited) return json_deep_copy(music->awaited);
-    return json_pack("{ss* ss ss sb sb sI sI so* s{si sI}}", "song", saved_key(packed), "title", packed->title,
+    return json_pack("{ss* ss ss sb sb sI sI sI sI so* s{si sI}}", "song", saved_key(packed), "title", packed->title,
                      "arrangement", packed->arrangement_names[at->home < 0 ? last->arrangement : at->home], "diverted",
-                     at->home >= 0, "chosen", at->song_is_chosen, "epoch", (json_int_t)at->epoch, "frame",
+                     at->home >= 0, "chosen", at->song_is_chosen, "epoch", (json_int_t)at->epoch, "earlier_epoch",
+                     (json_int_t)at->earlier_epoch, "earlier_shift", (json_int_t)at->earlier_shift, "frame",
                      (json_int_t)(music->state == TRANSPORT_RECOVERING ? music->recovery.saved_at : now), "timeline",
                      packed == &NO_SONG ? NULL : wire_timeline(&at->line), "playlist", "next", at->list.next,
                      "next_frame", (json_int_t)at->list.next_frame);
@@ -37,24 +38,21 @@ static json_t *describe_position(const transport *music, frame_time now) {
 
 json_t *session_save(const struct session *self, frame_time now) {
     const transport *music = &self->music;
+    const char *coming = *music->coming.late_key.text ? music->coming.late_key.text
+                         : music->coming.is_asked     ? saved_key(music->coming.packed)
+                                                      : NULL;
     json_t *seats = json_array();
     for (speaker *const *seated = self->seated; seated < self->seated + self->seat_count; seated++)
         json_array_append_new(seats,
                               json_pack("[ssb]", (*seated)->identity.text, (*seated)->name, (*seated)->is_phone));
     json_t *saved = describe_position(music, now);
     json_object_update_new(
-        saved,
-        json_pack("{ss sb ss sf sb so ss? ss so? ss so}", "name", self->name, "permanent", self->permanent, "state",
-                  STATE_NAMES[transport_runs(music) ? TRANSPORT_PLAYING : music->state], "volume", self->volume,
-                  "muted", self->muted, "faders", json_deep_copy(self->faders), "coming",
-                  music->coming.is_asked ? saved_key(music->coming.packed) : NULL, "mode", SEAT_MODE_NAMES[self->mode],
-                  "members", json_copy(self->members), "seats_are", USE_NAMES[self->use], "seats", seats));
+        saved, json_pack("{ss sb ss sf sb so ss? ss so? ss so}", "name", self->name, "permanent", self->permanent,
+                         "state", STATE_NAMES[transport_runs(music) ? TRANSPORT_PLAYING : music->state], "volume",
+                         self->volume, "muted", self->muted, "faders", json_deep_copy(self->faders), "coming", coming,
+                         "mode", SEAT_MODE_NAMES[self->mode], "members", json_copy(self->members), "seats_are",
+                         USE_NAMES[self->use], "seats", seats));
     return saved;
-}
-
-static const song *find_by_key(const json_t *object, const char *field) {
-    hash key;
-    return hash_parse(fields_text(object, field), &key) ? services.find_latest_version(&key) : NULL;
 }
 
 /* Entries of a song that has gone, as an old version has, are dropped with all before them. */
@@ -66,24 +64,20 @@ static void read_timeline(const json_t *saved, timeline *line) {
     memmove(line->entries, line->entries + first, (line->count -= first) * sizeof *line->entries);
 }
 
-static frame_time read_frame(const json_t *saved, const char *key) {
+static frame_time read_whole(const json_t *saved, const char *key) {
     return (frame_time)fmax(-LATEST_FRAME, fmin(fields_number_or_0(saved, key), LATEST_FRAME));
 }
 
-static uint32_t read_epoch(const json_t *saved) {
-    return (uint32_t)fmax(1, fmin(fields_number_or_0(saved, "epoch"), INT_MAX));
-}
-
 /* False, changing nothing, if the library has neither the song nor a new version of it. */
-static bool take_position(transport *music, const json_t *saved) {
+static bool take_position(transport *music, const json_t *saved, const hash *key) {
     timeline line;
     read_timeline(saved, &line);
-    const song *packed = line.count ? song_of_entry(&line.entries[line.count - 1]) : find_by_key(saved, "song");
+    const song *packed = line.count ? song_of_entry(&line.entries[line.count - 1]) : services.find_latest_version(key);
     if (!packed) return false;
     const int arrangement = song_find_arrangement(packed, fields_text(saved, "arrangement"), &(failure){0});
     transport_position *at = &music->at;
     const json_t *list = json_object_get(saved, "playlist");
-    const frame_time next_frame = read_frame(list, "next_frame");
+    const frame_time next_frame = read_whole(list, "next_frame");
     /* One that was chosen to play once must not repeat for want of the playlist's songs. */
     at->song_is_chosen = at->list.count && json_is_true(json_object_get(saved, "chosen")) &&
                          (!next_frame || playlist_next_song(&at->list));
@@ -92,7 +86,6 @@ static bool take_position(transport *music, const json_t *saved) {
         return true;
     }
     at->line = line;
-    at->epoch = read_epoch(saved);
     at->home = json_is_true(json_object_get(saved, "diverted")) ? arrangement : -1;
     if (playlist_next_song(&at->list) && next_frame && next_frame > transport_last(music)->start_frame) {
         at->list.next = (int)fmax(0, fmin(fields_number_or_0(list, "next"), PLAYLIST_MAX_ITEMS)) % at->list.count;
@@ -105,11 +98,10 @@ static bool take_position(transport *music, const json_t *saved) {
 
 /* Takes the position that it awaits, or gives it up for the playlist or because the song will not come. */
 static void settle_awaited(transport *music) {
-    hash key;
-    if (!take_position(music, music->awaited)) {
-        if (!playlist_next_song(&music->at.list) && hash_parse(fields_text(music->awaited, "song"), &key) &&
-            services.may_come(&key))
-            return;
+    hash key = {""};
+    const bool has_key = hash_parse(fields_text(music->awaited, "song"), &key);
+    if (!take_position(music, music->awaited, &key)) {
+        if (has_key && !playlist_next_song(&music->at.list) && services.may_come(&key)) return;
         transport_reset(music, services.find_first_song(), -1);
     }
     json_decref(music->awaited);
@@ -118,6 +110,8 @@ static void settle_awaited(transport *music) {
 
 void session_look_for_song(struct session *self, frame_time now) {
     transport *music = &self->music;
+    const song *asked = services.find_latest_version(&music->coming.late_key);
+    if (asked) song_supply_fetch_and_play(self, asked, now);
     if (transport_last(music)->song != &NO_SONG.shape) return;
     if (music->awaited)
         settle_awaited(music);
@@ -138,7 +132,7 @@ static bool restore_seats(struct session *self, const json_t *seats, frame_time 
         speaker *seated = guests_find(&identity);
         if (!seated->renamed) text_copy_name(seated->name, sizeof seated->name, name);
         seated->is_phone = is_phone;
-        seated->has_been_ready = true;
+        seated->has_been_ready = seated->is_held = true;
         seats_add(self, seated, now);
     }
     seats_deal_shares(self, now);
@@ -171,19 +165,20 @@ struct session *session_restore(json_t *saved, bool starts_anew, frame_time now,
     if (!restore_seats(self, json_object_get(saved, "seats"), now, why)) return NULL;
     self->use = self->seat_count ? (seats_use)use : SEATS_IN_USE;
     self->parked_at = now;
-    for (int i = 0; i < self->seat_count; i++) self->seated[i]->hung_up = use == PARKED_LEFT;
+    self->hold_until = INT64_MAX; /* the network may come up long after the server */
 
     transport_reset(music, NULL, -1);
     music->state = (transport_state)state;
-    music->at.epoch = read_epoch(saved);
-    position_recovery_begin(self, read_frame(saved, "frame"), now);
+    music->at.epoch = (uint32_t)read_whole(saved, "epoch");
+    music->at.earlier_epoch = (uint32_t)read_whole(saved, "earlier_epoch");
+    music->at.earlier_shift = read_whole(saved, "earlier_shift");
+    position_recovery_begin(self, read_whole(saved, "frame"), now);
     starts_anew = starts_anew && !is_of_first_song(saved);
     music->awaited = starts_anew ? json_object() : json_deep_copy(saved);
     music->at.song_is_chosen = starts_anew && music->at.list.count && !playlist_next_song(&music->at.list);
     settle_awaited(music);
-    music->coming.packed = starts_anew ? NULL : find_by_key(saved, "coming");
-    music->coming.is_asked = true;
-    music->coming.since = now;
+    if (!starts_anew) hash_parse(fields_text(saved, "coming"), &music->coming.late_key);
+    session_look_for_song(self, now);
     transport_settle(self, now);
     return self;
 }

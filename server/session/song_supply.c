@@ -39,9 +39,11 @@ void song_supply_set_playlist(struct session *self, const playlist_item *items, 
         list->next_frame = list->next = 0;
     else if (count != old.count)
         transport_find_place(self, now);
-    /* A pause that no item follows any more. */
-    if (!list->next_frame && transport_runs(music) && !transport_last(music)->playing && !music->awaited)
-        transport_start_afresh(music);
+    /* No item follows this pause any more. */
+    const bool is_stuck =
+        !list->next_frame && transport_runs(music) && !transport_last(music)->playing && !music->awaited;
+    if (is_stuck && music->state == TRANSPORT_RECOVERING) transport_start_afresh(music);
+    if (is_stuck) music->state = TRANSPORT_WAITING;
     session_report(self, SESSION_CHANGED, NULL, now);
 }
 
@@ -51,6 +53,7 @@ static void fetch(struct session *self, const song *packed, bool is_asked, frame
     self->music.coming.packed = packed;
     self->music.coming.is_asked = is_asked;
     self->music.coming.since = now;
+    if (is_asked) self->music.coming.late_key = (hash){""};
     session_report(self, SESSION_CHANGED, NULL, now);
 }
 

@@ -1,5 +1,6 @@
 #include "server/session/transport.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "core/music/routing.h"
@@ -104,13 +105,15 @@ frame_time transport_switch(struct session *self, const char *name, switch_point
     if (arrangement < 0) return REQUEST_REFUSED;
     const frame_time frame = is_recovering ? now : request_switch(&music->at.line, arrangement, point, earliest);
     if (frame != REQUEST_REFUSED && (is_recovering || music->at.home >= 0)) music->at.home = arrangement;
+    if (frame != REQUEST_REFUSED && music->at.list.next_frame && !transport_last(music)->playing)
+        music->at.line.entries[music->at.line.count - 1].fade_frames = SONG_JOIN_FRAMES; /* it is still a pause */
     if (frame != REQUEST_REFUSED) playlist_follow_switch(&music->at.list, &music->at.line);
     return finish(self, frame, now, why);
 }
 
 frame_time transport_choose_song(struct session *self, const song *packed, frame_time now, failure *why) {
     const frame_time frame = transport_change_song(&self->music, packed, transport_begin_request(self, now));
-    if (frame != REQUEST_REFUSED) self->music.coming.packed = NULL;
+    if (frame != REQUEST_REFUSED) memset(&self->music.coming, 0, sizeof self->music.coming);
     return finish(self, frame, now, why);
 }
 

@@ -1,0 +1,57 @@
+/* A simulated speaker: it joins, reports and reconnects as a real one does, and plays the score of the real state
+ * message. Its clock is perfect once it has learnt it. */
+#pragma once
+
+#include "core/music/score.h"
+#include "tests/session/machine.h"
+
+enum { DEVICE_COUNT = 6 };
+
+/* What a speaker has been told, in the clock of one epoch. */
+typedef struct {
+    uint32_t epoch; /* 0 for nothing */
+    frame_time offset, told_at;
+    score music;
+    double master, own; /* volumes, of which a mute is 0 */
+    double levels[SONG_MAX_LAYERS];
+} device_score;
+
+typedef struct {
+    speaker_hello hello;
+    bool is_on, is_cut_off, is_connected, is_due;
+    frame_time connected_at, retry_at, reported_at, lost_at;
+    uint32_t clock_epoch;
+    frame_time clock_good_at;
+    device_score playing;
+} device;
+
+/* What sounds at a moment. All is zero in silence. */
+typedef struct {
+    uint64_t song_id;
+    int arrangement;
+    frame_time into_pass;
+} device_sound;
+
+extern device devices[DEVICE_COUNT];
+
+/* Called before a device goes over to a new score. */
+extern void (*device_on_score)(const device *self, const device_score *next);
+
+/* All are off. The last two are phones. */
+void devices_init(const char *session_name);
+
+/* Switching off closes its connection, unless it is cut off. */
+void device_switch(device *self, bool on);
+
+/* The server has closed every connection. */
+void devices_disconnect(void);
+
+/* Connects and reports; and takes the state if that is due. */
+void device_send(device *self);
+void device_receive(device *self);
+
+/* Whether it has the server's latest word, and has had for a while. */
+bool device_is_settled(const device *self, frame_time for_at_least);
+
+device_sound device_sound_at(const device_score *of, frame_time true_time);
+int device_seat(const device_score *of);

@@ -1,12 +1,27 @@
 """Fixtures for tests that run the programs. This folder is on the path, so `rig` and `programs` can be imported."""
 
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
 
 import rig
 from programs import Room
+
+
+class FailedAfterUnderrun(Exception):
+    """The machine held a speaker up. The test runs again, at most twice, and the summary says so."""
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_pyfunc_call(pyfuncitem):
+    outcome = yield
+    started = pyfuncitem.funcargs.get("room")
+    if started and outcome.excinfo and issubclass(outcome.excinfo[0], AssertionError):
+        time.sleep(1.5)  # for a speaker to tell of it
+        if any(hasattr(program, "card") and "underruns" in program.log for program in started.programs):
+            raise FailedAfterUnderrun(outcome.excinfo[1]) from outcome.excinfo[1]
 
 
 @pytest.fixture

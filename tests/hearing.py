@@ -1,4 +1,4 @@
-"""Judgements of recordings that hold on a busy machine, where a speaker may underrun."""
+"""Judgements of recordings. None excuses an underrun; see conftest.py."""
 
 from collections import Counter
 
@@ -25,15 +25,10 @@ def wait_to_hear(room, speaker, probes, wanted):
 
 
 def assert_in_sync(tracks):
-    assert all(np.isnan(track.frames).mean() < 0.5 for track in tracks)
+    assert all(np.isnan(track.frames).mean() <= 0.05 for track in tracks)
     assert np.nanmedian(rig.skew_us(tracks)) < LOOSE_SKEW_US
 
 
-def had_underruns(*speakers):
-    return any("underruns" in speaker.log for speaker in speakers)
-
-
 def assert_unbroken(room, speaker, start_s, end_s):
-    """No click or gap, unless the speaker itself says that the machine held it up."""
-    room.epoch.wait_until(end_s + 1.5)
-    assert speaker.card.tape().glitches(start_s, end_s) == (0, 0) or had_underruns(speaker)
+    room.epoch.wait_until(end_s + 0.3)
+    assert speaker.card.tape().glitches(start_s, end_s) == (0, 0)

@@ -105,6 +105,22 @@ def test_osc_takes_the_commands_of_ctl_from_listed_addresses_only(room, probe_so
     assert b'"problems":' in desk.recv(9000)
 
 
+def test_osc_takes_buttons_faders_and_long_numbers_as_they_are_meant(room, probe_song):
+    port = room.free_port()
+    exhibit = Exhibit(room, probe_song, osc={"port": port, "allow": ["127.0.0.1"]})
+    StandIn(exhibit.server, "left").joined()
+    for words in ("stop f 1", "song/Probes f 1", "song sf Probes 1", "switch/b f 1", "switch/a f 0", "switch sf a 0",
+                  "fader/master f 0.8", "fader/level/2 f 0.5", "fader/volume/left f 1", "fader/volume sf left 0",
+                  "fader/master f 80", "race/track i 123456789", "race/repeat f 1", "lock"):
+        address, *arguments = words.split()
+        subprocess.run(["oscsend", "127.0.0.1", str(port), f"/tutti/main/{address}", *arguments], check=True)
+    status = wait_for(lambda: (status := exhibit.server.status())["locked"] and status)
+    assert (status["arrangement"], status["volume"], status["speakers"][0]["volume"]) == ("b", 80, 0)
+    assert [fader["level"] for fader in status["mix"]] == [100, 50, 100]
+    settings = exhibit.call("GET", "sessions/main/race")["settings"]
+    assert (settings["track"], settings["repeat"]) == (123456789, True)
+
+
 def test_the_staff_key_is_for_volume_mute_and_health_alone(room, probe_song):
     exhibit = Exhibit(room, probe_song, volume_ceiling=80)
     staff = {"Authorization": f"Bearer {exhibit.call('GET', 'exhibit')['staff_key']}"}

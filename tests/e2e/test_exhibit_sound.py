@@ -7,7 +7,7 @@ import pytest
 
 import rig
 from exhibits import Exhibit
-from hearing import LOOSE_SKEW_US, assert_in_sync, assert_unbroken, had_underruns, join, usual_probes, wait_to_hear
+from hearing import LOOSE_SKEW_US, assert_in_sync, assert_unbroken, join, usual_probes, wait_to_hear
 from programs import wait_for
 
 PIECE_S = 2
@@ -75,7 +75,7 @@ def test_a_reload_changes_each_outputs_sound_without_a_gap(room, probe_song, pro
     exhibit.path.write_text("{")
     assert exhibit.server.try_ctl("reload").returncode == 1
     assert_unbroken(room, pair, start_s, room.now_s())
-    assert pair.card.tape(1).glitches(swap_s, room.now_s()) == (0, 0) or had_underruns(pair)
+    assert pair.card.tape(1).glitches(swap_s, room.now_s()) == (0, 0)
 
 
 def edges_s(speaker, end_s):
@@ -99,7 +99,7 @@ def test_a_playlist_keeps_its_pauses_while_the_server_is_dead_and_after(room, tm
     edges = edges_s(speaker, room.now_s())[1:]  # it may have joined after the first start
     lengths = np.diff(edges)
     assert len(lengths) >= 5
-    assert lengths == pytest.approx(np.resize([1.5, PIECE_S], len(lengths)), abs=0.025) or had_underruns(speaker)
+    assert lengths == pytest.approx(np.resize([1.5, PIECE_S], len(lengths)), abs=0.025)
 
 
 def test_opening_and_closing_fade(room, probe_song):
@@ -117,7 +117,7 @@ def test_opening_and_closing_fade(room, probe_song):
     levels /= levels.max()
     rising, falling = np.flatnonzero(levels > 0.1), np.flatnonzero(levels > 0.8)
     fades_s = np.array([falling[0] - rising[0], rising[-1] - falling[-1]]) / 20
-    assert levels[-1] == 0 and (np.all((0.8 < fades_s) & (fades_s < 1.4)) or had_underruns(speaker))
+    assert levels[-1] == 0 and np.all((0.8 < fades_s) & (fades_s < 1.4))
 
 
 def test_new_content_is_fetched_first_and_switched_to_together(room, tmp_path, probes):
@@ -142,7 +142,7 @@ def test_new_content_is_fetched_first_and_switched_to_together(room, tmp_path, p
     tracks = room.recall(pair, probes, start_s, room.now_s())
     changes = [next(i for i, now in enumerate(track.sounding) if now == {new}) for track, new in zip(tracks, (2, 3))]
     starts_s = [track.times_s[i] - track.frames[i] / rig.RATE for track, i in zip(tracks, changes)]
-    assert (changes[0] == changes[1] and np.ptp(starts_s) < LOOSE_SKEW_US / 1e6) or had_underruns(*pair)
+    assert changes[0] == changes[1] and np.ptp(starts_s) < LOOSE_SKEW_US / 1e6
     for speaker in pair:
         assert_unbroken(room, speaker, start_s, room.now_s())
 
@@ -158,7 +158,7 @@ def test_a_playlist_takes_a_new_version_of_its_song_at_the_next_start(room, tmp_
     wait_to_hear(room, speaker, probes, {1})
     (track,) = room.recall([speaker], probes, start_s, room.now_s())
     entered_frame = rig.probe.nearest_zero(track.frames[track.sounding.index({1})])
-    assert abs(entered_frame) < 0.4 * rig.RATE or had_underruns(speaker)
+    assert abs(entered_frame) < 0.4 * rig.RATE
     assert_unbroken(room, speaker, start_s, room.now_s())
 
 
@@ -187,7 +187,7 @@ def test_an_effect_crosses_the_room_and_a_test_sounds_one_output(room, probe_son
     effect = {"effect": "engine", "path": [[0, 1], [8, 1]], "seconds": 4}
     start_s = exhibit.call("POST", "sessions/main/effects", effect)["in_seconds"] + room.now_s()
     nearest = [loud_at(start_s + after_s) for after_s in (0.3, 2, 3.5, 4.5)]
-    assert nearest == [[index == i for i in range(3)] for index in range(4)] or had_underruns(pair, far)
+    assert nearest == [[index == i for i in range(3)] for index in range(4)]
 
 
 def test_a_board_that_reboots_with_the_server_does_not_restart_those_that_return_later(room, probe_song, probes):

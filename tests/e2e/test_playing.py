@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import rig
-from hearing import LOOSE_SKEW_US, assert_in_sync, assert_unbroken, had_underruns, join, usual_probes, wait_to_hear
+from hearing import LOOSE_SKEW_US, assert_in_sync, assert_unbroken, join, usual_probes, wait_to_hear
 from programs import wait_for
 
 
@@ -30,7 +30,7 @@ def test_each_speaker_adds_a_layer_in_sync_and_all_switch_on_the_bar(room, serve
         assert_unbroken(room, speaker, start_s, end_s)
     for track in room.recall(speakers, probes, start_s, end_s):
         (switch,) = rig.find_switches(track)
-        assert (abs(switch.after_bar_s) < 0.01 and abs(switch.jump_s) < 0.001) or had_underruns(*speakers)
+        assert abs(switch.after_bar_s) < 0.01 and abs(switch.jump_s) < 0.001
 
 
 def test_stop_and_play_are_clean_and_a_stopped_session_stays_stopped(room, server, probes):
@@ -45,7 +45,7 @@ def test_stop_and_play_are_clean_and_a_stopped_session_stays_stopped(room, serve
     server.ctl("play")
     assert_in_sync(room.listen([first, second], probes, 3, after_s=1))
     heard = first.card.tape().samples[int(start_s * rig.RATE) : int(room.now_s() * rig.RATE)]
-    assert np.abs(np.diff(heard, 6)).max() < 0.03 or had_underruns(first)  # a cut would reach about 1
+    assert np.abs(np.diff(heard, 6)).max() < 0.03  # a cut would reach about 1
 
 
 def level(speaker, track):
@@ -85,7 +85,7 @@ def test_a_frozen_speaker_is_noticed_and_its_seat_refilled_on_a_bar_line(room, s
     start_s = room.now_s() - 1
     wait_to_hear(room, moves, probes, {0})
     (switch,) = rig.find_switches(room.recall([moves], probes, start_s, room.now_s())[0])
-    assert abs(switch.after_bar_s) < 0.01 or had_underruns(moves)
+    assert abs(switch.after_bar_s) < 0.01
 
     frozen.signal(signal.SIGCONT)
     wait_to_hear(room, frozen, probes, {2})

@@ -71,6 +71,28 @@ def test_a_bad_message_costs_only_its_sender_the_connection(server, hello, messa
     assert bystander.receive(lambda state: state["speaker"]["volume"] == 12)
 
 
+def test_names_stay_whole_text_in_the_log_and_cannot_reverse_what_follows(server):
+    guest = StandIn(server, "\u202eevil\u2067").joined()
+    assert guest.state["speaker"]["name"] == "evil"
+    guest.send("set", name="a\u202db")
+    guest.receive(lambda state: state["speaker"]["name"] == "ab")
+    stranger = StandIn(server)
+    stranger.send("hello", server="x" + "é" * 20)  # which the log cuts at byte 32
+    assert stranger.error()["code"] == "stranger"
+    assert "\u202e" not in server.log_path.read_bytes().decode("utf-8", "strict")
+
+
+def test_errors_have_stable_codes(server):
+    def code(*call):
+        return server.api(*call)[1]["code"]
+
+    assert code("POST", "sessions/main/song", {"song": "none"}) == "unknown_song"
+    assert code("PATCH", "sessions/main/mix", {"layer": 4}) == "unknown_layer"
+    assert code("PATCH", "sessions/main", {"volume": 101}) == "invalid"
+    assert code("DELETE", "sessions/main") == "session_in_use"
+    assert code("GET", "sessions/none") == "not_found"
+
+
 def test_of_three_clones_the_first_keeps_its_identity(server):
     first = StandIn(server, "first").joined()
     second = StandIn(server, "second", token=first.token).joined()

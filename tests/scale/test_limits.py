@@ -98,6 +98,18 @@ def test_guests_who_fill_seats_and_connections_keep_out_neither_the_host_nor_a_l
         assert len(speakers) == 112 and speakers["stage"]["listed"] == 1
 
 
+def test_the_descriptors_of_many_songs_do_not_shut_out_the_host(room):
+    for number in range(100):
+        (room.folder / f"library/{number}").mkdir(parents=True)
+        manifest = {"title": str(number), "layers": [{"name": "rest"}], "arrangements": [{"name": "a"}]}
+        silence = {"frames": 48000, "segment_frames": 48000, "stems": [{"channels": 1, "segments": [None]}]}
+        manifest["packed"] = {"gain_db": 0, "guard_frames": 240, "arrangements": [silence]}
+        (room.folder / f"library/{number}/song.json").write_text(json.dumps(manifest))
+    server = capped_server(room, "--library", room.folder / "library", descriptors=512)
+    stalled = [connection for number in range(6) for connection in stall(server, 100, f"127.0.1.{number + 1}")]
+    assert b"has its limit" in stalled[0].recv(1000) and len(server.api("GET", "songs")[1]["songs"]) == 101
+
+
 def test_speakers_per_address_believes_only_a_proxy(room, probe_song):
     server = capped_server(room, probe_song, "--per-address", "2", "--proxy", "127.0.0.9")
 

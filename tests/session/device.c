@@ -74,7 +74,7 @@ static void say_hello(device *self) {
     self->clock_epoch = sessions_epoch();
 }
 
-void device_send(device *self) {
+static void speak(device *self) {
     if (!self->is_on) return;
     if (self->is_cut_off || !machine.is_up) {
         if (self->is_connected && machine.true_time >= self->reported_at + PATIENCE) disconnect(self);
@@ -101,7 +101,7 @@ static double read_volume(const json_t *part) {
     return json_is_true(json_object_get(part, "muted")) ? 0 : fields_number_or_0(part, "volume");
 }
 
-void device_receive(device *self) {
+static void receive(device *self) {
     if (!self->is_due || !self->is_connected || self->is_cut_off || !machine.is_up || !has_clock(self)) return;
     const speaker *seated = guests_find(&self->hello.identity);
     const timeline line = transport_forecast(seated->session);
@@ -129,6 +129,16 @@ void device_receive(device *self) {
     json_decref(own);
 }
 
+void devices_receive(void) {
+    for (device *each = devices; each < devices + DEVICE_COUNT; each++) receive(each);
+}
+
+void devices_run(void) {
+    for (device *each = devices; each < devices + DEVICE_COUNT; each++) speak(each);
+    if (machine.is_up) machine_tick();
+    devices_receive();
+}
+
 bool device_is_settled(const device *self, frame_time for_at_least) {
     return machine.is_up && self->is_connected && !self->is_cut_off && !self->is_due &&
            self->playing.epoch == sessions_epoch() && transport_timeline(guests_find(&self->hello.identity)->session) &&
@@ -143,7 +153,8 @@ device_sound device_sound_at(const device_score *of, frame_time true_time) {
     const int index = timeline_index_at(&line, frame);
     if (index < 0 || !timeline_entry_sounds(&line.entries[index])) return (device_sound){0};
     const timeline_pass pass = timeline_pass_at(&line.entries[index], frame);
-    return (device_sound){line.entries[index].song->id, pass.arrangement, frame - pass.start_frame};
+    return (device_sound){line.entries[index].song->id, pass.arrangement, frame - pass.start_frame,
+                          line.entries[index].grid_frame - of->offset};
 }
 
 int device_seat(const device_score *of) {

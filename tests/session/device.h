@@ -30,6 +30,7 @@ typedef struct {
     uint64_t song_id;
     int arrangement;
     frame_time into_pass;
+    frame_time first_beat; /* in true time */
 } device_sound;
 
 extern device devices[DEVICE_COUNT];
@@ -46,9 +47,11 @@ void device_switch(device *self, bool on);
 /* The server has closed every connection. */
 void devices_disconnect(void);
 
-/* Connects and reports; and takes the state if that is due. */
-void device_send(device *self);
-void device_receive(device *self);
+/* Each takes its state, if that is due. */
+void devices_receive(void);
+
+/* At the present time: each connects and reports, the server ticks, and they receive. */
+void devices_run(void);
 
 /* Whether it has the server's latest word, and has had for a while. */
 bool device_is_settled(const device *self, frame_time for_at_least);

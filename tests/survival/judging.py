@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 import rig
-from hearing import LOOSE_SKEW_US, assert_in_sync, had_underruns
+from hearing import LOOSE_SKEW_US, assert_in_sync
 from programs import LONG, wait_for
 from rig.native import native_parts
 
@@ -66,16 +66,15 @@ def assert_back_in_sync(room, speaker, witness, probes, start_s, what):
 def assert_played_on(room, speakers, probes, start_s, what):
     """Until now: the same layers, together, with no gap, click or jump."""
     end_s = room.now_s()
-    room.epoch.wait_until(end_s + 1.2)  # for a speaker to tell of an underrun
+    room.epoch.wait_until(end_s + 0.3)
     tracks = room.recall(speakers, probes, start_s, end_s)
     assert_in_sync(tracks)
     worst_us = report(f"{what}, worst skew in us", np.nanmax(rig.skew_us(tracks)))
-    assert worst_us < LOOSE_SKEW_US or not LONG
+    assert worst_us < (LOOSE_SKEW_US if LONG else 5 * LOOSE_SKEW_US)
     for speaker, track in zip(speakers, tracks):
         slips = track.frames - track.times_s * rig.RATE
         slips = rig.probe.nearest_zero(slips - slips[~np.isnan(slips)][0])
         moved_us = report(f"{what}, furthest from the true time in us", np.nanmax(np.abs(slips)) / rig.RATE * 1e6)
         assert moved_us < (LOOSE_SKEW_US if LONG else 20 * LOOSE_SKEW_US)
-        if LONG or not had_underruns(speaker):
-            assert speaker.card.tape().glitches(start_s, end_s) == (0, 0)
-            assert all(heard == track.sounding[0] for heard in track.sounding)
+        assert speaker.card.tape().glitches(start_s, end_s) == (0, 0)
+        assert all(heard == track.sounding[0] for heard in track.sounding)

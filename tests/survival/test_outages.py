@@ -10,6 +10,7 @@ from hearing import assert_in_sync, join, usual_probes
 from judging import (RECOVERY_S, STEMS, assert_back_in_sync, assert_played_on, own_clocks, report, sound_after_s,
                      wait_for_cache)
 from programs import LONG, wait_for
+from rig.native import preloading
 
 
 @pytest.mark.parametrize("fault", ["killed", "rebooted"])
@@ -45,6 +46,51 @@ def test_the_music_goes_on_through_the_servers_absence(room, site, probe_song, p
     assert_back_in_sync(room, cable.speaker("127.0.0.1", "newcomer"), speakers[0], probes, newcomer_s, "newcomer")
     time.sleep(20 if LONG else 0)
     assert_played_on(room, speakers, probes, start_s, f"server {fault}")
+
+
+def test_a_network_outage_costs_a_playing_room_nothing(room, site, probe_song, probes):
+    cable, *boards = site.network(3)
+    server, speakers = cable.server(probe_song), []
+    for board in boards:
+        speakers.append(board.speaker(cable.address, board.name, options=["--session", "garden"]))
+        server.wait_for_state(board.name, "ready", "garden")
+        wait_for_cache(room.home(board.name))
+    server.ctl("--session", "garden", "master", 60)
+    server.ctl("--session", "garden", "lock")
+    seats, start_s = server.seats("garden"), room.now_s() + 0.5
+    cable.set_link("down")
+    server.wait_for_log("no speaker answers")
+    time.sleep(120 if LONG else 0)
+    cable.set_link("up")
+    for name in seats:
+        server.wait_for_state(name, "ready", "garden")
+    time.sleep(1)
+    status = server.status("garden")
+    assert (server.seats("garden"), status["volume"], status["locked"]) == (seats, 60, True)
+    assert_played_on(room, speakers, probes, start_s, "network cut")
+
+
+def test_the_music_goes_on_through_a_sleep_of_the_servers_machine(room, probe_song, probes):
+    slept = room.folder / "slept"
+    slept.write_bytes(bytes(8))
+    server = room.server(probe_song, variables={**preloading("sleeper.c"), "RIG_SLEPT": str(slept)})
+    speakers = [join(room, server, name) for name in ("one", "two")]
+    for name in ("one", "two"):
+        wait_for_cache(room.home(name))
+    start_s = sound_after_s(room, speakers[1], 0) + 0.3
+    for seconds in (1, 6) if LONG else (1,):  # the shorter does not cost them their connections
+        server.signal(signal.SIGSTOP)
+        time.sleep(seconds)
+        with open(slept, "r+b") as lag:
+            total_ns = struct.unpack("q", lag.read())[0] + seconds * 10**9
+            lag.seek(0)
+            lag.write(struct.pack("q", total_ns))
+        taken = server.log.count("took the song position back")
+        server.signal(signal.SIGCONT)
+        wait_for(lambda: server.log.count("took the song position back") > taken)
+    newcomer_s = room.now_s()
+    assert_back_in_sync(room, room.speaker(server.url, "newcomer"), speakers[0], probes, newcomer_s, "after a sleep")
+    assert_played_on(room, speakers, probes, start_s, "server asleep")
 
 
 def test_after_a_power_cut_sound_comes_from_the_cache_in_any_boot_order(room, site, probe_song, probes):

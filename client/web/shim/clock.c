@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "client/web/shim/shim.h"
+#include "common/web/shim.h"
 
 clock_sync server_clock;
 scene_builder builder;

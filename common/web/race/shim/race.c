@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/web/shim/shim.h"
+#include "common/web/shim.h"
 #include "core/race/sound.h"
 
 enum { CHUNK_FRAMES = 256, KEPT_CHUNKS = 32 };

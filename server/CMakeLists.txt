@@ -1,8 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_executable(tutti-server ${sources})
 target_include_directories(tutti-server PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(tutti-server PUBLIC tutti_net tutti_import)
-tutti_use(tutti-server avahi-client liblo libqrencode libssl)
+target_link_libraries(tutti-server PUBLIC tutti_exhibit tutti_import)
+tutti_use(tutti-server liblo libqrencode libssl)
 
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
 tutti_wasm(core.wasm client/web/shim)

@@ -1,4 +1,4 @@
-# Writes stems/effects into effects_bytes.h, for effects_files.c.
+# Writes stems/effects into effects_bytes.h, for song_files.c.
 set(effects ${PROJECT_SOURCE_DIR}/stems/effects)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${effects}/effects.json ${effects}/effects.opus)
 

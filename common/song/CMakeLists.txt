@@ -4,7 +4,7 @@ tutti_use(tutti_song opusfile)
 
 if(NOT TUTTI_SPEAKER_ONLY)
   add_library(tutti_import STATIC
-    import.c report.c
+    import.c preview.c report.c
     importer/audio_file.c importer/cache.c importer/decoder_mpg123.c importer/decoder_ogg.c
     importer/decoder_sndfile.c importer/draft.c
     importer/encode.c importer/fit.c importer/gain.c importer/grid.c importer/headroom.c

@@ -60,7 +60,7 @@ json_t *api_set_time(api_call *call) {
     double unix_s = 0;
     if (!fields_number(call->body, "unix_s", EARLIEST_S, LATEST_S, &unix_s, &call->why)) return NULL;
     wall_time_set(unix_s);
-    session_announce(session_find(DEFAULT_SESSION, call->now), SESSION_SET, NULL, call->now);
+    session_report(session_find(DEFAULT_SESSION, call->now), SESSION_SET, NULL, call->now);
     json_t *time = wall_time_describe();
     log_line("the host has set the time to %s", fields_text(time, "local"));
     return time;

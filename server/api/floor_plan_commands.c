@@ -133,7 +133,7 @@ static bool check_new_layers(api_call *call, const json_t *old_layers) {
         size_t found = 0;
         while (found < json_array_size(had) && !json_equal(json_array_get(had, found), layer)) found++;
         ok = found < json_array_size(had) || json_is_null(layer) ||
-             config_check_layer(exhibit_of(call->session)->setup, layer, &call->why);
+             config_check_layer(exhibit_of(call->session)->setup, layer, &LIBRARY_SONGS, &call->why);
     }
     json_decref(had);
     json_decref(asked);

@@ -1,7 +1,7 @@
 /* Show control: the commands of `tutti ctl` as OSC messages over UDP, from the addresses that the config lists. */
 #pragma once
 
-#include "server/exhibit/config.h"
+#include "exhibit/config.h"
 
 /* `listen` is the server's --listen, or NULL. Returns why it is not listening although it should, or NULL. */
 const char *osc_configure(const config_osc *settings, const char *listen);

@@ -9,8 +9,8 @@
 #include "os/text.h"
 #include "server/api/handlers.h"
 #include "server/http/connection_limits.h"
-#include "server/library/preview.h"
 #include "song/importer/parallel.h"
+#include "song/preview.h"
 
 /* With an import, that leaves one of libuv's four threads free for speakers' segments. */
 enum { MAX_UNDER_WAY = 2 };

@@ -7,7 +7,7 @@ json_t *api_get_race(api_call *call) { return race_status(race_of(call->session)
 
 /* What the host has asked is saved, as what guests and the computer do is not. */
 static json_t *confirm(api_call *call) {
-    session_announce(call->session, SESSION_SET, NULL, call->now);
+    session_report(call->session, SESSION_SET, NULL, call->now);
     return api_get_race(call);
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "server/api/api.h"
-#include "server/api/effects_files.h"
 #include "server/api/metrics.h"
 #include "server/api/song_files.h"
 #include "server/http/pages.h"
@@ -30,9 +29,9 @@ void router_route(http_request *request) {
     else if (route_matches("/s/*/songs/*/*", request->path, &match))
         song_files_send(request, match.names[1], match.names[2]);
     else if (route_matches("/effects/*", request->path, &match))
-        effects_files_send(request, match.names[0]);
+        song_files_send_effects(request, match.names[0]);
     else if (route_matches("/s/*/effects/*", request->path, &match))
-        effects_files_send(request, match.names[1]);
+        song_files_send_effects(request, match.names[1]);
     else if (!pages_send(request))
         http_send_error(request, "not_found", "there is nothing at %s", request->path);
 }

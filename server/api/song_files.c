@@ -5,12 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "effects_bytes.h"
 #include "net/loop.h"
 #include "os/log.h"
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/http/file_cache.h"
 #include "server/library/rescan.h"
+#include "song/effects.h"
 
 typedef struct {
     cached_file *file;
@@ -72,4 +74,15 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
     } else {
         http_send_error(request, "not_found", "the server has no such %s", found ? "file" : "song");
     }
+}
+
+void song_files_send_effects(http_request *request, const char *file) {
+    if (strcmp(file, EFFECTS_INDEX_FILE) == 0)
+        http_send(request, (http_answer){HTTP_OK, "application/json", "no-cache", (const char *)INDEX_BYTES,
+                                         sizeof INDEX_BYTES, NULL, NULL});
+    else if (strcmp(file, AUDIO_NAME EFFECTS_AUDIO_SUFFIX) == 0)
+        http_send(request, (http_answer){HTTP_OK, "audio/ogg", "public, max-age=31536000, immutable",
+                                         (const char *)AUDIO_BYTES, sizeof AUDIO_BYTES, NULL, NULL});
+    else
+        http_send_error(request, "not_found", "the server has no such effects file");
 }

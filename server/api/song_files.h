@@ -4,3 +4,6 @@
 #include "server/http/http.h"
 
 void song_files_send(http_request *request, const char *song_id, const char *file);
+
+/* The sound effects are built into the server: effects.json, and the audio by the name that it gives. */
+void song_files_send_effects(http_request *request, const char *file);

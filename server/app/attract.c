@@ -44,7 +44,7 @@ void attract_tick(struct session *session, frame_time now) {
     if (wanted) place_speakers(self);
     if (wanted == was_wanted) return;
     self->settings.repeat = self->is_attracting = wanted;
-    session_announce(session, SESSION_SET, NULL, now);
+    session_report(session, SESSION_SET, NULL, now);
     if (!wanted)
         race_close(self, now);
     else if (!race_phase_is_live((race_phase)self->setup.phase))

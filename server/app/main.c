@@ -1,6 +1,7 @@
 /* tutti-server: starts the parts in order, and stops them in reverse. */
 #include <stdlib.h>
 
+#include "net/advert.h"
 #include "net/host_key.h"
 #include "net/loop.h"
 #include "net/service.h"
@@ -21,7 +22,6 @@
 #include "server/library/song_job.h"
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
-#include "server/speakers/advert.h"
 #include "server/speakers/pace.h"
 #include "server/speakers/server_clock.h"
 #include "server/speakers/speakers.h"

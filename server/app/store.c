@@ -68,6 +68,9 @@ static bool is_free(const stored_file *self, frame_time now) {
     return !self->is_busy && now >= self->began + (self->ok ? REST : RETRY);
 }
 
+/* The first write waits for the speakers, which an upgrade moves out of the state. */
+static bool may_write_state(void) { return state.began || (!guests.is_busy && guests.ok); }
+
 static bool take_guests(void) { return (changes = guests_take_changes()).count || changes.is_whole; }
 
 static void start(stored_file *self, void (*write)(void *file), frame_time now) {
@@ -82,8 +85,7 @@ void store_tick(frame_time now) {
     if (has_exhibit_seats && state_due == NEVER &&
         allowance_spend(&exhibit_seats, EXHIBIT_SEATS_LIMIT, (double)now / SONG_RATE))
         state_due = now;
-    /* The first write waits for the speakers, which an upgrade moves out of the state. */
-    if (now < state_due || !is_free(&state, now) || (guests.is_busy && !state.began)) return;
+    if (now < state_due || !is_free(&state, now) || !may_write_state()) return;
     state_due = NEVER;
     has_exhibit_seats = false;
     snapshot = saved_state_describe(now);
@@ -120,7 +122,7 @@ bool store_open(const char *folder, calendar (*read_calendar)(void), frame_time 
 void store_close(frame_time now) {
     is_open = false;
     if (take_guests()) write_guests(NULL);
-    if (state_due != NEVER || has_exhibit_seats) {
+    if ((state_due != NEVER || has_exhibit_seats) && may_write_state()) {
         snapshot = saved_state_describe(now);
         write_state(NULL);
         on_written(&state);

@@ -25,6 +25,10 @@ static struct stat seen;
 static int seen_library;
 static failure error, unsaved;
 
+static const song *song_at(int index) { return index < library_count() ? library_at(index)->packed : NULL; }
+
+const config_songs LIBRARY_SONGS = {library_find_latest, song_at};
+
 const config *config_file_current(void) { return current; }
 
 const char *config_file_path(void) { return path; }
@@ -76,9 +80,8 @@ static bool read_file(failure *why) {
     }
     const bool same = hash_matches(&file_hash, text.bytes, text.size);
     /* At a start, its songs may be on a drive that is late. */
-    const int checks = hash_matches(&good_hash, text.bytes, text.size) ? 0
-                       : !current && sources_may_be_late()             ? CHECK_HOOKS
-                                                                       : CHECK_SONGS | CHECK_HOOKS;
+    const bool is_new = !hash_matches(&good_hash, text.bytes, text.size);
+    const config_checks checks = {is_new && (current || !sources_may_be_late()) ? &LIBRARY_SONGS : NULL, is_new, false};
     config *latest = same ? NULL : config_parse(text.bytes, text.size, checks, why);
     if (same) error.text[0] = 0;
     if (latest) {
@@ -157,7 +160,7 @@ bool config_file_open(const char *chosen, const char *state_folder, void (*chang
     blob good = {0}, text = {0};
     failure unused;
     config *last_good = files_read(good_path, CONFIG_MAX_BYTES, &good, &unused)
-                            ? config_parse(good.bytes, good.size, 0, &unused)
+                            ? config_parse(good.bytes, good.size, (config_checks){0}, &unused)
                             : NULL;
     file_hash = good_hash = (hash){""};
     if (good.bytes) good_hash = hash_of(good.bytes, good.size);
@@ -185,7 +188,7 @@ bool config_file_edit(json_t *draft, failure *why) {
     if (strlen(text) > CONFIG_MAX_BYTES)
         failure_set(why, "the config would be over the limit of %d kB", CONFIG_MAX_BYTES / 1024);
     else
-        latest = config_parse(text, strlen(text), WITHOUT_LINE, why);
+        latest = config_parse(text, strlen(text), (config_checks){.omits_line = true}, why);
     if (latest) {
         write_file(text);
         put_in_force(latest);
@@ -206,7 +209,7 @@ static bool keep_copy(failure *why) {
 
 bool config_file_restore(const char *text, size_t size, json_t *ignored, failure *why) {
     static const char *const DISK_ONLY[] = {"hooks", "volume_ceiling"};
-    config *given = config_parse(text, size, CHECK_SONGS, why);
+    config *given = config_parse(text, size, (config_checks){.songs = &LIBRARY_SONGS}, why);
     json_t *draft = given ? json_incref(given->root) : NULL;
     config_free(given);
     config_file_watch();

@@ -3,12 +3,14 @@
  * restart. That copy is in the state folder, which is so a backup of the config too. */
 #pragma once
 
-#include "server/exhibit/config.h"
+#include "exhibit/config.h"
 
 /* `path` NULL is exhibit.json in the state folder, which need not exist until it has. `changed` is called with each
  * config before the one that it replaces is freed, but not with the first. */
 bool config_file_open(const char *path, const char *state_folder, void (*changed)(void), failure *why);
 void config_file_close(void);
+
+extern const config_songs LIBRARY_SONGS;
 
 const config *config_file_current(void);
 const char *config_file_path(void);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/dsp/cues.h"
-#include "server/exhibit/config.h"
+#include "exhibit/config.h"
 #include "server/session/session.h"
 
 typedef enum { TEST_CHIRP, TEST_SWEEP, TEST_MUSIC } test_signal;

@@ -1,7 +1,7 @@
 /* Runs the installer's programs. No shell reads anything, and values reach them only through the environment. */
 #pragma once
 
-#include "server/exhibit/config.h"
+#include "exhibit/config.h"
 
 /* `variables` is an object of texts, which this takes over. Start and stop run in order, one at a time, and so do
  * fault and recovered, so a slow alert does not hold up an amplifier. */

@@ -66,7 +66,7 @@ void listed_admit(speaker *self, frame_time now) {
     if (!number) return;
     speaker *ousted = place_at(self->session, number)->holder;
     if (ousted) listed_release(ousted);
-    if (ousted) session_announce(self->session, SPEAKER_CHANGED, ousted, now);
+    if (ousted) session_report(self->session, SPEAKER_CHANGED, ousted, now);
     *place_at(self->session, number) = (listed_place){self, 0};
     roster_set_listed(self, number, entry_at(self->session, number)->name);
 }
@@ -110,7 +110,7 @@ static void look_for_place(speaker *spare, frame_time now) {
         if (!goes_by(spare, entry->name)) continue;
         if (!holder || holder->away) {
             listed_admit(spare, now);
-            if (spare->listed) session_announce(spare->session, SPEAKER_CHANGED, spare, now);
+            if (spare->listed) session_report(spare->session, SPEAKER_CHANGED, spare, now);
         } else if (goes_by(holder, entry->name) && holder->heard_at > spare->greeted_at) {
             holder->twin = spare->twin = true;
             if (!entry->id) settle_on(holder);

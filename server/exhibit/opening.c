@@ -2,9 +2,9 @@
 
 #include <limits.h>
 
+#include "exhibit/hours.h"
 #include "os/log.h"
 #include "server/exhibit/hooks.h"
-#include "server/exhibit/hours.h"
 #include "server/session/transport.h"
 
 enum { WAKING_S = 20 }; /* before an opening, for speakers to open their sound cards and learn their clocks */
@@ -36,7 +36,7 @@ void opening_begin(struct session *session, frame_time now) {
 static void set_resting(struct session *session, bool is_resting, frame_time now) {
     if (is_resting == exhibit_of(session)->is_resting) return;
     exhibit_of(session)->is_resting = is_resting;
-    session_announce(session, SESSION_ADVANCED, NULL, now);
+    session_report(session, SESSION_ADVANCED, NULL, now);
 }
 
 void opening_note_wish(struct session *session, bool to_play, frame_time now) {
@@ -44,7 +44,7 @@ void opening_note_wish(struct session *session, bool to_play, frame_time now) {
     self->stopped_on = date();
     self->kept_open = to_play && self->closed;
     if (to_play) set_resting(session, false, now);
-    session_announce(session, SESSION_SET, NULL, now);
+    session_report(session, SESSION_SET, NULL, now);
 }
 
 json_t *opening_save(const struct session *session) {
@@ -75,7 +75,7 @@ static void follow_hours(struct session *session, frame_time now) {
         self->closed = closed;
         self->kept_open = false;
         if (!closed) self->opened_at = now;
-        session_announce(session, SESSION_SET, NULL, now);
+        session_report(session, SESSION_SET, NULL, now);
     }
     if (closed && !self->kept_open)
         transport_close(session, fade_frames, now);

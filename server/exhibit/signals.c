@@ -16,9 +16,9 @@ frame_time signals_test(speaker *target, test_signal signal, int output, frame_t
     struct session *session = target->session;
     exhibit *self = exhibit_of(session);
     speaker *before = roster_find(session, &self->test.identity);
-    if (!self->test.until) session_announce(session, SESSION_ADVANCED, NULL, now);
-    if (before) session_announce(session, SPEAKER_STATE, before, now);
-    session_announce(session, SPEAKER_STATE, target, now);
+    if (!self->test.until) session_report(session, SESSION_ADVANCED, NULL, now);
+    if (before) session_report(session, SPEAKER_STATE, before, now);
+    session_report(session, SPEAKER_STATE, target, now);
     self->test.start = opening_wake(session, now);
     self->test.until = now + LONGEST_TEST + self->test.start - transport_earliest_frame(session, now);
     self->test.identity = target->identity;
@@ -28,7 +28,7 @@ frame_time signals_test(speaker *target, test_signal signal, int output, frame_t
 }
 
 void signals_end_test(struct session *session, frame_time now) {
-    if (exhibit_of(session)->test.until) session_announce(session, SESSION_ADVANCED, NULL, now);
+    if (exhibit_of(session)->test.until) session_report(session, SESSION_ADVANCED, NULL, now);
     exhibit_of(session)->test.until = 0;
 }
 
@@ -53,7 +53,7 @@ bool signals_play_effect(struct session *session, cue *effect, frame_time now, f
     bool any_placed = false;
     for (int i = 0; i < listed_count(session); i++) {
         any_placed |= has_position(&self->setup->speakers[i]);
-        if (self->places[i].holder) session_announce(session, SPEAKER_STATE, self->places[i].holder, now);
+        if (self->places[i].holder) session_report(session, SPEAKER_STATE, self->places[i].holder, now);
     }
     if (!any_placed)
         return FAIL_AS(why, "no_positions", "no speaker of %s has a position; place them on the floor plan",

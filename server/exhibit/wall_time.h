@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-#include "server/exhibit/config.h"
+#include "exhibit/config.h"
 
 /* Before any other thread starts. */
 void wall_time_init(void);

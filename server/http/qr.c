@@ -5,9 +5,10 @@
 #include <string.h>
 
 #include "net/address.h"
-#include "net/wire.h"
 #include "os/memory.h"
 #include "server/http/public_url.h"
+#include "json/fields.h"
+#include "json/json_text.h"
 
 enum { MAX_TEXT_BYTES = 512, QUIET_MODULES = 4, MAX_WIDTH = 177 };
 

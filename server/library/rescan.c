@@ -1,6 +1,5 @@
 #include "server/library/rescan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "net/loop.h"

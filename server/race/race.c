@@ -129,7 +129,7 @@ void race_open(race *self, frame_time now) {
     lay_next_heat(self);
     race_music_follow(session, SONG_RACE_LOBBY, now);
     enter(self, RACE_LOBBY, now);
-    if (was_off) session_announce(session, SESSION_ADVANCED, NULL, now);
+    if (was_off) session_report(session, SESSION_ADVANCED, NULL, now);
 }
 
 void races_abort_heats(frame_time now) {
@@ -152,7 +152,7 @@ void race_close(race *self, frame_time now) {
     if (self->setup.phase == RACE_OFF) return;
     transport_end_diversion(self->session, now);
     enter(self, RACE_OFF, now);
-    session_announce(self->session, SESSION_ADVANCED, NULL, now);
+    session_report(self->session, SESSION_ADVANCED, NULL, now);
 }
 
 /* One who was away for long enough to lose a seat has been dropped from the next heat. */

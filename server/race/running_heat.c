@@ -64,7 +64,7 @@ void running_heat_award_points(race *self, frame_time now) {
         memcpy(result.name, self->lanes[lane].name, sizeof result.name);
         self->lanes[lane].points = result.points;
         leaderboard_add(&self->board, &result);
-        session_announce(self->session, SESSION_SET, NULL, now);
+        session_report(self->session, SESSION_SET, NULL, now);
     }
 }
 

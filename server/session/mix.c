@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "server/session/transport.h"
 #include "server/session/transport_private.h"
 
 typedef struct {

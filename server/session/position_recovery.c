@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "os/memory.h"
-#include "server/session/transport.h"
 #include "server/session/transport_private.h"
 
 /* A speaker tries to reconnect every second or so, and then learns the clock within three. */

@@ -45,7 +45,7 @@ void seats_deal(struct session *self, int first_seat, int last_seat, frame_time 
         const seat_place *had = seated->seats.count ? &seated->seats.places[seated->seats.count - 1] : NULL;
         if (had && had->mode == place.mode && had->seat == place.seat && had->sharers == place.sharers) continue;
         if (had && self->music.state != TRANSPORT_RECOVERING) {
-            if (bar < 0) bar = timeline_next_bar(&self->music.at.line, transport_earliest(self, now));
+            if (bar < 0) bar = timeline_next_bar(&self->music.at.line, transport_earliest_frame(self, now));
             place.start_frame = bar;
         }
         seated->seat = seat;

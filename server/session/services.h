@@ -42,3 +42,6 @@ typedef struct {
     int (*most_layers)(void);          /* of any song */
     int (*sending_ms)(int speakers);   /* a generous time for telling this many */
 } session_services;
+
+/* Tells the listener. A policy calls it too, for its own part of what speakers are told or of what is saved. */
+void session_report(struct session *self, session_event_kind kind, speaker *about, frame_time now);

@@ -195,7 +195,3 @@ struct exhibit **session_exhibit(const struct session *self) {
 struct race **session_race(const struct session *self) {
     return (struct race **)&self->race;
 }
-
-void session_announce(struct session *self, session_event_kind kind, speaker *about, frame_time now) {
-    session_report(self, kind, about, now);
-}

@@ -70,6 +70,3 @@ void session_set_rules(struct session *self, session_rules rules, frame_time now
 /* The state of the two policies, which the session only holds for them. */
 struct exhibit **session_exhibit(const struct session *self);
 struct race **session_race(const struct session *self);
-
-/* For a policy that has changed its part of what speakers are told, or of what is saved. */
-void session_announce(struct session *self, session_event_kind kind, speaker *about, frame_time now);

@@ -76,8 +76,5 @@ struct session {
 extern session_services services;
 extern uint32_t current_epoch;
 
-/* `about` is NULL for the SESSION_ kinds. */
-void session_report(struct session *self, session_event_kind kind, speaker *about, frame_time now);
-
 __attribute__((format(printf, 3, 4))) void session_notice(struct session *self, frame_time now, const char *format,
                                                           ...);

@@ -11,7 +11,7 @@
 typedef int64_t frame_time;
 #define SECONDS(count) ((frame_time)((count) * (double)SONG_RATE))
 
-enum { SPEAKER_ID_DIGITS = 12, SPEAKER_MAX_VERSION_BYTES = 23, SPEAKER_MAX_PATH_BYTES = 31 };
+enum { SPEAKER_MAX_VERSION_BYTES = 23, SPEAKER_MAX_PATH_BYTES = 31 };
 
 typedef struct {
     hash identity; /* of its token, which is not kept */

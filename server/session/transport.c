@@ -57,10 +57,6 @@ const char *transport_missing_song(const struct session *self) {
     return self->music.awaited ? fields_text(self->music.awaited, "title") : NULL;
 }
 
-frame_time transport_earliest_frame(const struct session *self, frame_time now) {
-    return transport_earliest(self, now);
-}
-
 static frame_time finish(struct session *self, frame_time frame, frame_time now, failure *why) {
     if (frame == REQUEST_REFUSED) {
         failure_set_as(why, "too_many_changes", "too many changes at once; try again in a second");

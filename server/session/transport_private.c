@@ -15,7 +15,7 @@ const song NO_SONG = {
 
 const timeline_entry *transport_last(const transport *self) { return &self->at.line.entries[self->at.line.count - 1]; }
 
-frame_time transport_earliest(const struct session *self, frame_time now) {
+frame_time transport_earliest_frame(const struct session *self, frame_time now) {
     int slowest_ms = self->present_count ? LOOK_AHEAD_MAX_MS : 0;
     while (slowest_ms && !self->speakers_needing[slowest_ms]) slowest_ms--;
     const frame_time needed = MAX(SECONDS(slowest_ms) / 1000, LOOK_AHEAD_MIN_FRAMES);
@@ -59,7 +59,7 @@ frame_time transport_begin_request(struct session *self, frame_time now) {
     transport *music = &self->music;
     if (music->state == TRANSPORT_RECOVERING) transport_start_afresh(music);
     request_forget_past(&music->at.line, now);
-    const frame_time earliest = transport_earliest(self, now);
+    const frame_time earliest = transport_earliest_frame(self, now);
     transport_commit(self, earliest, now);
     return earliest;
 }
@@ -92,7 +92,7 @@ void transport_find_place(struct session *self, frame_time now) {
     if (!last->playing || at->list.next_frame || self->music.state == TRANSPORT_RECOVERING) return;
     at->list.next_frame =
         timeline_next_point(last, playing < 0 && !at->song_is_chosen ? SWITCH_ON_BAR : SWITCH_ON_PHRASE,
-                            MAX(transport_earliest(self, now), last->start_frame + 1));
+                            MAX(transport_earliest_frame(self, now), last->start_frame + 1));
 }
 
 frame_time transport_start(struct session *self, frame_time earliest, int fade_frames, frame_time now) {

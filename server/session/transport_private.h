@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/session/session_private.h"
+#include "server/session/transport.h"
 
 /* Stands in the timeline while a session has no song. It has no layers, and is never played. */
 extern const song NO_SONG;
@@ -10,9 +11,6 @@ const timeline_entry *transport_last(const transport *self);
 
 /* Whether its timeline moves on, heard or not. */
 static inline bool transport_runs(const transport *self) { return self->state >= TRANSPORT_PLAYING; }
-
-/* Now and the look-ahead: the first frame that every speaker can still change. */
-frame_time transport_earliest(const struct session *self, frame_time now);
 
 /* Makes the timeline silent and of this epoch, at the top of an arrangement, or of the song with -1. A transport that
  * ran is left waiting. */

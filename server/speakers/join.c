@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "net/advert.h"
 #include "os/log.h"
 #include "os/text.h"
 #include "server/exhibit/listed_speakers.h"
@@ -11,7 +12,6 @@
 #include "server/session/guests.h"
 #include "server/session/roster.h"
 #include "server/speakers/admission.h"
-#include "server/speakers/advert.h"
 #include "server/speakers/fan_out.h"
 #include "server/speakers/pace.h"
 #include "server/speakers/race_input.h"

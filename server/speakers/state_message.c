@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "net/advert.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/signals.h"
 #include "server/http/public_url.h"
@@ -10,7 +11,6 @@
 #include "server/session/mix.h"
 #include "server/session/song_supply.h"
 #include "server/session/transport.h"
-#include "server/speakers/advert.h"
 
 json_t *state_message_shared(const struct session *session, const timeline *line, frame_time now) {
     const double ceiling = config_file_current()->volume_ceiling;

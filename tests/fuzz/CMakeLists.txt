@@ -31,10 +31,9 @@ target_link_options(fuzz_archive PRIVATE LINKER:--wrap=files_make_folder)
 
 tutti_fuzz_target(config)
 tutti_fuzz_target(server fence.c)
-foreach(target fuzz_config fuzz_server)
-  target_link_libraries(${target} PUBLIC $<TARGET_PROPERTY:tutti-server,LINK_LIBRARIES>)
-  target_sources(${target} PRIVATE "$<FILTER:$<TARGET_OBJECTS:tutti-server>,EXCLUDE,/main.c.o$>")
-endforeach()
+target_link_libraries(fuzz_config PUBLIC tutti_exhibit)
+target_link_libraries(fuzz_server PUBLIC $<TARGET_PROPERTY:tutti-server,LINK_LIBRARIES>)
+target_sources(fuzz_server PRIVATE "$<FILTER:$<TARGET_OBJECTS:tutti-server>,EXCLUDE,/main.c.o$>")
 target_link_options(fuzz_server PRIVATE LINKER:--wrap=files_make_folder,--wrap=osc_configure,--wrap=hooks_run
   LINKER:--wrap=store_tick,--wrap=store_follow_session)
 

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/exhibit/config.h"
-#include "server/exhibit/hours.h"
+#include "exhibit/config.h"
+#include "exhibit/hours.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/playing.h"
 
@@ -11,7 +11,7 @@
 static void require_round_trip(const config *read) {
     failure why = {0};
     char *printed = config_print(read->root);
-    config *again = config_parse(printed, strlen(printed), 0, &why);
+    config *again = config_parse(printed, strlen(printed), (config_checks){0}, &why);
     if (!again) fuzz_fail(why.text, __FILE__, __LINE__);
     REQUIRE(again->session_count == read->session_count);
     config_free(again);
@@ -32,7 +32,7 @@ static void use_speaker(const config_speaker *listed) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = fuzz_take_text(&(fuzz_input){bytes, size}, 0);
     failure why = {0};
-    config *read = config_parse(text ? text : "", text ? strlen(text) : 0, 0, &why);
+    config *read = config_parse(text ? text : "", text ? strlen(text) : 0, (config_checks){0}, &why);
     if (fuzz_explained(read, &why)) require_round_trip(read);
     for (int i = 0; read && i < read->session_count; i++) {
         const config_session *session = &read->sessions[i];

@@ -3,4 +3,4 @@ foreach(name test_clock test_player test_properties test_resampler test_routing 
 endforeach()
 tutti_unit_test(test_wire test_support tutti_net)
 tutti_unit_test(test_hours test_support tutti_song)
-target_sources(test_hours PRIVATE ${PROJECT_SOURCE_DIR}/server/exhibit/hours.c)
+target_sources(test_hours PRIVATE ${PROJECT_SOURCE_DIR}/common/exhibit/hours.c)

@@ -1,4 +1,4 @@
-#include "server/exhibit/hours.h"
+#include "exhibit/hours.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 

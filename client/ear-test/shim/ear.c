@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/web/shim.h"
 #include "core/dsp/soundscape.h"
+#include "web/export.h"
 
 enum { CHUNK_FRAMES = 512 };
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/web/shim.h"
+#include "client/web/shim/shim.h"
 
 clock_sync server_clock;
 scene_builder builder;

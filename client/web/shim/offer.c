@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/web/shim.h"
+#include "client/web/shim/shim.h"
 
 static score draft;
 

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/web/shim.h"
+#include "client/web/shim/shim.h"
 #include "core/clock/dac_fit.h"
 
 /* The chirp, the sweep and the clicks have a bus of their own, because they must be heard at any volume. */

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/web/shim.h"
+#include "client/web/shim/shim.h"
 #include "core/music/prefetch_order.h"
 
 static shelf_needs needs;

@@ -1,6 +1,6 @@
 /* What the screen shows. It goes by server time with no trim, so that all screens move together. */
 
-#include "common/web/shim.h"
+#include "client/web/shim/shim.h"
 #include "core/music/mixer.h"
 
 enum { WAVE_FRAMES = 1024 };

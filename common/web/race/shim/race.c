@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/web/shim.h"
 #include "core/race/sound.h"
+#include "web/export.h"
 
 enum { CHUNK_FRAMES = 256, KEPT_CHUNKS = 32 };
 

@@ -5,12 +5,7 @@
 #pragma once
 
 #include "core/music/scene_builder.h"
-
-#ifdef __wasm__
-#define EXPORT(name) __attribute__((export_name(#name))) name
-#else
-#define EXPORT(name) name /* for static analysis */
-#endif
+#include "web/export.h"
 
 static const double NS_PER_MS = 1e6;
 

@@ -1,4 +1,4 @@
-#include "server/exhibit/hours.h"
+#include "exhibit/hours.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "server/speakers/advert.h"
+#include "net/advert.h"
 
 #include <avahi-client/publish.h>
 #include <avahi-common/error.h>

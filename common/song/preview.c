@@ -1,4 +1,4 @@
-#include "server/library/preview.h"
+#include "song/preview.h"
 
 #include <endian.h>
 #include <math.h>

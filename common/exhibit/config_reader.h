@@ -1,10 +1,10 @@
 /* What the parts of the config's reader share. */
 #pragma once
 
-#include "server/exhibit/config.h"
+#include "exhibit/config.h"
 
 typedef struct {
-    int checks;
+    config_checks checks;
     failure *why;
     const json_t *holder; /* with `key`, what is being read, for the line of an error */
     const char *key;

@@ -1,8 +1,8 @@
 /* jansson would give each number of a position a line of its own. */
 #include <stdio.h>
 
+#include "exhibit/config.h"
 #include "os/memory.h"
-#include "server/exhibit/config.h"
 
 /* A speaker is at the fourth level, and a note could be nested for ever. */
 enum { FLAGS = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15), WIDEST = 160, FIRST_SHORT_LEVEL = 3, LAST_LEVEL = 6 };

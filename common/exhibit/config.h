@@ -69,11 +69,21 @@ extern const char *const HOOK_NAMES[], *const POLARITY_NAMES[]; /* each ends wit
 /* The keys of one output's sound, to end a list with. */
 #define CONFIG_SOUND_KEYS "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz", "keep_awake", NULL
 
+/* The songs that a config may name. */
+typedef struct {
+    const song *(*find)(const char *title, failure *why);
+    const song *(*at)(int index); /* NULL past the last */
+} config_songs;
+
 /* What is checked against the world outside the file, which may have changed since it was accepted. */
-enum { CHECK_SONGS = 1, CHECK_HOOKS = 2, WITHOUT_LINE = 4 /* for text that is in no file */ };
+typedef struct {
+    const config_songs *songs; /* may be NULL */
+    bool hooks;
+    bool omits_line; /* from an error, for text that is in no file */
+} config_checks;
 
 /* `text` ends with a zero byte after `size`. NULL on failure, which names the line and the key. */
-config *config_parse(const char *text, size_t size, int checks, failure *why);
+config *config_parse(const char *text, size_t size, config_checks checks, failure *why);
 
 /* Accepts NULL. */
 void config_free(config *self);
@@ -85,7 +95,7 @@ const char *config_hook_program(const json_t *hook);
 layer_set config_layers(const json_t *layers, const song *packed);
 
 /* Whether one of the songs that the session plays has this one. */
-bool config_check_layer(const config_session *within, const json_t *layer, failure *why);
+bool config_check_layer(const config_session *within, const json_t *layer, const config_songs *songs, failure *why);
 
 /* As people would lay it out, for the caller to free. */
 char *config_print(const json_t *root);

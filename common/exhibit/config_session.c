@@ -1,22 +1,22 @@
 /* One of the config's sessions. */
 #include "core/music/playlist.h"
+#include "exhibit/config_reader.h"
+#include "exhibit/hours.h"
 #include "net/address.h"
 #include "os/memory.h"
-#include "server/exhibit/config_reader.h"
-#include "server/exhibit/hours.h"
-#include "server/library/library.h"
 #include "json/fields.h"
 
 enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400, USUAL_FADE_S = 5 };
 
 static bool check_song(config_reader *reader, const json_t *object, const config_item *item) {
+    const config_songs *songs = reader->checks.songs;
     failure *why = reader->why;
     config_at(reader, object, "song");
-    const song *packed = library_find_latest(item->song, why);
+    const song *packed = songs->find(item->song, why);
     if (!packed) {
         failure_set(why, "\"song\": %s; the library has", why->text);
-        for (int i = 0; i < library_count(); i++)
-            failure_set(why, "%s%s \"%s\"", why->text, i ? "," : "", library_at(i)->packed->title);
+        for (int i = 0; songs->at(i); i++)
+            failure_set(why, "%s%s \"%s\"", why->text, i ? "," : "", songs->at(i)->title);
         why->code = "unknown_song";
         return false;
     }
@@ -35,7 +35,7 @@ static bool read_item(config_reader *reader, json_t *object, config_item *item) 
         return false;
     if (item->song ? item->pause_s > 0 : item->pause_s == 0 || item->arrangement || item->repeat > 1)
         return FAIL(reader->why, "an item of \"playlist\" is either a \"song\" or a \"pause_s\"");
-    return !item->song || !(reader->checks & CHECK_SONGS) || check_song(reader, object, item);
+    return !item->song || !reader->checks.songs || check_song(reader, object, item);
 }
 
 static bool read_playlist(config_reader *reader, json_t *object, config_session *read) {

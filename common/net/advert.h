@@ -1,4 +1,4 @@
-/* The id by which speakers know this server at any address, and its advertisement through Avahi. */
+/* The id by which speakers know a server at any address, and its advertisement through Avahi. */
 #pragma once
 
 #include "os/failure.h"

@@ -5,10 +5,10 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "exhibit/config_reader.h"
 #include "os/files.h"
 #include "os/memory.h"
 #include "os/text.h"
-#include "server/exhibit/config_reader.h"
 #include "json/fields.h"
 #include "json/json_place.h"
 
@@ -79,7 +79,7 @@ static bool read_hook(config_reader *reader, const json_t *hooks, const char *ev
                     "\"%s\" must be a program's whole path and then each argument, as in [\"/usr/local/bin/amp\", "
                     "\"on\"]; there is no shell",
                     event);
-    return !(reader->checks & CHECK_HOOKS) || access(program, X_OK) == 0 ||
+    return !reader->checks.hooks || access(program, X_OK) == 0 ||
            FAIL(reader->why, "\"%s\": %s cannot be run: %s", event, program, strerror(errno));
 }
 
@@ -139,14 +139,14 @@ static bool read_top(config_reader *reader, config *self) {
     return ok;
 }
 
-config *config_parse(const char *text, size_t size, int checks, failure *why) {
+config *config_parse(const char *text, size_t size, config_checks checks, failure *why) {
     json_t *root = json_text_load_file(text, size, CONFIG_VERSION, why);
     if (!root) return NULL;
     config *self = memory_new(1, sizeof *self);
     *self = (config){.root = root, .volume_ceiling = FULL_VOLUME};
     config_reader reader = {.checks = checks, .why = why};
     if (read_top(&reader, self)) return self;
-    if (!(checks & WITHOUT_LINE))
+    if (!checks.omits_line)
         failure_set_as(why, why->code, "line %d: %s", json_place_of(text, root, reader.holder, reader.key), why->text);
     config_free(self);
     return NULL;

@@ -3,11 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "exhibit/config_reader.h"
 #include "os/memory.h"
 #include "os/text.h"
-#include "server/exhibit/config_reader.h"
-#include "server/library/library.h"
-#include "server/session/speaker.h"
 #include "json/fields.h"
 
 /* No gain is above 0 dB, so none can lift the sound over the volume ceiling. */
@@ -40,12 +38,11 @@ layer_set config_layers(const json_t *layers, const song *packed) {
     return found;
 }
 
-bool config_check_layer(const config_session *within, const json_t *layer, failure *why) {
+bool config_check_layer(const config_session *within, const json_t *layer, const config_songs *songs, failure *why) {
     const song *first = NULL;
-    for (int i = 0; i < (within->item_count ? within->item_count : library_count()); i++) {
+    for (int i = 0; within->item_count ? i < within->item_count : songs->at(i) != NULL; i++) {
         if (within->item_count && !within->items[i].song) continue;
-        const song *packed =
-            within->item_count ? library_find_latest(within->items[i].song, why) : library_at(i)->packed;
+        const song *packed = within->item_count ? songs->find(within->items[i].song, why) : songs->at(i);
         if (packed && config_layers(layer, packed)) return true;
         if (!first) first = packed;
     }
@@ -66,7 +63,7 @@ static bool read_layers(config_reader *reader, const json_t *object, config_sess
         if (i == SONG_MAX_LAYERS || (!json_is_string(layer) && index_of(layer, SONG_MAX_LAYERS) < 0))
             return FAIL(reader->why, "\"layers\" must be a list of up to %d names in quotes, or numbers from 1",
                         SONG_MAX_LAYERS);
-        if (reader->checks & CHECK_SONGS && !config_check_layer(within, layer, reader->why)) return false;
+        if (reader->checks.songs && !config_check_layer(within, layer, reader->checks.songs, reader->why)) return false;
         if (within->mode < 0) within->mode = SEATS_PINNED;
     }
     return true;

@@ -32,7 +32,7 @@ function describeState({ state, playing, position, muted, layers, speaker_count:
  * @param {number} sinceS how old it is
  */
 function describeDetail({ state, arrangement, bpm, coming, next, layers }, sinceS) {
-  if (!layers.length) return 'It is not in the library. Connect its drive, or choose another.';
+  if (!layers.length) return 'Connect its drive, or choose another';
   if (coming) return `${coming.song} is coming · ${counted(coming.waiting_for, 'speaker')} still downloading`;
   if (next) return `${next.song ?? 'Pause'} in ${clockTime(Math.ceil(Math.max(0, next.in_seconds - sinceS)))}`;
   if (state === 'closed') return 'Outside opening hours';

@@ -22,7 +22,7 @@ static json_t *layer_names(const song *packed) { return status_layer_names(packe
 
 static json_t *arrangement_names(const song *packed) {
     json_t *names = json_array();
-    for (int i = 0; i < packed->shape.arrangement_count; i++)
+    for (int i = 0; packed->shape.layer_count && i < packed->shape.arrangement_count; i++)
         json_array_append_new(names, json_string(packed->arrangement_names[i]));
     return names;
 }

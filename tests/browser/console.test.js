@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { mkdirSync, renameSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { until } from './support/browser.js';
+import { until, watchErrors } from './support/browser.js';
 import { press, serverShows, showView, useConsole } from './support/console.js';
+import { tapToJoin } from './support/phone.js';
 import { startProxy } from './support/proxy.js';
 import { HOST_KEY, scratchFolder } from './support/server.js';
 import { standIn } from './support/stand_in.js';
@@ -179,4 +181,33 @@ test('every view fits a small phone and names its controls', async (t) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, view);
     assert.doesNotMatch(await page.locator('body').ariaSnapshot(), /- (button|slider|textbox|searchbox|link)(?! ")/);
   }
+});
+
+test('Stage shows a lock and a song that is late, and a phone that joins meanwhile plays when it comes', async (t) => {
+  const [library, drive] = [scratchFolder(), scratchFolder()];
+  mkdirSync(path.join(library, 'Motet'));
+  writeStem(path.join(library, 'Motet', 'alto.wav'), 440, 2);
+  const { server, page, open } = await start(t, { words: ['--library', library] });
+  await server.ctl('song', 'Motet');
+  await server.ctl('lock');
+  await server.stop();
+  renameSync(path.join(library, 'Motet'), path.join(drive, 'Motet'));
+  await server.start();
+  await open();
+  await page.getByText('Waiting for its song').waitFor();
+  await page.getByText('Locked: new guests cannot join.').waitFor();
+  await press(page, 'Unlock');
+  await serverShows(server, ({ locked }) => !locked);
+  for (const view of ['Speakers', 'Plan', 'Songs', 'Race', 'Exhibit', 'Stage']) await showView(page, view);
+
+  const phone = await page.context().browser().newPage();
+  const errors = watchErrors(phone);
+  t.after(() => phone.close());
+  await phone.goto(server.url);
+  await tapToJoin(phone);
+  await phone.getByText('No music yet').waitFor();
+  renameSync(path.join(drive, 'Motet'), path.join(library, 'Motet'));
+  await phone.locator('#playing').getByText('Motet').waitFor();
+  await page.getByText('Playing', { exact: true }).first().waitFor();
+  assert.deepEqual(errors, []);
 });

@@ -1,11 +1,15 @@
 """The server, a speaker or the whole room goes away, and comes back."""
 
+import json
+import shutil
 import signal
 import struct
 import time
 
+import numpy as np
 import pytest
 
+import rig
 from hearing import assert_in_sync, join, usual_probes
 from judging import (RECOVERY_S, STEMS, assert_back_in_sync, assert_played_on, own_clocks, report, sound_after_s,
                      wait_for_cache)
@@ -91,6 +95,41 @@ def test_the_music_goes_on_through_a_sleep_of_the_servers_machine(room, probe_so
     newcomer_s = room.now_s()
     assert_back_in_sync(room, room.speaker(server.url, "newcomer"), speakers[0], probes, newcomer_s, "after a sleep")
     assert_played_on(room, speakers, probes, start_s, "server asleep")
+
+
+def test_speakers_play_on_while_a_restarted_server_waits_for_its_library(room, probe_song, probes):
+    library, drive = room.folder / "library", room.folder / "drive"
+    shutil.copytree(probe_song, library / "Probes")
+    server = room.server("--library", library)
+    server.ctl("song", "Probes")
+    speakers = [join(room, server, name) for name in ("one", "two")]
+    for name in ("one", "two"):
+        wait_for_cache(room.home(name))
+    start_s = sound_after_s(room, speakers[1], 0) + 0.3
+    server.stop()
+    library.rename(drive)
+    server = room.server("--library", library, port=server.port)
+    newcomer = room.speaker(server.url, "newcomer")
+    wait_for(lambda: server.log.count("is in seat") == 3)
+    mounted_s = room.now_s()
+    drive.rename(library)
+    assert_back_in_sync(room, newcomer, speakers[0], probes, mounted_s, "late library")
+    assert_played_on(room, speakers, probes, start_s, "late library")
+
+
+@pytest.mark.skipif(not LONG, reason="tests/session has it in simulated time")
+def test_a_playlist_goes_on_beyond_the_items_that_a_speaker_was_sent(room, probes):
+    rig.write_probe(room.folder / "Short/only.wav", probes[0][: rig.RATE])
+    config = room.folder / "exhibit.json"
+    config.write_text(json.dumps({"sessions": [{"playlist": [{"song": "Short"}, {"pause_s": 1}]}]}))
+    server = room.server(room.folder / "Short", "--config", config)
+    speaker = join(room, server, "board")
+    began_s = sound_after_s(room, speaker, 0)
+    server.kill()
+    room.epoch.wait_until(began_s + 50)
+    tape = speaker.card.tape()
+    loud = [tape.window(began_s + second + 0.6, 0.2).std() > 0.01 for second in range(40, 48)]
+    assert np.array_equal(loud, [True, False] * 4) or np.array_equal(loud, [False, True] * 4)
 
 
 def test_after_a_power_cut_sound_comes_from_the_cache_in_any_boot_order(room, site, probe_song, probes):

@@ -233,15 +233,16 @@ def test_a_half_copied_packed_song_gives_way_to_its_last_good_version(room, wher
         (packed / "segments" / fresh).write_bytes((newer / "segments" / fresh).read_bytes()[:1000])
     server = room.server(*arguments)
     assert id_of(server, "Motet") == good and "the last good version is used" in server.log
-    for stem in json.loads(server.request("GET", f"/songs/{good}/song.json").content)["packed"]["arrangements"][0]["stems"]:
+    manifest = json.loads(server.request("GET", f"/songs/{good}/song.json").content)
+    for stem in manifest["packed"]["arrangements"][0]["stems"]:
         assert server.request("GET", f"/songs/{good}/{stem['segments'][0]}.opus").status == 200
 
 
 def test_a_library_is_enough_without_the_bundled_song(room):
     write_song(room.folder / "library/Motet", 220)
     program = shutil.copy(BIN / "tutti-server", room.home("bin"))
-    server = room.start([program, "--library", room.folder / "library", "--listen", "127.0.0.1", "--port", "0"], "server")
-    server.wait_for_log('serving "Motet"')
+    command = [program, "--library", room.folder / "library", "--listen", "127.0.0.1", "--port", "0"]
+    room.start(command, "server").wait_for_log('serving "Motet"')
 
 
 def test_among_50000_guests_a_change_is_on_disk_within_a_second_and_the_oldest_make_way(room, probe_song):

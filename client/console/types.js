@@ -14,6 +14,7 @@
  * @property {number | null} bpm
  * @property {string} arrangement
  * @property {string[]} arrangements
+ * @property {string[]} layers none while it has no song
  * @property {Position | null} position
  * @property {{song: string, arrangement: string, in_seconds: number} | null} pending
  * @property {import('../../common/web/control/health.js').SessionState} state

@@ -102,6 +102,7 @@ def test_speakers_play_on_while_a_restarted_server_waits_for_its_library(room, p
     shutil.copytree(probe_song, library / "Probes")
     server = room.server("--library", library)
     server.ctl("song", "Probes")
+    time.sleep(2)  # until the bundled song has left the timeline, and so stays out of the caches
     speakers = [join(room, server, name) for name in ("one", "two")]
     for name in ("one", "two"):
         wait_for_cache(room.home(name))

@@ -120,7 +120,7 @@ void fetch_start(fetch_request request) {
     transfer *self = memory_new(1, sizeof *self);
     *self = (transfer){.caller = {on_event},
                        .request = request,
-                       .result.why = {"the connection closed before the answer was whole"},
+                       .result.why = {.text = "the connection closed before the answer was whole"},
                        .dialling = true};
     self->connection = dial(request.to, &self->caller);
     self->dialling = false;

@@ -51,16 +51,15 @@ static char *load_file(const char *folder, const char *name, failure *why) {
     return key;
 }
 
-static char *load_variable(const char *name, failure *why) {
-    char *key = checked_copy(getenv(name), why);
+static char *load_variable(const char *name, const char *value, failure *why) {
+    char *key = checked_copy(value, why);
     if (!key) failure_set(why, "%s: %s", name, why->text);
     return key;
 }
 
-static bool is_set(const char *name) { return getenv(name) && *getenv(name); }
-
 char *host_key_read(const char *folder, failure *why) {
-    if (is_set(VARIABLE)) return load_variable(VARIABLE, why);
+    const char *value = getenv(VARIABLE);
+    if (value && *value) return load_variable(VARIABLE, value, why);
     char *path = text_format("%s/host-key", folder), *key = NULL;
     blob saved = {0};
     if (files_read(path, MAX_FILE_BYTES, &saved, why) && !read_key(saved, &key, why))
@@ -73,9 +72,11 @@ char *host_key_read(const char *folder, failure *why) {
 }
 
 char *host_key_load(const char *folder, failure *why) {
-    return is_set(VARIABLE) ? load_variable(VARIABLE, why) : load_file(folder, "host-key", why);
+    const char *value = getenv(VARIABLE);
+    return value && *value ? load_variable(VARIABLE, value, why) : load_file(folder, "host-key", why);
 }
 
 char *host_key_load_staff(const char *folder, failure *why) {
-    return is_set(STAFF_VARIABLE) ? load_variable(STAFF_VARIABLE, why) : load_file(folder, "staff-key", why);
+    const char *value = getenv(STAFF_VARIABLE);
+    return value && *value ? load_variable(STAFF_VARIABLE, value, why) : load_file(folder, "staff-key", why);
 }

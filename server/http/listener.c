@@ -50,7 +50,7 @@ static int bind_both(const struct addrinfo *at, int *port, stamped_socket *probe
         set_option(probes->descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 0);
     }
     if (bind(listening, at->ai_addr, at->ai_addrlen) == 0 && getsockname(listening, &bound.any, &size) == 0 &&
-        bind(probes->descriptor, &bound.any, size) == 0 && listen(listening, SOMAXCONN) == 0) {
+        bind(probes->descriptor, &bound.any, size) == 0) {
         *port = ntohs(at->ai_family == AF_INET6 ? bound.v6.sin6_port : bound.v4.sin_port);
         return 0;
     }
@@ -109,6 +109,7 @@ static void on_arrival(uv_poll_t *handle, int status, int events) {
 }
 
 void listener_start(void) {
+    listen(listening, SOMAXCONN);
     loop_timer_init(&rest, NULL);
     uv_poll_init_socket(uv_default_loop(), &arrivals, listening);
     on_rested(&rest);

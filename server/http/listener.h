@@ -8,5 +8,5 @@
 /* `address` NULL means all of IPv4 and IPv6, or whichever the machine has. A `port` of 0 is replaced. */
 bool listener_bind(const char *address, int *port, stamped_socket *probes, failure *why);
 
-/* Hands connections to the loop from now on. */
+/* Hands connections to the loop from now on. Until then they are refused. */
 void listener_start(void);

@@ -114,10 +114,12 @@ void guests_forget_old(int day, bool (*is_listed)(const speaker *guest)) {
 }
 
 void guests_free_all(void) {
-    while (count) forget(TAILQ_FIRST(&by_age));
+    tdestroy(by_identity, free);
+    by_identity = NULL;
+    TAILQ_INIT(&by_age);
     free(unsaved.records);
     unsaved = (guest_changes){0};
-    seated_count = stored_count = 0;
+    count = seated_count = stored_count = 0;
     today = -1;
 }
 

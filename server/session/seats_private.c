@@ -88,13 +88,12 @@ static void release(speaker *leaver, frame_time now) {
 void seats_clear(struct session *self, frame_time now) {
     transport *music = &self->music;
     for (; self->seat_count; self->seat_count--) release(self->seated[self->seat_count - 1], now);
-    const bool was_started_by_host = self->use != SEATS_IN_USE && music->state == TRANSPORT_PLAYING;
+    /* A parked session plays only if the host has started it again. */
+    const bool plays_on = music->state == TRANSPORT_PLAYING && (self->is_exhibit || self->use != SEATS_IN_USE);
+    const bool ends = transport_runs(music) && !plays_on;
     self->use = SEATS_IN_USE;
-    if (music->state == TRANSPORT_RECOVERING)
-        transport_start_afresh(music);
-    else if (transport_runs(music) && !self->is_exhibit && !was_started_by_host)
-        transport_halt(self, TRANSPORT_WAITING, now, 0, now);
-    session_report(self, SESSION_CHANGED, NULL, now);
+    if (ends) transport_start_afresh(music);
+    session_report(self, ends ? SESSION_CHANGED : SESSION_SEATS, NULL, now);
 }
 
 void seats_remove(speaker *leaver, frame_time now) {

@@ -8,11 +8,10 @@
 #include "core/music/timeline.h"
 #include "os/monotonic.h"
 
-/* More than the two clocks can drift apart between two looks. */
-static const int64_t SHORTEST_SLEEP_NS = 10000000;
+static const int64_t SHORTEST_SLEEP_NS = 100000000;
 
 static atomic_uint epoch;
-static _Atomic int64_t lag_ns;
+static _Atomic int64_t lag_ns, looked_ns;
 static stamped_socket probes;
 static pthread_t thread;
 static atomic_bool stopping;
@@ -21,18 +20,22 @@ uint32_t server_clock_epoch(void) { return epoch; }
 
 int64_t server_clock_frame(void) { return (int64_t)timeline_frame_at((double)monotonic_ns()); }
 
-static void make_epoch(void) { epoch = 1 + arc4random_uniform(INT32_MAX - 1); }
+/* NTP may slew the other clock by up to a tenth. */
+static bool has_slept(monotonic_lag lag, int64_t now_ns) {
+    return lag.least_ns > lag_ns + SHORTEST_SLEEP_NS + (now_ns - looked_ns) / 8;
+}
 
 bool server_clock_renew_after_sleep(void) {
     const monotonic_lag lag = monotonic_read_lag();
-    const bool has_slept = lag.least_ns > lag_ns + SHORTEST_SLEEP_NS;
-    if (has_slept) make_epoch();
+    const bool renews = !epoch || has_slept(lag, monotonic_ns());
+    if (renews) epoch = 1 + arc4random_uniform(INT32_MAX - 1);
     lag_ns = lag.most_ns;
-    return has_slept;
+    looked_ns = monotonic_ns();
+    return renews;
 }
 
 bool server_clock_answer(uint8_t *message, size_t size, int64_t arrived_ns) {
-    return probe_is_request(message, size) && monotonic_read_lag().least_ns <= lag_ns + SHORTEST_SLEEP_NS &&
+    return probe_is_request(message, size) && !has_slept(monotonic_read_lag(), arrived_ns) &&
            probe_answer(message, epoch, arrived_ns, monotonic_ns());
 }
 
@@ -63,8 +66,7 @@ static void *serve(void *unused) {
 }
 
 void server_clock_start(stamped_socket socket) {
-    make_epoch();
-    lag_ns = monotonic_read_lag().most_ns;
+    server_clock_renew_after_sleep();
     probes = socket;
     if (pthread_create(&thread, NULL, serve, NULL) != 0) abort();
 }

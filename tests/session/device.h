@@ -19,8 +19,8 @@ typedef struct {
 typedef struct {
     speaker_hello hello;
     bool is_on, is_cut_off, is_connected, is_due;
-    frame_time connected_at, retry_at, reported_at, lost_at;
     uint32_t clock_epoch;
+    frame_time connected_at, retry_at, reported_at, lost_at;
     frame_time clock_good_at;
     device_score playing;
 } device;

@@ -277,8 +277,8 @@ static void command_the_mix(void) {
 static void edit_config(void) {
     static const char *const PLAYLISTS[] = {"", "{\"song\": \"Piece\"}, {\"pause_s\": 3}",
                                             "{\"song\": \"Suite\", \"repeat\": 2}, {\"song\": \"Piece\"}",
-                                            "{\"song\": \"Loop\", \"arrangement\": \"b\"}, {\"pause_s\": 40}, "
-                                            "{\"song\": \"Suite\"}, {\"song\": \"Loop\", \"repeat\": 50}"};
+                                            ("{\"song\": \"Loop\", \"arrangement\": \"b\"}, {\"pause_s\": 40}, "
+                                             "{\"song\": \"Suite\"}, {\"song\": \"Loop\", \"repeat\": 50}")};
     const char *items = PLAYLISTS[roll(2) ? 0 : roll(4)];
     if (!machine.has_drive || strcmp(run.name, DEFAULT_SESSION) != 0) return;
     if (run.has_playlist || *items) forget_song();
@@ -433,7 +433,8 @@ static int remove_machine(void **unused) {
 }
 
 static void random_days_lose_nothing(void **unused) {
-    const unsigned only = getenv("TUTTI_SEED") ? (unsigned)strtoul(getenv("TUTTI_SEED"), NULL, 10) : 0;
+    const char *chosen = getenv("TUTTI_SEED");
+    const unsigned only = chosen ? (unsigned)strtoul(chosen, NULL, 10) : 0;
     const unsigned last = only ? only : getenv("TUTTI_LONG") ? 10 * SEEDS : SEEDS;
     int events = 0, restarts = 0, outages = 0, unbroken = 0;
     double days = 0;

@@ -82,7 +82,7 @@ json_t *remote_call(remote *self, const char *method, json_t *body, const char *
     result = (fetch_result){0};
     following = self;
     for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
-        result = (fetch_result){.reached = true, .why = {INTERRUPTED}};
+        result = (fetch_result){.reached = true, .why = {.text = INTERRUPTED}};
         fetch_start((fetch_request){{&self->server, numeric, method, path},
                                     self->host_key,
                                     json,

@@ -34,8 +34,8 @@ static course find_course(const score *music, const shelf_needs *needs) {
 }
 
 static void advance(const song_shape *song, segment_key *key) {
-    if (++key->layer < song->layer_count)
-        return; // NOLINT(clang-analyzer-core.NullDereference): see prefetch_order_next()
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): see prefetch_order_next()
+    if (++key->layer < song->layer_count) return;
     key->layer = 0;
     if (++key->index < song_shape_stored_count(song, key->arrangement)) return;
     key->index = 0;

@@ -68,7 +68,7 @@ export function refused({ code, error }, join) {
 /** @type {(follower: Follower) => GateMessage} */
 export function joining({ connected, lostAtMs, songs, state }) {
   if (connected && state?.session.timeline?.length === 0)
-    return { title: 'No music yet', text: 'The host’s song is not ready. Keep this page open and it will start.' };
+    return trouble('No music yet', 'The host’s song is not ready. Keep this page open and it will start.');
   if (performance.now() - lostAtMs < SLOW_MS || (connected && !songs.failing)) return welcome(undefined);
   return { ...trouble('Cannot reach the host', SAME_WIFI), hint: 'Still trying…' };
 }

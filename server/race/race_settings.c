@@ -71,6 +71,7 @@ bool race_restore(struct session *session, const json_t *saved, frame_time now, 
         !restore_places(self, json_object_get(saved, "placed"), why) ||
         !leaderboard_restore(&self->board, json_object_get(saved, "leaderboard"), why))
         return FAIL(why, "the race of %s: %s", session_name(session), why->text);
+    race_publish(self, now);
     self->is_attracting = json_is_true(json_object_get(saved, "attracting"));
     /* An exhibit goes on after a power cut. */
     if (self->settings.repeat && json_is_true(json_object_get(saved, "open"))) race_open(self, now);

@@ -23,18 +23,11 @@ void absence_begin(speaker *seated, bool hung_up, frame_time now) {
     session_report(seated->session, SPEAKER_AWAY, seated, now);
 }
 
-static bool has_seat(const struct session *self, const speaker_hello *hello) {
-    const speaker *known = guests_find(&hello->identity);
-    return known && known->session == self;
-}
-
-/* A proxy that restarts closes every connection, so even those that hung up may be playing on. */
-bool absence_is_return(const struct session *self, const speaker_hello *hello) {
-    return has_seat(self, hello) && (hello->playing_epoch || self->use != PARKED_LEFT);
-}
-
 void absence_note_arrival(struct session *self, const speaker_hello *hello, frame_time now) {
-    if (self->use == PARKED_LEFT && !absence_is_return(self, hello)) seats_clear(self, now);
+    const speaker *known = guests_find(&hello->identity);
+    const bool has_played_on = hello->playing_epoch && known && known->session == self;
+    /* A proxy that restarts closes every connection, so even those that hung up may be playing on. */
+    if (self->use == PARKED_LEFT && !has_played_on) seats_clear(self, now);
     if (self->use != SEATS_IN_USE) {
         for (int i = 0; i < self->seat_count; i++) self->seated[i]->is_held = true;
         self->hold_until = self->use == PARKED_LEFT ? now + MOST_BACK_HOLD : FOR_EVER;
@@ -43,10 +36,8 @@ void absence_note_arrival(struct session *self, const speaker_hello *hello, fram
         session_report(self, SESSION_SEATS, NULL, now);
     }
     /* The network works. If this one has not been playing, there is little sign that the others are. */
-    const bool has_played_on = hello->playing_epoch && has_seat(self, hello);
     if (self->hold_until == FOR_EVER) self->hold_until = now + (has_played_on ? FIRST_BACK_HOLD : SECONDS(GRACE_S));
-    if (has_played_on && !guests_find(&hello->identity)->hung_up && guests_find(&hello->identity)->is_held)
-        self->hold_until = now + FIRST_BACK_HOLD;
+    if (has_played_on && !known->hung_up && known->is_held) self->hold_until = now + FIRST_BACK_HOLD;
 }
 
 static void park(struct session *self, seats_use use, frame_time now) {

@@ -9,9 +9,6 @@
 
 void absence_begin(speaker *seated, bool hung_up, frame_time now);
 
-/* Whether this hello shows that a parked session's speakers were only cut off. */
-bool absence_is_return(const struct session *self, const speaker_hello *hello);
-
 /* Before a speaker takes its seat, or its old one. Ends a party that is over. */
 void absence_note_arrival(struct session *self, const speaker_hello *hello, frame_time now);
 

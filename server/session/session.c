@@ -119,7 +119,8 @@ struct session *session_find(const char *name, frame_time now) {
 
 struct session *session_find_to_join(const char *name, const speaker_hello *hello, frame_time now) {
     struct session *found = find_any(name);
-    return found && (!session_is_hidden(found, now) || absence_is_return(found, hello)) ? found : NULL;
+    const speaker *known = guests_find(&hello->identity);
+    return found && (!session_is_hidden(found, now) || (known && known->session == found)) ? found : NULL;
 }
 
 /* If need be, the hidden session that has been parked longest makes way. */

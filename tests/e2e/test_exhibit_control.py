@@ -7,7 +7,6 @@ import subprocess
 
 import pytest
 
-import rig
 from exhibits import Exhibit
 from hearing import join
 from programs import StandIn, wait_for
@@ -186,27 +185,3 @@ def test_a_stop_is_heard_at_once_in_a_long_fade_and_does_not_outlast_an_unknown_
     exhibit.change(session={"hours": {"every_day": "closed"}, "fade_s": 60}, clock="system")
     exhibit.wait_for("closed")
     assert exhibit.call("POST", "sessions/main/stop")["in_seconds"] < 2
-
-
-def test_the_hosts_song_ends_a_pause_and_a_playlist_with_no_songs_left_is_silent(room, probe_song, probes, tmp_path):
-    rig.write_probe(tmp_path / "Short/only.wav", probes[0][: rig.RATE])
-    exhibit = Exhibit(room, probe_song, tmp_path / "Short", session={"playlist": [{"song": "Short"}, {"pause_s": 600}]})
-    server, phone = exhibit.server, seated(exhibit)
-
-    def is_heard(title):
-        phone.send("report")
-        return (status := server.status())["position"] and status["song"] == title
-
-    exhibit.wait_for("pause")
-    server.ctl("song", "Probes")
-    wait_for(lambda: is_heard("Probes"))
-    for words in (["stop"], ["song", "Probes"], ["play"]):
-        server.ctl(*words)
-    wait_for(lambda: (server.status()["next"] or {}).get("in_seconds", 0) > 10 and is_heard("Probes"))
-
-    server.stop()
-    exhibit.songs = [probe_song]
-    exhibit.start()
-    seated(exhibit, phone.token)
-    exhibit.wait_for("waiting")
-    assert exhibit.problems() == ['Item 1 of the playlist is not in the library: no song is called "Short"']

@@ -181,6 +181,57 @@ static void a_switch_at_any_moment_of_a_playlist_is_made_or_refused(void **unuse
     }
 }
 
+static void the_hosts_song_ends_a_pause_and_a_playlist_with_no_songs_left_is_silent(void **unused) {
+    (void)unused;
+    begin(DEFAULT_SESSION, 1);
+    machine_write_config("{\"sessions\": [{\"playlist\": [{\"song\": \"Piece\"}, {\"pause_s\": 600}]}]}");
+    pass(10);
+    assert_string_equal(fields_text(status, "state"), "pause");
+    for (int stops = 0; stops < 2; stops++) {
+        if (stops) ASK("stop");
+        ASK("song Loop");
+        if (stops) ASK("play");
+        pass(stops ? 1 : 4);
+        assert_true(first_beat(0) && strcmp(fields_text(status, "song"), "Loop") == 0 &&
+                    json_is_object(json_object_get(status, "next")));
+    }
+    machine.has_drive = false;
+    crash_and_start();
+    pass(10);
+    assert_true(!first_beat(0) && has_problem("song_missing"));
+    assert_string_equal(fields_text(status, "state"), "waiting");
+}
+
+static void the_network_may_come_up_long_after_the_server(void **unused) {
+    for (int has_local_board = 0; has_local_board < 2; has_local_board++, end(unused)) {
+        begin(DEFAULT_SESSION, 3);
+        const frame_time began = first_beat(1);
+        cut_off(has_local_board, true);
+        machine.offset = SECONDS(20) - machine.true_time;
+        crash_and_start();
+        device_switch(&devices[0], has_local_board);
+        pass(has_local_board ? 200 : DAY_S);
+        cut_off(0, false);
+        pass(10);
+        for (int i = !has_local_board; i < 3; i++) assert_int_equal(first_beat(i), began);
+    }
+}
+
+static void a_guests_session_keeps_its_volume_for_its_own_speakers_only(void **unused) {
+    (void)unused;
+    begin("garden", 1);
+    ASK("master 20");
+    ASK("lock");
+    for (int next = 0; next < 2; next++) {
+        device_switch(&devices[0], false);
+        pass(12);
+        assert_null(status);
+        device_switch(&devices[next], true);
+        pass(3);
+        assert_true(devices[next].playing.master == (next ? FULL_VOLUME : 20));
+    }
+}
+
 static void a_config_that_has_gone_stays_in_force(void **unused) {
     (void)unused;
     begin(DEFAULT_SESSION, 1);
@@ -247,6 +298,9 @@ int main(void) {
         cmocka_unit_test_teardown(a_move_and_a_song_that_is_being_fetched_outlast_a_crash, end),
         cmocka_unit_test_teardown(a_race_gives_the_hosts_arrangement_back, end),
         cmocka_unit_test_teardown(a_switch_at_any_moment_of_a_playlist_is_made_or_refused, end),
+        cmocka_unit_test_teardown(the_hosts_song_ends_a_pause_and_a_playlist_with_no_songs_left_is_silent, end),
+        cmocka_unit_test_teardown(the_network_may_come_up_long_after_the_server, end),
+        cmocka_unit_test_teardown(a_guests_session_keeps_its_volume_for_its_own_speakers_only, end),
         cmocka_unit_test_teardown(a_config_that_has_gone_stays_in_force, end),
         cmocka_unit_test_teardown(a_configs_session_is_made_once_there_is_room, end),
         cmocka_unit_test_teardown(guests_are_forgotten_after_90_days_unless_the_host_or_the_config_knows_them, end),

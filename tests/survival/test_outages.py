@@ -38,7 +38,7 @@ def test_the_music_goes_on_through_the_servers_absence(room, site, probe_song, p
     new_boot = ["unshare", "--time", f"--monotonic={2 - int(time.monotonic())}"]
     server = cable.server(probe_song, wrapper=new_boot if fault == "rebooted" else ())
     if fault == "rebooted":
-        time.sleep(11)  # its network comes up later than a seat's grace ends
+        time.sleep(11 if LONG else 1)  # its network comes up later
         cable.set_link("up")
     server.wait_for_log("took the song position back")
     for name in seats:

@@ -169,6 +169,17 @@ def test_a_session_waits_for_a_library_that_is_late(room, playlist):
     assert not codes(server) and "encoding" not in server.log
 
 
+def test_a_song_on_the_command_line_may_be_late_once_it_has_played(room):
+    mounted = write_song(room.folder / "mount/Motet", 220)
+    assert room.run("tutti-server", room.folder / "mount/Typo", "--listen", "127.0.0.1", "--port", 0).returncode == 1
+    room.server(mounted).stop()
+    mounted.parent.rename(room.folder / "drive")
+    server = room.server(mounted)
+    assert server.status()["missing_song"] == "Motet" and "songs_missing" in codes(server)
+    (room.folder / "drive").rename(mounted.parent)
+    wait_for(lambda: server.status()["song"] == "Motet", patience_s=10)
+
+
 def test_a_waiting_session_plays_the_hosts_choice_or_the_command_lines(room, probe_song):
     library = room.folder / "library"
     write_song(library / "Motet", 220)

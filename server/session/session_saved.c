@@ -42,7 +42,7 @@ json_t *session_save(const struct session *self, frame_time now) {
                          : music->coming.is_asked     ? saved_key(music->coming.packed)
                                                       : NULL;
     json_t *seats = json_array();
-    for (speaker *const *seated = self->seated; seated < self->seated + self->seat_count; seated++)
+    for (speaker *const *seated = self->seated; seated && seated < self->seated + self->seat_count; seated++)
         json_array_append_new(seats,
                               json_pack("[ssb]", (*seated)->identity.text, (*seated)->name, (*seated)->is_phone));
     json_t *saved = describe_position(music, now);

@@ -46,7 +46,7 @@ static hash key_of(const draft *work, const listing *found, const char *source) 
     char *manifest = found->packed_folder ? read_text(found->packed_folder, SONG_FILE) : NULL;
     if (manifest) fputs(manifest, stream);
     free(manifest);
-    for (const listed_file *file = found->files; file < found->files + found->count; file++) {
+    for (const listed_file *file = found->files; file && file < found->files + found->count; file++) {
         struct stat info;
         if (stat(file->path, &info) != 0) continue;
         /* The time of change too, because copying and unzipping can keep the time of modification. */

@@ -5,11 +5,11 @@
 #include <string.h>
 
 #include "client/native/browse.h"
+#include "client/native/state_saver.h"
 #include "net/wire.h"
 #include "os/log.h"
-#include "os/memory.h"
-#include "os/state_file.h"
 #include "os/text.h"
+#include "json/json_text.h"
 #include "json/saved.h"
 
 enum { CHOICE_VERSION = 1 };
@@ -76,12 +76,6 @@ void finder_look(finder_places *places, failure *why) {
     add(places, &here, why);
 }
 
-static void save(void *text) {
-    failure why;
-    if (!state_file_write(path, text, strlen(text), &why))
-        log_line("after a restart this speaker may join another server: %s", why.text);
-}
-
 void finder_joined(const address *server, const char *id) {
     if (fixed || is_same(server, &last) || (!*wanted.text && !hash_parse(id, &wanted))) return;
     last = *server;
@@ -89,8 +83,9 @@ void finder_joined(const address *server, const char *id) {
     char *url = text_format("%s://%s/", last.secure ? "https" : "http", last.authority);
     json_t *choice =
         json_pack("{si ss ss ss}", "version", CHOICE_VERSION, "id", wanted.text, "url", url, "host", last.host);
-    if (choice) loop_background(save, free, memory_checked(json_dumps(choice, 0)));
-    json_decref(choice);
+    static state_saver saver;
+    if (choice)
+        state_saver_put(&saver, path, json_text_dump(choice), "after a restart this speaker may join another server");
     free(url);
 }
 

@@ -8,11 +8,14 @@ typedef struct {
     hash token;
     int instance; /* from 1: each speaker that runs at once from one state folder has an identity of its own */
     char *folder; /* the instance's */
-    hash role;    /* of the name and the device that it was started with */
 } identity;
 
-/* Takes the free identity that last had this name and device, or else the first that is free. Any of the three
- * may be NULL. A new token that cannot be saved is logged, and made from the machine's id instead. */
+/* Takes the identity that suits this name and device best, as identity_choice.h judges. Any of the three may be NULL.
+ * Once in a process. It blocks while a speaker that has borrowed this one's identity gives it back. */
 bool identity_load(identity *self, const char *folder, const char *name, const char *device, failure *why);
 
 void identity_replace(identity *self, hash token);
+
+/* Whether the speaker that this one borrowed its identity from has started. The loop has then been stopped, and the
+ * program must start again. */
+bool identity_is_asked_back(void);

@@ -85,12 +85,13 @@ static bool play(const choices *chosen, failure *why) {
     uv_timer_start(&tick, on_tick, REPORT_INTERVAL_MS, REPORT_INTERVAL_MS);
     if (log_is_terminal()) uv_timer_start(&status, on_status_due, 0, STATUS_MS);
     loop_run();
-    watchdog_expect_end();
+    if (!identity_is_asked_back()) watchdog_expect_end();
     uv_timer_stop(&tick);
     uv_timer_stop(&status);
     log_status("%s", "");
     card_keeper_stop();
-    if (link_was_removed()) stay_removed();
+    if (link_was_removed() && !identity_is_asked_back()) stay_removed();
+    if (identity_is_asked_back()) watchdog_start_afresh();
     watchdog_set(WATCH_LOOP);
     follower_stop();
     return true;

@@ -58,6 +58,15 @@ void watchdog_leave_note(const char *text) {
     pthread_mutex_unlock(&note_lock);
 }
 
+static void execute(char **environment) {
+    for (int descriptor = STDERR_FILENO + 1; descriptor < MAX_DESCRIPTORS; descriptor++)
+        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    execve(program, command, environment);
+    _exit(EXIT_FAILURE);
+}
+
+void watchdog_start_afresh(void) { execute(surroundings + 1); }
+
 /* It neither logs nor allocates, because what hangs may hold their locks. */
 static void restart(int watch, long count) {
     static char variable[NOTE_BYTES + 64];
@@ -65,10 +74,7 @@ static void restart(int watch, long count) {
     pthread_mutex_lock(&note_lock);
     snprintf(variable, sizeof variable, VARIABLE "=%ld %d %s", count, watch, note);
     surroundings[0] = variable;
-    for (int descriptor = STDERR_FILENO + 1; descriptor < MAX_DESCRIPTORS; descriptor++)
-        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    execve(program, command, surroundings);
-    _exit(EXIT_FAILURE);
+    execute(surroundings);
 }
 
 /* What hangs may only be slow on this board, so it gets longer after each restart in a row. */

@@ -21,3 +21,6 @@ void watchdog_leave_note(const char *text);
 
 /* From now on a hang ends the program. */
 void watchdog_expect_end(void);
+
+/* Starts the program again as if for the first time. It does not return. */
+void watchdog_start_afresh(void);

@@ -167,3 +167,12 @@ bool files_claim_folder(const char *path) {
     close(descriptor);
     return false;
 }
+
+int files_wait_for_lock(const char *path) {
+    char *copy = text_format("%s", path);
+    files_make_folder(dirname(copy), &(failure){0});
+    free(copy);
+    const int descriptor = open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    if (descriptor >= 0) flock(descriptor, LOCK_EX);
+    return descriptor;
+}

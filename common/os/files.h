@@ -45,3 +45,7 @@ char *files_cache_folder(const char *name);
 
 /* Makes the folder and locks it until the process ends. False only if another process has it. */
 bool files_claim_folder(const char *path);
+
+/* Makes the file and its folder, and waits until no other process has it locked. Returns a descriptor whose closing
+ * unlocks it, or -1 if it cannot be made. */
+int files_wait_for_lock(const char *path);

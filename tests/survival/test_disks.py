@@ -91,12 +91,12 @@ def test_a_speaker_killed_in_its_writes_keeps_its_identity_and_a_sound_cache(roo
     for number in range(KILLS):
         for path in cached(home)[: None if number % 4 == 0 else 4]:
             path.unlink()
-        # Under another name it writes its identity again, which takes five steps. A cached file takes three.
-        speaker = room.speaker(server.url, f"board {number}", home="board", variables=killed_at(1 + number % 8))
+        # Under another name it writes its identity and the good copy, in five steps each. A cached file takes three.
+        speaker = room.speaker(server.url, f"board {number}", home="board", variables=killed_at(1 + 2 * number % 15))
         assert_killed(speaker)
         shutil.rmtree(speaker.card.folder)
         tokens |= {json.loads(identity.read_text())["token"]} if identity.exists() else set()
-        assert len(tokens) <= 1 and len(drafts(home)) <= 5
+        assert len(tokens) <= 1 and len(drafts(home)) <= 6
     (home / STEMS / f"{'0' * 32}.new.part").write_bytes(b"of a song that has gone")
     speaker = join(room, server, "board")
     wait_to_hear(room, speaker, probes, {0})
@@ -144,7 +144,7 @@ def test_on_a_read_only_disk_both_play_and_say_what_they_cannot_save(room, site,
     assert room.run("tutti", "pack", song, room.folder / "packed").returncode == 0  # which leaves it in the cache
     machine = site.machine()
     machine.replace_file("/etc/machine-id", "0123456789abcdef" * 2 + "\n")
-    for folder in (song, room.folder / "packed", *map(room.home, ("server", "board", "clone"))):
+    for folder in (song, room.folder / "packed", *map(room.home, ("server", "board"))):
         machine.make_read_only(folder)
     key = {"TUTTI_HOST_KEY": "key"}
     assert machine.server(room.folder / "packed", variables=key).stop() == 0
@@ -166,7 +166,7 @@ def test_on_a_read_only_disk_both_play_and_say_what_they_cannot_save(room, site,
     wait_for(lambda: statuses()[0]["state"] == "ready")
     assert [status["id"] for status in statuses()] == [before["id"]]
 
-    clone = machine.speaker(None, "board", home="clone")
+    clone = machine.speaker(None, "board")  # with the same machine id, folder and options
     wait_to_hear(room, clone, probes, {1})
     wait_to_hear(room, speaker, probes, {0})
     assert [status["twin"] for status in statuses()] == [True, True]

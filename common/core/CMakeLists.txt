@@ -4,7 +4,7 @@ add_library(tutti_core STATIC
   dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c
   dsp/soundscape.c dsp/source.c dsp/sweep.c dsp/voices.c
   music/mixer.c music/player.c music/playlist.c music/requests.c music/routing.c
-  music/score.c music/seats.c music/shelf.c music/song_shape.c
+  music/score.c music/seats.c music/segment_audio.c music/shelf.c music/song_shape.c
   music/signals.c music/scene_builder.c music/timeline.c music/prefetch_order.c
   race/computer.c race/heat.c race/messages.c race/physics.c race/route.c race/sound.c race/table.c race/track.c
   race/view.c race/walk.c)

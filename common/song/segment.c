@@ -38,13 +38,15 @@ static bool decode(OggOpusFile *file, const song *packed, segment_key key, segme
     if (op_link_count(file) != 1 || op_channel_count(file, 0) != channels ||
         op_pcm_total(file, 0) != body_frames + 2 * packed->guard_frames)
         return FAIL(why, "its channels or length are not those in the manifest");
-    segment_audio decoded = {key, channels, SEGMENT_LEAD_FRAMES + body_frames + SEGMENT_SPARE_FRAMES, NULL};
+    segment_audio decoded = {
+        .key = key, .channels = channels, .frames = SEGMENT_LEAD_FRAMES + body_frames + SEGMENT_SPARE_FRAMES};
     decoded.samples = memory_new(decoded.frames * channels, sizeof *decoded.samples);
     const float scale = (float)(SEGMENT_FULL_SCALE * pow(10, packed->gain_db / 20));
     if (!read_samples(file, packed->guard_frames - SEGMENT_LEAD_FRAMES, scale, &decoded)) {
         free(decoded.samples);
         return FAIL(why, "its audio is damaged");
     }
+    segment_audio_measure(&decoded);
     *audio = decoded;
     return true;
 }

@@ -4,6 +4,7 @@ import signal
 
 import numpy as np
 import pytest
+from scipy.io import wavfile
 
 import rig
 from exhibits import Exhibit
@@ -24,6 +25,20 @@ def heard(room, speaker, channel, probes, seconds=0.8):
     start_s = room.now_s()
     room.epoch.wait_until(start_s + seconds)
     return rig.follow(speaker.card.tape(channel), probes, start_s + seconds, start_s)
+
+
+def test_a_stem_whose_sides_are_out_of_phase_is_heard_on_one_channel(room, tmp_path, probes):
+    piece = probes[0][: PIECE_S * rig.RATE]
+    (tmp_path / "Wide").mkdir()
+    wavfile.write(tmp_path / "Wide/pad.wav", rig.RATE, np.stack([piece, -piece], axis=1).astype(np.float32))
+    exhibit = Exhibit(room, tmp_path / "Wide", session={"speakers": [
+        {"name": "wall", "outputs": [{"channel": 1, "layers": ["pad"]}, {"channel": [3, 4], "layers": ["pad"]}]}]})
+    wall = join(room, exhibit.server, "wall", channels=4)
+    wait_for(lambda: wall.card.tape(2).first_sound_s() < room.now_s())
+    start_s = room.now_s()
+    room.epoch.wait_until(start_s + 0.6)
+    alone, left = (wall.card.tape(c).samples[int(start_s * rig.RATE) :][: rig.RATE // 2].std() for c in (0, 2))
+    assert left > 0.01 and alone == pytest.approx(left, rel=0.05)
 
 
 def test_32_outputs_play_a_layer_each_and_an_unlisted_speaker_gets_no_sound(room, tmp_path):

@@ -74,7 +74,7 @@ static segment_audio make_segment(segment_key key) {
     const int body_frames = song_segment_frames(packed, key.arrangement, key.index);
     REQUIRE(body_frames > 0 && body_frames <= SONG_MAX_SEGMENT_FRAMES);
     const int frames = SEGMENT_LEAD_FRAMES + body_frames + SEGMENT_SPARE_FRAMES;
-    return (segment_audio){key, channels, frames, noise + NOISE_SAMPLES - channels * frames};
+    return (segment_audio){key, channels, frames, noise + NOISE_SAMPLES - channels * frames, 0};
 }
 
 static void keep(void *samples) { (void)samples; }

@@ -27,7 +27,9 @@ static segment_audio make_segment(const song_shape *song, segment_key key, int c
             samples[c * frames + i] =
                 (int16_t)lrint(SEGMENT_FULL_SCALE * formula(song, key.arrangement, key.layer, c, frame));
         }
-    return (segment_audio){key, channels, frames, samples};
+    segment_audio made = {key, channels, frames, samples, 0};
+    segment_audio_measure(&made);
+    return made;
 }
 
 void made_song_shelve(shelf *held, const song_shape *song, int channels, stem_formula formula) {

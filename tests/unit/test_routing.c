@@ -60,6 +60,37 @@ static void each_output_has_its_own_layer_gain_polarity_and_delay(void **state) 
         }
 }
 
+static double right_gain;
+
+static double stereo_voice(const song_shape *shape, int arrangement, int layer, int channel, int64_t frame) {
+    return voice(shape, arrangement, layer, channel, frame) * (!channel ? 1 : layer ? 0.5 : right_gain) / 2;
+}
+
+/* The first layer's sides are as given, and beside it plays one whose sides agree. */
+static void assert_mixed_down(double right, double wanted_gain) {
+    start();
+    right_gain = right;
+    made_song_clear(&shown->held);
+    song.layer_count = 2;
+    made_song_shelve(&shown->held, &song, 2, stereo_voice);
+    shown->music.routes.output_count = 1;
+    shown->music.routes.pins[0].layers[0] = 3;
+    render();
+    for (int frame = 1000; frame < FRAMES; frame += 7) {
+        const double wanted = (wanted_gain * voice_at(0, frame) + 0.75 * voice_at(1, frame)) / 2;
+        assert_at_most(fabs(heard[frame * CHANNELS + CHANNELS - 1] - wanted), 2e-4);
+    }
+}
+
+static void a_stereo_stem_is_heard_on_one_channel_whatever_its_phase(void **state) {
+    (void)state;
+    assert_mixed_down(1, 1);
+    assert_mixed_down(0, 0.5);
+    assert_mixed_down(-0.2, 0.4);
+    assert_mixed_down(-0.7, 0.85);
+    assert_mixed_down(-1, 1);
+}
+
 static void a_song_with_no_pins_is_silent(void **state) {
     (void)state;
     start();
@@ -156,6 +187,7 @@ static void the_high_pass_is_a_butterworth_that_changes_without_a_click(void **s
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_output_has_its_own_layer_gain_polarity_and_delay),
+        cmocka_unit_test(a_stereo_stem_is_heard_on_one_channel_whatever_its_phase),
         cmocka_unit_test(a_song_with_no_pins_is_silent),
         cmocka_unit_test(long_fades_rise_and_fall),
         cmocka_unit_test(new_pins_wait_for_their_segments),

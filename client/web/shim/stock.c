@@ -36,13 +36,18 @@ int EXPORT(stock_spare_frames)(void) { return SEGMENT_SPARE_FRAMES; }
  * channels, or if there is no room. */
 int16_t *EXPORT(stock_add)(uint32_t song_id, int arrangement, int layer, int index, int channels, int frames) {
     int16_t *samples = channels ? calloc((size_t)channels * frames, sizeof *samples) : NULL;
-    const segment_audio segment = {{song_id, arrangement, layer, index}, channels, frames, samples};
+    const segment_audio segment = {{song_id, arrangement, layer, index}, channels, frames, samples, 0};
     if ((channels && !samples) || !shelf_add(&builder.shown.held, segment)) {
         free(samples);
         return NULL;
     }
     builder.shown.revision++;
     return samples;
+}
+
+/* Follows the writing of the samples. */
+void EXPORT(stock_finish_adding)(void) {
+    segment_audio_measure(&builder.shown.held.segments[builder.shown.held.count - 1]);
 }
 
 /* The key of the next segment to fetch ahead of need, or NULL. */

@@ -21,7 +21,9 @@ const discard = (buffer) => /** @type {{transfer?: (size: number) => void}} */ (
  */
 export function shelve(core, { songId, arrangement, layer, index }, { channels, frames }, samples) {
   const address = core.call.stock_add(songId, arrangement, layer, index, channels, frames);
-  if (address) core.array(Int16Array, address, samples.length).set(samples);
+  if (!address) return;
+  core.array(Int16Array, address, samples.length).set(samples);
+  core.call.stock_finish_adding();
 }
 
 export class Loader {

@@ -52,6 +52,13 @@ static bool plays_in(const score_span *span, segment_key key) {
            key.index == span->index;
 }
 
+static void add_as_mono(const score_span *span, const segment_audio *segment, float gain, frame_range block,
+                        float *out) {
+    add_channel(span, segment->samples, segment->frames, gain / 2, block, out);
+    add_channel(span, segment->samples + segment->frames, segment->frames, gain * (0.5F - segment->opposition), block,
+                out);
+}
+
 /* Returns the channels in use afterwards. The second is only made once something differs from the first. */
 static int add_span(const score *music, const shelf *held, const score_span *span, frame_range block, int channels,
                     float *const out[2]) {
@@ -59,6 +66,11 @@ static int add_span(const score *music, const shelf *held, const score_span *spa
         const segment_audio *segment = &held->segments[i];
         const float gain = music->layer_gains[segment->key.layer] / SEGMENT_FULL_SCALE;
         if (!plays_in(span, segment->key) || !segment->channels || gain == 0) continue;
+        if (segment->channels == 2 && !out[1]) {
+            add_as_mono(span, segment, gain, block, out[0]);
+            channels = 1;
+            continue;
+        }
         if (segment->channels == 2 && channels < 2)
             memcpy(out[1], out[0], (size_t)(block.to - block.from) * sizeof *out[0]);
         if (segment->channels > channels) channels = segment->channels;

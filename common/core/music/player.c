@@ -87,12 +87,8 @@ static int play_output(player *self, const player_voice *voice, int output, outp
     const int64_t from_frame = (int64_t)floor(voice->position - route.delay_frames) - reach;
     const double position = voice->position - route.delay_frames - (double)from_frame;
     const int needed = (int)(position + rounded * voice->step) + reach + 1;
-    float *const mixed[2] = {self->mixed[0], self->mixed[1]};
-    int channels = mixer_render(&voice->shown.music, &voice->shown.held, output, from_frame, needed, mixed);
-    if (channels == 2 && route.left_channel == route.right_channel) {
-        for (int i = 0; i < needed; i++) mixed[0][i] = (mixed[0][i] + mixed[1][i]) / 2;
-        channels = 1;
-    }
+    float *const mixed[2] = {self->mixed[0], route.left_channel == route.right_channel ? NULL : self->mixed[1]};
+    const int channels = mixer_render(&voice->shown.music, &voice->shown.held, output, from_frame, needed, mixed);
     for (int c = 0; route.gain != 1 && c < channels; c++)
         for (int i = 0; i < needed; i++) mixed[c][i] *= route.gain;
     if (channels)

@@ -21,7 +21,11 @@ typedef struct {
     int channels;     /* 1 or 2 */
     int frames;       /* per channel, with the lead and the spare frames */
     int16_t *samples; /* planar: all of the first channel, then all of the second */
+    float opposition; /* from 0, if its two sides can be summed, to 1 if they would cancel */
 } segment_audio;
+
+/* Sets the opposition, once the samples are there. */
+void segment_audio_measure(segment_audio *self);
 
 static inline bool segment_key_equal(segment_key a, segment_key b) {
     return a.song_id == b.song_id && a.arrangement == b.arrangement && a.layer == b.layer && a.index == b.index;

@@ -6,7 +6,7 @@ if(NOT TUTTI_SPEAKER_ONLY)
   add_library(tutti_import STATIC
     import.c preview.c report.c
     importer/audio_file.c importer/cache.c importer/decoder_mpg123.c importer/decoder_ogg.c
-    importer/decoder_sndfile.c importer/draft.c
+    importer/decoder_sndfile.c importer/draft.c importer/sndfile_open.c
     importer/encode.c importer/fit.c importer/gain.c importer/grid.c importer/headroom.c
     importer/layout.c importer/layout_arrangements.c importer/layout_layers.c importer/lead_in.c importer/listing.c
     importer/manifest.c importer/name_sections.c importer/name_tempo.c importer/names.c importer/naming.c

@@ -1,19 +1,14 @@
 #include <math.h>
-#include <pthread.h>
-#include <sndfile.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "song/importer/decoder.h"
+#include "song/importer/sndfile_open.h"
 
 /* A program that writes to a pipe cannot know the size, and states about 2 or 4 GB. */
 enum { UNKNOWN_CHUNK_BYTES = 0x7f000000 };
 
 enum { MAX_HINTED_BEATS = 16 };
-
-/* libsndfile keeps the cause of a failed open in one variable for all threads. */
-static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
 
 static bool chunk_is_short(const char *log, const char *label) {
     static const char correction[] = " (should be ";
@@ -56,11 +51,7 @@ static audio_hints read_hints(SNDFILE *file) {
 
 static void *open_file(int descriptor, audio_format *format, failure *why) {
     SF_INFO info = {0};
-    pthread_mutex_lock(&opening);
-    /* It closes the descriptor when it fails, whatever it is told, so it gets its own. */
-    SNDFILE *file = sf_open_fd(dup(descriptor), SFM_READ, &info, SF_TRUE);
-    if (!file) failure_set(why, "%s", sf_strerror(NULL));
-    pthread_mutex_unlock(&opening);
+    SNDFILE *file = sndfile_open_to_read(descriptor, &info, why);
     if (!file) return NULL;
     if (!check_whole(file, why)) {
         sf_close(file);

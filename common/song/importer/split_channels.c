@@ -1,16 +1,16 @@
-#include <sndfile.h>
 #include <stdlib.h>
 
 #include "os/memory.h"
 #include "os/text.h"
+#include "song/importer/sndfile_open.h"
 #include "song/importer/split.h"
 
 enum { BLOCK_FRAMES = 16384 };
 
 char *split_piece_path(const char *base, int index) { return text_format("%s-%d.wav", base, index); }
 
-static bool refuse_write(const track *whole, SNDFILE *piece, failure *why) {
-    return FAIL(why, "%s: its channels cannot be written into the cache: %s", whole->label, sf_strerror(piece));
+static bool refuse_write(const track *whole, const char *cause, failure *why) {
+    return FAIL(why, "%s: its channels cannot be written into the cache: %s", whole->label, cause);
 }
 
 static bool deal_out(draft *work, const track *whole, audio_file *file, SNDFILE *const pieces[], failure *why) {
@@ -24,7 +24,8 @@ static bool deal_out(draft *work, const track *whole, audio_file *file, SNDFILE 
             count >= 0 && progress_add(&work->meter, count / ((double)whole->format.stated_frames + BLOCK_FRAMES), why);
         for (int channel = 0; ok && channel < channels; channel++) {
             for (int i = 0; i < count; i++) plane[i] = frames[i * channels + channel];
-            ok = sf_writef_float(pieces[channel], plane, count) == count || refuse_write(whole, pieces[channel], why);
+            ok = sf_writef_float(pieces[channel], plane, count) == count ||
+                 refuse_write(whole, sf_strerror(pieces[channel]), why);
         }
     }
     free(frames);
@@ -42,7 +43,7 @@ bool split_channels(draft *work, const track *whole, const char *base, split_pie
     for (; ok && pieces->count < whole->format.channels; pieces->count++) {
         char *path = split_piece_path(base, pieces->count);
         SF_INFO info = {.samplerate = format.rate, .channels = 1, .format = SF_FORMAT_RF64 | SF_FORMAT_FLOAT};
-        ok = (written[pieces->count] = sf_open(path, SFM_WRITE, &info)) || refuse_write(whole, NULL, why);
+        ok = (written[pieces->count] = sndfile_open_to_write(path, &info, why)) || refuse_write(whole, why->text, why);
         free(path);
     }
     ok = ok && deal_out(work, whole, file, written, why);

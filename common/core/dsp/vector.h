@@ -7,6 +7,15 @@ enum { VECTOR_WIDTH = 4 };
 
 typedef float vector __attribute__((vector_size(VECTOR_WIDTH * sizeof(float))));
 
+/* The four lanes at these constant indices, where 0 to 3 are those of `a` and 4 to 7 those of `b`. GCC has had clang's
+ * way to say so only since version 12. */
+#ifdef __clang__
+#define vector_shuffle(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+typedef int vector_lanes __attribute__((vector_size(VECTOR_WIDTH * sizeof(int))));
+#define vector_shuffle(a, b, ...) __builtin_shuffle(a, b, (vector_lanes){__VA_ARGS__})
+#endif
+
 /* From any alignment. */
 static inline vector vector_load(const float *from) {
     vector loaded;
@@ -18,9 +27,9 @@ static inline void vector_store(float *to, vector value) { memcpy(to, &value, si
 
 /* Lane i of the result is the sum of the lanes of `parts[i]`. */
 static inline vector vector_sums(const vector parts[VECTOR_WIDTH]) {
-    const vector first = __builtin_shufflevector(parts[0], parts[1], 0, 1, 4, 5) +
-                         __builtin_shufflevector(parts[0], parts[1], 2, 3, 6, 7);
-    const vector second = __builtin_shufflevector(parts[2], parts[3], 0, 1, 4, 5) +
-                          __builtin_shufflevector(parts[2], parts[3], 2, 3, 6, 7);
-    return __builtin_shufflevector(first, second, 0, 2, 4, 6) + __builtin_shufflevector(first, second, 1, 3, 5, 7);
+    const vector first =
+        vector_shuffle(parts[0], parts[1], 0, 1, 4, 5) + vector_shuffle(parts[0], parts[1], 2, 3, 6, 7);
+    const vector second =
+        vector_shuffle(parts[2], parts[3], 0, 1, 4, 5) + vector_shuffle(parts[2], parts[3], 2, 3, 6, 7);
+    return vector_shuffle(first, second, 0, 2, 4, 6) + vector_shuffle(first, second, 1, 3, 5, 7);
 }

@@ -14,14 +14,14 @@ static const float FAINTEST_STATE = 1e-12F;
 
 /* Catmull-Rom between the second and third of each lane's four neighbouring samples. */
 static inline vector interpolate(const vector taps[VECTOR_WIDTH], vector fraction) {
-    const vector early_a = __builtin_shufflevector(taps[0], taps[1], 0, 4, 1, 5);
-    const vector early_b = __builtin_shufflevector(taps[2], taps[3], 0, 4, 1, 5);
-    const vector late_a = __builtin_shufflevector(taps[0], taps[1], 2, 6, 3, 7);
-    const vector late_b = __builtin_shufflevector(taps[2], taps[3], 2, 6, 3, 7);
-    const vector before = __builtin_shufflevector(early_a, early_b, 0, 1, 4, 5);
-    const vector from = __builtin_shufflevector(early_a, early_b, 2, 3, 6, 7);
-    const vector to = __builtin_shufflevector(late_a, late_b, 0, 1, 4, 5);
-    const vector after = __builtin_shufflevector(late_a, late_b, 2, 3, 6, 7);
+    const vector early_a = vector_shuffle(taps[0], taps[1], 0, 4, 1, 5);
+    const vector early_b = vector_shuffle(taps[2], taps[3], 0, 4, 1, 5);
+    const vector late_a = vector_shuffle(taps[0], taps[1], 2, 6, 3, 7);
+    const vector late_b = vector_shuffle(taps[2], taps[3], 2, 6, 3, 7);
+    const vector before = vector_shuffle(early_a, early_b, 0, 1, 4, 5);
+    const vector from = vector_shuffle(early_a, early_b, 2, 3, 6, 7);
+    const vector to = vector_shuffle(late_a, late_b, 0, 1, 4, 5);
+    const vector after = vector_shuffle(late_a, late_b, 2, 3, 6, 7);
     const vector rise = to - from, slope = (to - before) * 0.5F;
     const vector bend = slope - rise, twist = bend + ((after - from) * 0.5F - rise);
     return from + fraction * (slope + fraction * (fraction * twist - (bend + twist)));

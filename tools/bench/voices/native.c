@@ -13,9 +13,10 @@
 static ALCdevice *device;
 static ALuint sources[SCENE_VOICES];
 
+/* Older versions of OpenAL Soft call it "Cubic", and newer ones "Cubic Spline". */
 static int find_cubic_resampler(void) {
     for (int i = 0; i < alGetInteger(AL_NUM_RESAMPLERS_SOFT); i++)
-        if (strcmp(alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, i), "Cubic") == 0) return i;
+        if (strstr(alGetStringiSOFT(AL_RESAMPLER_NAME_SOFT, i), "Cubic")) return i;
     return -1;
 }
 

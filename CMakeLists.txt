@@ -19,6 +19,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes -Wformat=2
                     -fno-math-errno)
 add_compile_definitions(_GNU_SOURCE TUTTI_VERSION="${PROJECT_VERSION}")
+include(cmake/platform.cmake)
 if(TUTTI_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -13,14 +13,15 @@ endmacro()
 
 set(tutti_units "${CMAKE_CURRENT_LIST_DIR}/../packaging/systemd")
 
-macro(tutti_install_unit name programs)
+# `manager` is system or user.
+macro(tutti_install_unit template name manager programs)
   set(bin_folder "${programs}")
   cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
   cmake_path(ABSOLUTE_PATH bin_folder BASE_DIRECTORY "${prefix}")
   file(READ "${tutti_units}/sandbox.conf" sandbox)
   string(STRIP "${sandbox}" sandbox)
-  set(unit "${prefix}/lib/systemd/system/${name}.service")
+  set(unit "${prefix}/lib/systemd/${manager}/${name}.service")
   message(STATUS "Installing: $ENV{DESTDIR}${unit}")
-  configure_file("${tutti_units}/${name}.service.in" "$ENV{DESTDIR}${unit}" @ONLY NO_SOURCE_PERMISSIONS)
+  configure_file("${tutti_units}/${template}" "$ENV{DESTDIR}${unit}" @ONLY NO_SOURCE_PERMISSIONS)
   list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${unit}")
 endmacro()

@@ -2,7 +2,7 @@
 find_program(TUTTI_NODE NAMES node nodejs REQUIRED)
 find_program(TUTTI_NPM npm REQUIRED)
 find_program(TUTTI_WASM_CLANG clang REQUIRED)
-set(TUTTI_WASI_SYSROOT /usr CACHE PATH "Where wasi-libc is installed")
+include(${CMAKE_CURRENT_LIST_DIR}/wasi.cmake)
 set(TUTTI_PAGES_FROM "" CACHE PATH "Another build folder whose finished pages to use")
 
 set(pages_build ${PROJECT_BINARY_DIR}/pages)
@@ -20,9 +20,9 @@ function(tutti_wasm name folder)
   list(FILTER warnings INCLUDE REGEX "^-W")
   # The small stack comes first in memory, so that an overflow traps. NDEBUG, because assert() would bring in stdio.
   add_custom_command(OUTPUT ${pages_build}/${name}
-    COMMAND ${TUTTI_WASM_CLANG} --target=wasm32-wasi --sysroot=${TUTTI_WASI_SYSROOT} -mexec-model=reactor -std=c11
-            -O2 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math -DNDEBUG
-            ${warnings} -I${PROJECT_SOURCE_DIR} -I${core_folder}/..
+    COMMAND ${TUTTI_WASM_CLANG} --target=${TUTTI_WASI_TARGET} --sysroot=${TUTTI_WASI_SYSROOT} -mexec-model=reactor
+            -std=c11 -O2 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math -DNDEBUG
+            ${warnings} ${TUTTI_CLANG_WARNINGS} -I${PROJECT_SOURCE_DIR} -I${core_folder}/..
             -Wl,--strip-all,--stack-first,-z,stack-size=262144
             ${sources} ${exports} -o ${pages_build}/${name}
     DEPENDS ${sources} ${exports} ${headers}

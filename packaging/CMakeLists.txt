@@ -25,7 +25,8 @@ endfunction()
 
 function(tutti_install_service component)
   set(name tutti-${component})
-  install(CODE "tutti_install_unit(${name} [[${CMAKE_INSTALL_BINDIR}]])" COMPONENT ${component})
+  install(CODE "tutti_install_unit(${name}.service.in ${name} system [[${CMAKE_INSTALL_BINDIR}]])"
+          COMPONENT ${component})
   foreach(kind sysusers tmpfiles)
     install(FILES systemd/${name}.${kind} RENAME ${name}.conf DESTINATION lib/${kind}.d COMPONENT ${component})
   endforeach()
@@ -38,6 +39,8 @@ install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/install.cmake ALL_COMPONENTS)
 
 tutti_install_program(tutti-speaker speaker)
 tutti_install_service(speaker)
+install(CODE "tutti_install_unit(tutti-speaker.user.service.in tutti-speaker user [[${CMAKE_INSTALL_BINDIR}]])"
+        COMPONENT speaker)
 install(FILES debian/tutti-speaker-wifi.conf DESTINATION lib/NetworkManager/conf.d
         COMPONENT speaker-debian EXCLUDE_FROM_ALL)
 

@@ -77,7 +77,7 @@ static int oldest_first(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static time_t uptime_s(void) { return monotonic_ns() / 1000000000; }
+static time_t uptime_s(void) { return (time_t)(monotonic_ns() / 1000000000); }
 
 static void stamp_later_than(time_t used) {
     if (stamp_base_s + uptime_s() < used) stamp_base_s = used + 1 - uptime_s();

@@ -25,11 +25,12 @@ class Machine:
         """The folder `shared` has the same path inside."""
         self.root, self.shared, self.container = root, shared, None
 
-    def make(self, packages):
+    def make(self, packages, extras=()):
         """Downloads what the packages need, for an installation with no network."""
         as_root("debootstrap", "--variant=minbase", "--include=systemd-sysv,dbus,sudo", "bookworm", self.root)
         as_root("cp", *packages, self.root / "opt")
-        as_root("chroot", self.root, "sh", "-ec", """apt-get install -y --download-only /opt/*.deb
+        as_root("chroot", self.root, "sh", "-ec", f"""apt-get install -y --download-only /opt/*.deb
+                apt-get install -y --no-install-recommends {" ".join(extras)}
                 echo board >/etc/hostname; echo 127.0.0.1 localhost board >/etc/hosts""")
 
     def boot(self, *options):

@@ -1,4 +1,4 @@
-"""The arm64 package's speaker, under qemu."""
+"""The ARM packages' speakers, under qemu."""
 
 import os
 import subprocess
@@ -10,26 +10,29 @@ from programs import REPOSITORY, wait_for
 from programs.process import Process, environment
 from rig.native import SOURCES, native_parts
 
-SYSROOT = REPOSITORY / "build-sysroot"
+TOOLS = {"arm64": ("aarch64-linux-gnu-gcc", "qemu-aarch64"), "armhf": ("arm-linux-gnueabihf-gcc", "qemu-arm")}
 
 
 @pytest.mark.skipif(not os.environ.get("TUTTI_LONG"), reason="only with TUTTI_LONG=1")
-def test_the_packaged_speaker_joins_and_sounds(room):
-    built = subprocess.check_output([REPOSITORY / "tools/package", "arm64"], text=True)
+@pytest.mark.parametrize("architecture", TOOLS)
+def test_the_packaged_speaker_joins_and_sounds(room, architecture):
+    (compiler, emulator), sysroot = TOOLS[architecture], REPOSITORY / f"build-sysroot-{architecture}"
+    built = subprocess.check_output([REPOSITORY / "tools/package", architecture], text=True)
     package = REPOSITORY / built.split()[-1]
     fields = subprocess.check_output(["dpkg-deb", "--field", package, "Architecture", "Depends"], text=True)
-    assert "Architecture: arm64" in fields and "libportaudio2" in fields
+    assert f"Architecture: {architecture}" in fields and "libportaudio2" in fields
+    assert not any(library in fields for library in ("libatomic", "pipewire", "pulse"))
     board = room.home("board")
     subprocess.run(["dpkg-deb", "--extract", package, board], check=True)
 
     card, plugin = rig.VirtualCard(room.home("card"), room.epoch, 600), board / "sound_card.so"
-    subprocess.run(["aarch64-linux-gnu-gcc", f"--sysroot={SYSROOT}", "-O2", "-D_GNU_SOURCE", "-DPIC", "-shared",
+    subprocess.run([compiler, f"--sysroot={sysroot}", "-O2", "-D_GNU_SOURCE", "-DPIC", "-shared",
                     "-fPIC", SOURCES / "sound_card.c", "-lasound", "-o", plugin], check=True)
     config = card.folder / "alsa.conf"
     config.write_text(config.read_text().replace(str(native_parts().sound_card), str(plugin)))
 
     server = room.server()
-    command = ["qemu-aarch64", "-L", SYSROOT, board / "usr/bin/tutti-speaker", server.url, "--name", "board"]
+    command = [emulator, "-L", sysroot, board / "usr/bin/tutti-speaker", server.url, "--name", "board"]
     room.programs.append(Process(command, environment(board, **card.environment()), board / "log"))
     server.wait_for_state("board", "ready")
     wait_for(lambda: card.tape().first_sound_s() < room.now_s())

@@ -35,6 +35,14 @@ def test_a_unit_is_valid_and_hardened(prefix, name):
     output("systemd-analyze", "security", "--offline=yes", "--threshold=20", unit)
 
 
+def test_the_desktop_s_unit_is_valid(prefix, tmp_path):
+    unit = prefix / "lib/systemd/user/tutti-speaker.service"
+    assert re.search(r"^ExecStart=(\S+)", unit.read_text(), re.M)[1] == str(prefix / "bin/tutti-speaker")
+    verdict = subprocess.run(["systemd-analyze", "--user", "verify", "--man=no", unit], capture_output=True, text=True,
+                             env=environment(tmp_path, XDG_RUNTIME_DIR=str(tmp_path)))
+    assert verdict.returncode == 0 and "tutti" not in verdict.stderr, verdict.stderr
+
+
 def test_the_packages_hold_their_programs_and_name_their_needs(tmp_path):
     output("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", tmp_path,
            "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd")
@@ -50,6 +58,8 @@ def test_the_packages_hold_their_programs_and_name_their_needs(tmp_path):
                          f"/usr/share/zsh/vendor-completions/_{program}"}
         depends = output("dpkg-deb", "--field", packages[name], "Depends")
         assert "libwebsockets-evlib-uv" in depends and "libjansson" in depends
+        assert "pipewire" not in depends and "pulse" not in depends
+        assert ("/usr/lib/systemd/user/tutti-speaker.service" in files) == (name == "tutti-speaker")
         if name == program:
             assert f"/usr/lib/systemd/system/{name}.service" in files
             assert {path for path in files if path.startswith("/etc")} == {f"/etc/default/{name}"}

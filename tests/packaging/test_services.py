@@ -21,18 +21,20 @@ IDENTITY = "cat /var/lib/tutti/server/host-key /var/lib/tutti/speaker/1/identity
 
 
 @pytest.fixture
-def machine(tmp_path):
+def machine(tmp_path, request):
+    """A parameter names more packages to install."""
     built = subprocess.check_output([REPOSITORY / "tools/package"], text=True)
     # The services may write to /dev/shm, so the virtual sound card goes there.
     with tempfile.TemporaryDirectory(dir="/dev/shm") as shared:
         made = Machine(tmp_path / "root", Path(shared))
         try:
-            made.make([REPOSITORY / word for word in built.split() if word.endswith(".deb")])
+            packages = [REPOSITORY / word for word in built.split() if word.endswith(".deb")]
+            made.make(packages, getattr(request, "param", ()))
             made.boot()
             yield made
         finally:
             if made.container and made.container.poll() is None:
-                print(made.run("journalctl --no-pager -u 'tutti-*'"))
+                print(made.run("journalctl --no-pager -u 'tutti-*' -u 'user@*'"))
             made.cut_power()
             as_root("rm", "-rf", "--one-file-system", made.root)
 
@@ -112,13 +114,17 @@ def outlive_crashes_and_a_hang(machine, card):
     wait_for_sound(machine, card)
 
 
-def upgrade(machine, card):
-    kept = f"{IDENTITY} {CONFIG} /etc/default/tutti-speaker"
-    before, pids = machine.run(kept), {main_pid(machine, service) for service in SERVICES}
+def install_next_version(machine):
     machine.run("""mkdir /root/new; cd /root/new; for package in /opt/*.deb; do
         dpkg-deb -R $package tree; sed -i 's/^Version: .*/&.1/' tree/DEBIAN/control
         dpkg-deb -Znone -b tree .; rm -r tree; done
         apt-get install -y ./*.deb""")
+
+
+def upgrade(machine, card):
+    kept = f"{IDENTITY} {CONFIG} /etc/default/tutti-speaker"
+    before, pids = machine.run(kept), {main_pid(machine, service) for service in SERVICES}
+    install_next_version(machine)
     wait_for_sound(machine, card)
     assert machine.run(kept) == before
     assert not pids & {main_pid(machine, service) for service in SERVICES}
@@ -153,3 +159,44 @@ def test_from_installation_to_purge(machine):
     upgrade(machine, card)
     boot_after_power_cuts(machine, card)
     remove_and_purge(machine)
+
+
+DESKTOP = ["dbus-user-session", "pipewire", "pipewire-alsa", "wireplumber"]
+SINK = """context.objects = [{factory = adapter, args = {factory.name = support.null-audio-sink, node.name = desk,
+    media.class = Audio/Sink, audio.position = [FL FR]}}]"""
+AS_PERSON = "sudo -u person env XDG_RUNTIME_DIR=/run/user/1000"
+
+
+def wait_for_sound_on_the_desktop(machine):
+    def is_heard():
+        machine.succeeds(f"{AS_PERSON} timeout 1 pw-record -P '{{stream.capture.sink=true}}' --format f32 - "
+                         f">{machine.shared}/heard")
+        heard = (machine.shared / "heard").read_bytes()[1024:]
+        return np.abs(np.frombuffer(heard, np.float32, len(heard) // 4)).max(initial=0) > 0.01
+
+    wait_for(is_heard)
+    return int(machine.run(f"{AS_PERSON} systemctl --user show --value -p MainPID tutti-speaker"))
+
+
+@pytest.mark.skipif(not os.environ.get("TUTTI_LONG"), reason="only with TUTTI_LONG=1")
+@pytest.mark.parametrize("machine", [DESKTOP], indirect=True)
+def test_on_a_desktop_the_user_service_plays_through_pipewire(machine):
+    write(machine, "/etc/pipewire/pipewire.conf.d/sink.conf", SINK)
+    machine.run("useradd --create-home --uid 1000 person; apt-get install -y /opt/*.deb; loginctl enable-linger person")
+    write(machine, "/home/person/.config/tutti/speaker.env", "OPTIONS=\"localhost --name 'my desk'\"\n")
+    machine.run("chown -R person /home/person")
+    wait_for(lambda: machine.succeeds(f"{AS_PERSON} systemctl --user is-active default.target"))
+    assert not machine.succeeds(f"{AS_PERSON} systemctl --user is-active tutti-speaker")
+
+    machine.run(f"systemctl disable --now tutti-speaker; {AS_PERSON} systemctl --user enable --now tutti-speaker")
+    first = wait_for_sound_on_the_desktop(machine)
+    assert "my desk" in machine.run("sudo tutti ctl status")
+    install_next_version(machine)
+    assert wait_for_sound_on_the_desktop(machine) != first and main_pid(machine, "tutti-speaker") == 0
+
+    machine.cut_power()
+    machine.boot()
+    last = wait_for_sound_on_the_desktop(machine)
+    assert main_pid(machine, "tutti-speaker") == 0
+    machine.run("apt-get remove -y tutti-speaker")
+    assert not machine.succeeds(f"test -e /proc/{last}")

@@ -1,11 +1,6 @@
 # What some compilers and processors need beyond the usual options.
 include(CheckSymbolExists)
 
-if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 11
-   OR CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 13)
-  message(FATAL_ERROR "Tutti needs GCC 11 or clang 13, and this is ${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
-endif()
-
 # Constants are enumerators here, and clang's -Wconversion objects to arithmetic with them.
 set(TUTTI_CLANG_WARNINGS -Wno-enum-float-conversion)
 if(CMAKE_C_COMPILER_ID STREQUAL Clang)

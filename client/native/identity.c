@@ -32,6 +32,7 @@ typedef struct {
 static identity_file held;
 static char *path, *request_path;
 static state_saver saver;
+static uint64_t loan_ends_ms;
 static bool asked_back;
 
 /* A lender asks for its identity by making this file. */
@@ -81,7 +82,7 @@ static void save_now(const char *folder) {
     char *text = identity_file_text(&held);
     failure why;
     if (!state_file_write(path, text, strlen(text), &why)) {
-        /* A folder that could not be made is not locked either, so another speaker may be using it too. */
+        /* Try again, unless there is no folder: then there is no lock on it, and another speaker may take it. */
         if (access(folder, F_OK) == 0)
             state_saver_put(&saver, path, identity_file_text(&held), consequence);
         else
@@ -91,13 +92,12 @@ static void save_now(const char *folder) {
 }
 
 static void watch_loan(uv_timer_t *timer) {
-    static int looks;
     if (access(request_path, F_OK) == 0) {
         log_line("the speaker whose identity this one had borrowed has started; this one starts again with its own");
         asked_back = true;
         uv_timer_stop(timer);
         loop_stop();
-    } else if (++looks >= LOAN_MS / LOOK_MS) {
+    } else if (uv_now(timer->loop) >= loan_ends_ms) {
         held.lender_count = 0;
         state_saver_put(&saver, path, identity_file_text(&held), "this speaker's identity is still only borrowed");
         uv_timer_stop(timer);
@@ -120,6 +120,7 @@ static void take(identity *self, const char *base, const instance_folder *all, c
     if (held.lender_count) {
         static uv_timer_t timer;
         loop_timer_init(&timer, NULL);
+        loan_ends_ms = uv_now(timer.loop) + LOAN_MS;
         uv_timer_start(&timer, watch_loan, LOOK_MS, LOOK_MS);
     }
 }

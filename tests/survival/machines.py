@@ -2,6 +2,7 @@
 
 Nothing in them can reach the real network, or the real system bus."""
 
+import contextlib
 import os
 import socket
 import subprocess
@@ -28,6 +29,12 @@ BUS = """<busconfig><listen>unix:path=/run/dbus/system_bus_socket</listen><auth>
 <policy context="default">
 <allow user="*"/><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy></busconfig>"""
 AVAHI = "[server]\nhost-name={name}\nallow-point-to-point=yes\n[publish]\npublish-workstation=no\n"
+
+
+def fill(disk):
+    with contextlib.suppress(OSError), open(disk / "filler", "wb", buffering=0) as filler:
+        while True:
+            filler.write(bytes(4096))
 
 
 class Machine:

@@ -14,6 +14,7 @@ import numpy as np
 import rig
 from hearing import join, wait_to_hear
 from judging import FILES_OF_A_LAYER, STEMS, cached, report, sound_after_s, wait_for_cache
+from machines import fill
 from programs import BIN, LONG, StandIn, wait_for
 from programs.process import PATIENCE_S
 from rig.native import preloading
@@ -32,12 +33,6 @@ def assert_killed(program):
 
 def drafts(home):
     return list(home.rglob("*.part"))
-
-
-def fill(disk):
-    with contextlib.suppress(OSError), open(disk / "filler", "wb", buffering=0) as filler:
-        while True:
-            filler.write(bytes(4096))
 
 
 def test_a_server_killed_in_its_writes_has_the_old_state_or_the_new(room, probe_song):

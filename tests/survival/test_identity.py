@@ -3,12 +3,14 @@
 import hashlib
 import json
 import shutil
+import signal
 
 import pytest
 
 from hearing import join, wait_to_hear
-from programs import wait_for
-from test_disks import fill
+from judging import own_clocks
+from machines import fill
+from programs import LONG, wait_for
 
 STATE = ".local/state/tutti/speaker"
 MACHINE_ID = "0123456789abcdef" * 2 + "\n"
@@ -42,6 +44,33 @@ def test_a_renamed_speaker_keeps_its_identity_and_an_added_one_gives_it_back(roo
     for name in ("added", "first"):
         join(room, server, name, home="board")
         assert ids(server)[name] == settled[name]
+
+
+def test_after_an_hour_a_new_name_has_the_identity_for_good(room, probe_song):
+    server, saved = room.server(probe_song), room.home("board") / STATE / "1/identity.json"
+    switch_off(server, join(room, server, "old", home="board"), "old")
+    kept_id, before = ids(server)["old"], json.loads(saved.read_text())
+    hurried = room.speaker(server.url, "new", home="board", variables=own_clocks(room, RIG_CLOCK_PPM=2e9))
+    wait_for(lambda: (now := json.loads(saved.read_text()))["role"] != before["role"] and "lenders" not in now)
+    hurried.kill()
+    wait_for(lambda: all(status["state"] == "away" for status in server.status()["speakers"]))
+    for name in ("new", "old"):
+        join(room, server, name, home="board")
+    assert ids(server)["new"] == kept_id != ids(server)["old"]
+
+
+@pytest.mark.skipif(not LONG, reason="only with TUTTI_LONG=1")
+def test_a_speaker_says_so_when_a_frozen_one_has_its_identity(room, probe_song):
+    server = room.server(probe_song)
+    switch_off(server, join(room, server, "first", home="board"), "first")
+    first_id = ids(server)["first"]
+    added = join(room, server, "added", home="board")
+    added.signal(signal.SIGSTOP)
+    refusal = room.run("tutti-speaker", server.url, "--name", "first", "--state-dir", room.home("board") / STATE)
+    assert refusal.returncode == 1 and "does not answer" in refusal.stderr
+    added.kill()
+    join(room, server, "first", home="board")
+    assert ids(server)["first"] == first_id
 
 
 def test_a_speaker_with_a_name_and_a_card_of_its_own_never_takes_another_s_place(room, probe_song):

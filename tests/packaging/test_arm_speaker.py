@@ -26,7 +26,8 @@ def test_the_packaged_speaker_joins_and_sounds(room, architecture):
     subprocess.run(["dpkg-deb", "--extract", package, board], check=True)
 
     card, plugin = rig.VirtualCard(room.home("card"), room.epoch, 600), board / "sound_card.so"
-    subprocess.run([compiler, f"--sysroot={sysroot}", "-O2", "-D_GNU_SOURCE", "-DPIC", "-shared",
+    # The card reads the time by a raw system call, which fills the processor's original time_t.
+    subprocess.run([compiler, f"--sysroot={sysroot}", "-O2", "-D_GNU_SOURCE", "-U_TIME_BITS", "-DPIC", "-shared",
                     "-fPIC", SOURCES / "sound_card.c", "-lasound", "-o", plugin], check=True)
     config = card.folder / "alsa.conf"
     config.write_text(config.read_text().replace(str(native_parts().sound_card), str(plugin)))

@@ -17,8 +17,10 @@
 #include "net/wire.h"
 #include "os/arguments.h"
 #include "os/log.h"
+#include "os/text.h"
 
 enum { STATUS_MS = 200, OWN_MAPPING_BYTES = 32768, MAX_CACHE_MB = 1000000 };
+enum { HOST_NAME_BYTES = 48 }; /* which leaves room in a name for the instance */
 
 static const char USAGE[] =
     "Usage: tutti-speaker [URL] [OPTION...]\n"
@@ -54,9 +56,11 @@ static void on_status_due(uv_timer_t *unused) {
 
 static const char *default_name(void) {
     static char name[SPEAKER_MAX_NAME_BYTES + 1];
-    char host[256] = "";
+    char host[256] = "", cut[HOST_NAME_BYTES + 1];
     gethostname(host, sizeof host - 1);
-    snprintf(name, sizeof name, own.instance > 1 ? "%.48s-%d" : "%.48s", *host ? host : "speaker", own.instance);
+    text_disarm(host);
+    text_copy_name(cut, sizeof cut, *host ? host : "speaker");
+    snprintf(name, sizeof name, own.instance > 1 ? "%s-%d" : "%s", cut, own.instance);
     return name;
 }
 

@@ -4,13 +4,14 @@ import hashlib
 import json
 import shutil
 import signal
+import sys
 
 import pytest
 
 from hearing import join, wait_to_hear
 from judging import own_clocks
-from machines import fill
-from programs import LONG, wait_for
+from machines import IS_ROOT, fill
+from programs import BIN, LONG, wait_for
 
 STATE = ".local/state/tutti/speaker"
 MACHINE_ID = "0123456789abcdef" * 2 + "\n"
@@ -171,3 +172,15 @@ def test_a_speaker_whose_files_are_damaged_starts_from_their_good_copies(room, s
         for path, content in whole.items():
             speaker.wait_for_log(f"{path} was damaged .* last good copy is used.* kept as {path}{suffix}\n")
             assert path.read_bytes() == content and path.with_name(path.name + suffix).read_bytes() == damage(content)
+
+
+def test_any_host_name_makes_a_speaker_s_name(room, probe_song):
+    names = {"a" * 47 + "é and more": "a" * 47, "b" * 46 + "é and more": "b" * 46 + "é", "caf\udce9": "caf?",
+             "red\x1b[31m": "red?[31m", "": "speaker"}
+    rename = "import os, socket, sys; socket.sethostname(os.fsencode(sys.argv[1])); os.execv(sys.argv[2], sys.argv[2:])"
+    unshare = ["unshare", "--uts", *([] if IS_ROOT else ["--map-root-user"]), sys.executable, "-Sc", rename]
+    server = room.server(probe_song)
+    for number, host_name in enumerate(names):
+        room.start([*unshare, host_name, BIN / "tutti-speaker", server.url], f"{number}", **room.card().environment())
+    wait_for(lambda: len(server.seats()) == len(names))
+    assert set(server.seats()) == set(names.values())

@@ -111,8 +111,8 @@ static void a_missing_or_damaged_good_copy_is_made_at_the_first_reading(void **s
 static void with_both_damaged_it_starts_without_and_keeps_the_first_damage(void **state) {
     (void)state;
     overwrite("both.good", "also rubbish", 12);
-    for (char round = 'a'; round <= 'z'; round++) {
-        overwrite("both", &round, 1);
+    for (int round = 'a'; round <= 'z'; round++) {
+        overwrite("both", &(char){(char)round}, 1);
         assert_true(start("both"));
         assert_string_equal(taken, "");
         assert_non_null(strstr(said, "has started without it"));

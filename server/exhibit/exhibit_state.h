@@ -17,9 +17,10 @@ typedef struct exhibit {
     listed_place *places;        /* one for each speaker that it lists */
 
     bool closed;
-    bool kept_open;  /* the host has pressed play out of hours, which holds until the hours next change */
-    bool is_resting; /* closed and silent, so speakers may let go of their sound cards */
-    int stopped_on;  /* the date of the host's stop, as YYYYMMDD: a session with hours plays again the next day */
+    bool kept_open;   /* the host has pressed play out of hours, which holds until the hours next change */
+    bool is_resting;  /* closed and silent, so speakers may let go of their sound cards */
+    int stopped_on;   /* the date of the host's stop, as YYYYMMDD: a session with hours plays again the next day */
+    int asked_minute; /* of the host's last play or stop, in local time since 1970 */
     frame_time opened_at, awake_until;
     enum { ANNOUNCED_NOTHING, ANNOUNCED_START, ANNOUNCED_STOP } announced;
 

@@ -8,7 +8,8 @@
 #include "server/session/transport.h"
 
 enum { WAKING_S = 20 }; /* before an opening, for speakers to open their sound cards and learn their clocks */
-static const frame_time WARMING = SECONDS(1); /* for the start hook to switch the amplifiers on */
+enum { LONGEST_KEPT_OPEN_MINUTES = 7 * 24 * 60 }; /* through a restart */
+static const frame_time WARMING = SECONDS(1);     /* for the start hook to switch the amplifiers on */
 static const frame_time CARD_OPENING = SECONDS(2), AWAKE = SECONDS(60);
 
 static calendar today;
@@ -18,6 +19,8 @@ void opening_set_calendar(calendar latest) { today = latest; }
 static int date(void) {
     return (today.local.tm_year + 1900) * 10000 + (today.local.tm_mon + 1) * 100 + today.local.tm_mday;
 }
+
+static int minute(void) { return (int)(timegm((struct tm[]){today.local}) / 60); }
 
 /* While the time is not known it plays whenever it has power. */
 static bool is_closed(const exhibit *self, int in_seconds) {
@@ -42,6 +45,7 @@ static void set_resting(struct session *session, bool is_resting, frame_time now
 void opening_note_wish(struct session *session, bool to_play, frame_time now) {
     exhibit *self = exhibit_of(session);
     self->stopped_on = date();
+    self->asked_minute = minute();
     self->kept_open = to_play && self->closed;
     if (to_play) set_resting(session, false, now);
     session_report(session, SESSION_SET, NULL, now);
@@ -49,17 +53,22 @@ void opening_note_wish(struct session *session, bool to_play, frame_time now) {
 
 json_t *opening_save(const struct session *session) {
     const exhibit *self = exhibit_of(session);
-    return json_pack("{sb sb si}", "closed", self->closed, "kept_open", self->kept_open, "stopped_on",
-                     self->stopped_on);
+    return json_pack("{si sb sb si}", "asked_minute", self->asked_minute, "closed", self->closed, "kept_open",
+                     self->kept_open, "stopped_on", self->stopped_on);
 }
 
 bool opening_restore(struct session *session, const json_t *saved, failure *why) {
     exhibit *self = exhibit_of(session);
     bool was_closed = false;
-    if (!fields_flag(saved, "closed", &was_closed, why) || !fields_flag(saved, "kept_open", &self->kept_open, why) ||
+    self->asked_minute = minute();
+    if (!fields_int(saved, "asked_minute", 0, INT_MAX, &self->asked_minute, why) ||
+        !fields_flag(saved, "closed", &was_closed, why) || !fields_flag(saved, "kept_open", &self->kept_open, why) ||
         !fields_int(saved, "stopped_on", 0, INT_MAX, &self->stopped_on, why))
         return false;
-    self->kept_open = self->kept_open && self->closed && self->stopped_on == date();
+    /* It holds only if the hours have not changed meanwhile. Version 1 has just its date. */
+    self->kept_open &= json_object_get(saved, "asked_minute") || self->stopped_on == date();
+    for (int ago = 0; self->kept_open && (!ago || ago <= minute() - self->asked_minute); ago++)
+        self->kept_open = ago < LONGEST_KEPT_OPEN_MINUTES && is_closed(self, -60 * ago);
     /* So that an opening is not missed. With no date to go by, being switched on is the new day. */
     self->closed |= was_closed || (self->setup && self->setup->hours && !today.is_known);
     return true;

@@ -101,17 +101,23 @@ static void take_position(struct session *self, const speaker *witness, frame_ti
     session_notice(self, now, "took the song position back from the speakers");
 }
 
+/* Those that are there and have no position. One that has not been heard since it promised one may be cut off again. */
+static int count_waiting(const struct session *self) {
+    int count = 0;
+    for (speaker *const *seated = self->seated; seated < self->seated + self->seat_count; seated++)
+        count += !(*seated)->away &&
+                 (!has_position(*seated, &self->music.at) || (*seated)->heard_at >= self->music.recovery.deadline);
+    return count;
+}
+
 static void give_up(struct session *self, frame_time now) {
     transport *music = &self->music;
     json_decref(music->recovery.witnesses);
     music->recovery.witnesses = json_object();
-    int restarted = 0;
-    for (int i = 0; i < self->seat_count; i++)
-        restarted += !self->seated[i]->away && !has_position(self->seated[i], &music->at);
-    /* The rest may be playing on. If none has restarted, the network has failed again, for however long. */
-    if (2 * restarted <= self->seat_count) {
+    /* Too few have been heard from to know that the rest are not playing. */
+    if (2 * count_waiting(self) <= self->seat_count) {
         music->recovery.given_up = music->at;
-        music->recovery.given_up_until = restarted ? now + NETWORK_BOOT : INT64_MAX;
+        music->recovery.given_up_until = now + NETWORK_BOOT;
         for (int i = 0; i < self->seat_count; i++)
             json_object_set_new(music->recovery.witnesses, self->seated[i]->identity.text, json_true());
     }
@@ -127,7 +133,7 @@ void position_recovery_tick(struct session *self, frame_time now) {
                          (self->present_count == self->seat_count || now >= music->recovery.first_return + RETURNING);
     bool most_agree;
     const speaker *median = find_median(self, now, &most_agree);
-    if (!is_over && !(median && most_agree)) return;
+    if (median ? !is_over && !most_agree : !is_over || !count_waiting(self)) return;
     if (median)
         take_position(self, median, now);
     else

@@ -326,7 +326,8 @@ static void switch_a_device(void) {
 static void pass_a_while(double longest_s) {
     const double seconds = exp(random_share(&run.dice) * log(longest_s));
     pass(fmin(seconds, 16));
-    if (seconds > 16) step(SECONDS(seconds - 16));
+    const int steps = (int)ceil((seconds - 16) / (CLOSES_S - OPENS_S)); /* so that none passes over a whole opening */
+    for (int i = 0; i < steps; i++) step(SECONDS((seconds - 16) / steps));
 }
 
 static void cut_the_network(bool is_cut) {
@@ -347,13 +348,14 @@ static void restart(void) {
     devices_disconnect();
     pass_a_while(roll(4) ? 5 : 20000);
     if (roll(2)) machine.offset = SECONDS(20 + roll(100)) - machine.true_time; /* a reboot */
+    const bool had_drive = machine.has_drive;
     machine.has_drive = roll(4);
     tell(machine.has_drive ? "the server starts" : "the server starts with no drive");
     machine_start();
     allow(&run.any_asked, 0);
     run.restarts++;
     /* A playlist goes on with what it has, and an old version is no longer there. */
-    if (was_asked || (!machine.has_drive && run.has_playlist) || machine.versions[1] || machine.versions[2])
+    if (was_asked || (machine.has_drive != had_drive && run.has_playlist) || machine.versions[1] || machine.versions[2])
         allow(&run.music_asked, 30);
 }
 

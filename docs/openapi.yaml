@@ -95,6 +95,31 @@ paths:
         "409": {$ref: "#/components/responses/LibraryBusy"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/songs/{song}/undo:
+    parameters: [{$ref: "#/components/parameters/song"}]
+    post:
+      operationId: undoSong
+      summary: Take back the song's last edit or new version
+      description: The last ten changes are kept.
+      responses:
+        "200": {$ref: "#/components/responses/Import"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "409": {$ref: "#/components/responses/LibraryBusy"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/songs/{song}/accept:
+    parameters: [{$ref: "#/components/parameters/song"}]
+    post:
+      operationId: acceptSong
+      summary: Accept a new version, and remove the uploads before it
+      responses:
+        "200": {$ref: "#/components/responses/Import"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NoSuchSong"}
+        "409": {$ref: "#/components/responses/LibraryBusy"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/songs/{song}/waveforms/{layer}:
     parameters: [{$ref: "#/components/parameters/song"}, {$ref: "#/components/parameters/layer"}]
     get:
@@ -132,6 +157,10 @@ paths:
                 seat: {type: integer, minimum: 1, description: Up to `speakers`.}
                 mode: {enum: [build-up, spread]}
                 arrangement: {type: string, description: The first if left out.}
+                layers:
+                  type: array
+                  description: Layers to deal out in place of the song's, each a list of its own by number from 1.
+                  items: {type: array, minItems: 1, items: {type: integer}}
                 from_seconds: {type: number, minimum: 0, maximum: 14400}
             example: {speakers: 3, seat: 2}
       responses:
@@ -389,6 +418,34 @@ paths:
         "400": {$ref: "#/components/responses/BadBody"}
         "401": {$ref: "#/components/responses/WrongKey"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/hold:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: holdArrangement
+      summary: Repeat the arrangement in place of going on in the song's order, or go on
+      description: It applies to a pending switch if there is one. The next switch or stop ends it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [hold]
+              properties:
+                hold: {type: boolean}
+            example: {hold: true}
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: Nothing is playing.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
         "429": {$ref: "#/components/responses/TooMany"}
 
   /api/sessions/{session}/song:
@@ -1181,15 +1238,17 @@ components:
       properties:
         number: {type: integer, description: How many imports have begun since the server started.}
         state: {enum: [none, running, done, failed]}
-        stage: {enum: [unpacking, reading, encoding]}
+        stage: {enum: [unpacking, reading, listening, encoding]}
         share: {type: number, minimum: 0, maximum: 1, description: Of the stage.}
         seconds_left: {type: [number, "null"], description: In the stage.}
         song: {$ref: "#/components/schemas/SongId"}
         cause: {type: string, description: Of a failure.}
+        of_songs: {type: array, items: {type: integer}, description: "Which song it is at, and of how many."}
+        left_out: {type: array, items: {type: string}, description: Why some of several songs were not added.}
 
     SongReport:
       type: object
-      description: What `tutti check --json` prints, with `id`, `uploaded` and `edits`.
+      description: What `tutti check --json` prints, and what the library knows of the song.
       required: [id, title, bpm, metre, layers, arrangements, order, gain_db, guesses, skipped, layout, uploaded, edits]
       properties:
         id: {$ref: "#/components/schemas/SongId"}
@@ -1217,11 +1276,31 @@ components:
             required: [file, code, reason]
             properties:
               file: {type: string}
-              code: {enum: [in_skip, unlisted, silent, mix, copy, preview, other_tempo, not_audio, too_deep, link]}
+              track: {type: string, description: "What `keep` and `skip` should call it, if not `file`."}
+              code:
+                enum: [in_skip, unlisted, silent, mix, copy, click, guide, preview, other_tempo, not_audio, archive,
+                       too_deep, link]
               reason: {type: string}
         layout: {type: [object, "null"], description: Its layers and arrangements as in song.json; null if it is packed.}
         uploaded: {type: boolean}
         edits: {type: object}
+        key: {type: string, description: "Stays the same through edits and new versions, unlike `id`."}
+        artist: {type: [string, "null"]}
+        unused_edits:
+          type: array
+          description: Edits that do not fit the files now. They are kept, and are among the guesses too.
+          items: {type: object, properties: {key: {type: string}, name: {type: string}, reason: {type: string}}}
+        tracks:
+          type: array
+          description: Each with the `id` that `keep` and `skip` can use, and the `name` that `layers` can.
+          items: {type: object}
+        undoes: {enum: [edit, upload, null]}
+        has_earlier_upload: {type: boolean, description: Until the new version is accepted.}
+        has_old_layout: {type: boolean, description: Its edits keep the layout that Tutti 0.1.0 gave it.}
+        member: {type: [string, "null"], description: "Its file, if it is one of several songs that came together."}
+        may_be_songs: {type: boolean, description: It is unclear whether its files are stems or separate songs.}
+        heard_downbeat: {$ref: "#/components/schemas/Seconds"}
+        last_bar: {type: integer, description: In which its first arrangement's files still sound.}
 
     Song:
       type: object
@@ -1229,6 +1308,8 @@ components:
       properties:
         id: {$ref: "#/components/schemas/SongId"}
         title: {type: string}
+        artist: {type: [string, "null"]}
+        key: {type: string, description: Stays the same through edits and new versions.}
         bpm: {$ref: "#/components/schemas/Tempo"}
         layers: {$ref: "#/components/schemas/Names"}
         arrangements: {$ref: "#/components/schemas/Names"}
@@ -1249,6 +1330,9 @@ components:
           type: [object, "null"]
           description: A song that speakers are fetching, and how many have yet to finish.
           properties: {song: {type: string}, waiting_for: {type: integer}}
+        held:
+          type: [boolean, "null"]
+          description: Whether the arrangement repeats in place of the song's order; null if no order would move on.
         missing_song:
           type: [string, "null"]
           description: The title of its own song, while it waits for the library to have that. It then has no layers.
@@ -1304,7 +1388,7 @@ components:
           items: {$ref: "#/components/schemas/Speaker"}
         in_seconds:
           $ref: "#/components/schemas/Seconds"
-          description: Only from play, stop, switchArrangement and chooseSong.
+          description: Only from play, stop, switchArrangement, holdArrangement and chooseSong.
         event: {const: session, description: Only in an event.}
 
     Speaker:
@@ -1425,6 +1509,7 @@ components:
           required: [event]
         - $ref: "#/components/schemas/BarEvent"
         - $ref: "#/components/schemas/SpeakerEvent"
+        - {type: object, required: [event], properties: {event: {const: library}}}
 
     BarEvent:
       type: object

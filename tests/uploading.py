@@ -40,3 +40,12 @@ def outcome(server):
 def upload(server, name, files, **more):
     assert server.api("POST", f"uploads/{begin(server, name, files, **more)}/import")[0] == 200
     return outcome(server)
+
+
+def change(server, song, how, body=None):
+    assert server.api("POST", f"songs/{song}/{how}", body)[0] == 200
+    return outcome(server)
+
+
+def edit(server, song, **edits):
+    return change(server, song, "edits", {"edits": edits})

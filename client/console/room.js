@@ -90,13 +90,13 @@ export class Room {
   /** @param {any} event */
   #take(event) {
     const nowMs = performance.now();
+    // A failure is the stream's to report.
+    if (event.event === 'library') this.listSongs().then(this.#onChange, () => {});
     if (event.event === 'speaker') this.roster.apply(event);
     if (event.event === 'bar') [this.#position, this.#positionMs] = [event, nowMs];
     if (event.event === 'session') {
       [this.status, this.#statusMs, this.outage] = [event, nowMs, ''];
       [this.#position, this.#positionMs] = [event.position, nowMs];
-      // Another console, or a reload, may have added it. A failure is the stream's to report.
-      if (!this.songs.some(({ id }) => id === event.song_id)) this.listSongs().then(this.#onChange, () => {});
     }
     if (event.event !== 'bar') this.#onChange();
   }

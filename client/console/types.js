@@ -1,7 +1,8 @@
 // The API's answers, as far as the console reads them. docs/openapi.yaml has them in full.
 
 /**
- * @typedef {{id: string, title: string, bpm: number | null, layers: string[], arrangements: string[]}} Song
+ * @typedef {{id: string, key: string, title: string, artist: string | null, bpm: number | null, layers: string[],
+ *            arrangements: string[]}} Song
  * @typedef {{seconds: number, of_seconds: number, of_bars?: number}} Position
  * @typedef {{layer: string, level: number, muted: boolean, solo: boolean}} LayerFader
  *
@@ -15,6 +16,7 @@
  * @property {string} arrangement
  * @property {string[]} arrangements
  * @property {string[]} layers none while it has no song
+ * @property {boolean | null} held null where the song's order would not move on anyway
  * @property {Position | null} position
  * @property {{song: string, arrangement: string, in_seconds: number} | null} pending
  * @property {import('../../common/web/control/health.js').SessionState} state

@@ -7,101 +7,94 @@
 #include <unistd.h>
 
 #include "os/log.h"
+#include "os/memory.h"
 #include "os/text.h"
-#include "song/importer/cache.h"
-#include "song/importer/listing.h"
-#include "song/importer/manifest.h"
+#include "song/importer/child.h"
+#include "song/importer/old_layout.h"
 #include "song/importer/packed_folder.h"
-#include "song/importer/unarchive.h"
+#include "json/fields.h"
 
-static bool encode_into(draft *work, const listing *found, const char *folder, failure *why) {
-    if (!draft_open_tracks(work, found, why)) return false;
-    draft_name_tracks(work);
-    if (!draft_select(work, why) || !draft_survey(work, why) || !draft_settle_tempo(work, why) ||
-        !draft_lay_out(work, why) || !draft_fit(work, why))
-        return false;
-    log_line("encoding %s; this is done only once", work->packed->title);
-    char *segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder);
-    const bool encoded = files_make_folder(segment_folder, why) && draft_encode(work, segment_folder, why);
-    free(segment_folder);
-    return encoded;
+/* Takes over the notes, which may be NULL. */
+static void set_notes(imported_song *imported, json_t *notes) {
+    imported->notes = notes ? notes : json_pack("{s[] s[]}", "guesses", "skipped");
+    imported->guesses = json_incref(json_object_get(imported->notes, "guesses"));
+    imported->skipped = json_incref(json_object_get(imported->notes, "skipped"));
+    imported->layout = json_incref(json_object_get(imported->notes, "layout"));
 }
 
-/* The manifest is written last, and marks the entry as finished. */
-static bool fill_entry(draft *work, const listing *found, const cache_entry *entry, failure *why) {
-    if (!encode_into(work, found, cache_folder(entry), why)) return false;
-    json_t *notes = json_pack("{sO sO so}", "guesses", work->guesses, "skipped", work->skipped, "layout",
-                              draft_describe_layout(work));
-    const blob manifest = manifest_write(work->packed);
-    const bool ok =
-        cache_write_notes(entry, notes, why) && packed_folder_write_manifest(cache_folder(entry), manifest, why);
-    free(manifest.bytes);
-    json_decref(notes);
-    return ok;
+/* Of everything besides the files that the result depends on. */
+static hash key_of_wishes(const draft *work, const json_t *old_layout) {
+    json_t *all = json_pack("[O O? O? O? O? O s]", work->wishes.root, work->wishes.typed, work->edits,
+                            work->known_tracks, old_layout, work->skipped, work->wrappings);
+    char *text = memory_checked(json_dumps(all, JSON_SORT_KEYS));
+    const hash key = hash_of(text, strlen(text));
+    free(text);
+    json_decref(all);
+    return key;
 }
 
-static bool check_no_edits(const draft *work, failure *why) {
-    return !json_object_size(work->edits) ||
-           FAIL(why, "%s: is packed already; to change it, start from its audio files", work->label);
-}
-
-static bool copy_packed(const draft *work, const char *folder, const cache_entry *entry, failure *why) {
-    imported_song unpacked = {0};
-    json_t *notes = json_pack("{s[] s[]}", "guesses", "skipped");
-    const bool ok = check_no_edits(work, why) && packed_folder_open(folder, &unpacked, why) &&
-                    cache_write_notes(entry, notes, why) && packed_folder_save(cache_folder(entry), &unpacked, why);
-    json_decref(notes);
-    import_free(&unpacked);
-    return ok;
-}
-
-static bool fill_from_folder(draft *work, listing *found, const cache_entry *entry, failure *why) {
-    return found->packed_folder ? copy_packed(work, found->packed_folder, entry, why)
-                                : fill_entry(work, found, entry, why);
-}
-
-static bool fill_from_archive(draft *work, listing *found, const cache_entry *entry, failure *why) {
-    const char *scratch = draft_scratch(work, why);
-    if (!scratch) return false;
-    char *folder = text_format("%s/archive", scratch);
-    const bool ok = unarchive(work, folder, why) && listing_read(work, folder, found, why) &&
-                    fill_from_folder(work, found, entry, why);
-    free(folder);
-    return ok;
-}
-
-static bool open_cached(imported_song *imported, failure *why) {
+/* The notes of the entry's latest import, if it had these wishes and is whole. Then it is opened too. */
+static json_t *open_cached(imported_song *imported, const hash *wishes) {
     json_t *notes = cache_read_notes(imported->cached);
-    const bool ok = notes ? packed_folder_open(cache_folder(imported->cached), imported, why)
-                          : FAIL(why, "%s: cannot be read back", cache_folder(imported->cached));
-    if (ok) {
-        imported->guesses = json_incref(json_object_get(notes, "guesses"));
-        imported->skipped = json_incref(json_object_get(notes, "skipped"));
-        imported->layout = json_incref(json_object_get(notes, "layout"));
+    imported_song opened = {0};
+    /* Another program may have written the manifest since. */
+    if (strcmp(fields_text(notes, "wishes"), wishes->text) == 0 &&
+        (json_object_get(notes, "songs") ||
+         (packed_folder_open(cache_folder(imported->cached), &opened, &(failure){0}) &&
+          strcmp(fields_text(notes, "id"), opened.packed->id.text) == 0))) {
+        opened.cached = imported->cached;
+        *imported = opened;
+        return notes;
     }
+    import_free(&opened);
     json_decref(notes);
-    return ok;
+    return NULL;
+}
+
+static json_t *fill_and_open(const fill_order *order, bool reads_audio, const hash *wishes, imported_song *imported,
+                             failure *why) {
+    json_t *notes = (reads_audio && child_is_wanted() ? child_fill : fill_entry)(order, why);
+    if (!notes) return NULL;
+    const bool is_song = !json_object_get(notes, "songs");
+    const char *manifest = fields_text(notes, "manifest");
+    bool ok = !is_song || packed_folder_open_with(cache_folder(order->entry),
+                                                  (blob){text_format("%s", manifest), strlen(manifest)}, imported, why);
+    json_object_del(notes, "manifest");
+    json_object_set_new(notes, "wishes", json_string(wishes->text));
+    if (ok && is_song) json_object_set_new(notes, "id", json_string(imported->packed->id.text));
+    if (ok && cache_finish(order->entry, notes, is_song ? &imported->manifest : NULL, why)) return notes;
+    json_decref(notes);
+    return NULL;
 }
 
 static bool open_in_place(const listing *found, imported_song *imported, failure *why) {
     import_free(imported);
-    imported->guesses = json_array();
-    imported->skipped = json_array();
+    set_notes(imported, NULL);
     return packed_folder_open(found->packed_folder, imported, why);
 }
 
 /* An archive is opened only if it is not in the cache, so until then it stands for its files. */
-static bool import_source(draft *work, listing *found, bool copies_packed, imported_song *imported, failure *why) {
-    const bool is_archive = unarchive_accepts(work->path);
-    if (!listing_read(work, work->path, found, why)) return false;
-    if (found->packed_folder && !check_no_edits(work, why)) return false;
-    if (found->packed_folder && !copies_packed) return open_in_place(found, imported, why);
+static bool import_source(draft *work, listing *found, const import_options *options, imported_song *imported,
+                          failure *why) {
+    if (!fill_list(work, found, why)) return false;
+    if (found->packed_folder && options->packed == PACKED_IN_PLACE) return open_in_place(found, imported, why);
     imported->cached = cache_open(work, found, why);
     if (!imported->cached) return false;
-    if (open_cached(imported, why)) return true;
-    if (is_archive) listing_free(found);
-    return (is_archive ? fill_from_archive : fill_from_folder)(work, found, imported->cached, why) &&
-           open_cached(imported, why);
+    const fill_order order = {.path = work->path,
+                              .options = *options,
+                              .entry = imported->cached,
+                              .old_layout =
+                                  options->keeps_old_layout ? old_layout_find(work->path, options->old_layers) : NULL};
+    const hash wishes = key_of_wishes(work, order.old_layout);
+    json_t *notes = open_cached(imported, &wishes);
+    if (!notes) notes = fill_and_open(&order, !found->packed_folder, &wishes, imported, why);
+    json_decref(order.old_layout);
+    if (!notes) return false;
+    set_notes(imported, notes);
+    json_t *songs = json_object_get(notes, "songs");
+    json_array_extend(options->songs, songs);
+    return !songs || FAIL_AS(why, IMPORT_SEVERAL_SONGS, "%s: holds %zu separate songs; choose one of its files",
+                             work->label, json_array_size(songs));
 }
 
 /* Without the slash that a shell's completion adds, and the folder in place of its song.json. */
@@ -121,10 +114,10 @@ bool import_song_with(const char *path, const import_options *options, imported_
     char *tidy = tidy_path(path);
     draft *work = draft_new(tidy, options);
     listing found = {0};
-    bool ok = import_source(work, &found, options->packed != PACKED_IN_PLACE, imported, why);
+    bool ok = import_source(work, &found, options, imported, why);
     const bool used_cache = imported->cached != NULL;
-    if (!ok && options->packed == PACKED_COPIED_IF_POSSIBLE && found.packed_folder && !unarchive_accepts(tidy) &&
-        !failure_is(why, "song_damaged") && check_no_edits(work, why))
+    if (!ok && options->packed == PACKED_COPIED_IF_POSSIBLE && found.packed_folder &&
+        !failure_is(why, "song_damaged") && !failure_is(why, IMPORT_IS_PACKED))
         ok = open_in_place(&found, imported, why);
     listing_free(&found);
     draft_free(work);
@@ -136,9 +129,18 @@ bool import_song_with(const char *path, const import_options *options, imported_
 
 bool import_earlier(const char *path, imported_song *imported) {
     *imported = (imported_song){.cached = cache_open_earlier(path)};
-    if (imported->cached && open_cached(imported, &(failure){0})) return true;
-    import_free(imported);
-    return false;
+    if (!imported->cached || !packed_folder_open(cache_folder(imported->cached), imported, &(failure){0})) {
+        import_free(imported);
+        return false;
+    }
+    set_notes(imported, cache_read_notes(imported->cached));
+    return true;
+}
+
+void import_forget_old_layout(const char *path) {
+    char *tidy = tidy_path(path);
+    cache_forget_old_layout(tidy);
+    free(tidy);
 }
 
 bool import_song(const char *path, imported_song *imported, failure *why) {
@@ -165,6 +167,7 @@ void import_free(imported_song *imported) {
     json_decref(imported->guesses);
     json_decref(imported->skipped);
     json_decref(imported->layout);
+    json_decref(imported->notes);
     cache_close(imported->cached);
     *imported = (imported_song){0};
 }

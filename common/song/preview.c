@@ -63,7 +63,10 @@ static bool stock_shelf(const imported_song *imported, listening *self, int64_t 
     while (shelf_take_surplus(&self->held, &self->needs, &audio)) free(audio.samples);
     for (int i = 0; i < self->needs.count; i++) {
         if (shelf_has(&self->held, self->needs.keys[i])) continue;
-        if (!packed_folder_load_segment(imported, self->needs.keys[i], &audio, why)) return false;
+        audio = (segment_audio){.key = self->needs.keys[i]}; /* silent */
+        if (self->music.layer_gains[audio.key.layer] > 0 &&
+            !packed_folder_load_segment(imported, audio.key, &audio, why))
+            return false;
         if (!shelf_add(&self->held, audio)) free(audio.samples);
     }
     return true;
@@ -83,15 +86,15 @@ static uint16_t *start_wav(blob *wav, int frames) {
     return (uint16_t *)(wav->bytes + sizeof fields);
 }
 
-bool preview_audition(const imported_song *imported, seat_place place, int arrangement, int64_t from_frame, blob *wav,
+bool preview_audition(const imported_song *imported, layer_set layers, int arrangement, int64_t from_frame, blob *wav,
                       failure *why) {
     const song_shape *shape = &imported->packed->shape;
     const int frames = (int)MIN(2 * shape->arrangements[arrangement].frames, PREVIEW_MAX_SECONDS * SONG_RATE);
     listening *self = memory_new(1, sizeof *self);
     self->music.timeline =
         (timeline){1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = -1}}};
-    self->music.seats = (seating){1, {place}};
-    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) self->music.layer_gains[layer] = 1;
+    self->music.seats = (seating){1, {{.mode = SEATS_SPREAD, .seat = 1, .sharers = 1}}};
+    for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) self->music.layer_gains[layer] = (float)(layers >> layer & 1);
     uint16_t *out = start_wav(wav, frames);
     bool ok = true;
     for (int done = 0; done < frames && (ok = stock_shelf(imported, self, from_frame + done, why));

@@ -11,5 +11,5 @@ json_t *preview_waveform(const imported_song *imported, int layer, failure *why)
 
 /* A stereo WAV file of what the seat plays, through the mixer that speakers use, while the arrangement repeats.
  * It lasts two passes, or PREVIEW_MAX_SECONDS if that is less. The caller frees the bytes. */
-bool preview_audition(const imported_song *imported, seat_place place, int arrangement, int64_t from_frame, blob *wav,
+bool preview_audition(const imported_song *imported, layer_set layers, int arrangement, int64_t from_frame, blob *wav,
                       failure *why);

@@ -30,7 +30,12 @@ json_t *report_song(const imported_song *imported) {
     const bool timed = song_shape_has_tempo(shape);
     json_t *bpm = timed ? json_real(packed->bpm) : json_null();
     json_t *metre = timed ? json_sprintf("%d/%d", shape->beats_per_bar, packed->beat_unit) : json_null();
-    return json_pack("{ss so so so so so sf sO sO sO?}", "title", packed->title, "bpm", bpm, "metre", metre, "layers",
-                     layers, "arrangements", arrangements, "order", order, "gain_db", packed->gain_db, "guesses",
-                     imported->guesses, "skipped", imported->skipped, "layout", imported->layout);
+    json_t *report = json_pack("{ss ss? so so so so so sf sO sO sO?}", "title", packed->title, "artist", packed->artist,
+                               "bpm", bpm, "metre", metre, "layers", layers, "arrangements", arrangements, "order",
+                               order, "gain_db", packed->gain_db, "guesses", imported->guesses, "skipped",
+                               imported->skipped, "layout", imported->layout);
+    static const char *const told[] = {"unused_edits", "may_be_songs", "heard_downbeat", "last_bar"};
+    for (size_t i = 0; i < sizeof told / sizeof *told; i++)
+        json_object_set(report, told[i], json_object_get(imported->notes, told[i]));
+    return report;
 }

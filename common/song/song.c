@@ -17,6 +17,7 @@ void song_free(song *packed) {
     for (int i = 0; i < shape->arrangement_count; i++) free(packed->arrangement_names[i]);
     free(packed->stems);
     free(packed->title);
+    free(packed->artist);
     free(packed);
 }
 

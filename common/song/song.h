@@ -37,6 +37,7 @@ typedef struct {
     hash id; /* of the manifest's bytes */
     song_shape shape;
     char *title;
+    char *artist;     /* may be NULL */
     double bpm;       /* 0 with no tempo */
     int beat_unit;    /* the metre's lower number */
     double gain_db;   /* one for the whole song, applied when a segment is decoded */

@@ -29,7 +29,7 @@ static bool read_layers(const json_t *root, song *packed, failure *why) {
 }
 
 static bool read_arrangements(const json_t *root, song *packed, failure *why) {
-    static const char *const timed_keys[] = {"name", "bars", NULL}, *const free_keys[] = {"name", NULL};
+    static const char *const timed_keys[] = {"name", "bars", "section", NULL}, *const free_keys[] = {"name", NULL};
     song_shape *shape = &packed->shape;
     const bool timed = song_shape_has_tempo(shape);
     json_t *arrangements = NULL;
@@ -40,6 +40,7 @@ static bool read_arrangements(const json_t *root, song *packed, failure *why) {
         int bars = 0;
         if (!fields_check_keys(arrangement, timed ? timed_keys : free_keys, timed ? 2 : 1, why) ||
             !fields_name(arrangement, "name", &packed->arrangement_names[i], why) ||
+            !fields_flag(arrangement, "section", &shape->is_section[i], why) ||
             !fields_int(arrangement, "bars", 1, SONG_MAX_BARS, &bars, why))
             return FAIL(why, "arrangement %d: %s", i + 1, why->text);
         shape->arrangements[i].beats = (int64_t)bars * shape->beats_per_bar;
@@ -110,10 +111,11 @@ static bool read_packed(json_t *object, song *packed, failure *why) {
 }
 
 static bool read_song(json_t *root, song *packed, failure *why) {
-    static const char *const keys[] = {"packed", "title", "layers", "arrangements", "version",
-                                       "bpm",    "metre", "order",  "race",         NULL};
+    static const char *const keys[] = {"packed", "title", "layers", "arrangements", "version", "bpm",
+                                       "metre",  "order", "race",   "artist",       NULL};
     if (!fields_check_keys(root, keys, 4, why) || !fields_name(root, "title", &packed->title, why) ||
-        !read_tempo(root, packed, why) || !read_layers(root, packed, why) || !read_arrangements(root, packed, why) ||
+        !fields_name(root, "artist", &packed->artist, why) || !read_tempo(root, packed, why) ||
+        !read_layers(root, packed, why) || !read_arrangements(root, packed, why) ||
         !song_fields_order(root, packed, why) || !song_fields_race(root, packed, why))
         return false;
     return read_packed(json_object_get(root, "packed"), packed, why) || FAIL(why, "\"packed\": %s", why->text);

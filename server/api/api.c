@@ -45,7 +45,7 @@ static bool find_subjects(const route *chosen, api_call *call) {
     const char *first = call->path.names[0];
     hash id;
     if (strstr(chosen->pattern, "{song}") && !(hash_parse(first, &id) && (call->song = library_find_entry(&id))))
-        return FAIL_AS(&call->why, "not_found", "the library has no song %s", first);
+        return FAIL_AS(&call->why, "not_found", "the library has no such song; it may have been edited or removed");
     if (strstr(chosen->pattern, "{session}") && !(call->session = session_find(first, call->now)))
         return FAIL_AS(&call->why, "not_found", "there is no session called \"%s\"", first);
     return !strstr(chosen->pattern, "{speaker}") ||

@@ -123,3 +123,8 @@ void events_follow_race(const race *self, frame_time now) {
     for (stream *s = streams; s < streams + MAX_STREAMS; s++)
         if (s->request && s->session == self->session) send_event(s, "race", race_status(self, now));
 }
+
+void events_follow_library(void) {
+    for (stream *s = streams; s < streams + MAX_STREAMS; s++)
+        if (s->request) send_event(s, "library", json_object());
+}

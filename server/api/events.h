@@ -10,3 +10,4 @@ bool events_follow(http_request *request, struct session *session, frame_time no
 /* Changes to a session that come together make one event. */
 void events_follow_session(const session_event *event);
 void events_follow_race(const race *self, frame_time now);
+void events_follow_library(void);

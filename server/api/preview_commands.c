@@ -18,8 +18,8 @@ enum { MAX_UNDER_WAY = 2 };
 typedef struct {
     http_request *request;
     library_entry *entry;
-    int layer; /* of a waveform; -1 for an audition */
-    seat_place place;
+    int layer;                 /* of a waveform; -1 for an audition */
+    layer_set dealt, sounding; /* of the layers that were asked for, and of the song's */
     int arrangement;
     double from_seconds;
     json_t *peaks;
@@ -35,7 +35,7 @@ static bool decode(void *job, int unused, failure *why) {
     preview *self = job;
     const imported_song *imported = &self->entry->imported;
     if (self->layer >= 0) return (self->peaks = preview_waveform(imported, self->layer, why)) != NULL;
-    return preview_audition(imported, self->place, self->arrangement, llround(self->from_seconds * SONG_RATE),
+    return preview_audition(imported, self->sounding, self->arrangement, llround(self->from_seconds * SONG_RATE),
                             &self->wav, why);
 }
 
@@ -46,8 +46,7 @@ static void make(void *job) {
 
 static void send_audition(http_request *request, preview *self) {
     char layers[32];
-    snprintf(layers, sizeof layers, "%" PRIx64,
-             seats_layers(self->place, self->entry->imported.packed->shape.layer_count));
+    snprintf(layers, sizeof layers, "%" PRIx64, self->dealt);
     http_send(request, (http_answer){HTTP_OK, "audio/wav", NULL, self->wav.bytes, self->wav.size, self->wav.bytes,
                                      (const char *const[]){"tutti-layers:", layers, NULL}});
     self->wav.bytes = NULL;
@@ -90,17 +89,37 @@ json_t *api_get_waveform(api_call *call) {
     return start(call, wanted);
 }
 
+/* The console's draft has layers of its own, each made of some of the song's. */
+static bool deal_layers(api_call *call, seat_place place, preview *wanted) {
+    const int count = call->song->imported.packed->shape.layer_count;
+    json_t *groups = NULL;
+    if (!fields_list(call->body, "layers", SONG_MAX_LAYERS, &groups, &call->why)) return false;
+    wanted->dealt = seats_layers(place, groups ? (int)json_array_size(groups) : count);
+    wanted->sounding = groups ? 0 : wanted->dealt;
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(groups, i);
+        for (size_t k = 0; k == 0 || k < json_array_size(group); k++) {
+            const json_int_t number = json_integer_value(json_array_get(group, k));
+            if (number < 1 || number > count)
+                return FAIL(&call->why, "each of \"layers\" must be a list of numbers from 1 to %d", count);
+            wanted->sounding |= (wanted->dealt >> i & 1) << (number - 1);
+        }
+    }
+    return true;
+}
+
 json_t *api_audition(api_call *call) {
     preview wanted = {.entry = call->song, .layer = -1};
     const song *packed = wanted.entry->imported.packed;
     int mode = SEATS_BUILD_UP;
-    if (!fields_int(call->body, "speakers", 1, MAX_SEATS, &wanted.place.sharers, &call->why) ||
-        !fields_int(call->body, "seat", 1, wanted.place.sharers, &wanted.place.seat, &call->why) ||
+    seat_place place = {0};
+    if (!fields_int(call->body, "speakers", 1, MAX_SEATS, &place.sharers, &call->why) ||
+        !fields_int(call->body, "seat", 1, place.sharers, &place.seat, &call->why) ||
         !fields_choice(call->body, "mode", DEALT_MODE_NAMES, &mode, &call->why) ||
         !fields_number(call->body, "from_seconds", 0, SONG_MAX_HOURS * 3600, &wanted.from_seconds, &call->why))
         return NULL;
     if (json_object_get(call->body, "arrangement"))
         wanted.arrangement = song_find_arrangement(packed, fields_text(call->body, "arrangement"), &call->why);
-    wanted.place.mode = (seat_mode)mode;
-    return wanted.arrangement < 0 ? NULL : start(call, wanted);
+    place.mode = (seat_mode)mode;
+    return wanted.arrangement < 0 || !deal_layers(call, place, &wanted) ? NULL : start(call, wanted);
 }

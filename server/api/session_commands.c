@@ -108,6 +108,12 @@ json_t *api_switch(api_call *call) {
                                                    (switch_point)point, call->now, &call->why));
 }
 
+json_t *api_hold(api_call *call) {
+    bool holds = false;
+    if (!fields_flag(call->body, "hold", &holds, &call->why)) return NULL;
+    return describe_outcome(call, transport_hold(call->session, holds, call->now, &call->why));
+}
+
 json_t *api_choose_song(api_call *call) {
     const song *packed = library_find_by_name(fields_text(call->body, "song"), &call->why);
     int when_ready = exhibit_of(call->session)->setup && transport_is_playing(call->session);

@@ -30,8 +30,8 @@ static json_t *arrangement_names(const song *packed) {
 static json_t *bpm_of(const song *packed) { return packed->bpm > 0 ? json_real(packed->bpm) : json_null(); }
 
 json_t *status_of_song(const song *packed) {
-    return json_pack("{ss ss so so so}", "id", packed->id.text, "title", packed->title, "bpm", bpm_of(packed), "layers",
-                     layer_names(packed), "arrangements", arrangement_names(packed));
+    return json_pack("{ss ss ss? so so so}", "id", packed->id.text, "title", packed->title, "artist", packed->artist,
+                     "bpm", bpm_of(packed), "layers", layer_names(packed), "arrangements", arrangement_names(packed));
 }
 
 static json_t *describe_position(const timeline_entry *entry, const timeline_pass *pass, int64_t now_frame) {
@@ -60,6 +60,11 @@ static json_t *describe_pending(const timeline_entry *entry, frame_time now) {
                      "in_seconds", wire_seconds(entry->start_frame - now));
 }
 
+static bool only_holds(const timeline_entry *heard, const timeline_entry *last) {
+    return last == heard + 1 && !last->replaceable && last->song == heard->song &&
+           last->grid_frame == heard->grid_frame;
+}
+
 static json_t *describe_next(const struct session *session, frame_time now) {
     if (!song_supply_playlist(session)->next_frame || !transport_timeline(session)) return NULL;
     const timeline line = transport_forecast(session);
@@ -70,18 +75,25 @@ static json_t *describe_next(const struct session *session, frame_time now) {
                      wire_seconds(next->start_frame - now));
 }
 
+/* Null where the song's order would not move on from there anyway. */
+static json_t *describe_hold(const timeline_entry *last) {
+    for (int step = 0; last->playing && step < last->song->order_count; step++)
+        if (last->song->order[step] == last->arrangement) return json_boolean(last->order_step < 0);
+    return json_null();
+}
+
 static json_t *describe_music(const struct session *session, frame_time now) {
     const timeline_entry *last = transport_last_entry(session), *heard = transport_heard_entry(session, now);
     const song *packed = transport_song(session, now), *chosen = transport_chosen_song(session, now),
                *coming = song_supply_coming(session);
     const timeline_pass pass = heard ? timeline_pass_at(heard, now) : (timeline_pass){0};
     return json_pack(
-        "{sb ss ss so ss so? so? so? so? ss? so so so}", "playing", transport_is_playing(session), "song",
-        packed->title, "song_id", chosen->id.text, "bpm", bpm_of(packed), "arrangement",
-        packed->arrangement_names[transport_arrangement(session, now)], "position",
+        "{so sb ss ss so ss so? so? so? so? ss? so so so}", "held", describe_hold(last), "playing",
+        transport_is_playing(session), "song", packed->title, "song_id", chosen->id.text, "bpm", bpm_of(packed),
+        "arrangement", packed->arrangement_names[transport_arrangement(session, now)], "position",
         heard ? describe_position(heard, &pass, now) : NULL, "pending",
-        heard && heard != last && last->playing ? describe_pending(last, now) : NULL, "next",
-        describe_next(session, now), "coming",
+        heard && heard != last && last->playing && !only_holds(heard, last) ? describe_pending(last, now) : NULL,
+        "next", describe_next(session, now), "coming",
         coming ? json_pack("{ss si}", "song", coming->title, "waiting_for", song_supply_count_fetching(session, now))
                : NULL,
         "missing_song", transport_missing_song(session), "arrangements", arrangement_names(packed), "layers",

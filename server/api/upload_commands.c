@@ -12,6 +12,7 @@
 #include "os/text.h"
 #include "server/api/handlers.h"
 #include "server/library/song_job.h"
+#include "server/library/song_record.h"
 #include "server/library/song_store.h"
 
 enum { MAX_PATH_BYTES = 1024 };
@@ -156,6 +157,9 @@ json_t *api_import_upload(api_call *call) {
     const library_entry *replaced = library_find_key(&current->key);
     json_t *record = song_store_copy_record(&current->key);
     song_store_note_arrival(record);
+    if (replaced) song_record_remember(record, true);
+    json_object_del(record, "member");
+    json_object_del(record, "whole");
     /* A lone file is the song itself, as an archive has to be. */
     const char *source = current->file_count == 1 ? current->file : current->name;
     json_object_update_new(

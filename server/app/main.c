@@ -91,6 +91,7 @@ static void stop(void) {
     server_clock_stop();
     hooks_free();
     rescan_free();
+    song_job_free();
     library_free();
     song_store_close();
     free(staff_key);
@@ -99,6 +100,7 @@ static void stop(void) {
 }
 
 int main(int argc, char **argv) {
+    import_use_child(argc, argv);
     server_options options = options_parse(argc, argv);
     failure why;
     wall_time_init();

@@ -98,6 +98,7 @@ static void follow_library(frame_time now) {
     library_followed_at = now;
     connection_reserve(library_entry_count());
     exhibit_follow_library(now);
+    events_follow_library();
 }
 
 void wiring_tick(frame_time now) {

@@ -58,8 +58,14 @@ library_entry *library_find_key(const hash *key) {
     return index < 0 ? NULL : entries[index];
 }
 
+static bool is_member_of(const library_entry *entry, const hash *whole) {
+    return *whole->text && strcmp(fields_text(entry->source.record, "whole"), whole->text) == 0;
+}
+
 const song *library_find_latest_version(const hash *key) {
     const library_entry *entry = library_find_key(key);
+    for (int i = 0; !entry && i < song_count; i++)
+        if (is_member_of(entries[i], key)) entry = entries[i];
     return entry ? entry->imported.packed : NULL;
 }
 
@@ -153,6 +159,7 @@ static library_entry *make_entry(imported_song imported) {
     swap(&entry->imported.guesses, &imported.guesses);
     swap(&entry->imported.skipped, &imported.skipped);
     swap(&entry->imported.layout, &imported.layout);
+    swap(&entry->imported.notes, &imported.notes);
     if (!entry->readers) { /* its segments may be in another folder now */
         const imported_song old = entry->imported;
         entry->imported.segment_folder = imported.segment_folder;
@@ -165,7 +172,26 @@ static library_entry *make_entry(imported_song imported) {
     return entry;
 }
 
+static void unlist_members(const hash *whole, const json_t *but) {
+    for (int i = song_count - 1; i >= 0; i--) {
+        bool stays = !is_member_of(entries[i], whole);
+        for (size_t k = 0; !stays && k < json_array_size(but); k++)
+            stays = json_equal(json_array_get(but, k), json_object_get(entries[i]->source.record, "member"));
+        if (!stays) unlist(entries[i]);
+    }
+}
+
+void library_keep_members(const library_source *whole, const json_t *members) {
+    unlist_members(&whole->key, members);
+    if (library_find_key(&whole->key)) unlist(library_find_key(&whole->key));
+    if (library_is_upload(whole))
+        json_object_del(song_store_records(), whole->key.text);
+    else
+        json_object_set(song_store_records(), whole->key.text, whole->record);
+}
+
 void library_put(library_source source, imported_song imported) {
+    unlist_members(&source.key, NULL);
     const int replaced = index_of_key(&source.key);
     const int index = replaced < 0 ? song_count : unlist(entries[replaced]);
     library_entry *entry = make_entry(imported);

@@ -32,7 +32,7 @@ const imported_song *library_find(const hash *id);
 const song *library_find_song(const hash *id);
 const song *library_find_by_name(const char *title_or_id, failure *why);
 const song *library_find_latest(const char *title_or_id, failure *why); /* of several, the last to arrive */
-const song *library_find_latest_version(const hash *key);
+const song *library_find_latest_version(const hash *key);               /* the first, if the source holds several */
 library_entry *library_find_entry(const hash *id);
 library_entry *library_find_key(const hash *key);
 
@@ -41,8 +41,12 @@ const hash *library_key_of(const song *packed);
 
 bool library_is_upload(const library_source *source);
 
-/* Lists the song in the place of the one with its key, or else last. Takes over both. */
+/* Lists the song in the place of the one with its key, or else last, and takes off any that were files of it. Takes
+ * over both. */
 void library_put(library_source source, imported_song imported);
+
+/* For a source that holds several songs: takes it off, and those of its songs whose files are not among `members`. */
+void library_keep_members(const library_source *whole, const json_t *members);
 
 void library_retire(library_entry *entry);
 

@@ -4,8 +4,9 @@
 
 #include "net/loop.h"
 #include "os/log.h"
-#include "os/text.h"
+#include "server/library/song_import.h"
 #include "server/library/song_job.h"
+#include "server/library/song_record.h"
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
 #include "json/fields.h"
@@ -28,38 +29,71 @@ static library_source upload_source(const hash *key) {
                             record};
 }
 
-/* Takes over `source`. A copy that went wrong must not silence an exhibit at its next start. */
-static bool load(library_source source, bool may_be_earlier, failure *why) {
-    imported_song imported;
-    const import_options options = sources_options(&source);
-    const bool ok = song_job_import(source.path, options, &imported, why);
+static bool is_stored(const library_source *source) {
+    return json_equal(source->record, json_object_get(song_store_records(), source->key.text));
+}
+
+/* Ends the import. A copy that went wrong must not silence an exhibit at its next start. */
+static void list(song_import *self, bool ok, bool may_be_earlier) {
     const bool is_there =
-        (ok || (may_be_earlier && import_earlier(source.path, &imported))) && !library_find(&imported.packed->id);
-    json_decref(options.spared);
+        (ok || (may_be_earlier && !self->options.member && import_earlier(self->source.path, &self->imported))) &&
+        !library_find(&self->imported.packed->id);
     if (!ok && may_be_earlier)
-        log_line("%s: %s", is_there ? "the last good version is used" : "left out of the library", why->text);
-    if (!is_there) {
-        import_free(&imported);
-        library_free_source(&source);
+        log_line("%s: %s", is_there ? "the last good version is used" : "left out of the library", self->why.text);
+    if (ok && is_there) import_log_notes(&self->imported);
+    if (is_there && !is_stored(&self->source)) song_import_store(self); /* the state's own failure to save is logged */
+    song_import_end(self, is_there);
+}
+
+/* True if any of them loads. */
+static bool load_members(const library_source *whole, const json_t *members, failure *why) {
+    bool has_any = false;
+    for (size_t i = 0; i < json_array_size(members); i++) {
+        song_import one =
+            song_import_begin(song_record_of_member(whole, json_string_value(json_array_get(members, i))), NULL);
+        const bool ok = song_import_run(&one);
+        if (!ok) *why = one.why;
+        has_any |= ok;
+        list(&one, ok, true);
+    }
+    if (!has_any) return false;
+    if (library_is_upload(whole))
+        song_store_forget(&whole->key, &(failure){0});
+    else if (!is_stored(whole))
+        song_store_write(&whole->key, whole->record, &(failure){0});
+    library_keep_members(whole, members);
+    return true;
+}
+
+/* Takes over `source`. */
+static bool load(library_source source, bool may_be_earlier, failure *why) {
+    song_import self = song_import_begin(source, NULL);
+    bool ok = song_import_run(&self);
+    if (!ok) *why = self.why;
+    if (ok || !failure_is(why, IMPORT_SEVERAL_SONGS)) {
+        list(&self, ok, may_be_earlier);
         return ok;
     }
-    if (ok) import_log_notes(&imported);
-    if (!json_equal(source.record, json_object_get(song_store_records(), source.key.text)))
-        song_store_write(&source.key, source.record, &(failure){0}); /* the state's own failure to save is logged */
-    library_put(source, imported);
+    ok = load_members(&self.source, self.options.songs, why);
+    song_import_end(&self, false);
     return ok;
 }
 
-/* Oldest first. */
+static bool is_older(const json_t *record, const json_t *than) {
+    const double later = fields_number_or_0(than, "added") - fields_number_or_0(record, "added");
+    return later != 0 ? later > 0 : strverscmp(fields_text(record, "member"), fields_text(than, "member")) < 0;
+}
+
+/* Oldest first. The songs of a source that now counts as one are left out. */
 static void load_uploads(void) {
     json_t *left = json_copy(song_store_records());
     for (hash key;; json_object_del(left, key.text)) {
         const json_t *oldest = NULL;
         for (void *pair = json_object_iter(left); pair; pair = json_object_iter_next(left, pair)) {
             const json_t *record = json_object_iter_value(pair);
-            if (hash_parse(fields_text(record, "upload"), &(hash){0}) &&
-                (!oldest || fields_number_or_0(record, "added") < fields_number_or_0(oldest, "added")) &&
-                hash_parse(json_object_iter_key(pair), &key))
+            const bool is_in_whole = json_object_get(song_store_records(), fields_text(record, "whole"));
+            if (hash_parse(fields_text(record, "upload"), &(hash){0}) && !is_in_whole &&
+                (!oldest || is_older(record, oldest)) && hash_parse(json_object_iter_key(pair), &key))
                 oldest = record;
         }
         if (!oldest) break;
@@ -142,9 +176,7 @@ void rescan_tick(bool lacks_songs, double now_s) {
     static double watch_until_s, surveyed_s, repaired_s;
     const library_entry *damaged = library_find_entry(&damaged_id);
     if (damaged && !song_job_is_busy() && now_s >= repaired_s + REPAIR_EVERY_S) {
-        const library_source *source = &damaged->source;
-        song_job_start((library_source){source->key, text_format("%s", source->path), json_deep_copy(source->record)},
-                       ignore_result);
+        song_job_start(song_record_copy(&damaged->source), ignore_result);
         damaged_id = (hash){""};
         repaired_s = now_s;
     }

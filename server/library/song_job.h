@@ -1,11 +1,7 @@
-/* Changes the library while the server runs, one song at a time and off the loop. */
+/* Changes the library while the server runs, one source at a time and off the loop. */
 #pragma once
 
 #include "server/library/library.h"
-
-/* Edits that no longer fit the files are passed over, which is noted among the guesses. They are kept, so that the
- * host can mend them. Blocks; any thread. */
-bool song_job_import(const char *path, import_options options, imported_song *imported, failure *why);
 
 /* No job may start while it is. */
 bool song_job_is_busy(void);
@@ -13,10 +9,13 @@ bool song_job_is_busy(void);
 /* Called on the loop when a job ends, with NULL for a success. */
 typedef void song_job_listener(const failure *why);
 
-/* Imports the source as its record says, and puts the song in the place of any with the same key. Takes over `source`.
- * With no listener it is the host's change, which counts only if its record can be kept; a new upload that fails is
- * removed. */
+/* Imports the source as its record says, and puts the song in the place of any with the same key; or each song, if it
+ * holds several. Takes over `source`. With no listener it is the host's change, which counts only if its record can be
+ * kept. Uploads that no record names afterwards are removed. */
 void song_job_start(library_source source, song_job_listener *listener);
+
+/* The same for the host's edits, of which those that the song did not have before must fit. */
+void song_job_edit(const library_entry *entry, const json_t *edits);
 
 /* Removes an uploaded song and its files. */
 void song_job_remove(const library_entry *entry, song_job_listener *listener);
@@ -26,3 +25,5 @@ json_t *song_job_status(void);
 
 /* Asks the running import to end as soon as it can. */
 void song_job_cancel(void);
+
+void song_job_free(void);

@@ -14,14 +14,15 @@
 #include "os/memory.h"
 #include "os/state_file.h"
 #include "os/text.h"
+#include "server/library/song_record.h"
 #include "json/fields.h"
 #include "json/json_text.h"
 #include "json/saved.h"
 
-enum { RECORD_VERSION = 1, MAX_RECORD_BYTES = 1 << 20 };
+enum { RECORD_VERSION = 1, MAX_RECORD_BYTES = 32 << 20 };
 
 static char folder[PATH_MAX];
-static json_t *records;
+static json_t *records, *old_layers;
 static double latest_arrival;
 static bool has_lost_records; /* any of which might name an upload */
 
@@ -55,8 +56,28 @@ static bool read_record(blob content, void *key, failure *why) {
     return ok;
 }
 
+/* This is before the saved state is migrated, which leaves out the faders that were never moved. */
+static void read_old_layers(void) {
+    char *path = text_format("%s/state.json", folder);
+    json_t *state = json_load_file(path, 0, NULL);
+    const json_t *sessions = fields_number_or_0(state, "version") == 1 ? json_object_get(state, "sessions") : NULL;
+    old_layers = json_object();
+    for (size_t i = 0; i < json_array_size(sessions); i++) {
+        const json_t *session = json_array_get(sessions, i), *mix = json_object_get(session, "mix");
+        json_t *names = json_array();
+        for (size_t k = 0; k < json_array_size(mix); k++)
+            json_array_append_new(names, json_string(fields_text(json_array_get(mix, k), "layer")));
+        json_object_set_new(old_layers, fields_text(session, "song"), names);
+    }
+    json_decref(state);
+    free(path);
+}
+
+json_t *song_store_old_layers(const hash *key) { return json_object_get(old_layers, key->text); }
+
 void song_store_open(const char *state_folder) {
     snprintf(folder, sizeof folder, "%s", state_folder);
+    read_old_layers();
     records = list_hashes("songs", ".json");
     for (void *pair = json_object_iter(records); pair; pair = json_object_iter_next(records, pair)) {
         char *key = (char *)json_object_iter_key(pair), *path = record_path(key);
@@ -72,7 +93,10 @@ void song_store_open(const char *state_folder) {
     json_decref(damaged);
 }
 
-void song_store_close(void) { json_decref(records); }
+void song_store_close(void) {
+    json_decref(records);
+    json_decref(old_layers);
+}
 
 json_t *song_store_records(void) { return records; }
 
@@ -104,10 +128,18 @@ void song_store_remove_upload(const char *id) {
     free(path);
 }
 
+void song_store_keep_unnamed(json_t *ids) {
+    json_t *named = json_object();
+    for (void *pair = json_object_iter(records); pair; pair = json_object_iter_next(records, pair))
+        song_record_list_uploads(json_object_iter_value(pair), named);
+    for (void *pair = json_object_iter(named); pair; pair = json_object_iter_next(named, pair))
+        json_object_del(ids, json_object_iter_key(pair));
+    json_decref(named);
+}
+
 void song_store_remove_strays(void) {
     json_t *strays = list_hashes("uploads", "");
-    for (void *pair = json_object_iter(records); pair; pair = json_object_iter_next(records, pair))
-        json_object_del(strays, fields_text(json_object_iter_value(pair), "upload"));
+    song_store_keep_unnamed(strays);
     for (void *pair = json_object_iter(strays); pair && !has_lost_records; pair = json_object_iter_next(strays, pair))
         song_store_remove_upload(json_object_iter_key(pair));
     json_decref(strays);

@@ -2,6 +2,9 @@
  *
  * A record has the host's "edits", and "arrived", which counts up with each new song or version. An upload's has its
  * "upload" id, "name", "source" within it and when it was "added". Any other's has what sources.h knows it by.
+ * With edits come the "tracks" that they were made on, and "history" has the earlier states of all that, for undoing.
+ * "layout_is_settled" says that any layout from Tutti 0.1.0 has been dealt with, and "has_old_layout" that the edits
+ * keep one. One of several songs in a source has its file as "member", and the source's key as "whole".
  * Writing the record is the one step that changes the library. Whatever touches the disk blocks. */
 #pragma once
 
@@ -16,6 +19,9 @@ void song_store_close(void);
 
 /* By key. For the loop alone, which also puts into it what has been written. */
 json_t *song_store_records(void);
+
+/* The names of a song's layers, if a session of Tutti 0.1.0 was saved with it; or NULL. */
+json_t *song_store_old_layers(const hash *key);
 
 /* A copy to change, or a new one with no edits. */
 json_t *song_store_copy_record(const hash *key);
@@ -32,6 +38,9 @@ void song_store_flush(void);
 /* For the caller to free. */
 char *song_store_upload_path(const char *id, const char *within);
 void song_store_remove_upload(const char *id);
+
+/* Takes the uploads that a record names out of the keys of `ids`. */
+void song_store_keep_unnamed(json_t *ids);
 
 /* Removes the uploads that no record names, which an earlier run left unfinished. */
 void song_store_remove_strays(void);

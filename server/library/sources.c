@@ -112,7 +112,7 @@ bool sources_may_be_late(void) {
     hash key;
     for (void *pair = json_object_iter(records); pair && !has_songs; pair = json_object_iter_next(records, pair))
         has_songs = is_from(json_object_iter_value(pair), "library") && hash_parse(json_object_iter_key(pair), &key) &&
-                    library_find_key(&key);
+                    library_find_latest_version(&key);
     return !has_songs || sources_missing_path();
 }
 

@@ -107,6 +107,15 @@ frame_time transport_switch(struct session *self, const char *name, switch_point
     return finish(self, frame, now, why);
 }
 
+frame_time transport_hold(struct session *self, bool holds, frame_time now, failure *why) {
+    if (self->music.state != TRANSPORT_PLAYING) {
+        failure_set_as(why, "not_playing", "nothing is playing that could be held");
+        return REQUEST_REFUSED;
+    }
+    const frame_time earliest = transport_begin_request(self, now);
+    return finish(self, request_hold(&self->music.at.line, holds, earliest), now, why);
+}
+
 frame_time transport_choose_song(struct session *self, const song *packed, frame_time now, failure *why) {
     const frame_time frame = transport_change_song(&self->music, packed, transport_begin_request(self, now));
     if (frame != REQUEST_REFUSED) memset(&self->music.coming, 0, sizeof self->music.coming);

@@ -41,6 +41,7 @@ frame_time transport_play(struct session *self, frame_time now, failure *why);
 frame_time transport_stop(struct session *self, frame_time now, failure *why);
 frame_time transport_switch(struct session *self, const char *arrangement, switch_point point, frame_time now,
                             failure *why);
+frame_time transport_hold(struct session *self, bool holds, frame_time now, failure *why);
 frame_time transport_choose_song(struct session *self, const song *packed, frame_time now, failure *why);
 
 /* Speakers are told nothing while a session holds its position for a song that is late. This gives that up, so that a

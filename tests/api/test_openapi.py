@@ -11,11 +11,12 @@ import pytest
 
 from openapi_file import OPERATIONS, validate
 from programs import REPOSITORY, StandIn, wait_for
-from uploading import beep, begin, upload
+from uploading import beep, begin, edit, upload
 
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
 CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
 CONFLICTS_WITH["playEffect"] = {"session": "empty"}
+CONFLICTS_WITH["holdArrangement"] = {"session": "empty"}
 CONFLICTS_WITH["startRace"] = CONFLICTS_WITH["openRace"]
 
 
@@ -41,7 +42,7 @@ def names(server):
     server.api("POST", "sessions/racing/race/start")
     server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})
     spare = StandIn(server, "spare").joined()
-    song = upload(server, "beep", {"beep.wav": beep()})["song"]
+    song = edit(server, upload(server, "beep", {"beep.wav": beep()})["song"], title="Beep")["song"]
     yield {"session": "main", "speaker": speaker.state["speaker"]["id"], "song": song, "layer": "1", "listed": "1",
            "spare": spare.state["speaker"]["id"], "upload": begin(server, "next", {"next.wav": beep(660)})}
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from programs import StandIn, wait_for
-from uploading import beep, begin, outcome, send, upload
+from uploading import beep, begin, change, edit, outcome, send, upload
 
 BAND = {"drums.wav": beep(200), "bass.wav": beep(300), "vocals.wav": beep(500)}
 
@@ -24,11 +24,6 @@ def uploads(server):
     return list(server.home.glob(".local/state/tutti/server/uploads/*"))
 
 
-def edit(server, song, **edits):
-    assert server.api("POST", f"songs/{song}/edits", {"edits": edits})[0] == 200
-    return outcome(server)
-
-
 def test_an_upload_and_its_edits_outlast_a_restart_and_a_new_version(room, server):
     first = upload(server, "Band", BAND)["song"]
     edited = edit(server, first, title="Live", unlisted="add", layers=[{"name": "voice", "file": "vocals"}])["song"]
@@ -37,7 +32,8 @@ def test_an_upload_and_its_edits_outlast_a_restart_and_a_new_version(room, serve
     assert server.api("GET", f"songs/{edited}")[1]["layers"] == ["voice", "drums", "bass"]
     second = upload(server, "Band 2", {**BAND, "keys.wav": beep(400)}, replaces=edited)["song"]
     assert server.api("GET", f"songs/{second}")[1]["layers"] == ["voice", "drums", "bass", "keys"]
-    assert titles(server) == ["Live"] and len(uploads(server)) == 1
+    assert titles(server) == ["Live"] and len(uploads(server)) == 2
+    assert change(server, second, "accept")["song"] == second and len(uploads(server)) == 1
     assert server.api("DELETE", f"songs/{second}")[0] == 200
     assert titles(server) == uploads(server) == []
     server.stop()
@@ -98,7 +94,7 @@ def test_a_link_in_a_packed_folder_gives_guests_nothing(room):
 def test_new_files_need_not_fit_old_edits_and_the_room_keeps_its_song(room, server):
     song = edit(server, upload(server, "Band", BAND)["song"], layers=[{"name": "low", "file": "bass"}])["song"]
     server.api("POST", "sessions/main/song", {"song": song})
-    renamed = upload(server, "Band", {"one.wav": beep(200), "two.wav": beep(300)}, replaces=song)["song"]
+    renamed = upload(server, "Band", {"one.wav": beep(250), "two.wav": beep(350)}, replaces=song)["song"]
     assert "passed over" in server.api("GET", f"songs/{renamed}")[1]["guesses"][-1]
     server.stop()
     assert room.server().status()["song_id"] == renamed

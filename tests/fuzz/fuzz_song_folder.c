@@ -52,7 +52,7 @@ static bool read_wishes(draft *work, fuzz_input *input, failure *why) {
     return ok;
 }
 
-static bool name_and_select(draft *work, const listing *found, const surveyed *lengths, failure *why) {
+static bool plan(draft *work, const listing *found, const surveyed *lengths, failure *why) {
     if (!draft_open_tracks(work, found, why)) return false;
     for (int i = 0; i < work->track_count; i++) {
         track *each = &work->tracks[i];
@@ -62,8 +62,7 @@ static bool name_and_select(draft *work, const listing *found, const surveyed *l
         each->audible_frames = lengths[i].frames - lengths[i].tail_frames;
         each->slack_frames = SONG_RATE / 1000;
     }
-    draft_name_tracks(work);
-    return draft_select(work, why);
+    return draft_plan(work, why);
 }
 
 /* What the importer accepts, a speaker must. */
@@ -96,9 +95,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     work->title = text_format("Song");
     work->wrappings = text_format("Song/");
     failure why = {0};
-    const bool ok = read_wishes(work, &input, &why) && (found.count || FAIL(&why, "no files")) &&
-                    name_and_select(work, &found, lengths, &why) && draft_settle_tempo(work, &why) &&
-                    draft_lay_out(work, &why) && draft_fit(work, &why);
+    const bool ok =
+        read_wishes(work, &input, &why) && (found.count || FAIL(&why, "no files")) && plan(work, &found, lengths, &why);
     if (fuzz_explained(ok, &why)) require_readable_manifest(work);
     listing_free(&found);
     draft_free(work);

@@ -75,6 +75,46 @@ def sweep(seconds, rate=RATE):
     return 0.25 * np.cos(2 * np.pi * (200 * t + 900 * t * t / seconds))
 
 
+def part(seed, seconds=3.3, rate=16000, bpm=None):
+    """Notes of a pitch range and rhythm that no other seed has; on sixteenths if there is a tempo."""
+    random, t = np.random.default_rng(seed), times(seconds, rate)
+    starts = (np.arange(0, seconds, 15 / bpm) if bpm else np.cumsum(random.uniform(0.1, 0.3, int(10 * seconds))))
+    samples, lowest = np.zeros(len(t)), random.uniform(100, 800)
+    for start in starts[(random.random(len(starts)) < 0.7) & (starts < seconds)]:
+        note = samples[round(start * rate):][:rate // 3]
+        note += np.exp(-20 * t[:len(note)]) * np.sin(2 * np.pi * lowest * random.uniform(1, 2) * t[:len(note)])
+    return 0.1 * samples
+
+
+def band(bpm, beats, start=0.0, tail=0.0, rate=16000, beats_per_bar=4):
+    """Drums, bass and chords that change with each bar, from `start` seconds in. The chords ring for `tail` more."""
+    random, t = np.random.default_rng(1), times(start + beats * 60 / bpm + tail, rate)
+    parts = {name: np.zeros(len(t)) for name in ("drums", "bass", "keys")}
+
+    def add(name, beat, sound, decay, level):
+        note = parts[name][round((start + beat * 60 / bpm) * rate):][:round(8 / decay * rate)]
+        note += level * np.exp(-decay * t[:len(note)]) * sound(t[:len(note)])
+
+    for beat in range(beats):
+        root = 110 * 2 ** ([0, 5, 3, 10][beat // beats_per_bar % 4] / 12)
+        is_kick = beat % (2 if beats_per_bar == 4 else 3) == 0
+        add("drums", beat, lambda t: np.sin(400 * t) if is_kick else random.normal(0, 0.3, len(t)), 25, 0.3)
+        add("drums", beat + 0.5, lambda t: np.diff(random.normal(0, 1, len(t) + 1)), 90, 0.02)
+        add("bass", beat, lambda t: np.sin(np.pi * root * t), 8, 0.15)
+        if beat % beats_per_bar == 0:
+            add("keys", beat, lambda t: sum(np.sin(4 * np.pi * root * by * t) for by in (1, 1.26, 1.5)), 1.5, 0.06)
+    return parts
+
+
+def write_parts(folder, parts, rate=16000):
+    for name, samples in parts.items():
+        write(folder / (name if "." in name[-5:] else f"{name}.wav"), samples, rate)
+
+
+def skip_codes(report):
+    return {each["file"]: each["code"] for each in report["skipped"]}
+
+
 def db(ratio):
     return 20 * np.log10(ratio + 1e-12)
 

@@ -151,7 +151,7 @@ def test_chained_ogg_is_read_whole(tutti, song, suffix):
 
 def test_two_files_for_one_layer(tutti, song):
     write(song / "a.wav", BEEP)
-    write(song / "a.flac", BEEP)
+    write(song / "a.flac", sweep(0.2))
     assert "a.flac and a.wav" in tutti.refusal("check", song)
     assert tutti.check(song, "--skip", "*.flac")["layers"] == ["a"]
 

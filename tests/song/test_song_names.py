@@ -4,7 +4,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from song_tools import error_db, rms, tone, write, write_song_json
+from song_tools import error_db, part, rms, skip_codes, tone, write, write_parts, write_song_json
 
 BEEP = tone(440, 0.2, level=0.05)
 
@@ -19,31 +19,46 @@ def skipped(report):
 
 
 @pytest.mark.parametrize("files, title, layers, left_out", [
-    ("Set 10-Pad|Set 2-Bass|Set 1-Kick|Set|Set_Master", "Set", ["Kick", "Bass", "Pad"], "Set|Set_Master"),
-    ("Set 1-Audio|Set 2-Audio|Set 3-808", "Set", ["Set 1-Audio", "Set 2-Audio", "3-808"], ""),
-    ("Track 1|Track 2", "My Song", ["Track 1", "Track 2"], ""),
-    ("Vocals|Vocals Double|Vocals Low", "My Song", ["Vocals", "Vocals Double", "Vocals Low"], ""),
-    ("My Song|keys|drums", "My Song", ["drums", "keys"], "My Song"),
-    ("vocals|other|bass|drums|no_vocals|mixture", "My Song", ["drums", "bass", "other", "vocals"], "mixture|no_vocals"),
-    ("vocals|no_vocals", "My Song", ["no_vocals", "vocals"], ""),
-    ("vocals|no_vocals|drums|no_drums", "My Song", ["drums", "no_drums"], "no_vocals|vocals"),
-    ("1_Hit_(Vocals)|1_Hit_(Instrumental)", "Hit", ["Instrumental", "Vocals"], ""),
-    ("guitar|song|preview", "My Song", ["song", "guitar"], "preview"),
-    ("lead-vocals|backing-vocals|lead-guitar", "My Song", ["lead-guitar", "backing-vocals", "lead-vocals"], ""),
-    ("master", "My Song", ["master"], ""),
+    ("Set 10-Pad=a|Set 2-Bass=b|Set 1-Kick=c|Set=abc|Set_Master=abc", "Set", "Kick|Bass|Pad", "Set|Set_Master"),
+    ("Set 1-Audio=a|Set 2-Audio=b|Set 3-808=c", "Set", "Set 1-Audio|Set 2-Audio|3-808", ""),
+    ("Track 1=a|Track 2=b", "My Song", "Track 1|Track 2", ""),
+    ("Vocals=a|Vocals Double=b|Vocals Low=c", "My Song", "Vocals|Vocals Double|Vocals Low", ""),
+    ("My Song=kd|keys=k|drums=d", "My Song", "drums|keys", "My Song"),
+    ("amber=a|amber_knock=b|amber_ticks=c", "amber", "amber|knock|ticks", ""),
+    ("Dawn_Kick=k|Dawn_Vox=v|Master=kv", "Dawn", "Kick|Vox", "Master"),
+    ("vocals=v|other=o|bass=b|drums=d|no_vocals=obd|mixture=vobd", "My Song", "drums|bass|other|vocals",
+     "mixture|no_vocals"),
+    ("vocals=v|no_vocals=obd", "My Song", "no_vocals|vocals", ""),
+    ("vocals=v|no_vocals=obd|drums=d|no_drums=vob", "My Song", "drums|no_drums", "no_vocals|vocals"),
+    ("1_Hit_(Vocals)=v|1_Hit_(Instrumental)=bd", "Hit", "Instrumental|Vocals", ""),
+    ("Hit_(Vocals)_v4=v|Hit_(Drums)_v4=d|Hit_(Bass)_v4=b|Hit_(Instrumental)_HQ=db", "Hit", "Drums|Bass|Vocals",
+     "Hit_(Instrumental)_HQ"),
+    ("Hit-bass-E minor=b|Hit-drums-E minor=d|Hit-metronome-E minor=m", "Hit", "drums|bass", "Hit-metronome-E minor"),
+    ("guitar=g|song=s|preview=gs", "My Song", "song|guitar", "preview"),
+    ("lead-vocals=a|backing-vocals=b|lead-guitar=c", "My Song", "lead-guitar|backing-vocals|lead-vocals", ""),
+    ("01_Kick=k|03_OH-Left=l|04_OH-Right=r", "My Song", "Kick|OH", ""),
+    ("master=a", "My Song", "master", ""),
 ])
 def test_names(tutti, song, files, title, layers, left_out):
-    write_all(song, [f"{name}.wav" for name in files.split("|")])
+    """Each letter after a name is a part that the file holds."""
+    write_parts(song, {f"{name}.wav": sum(part(ord(letter), 1.3) for letter in letters)
+                       for name, letters in (file.split("=") for file in files.split("|"))})
     report = tutti.check(song)
-    assert (report["title"], report["layers"]) == (title, layers)
+    assert (report["title"], report["layers"]) == (title, layers.split("|"))
     assert skipped(report) == [f"{name}.wav" for name in left_out.split("|") if name]
     assert len(report["arrangements"]) == 1
 
 
+def test_song_json_may_use_the_names_that_are_shown(tutti, song):
+    write_parts(song, {"Dawn_Kick": part(1), "Dawn_Vox": part(2), "Master": part(1) + part(2), "Talk": part(3)})
+    write_song_json(song, skip="Talk.wav", layers=["Vox", {"name": "low", "file": "Kick"}])
+    assert tutti.check(song)["layers"] == ["Vox", "low"]
+
+
 def test_silent_tracks_and_mixes_can_be_kept(tutti, song):
-    write_all(song, ["Set 1-Kick.wav", "Set 2-Bass.wav", "Set.wav"])
-    write(song / "Set 3-Return.wav", 0 * BEEP)
-    assert {"file": "Set 3-Return.wav", "code": "silent", "reason": "silent"} in tutti.check(song)["skipped"]
+    write_parts(song, {"Set 1-Kick": part(1), "Set 2-Bass": part(2), "Set": part(1) + part(2),
+                       "Set 3-Return": 0 * part(1)})
+    assert skip_codes(tutti.check(song)) == {"Set 3-Return.wav": "silent", "Set.wav": "mix"}
     report = tutti.check(song, "--keep", "Return", "--keep", "Set.wav", "--skip", "kick", "--title", "Mine")
     assert (report["title"], sorted(report["layers"])) == ("Mine", ["Bass", "Return", "Set"])
 

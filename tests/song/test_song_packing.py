@@ -140,3 +140,21 @@ def test_usage(tutti, command):
     assert f"tutti {command} SONG" in tutti.run(command, "--help")[0]
     assert f"tutti {command} SONG" in tutti.run(command, status=2)[1]
     assert "--wrong" in tutti.run(command, "--wrong", status=2)[1]
+
+
+def test_renaming_reordering_and_regrouping_encode_only_what_changed(tutti, song, tmp_path):
+    write(song / "b.wav", tone(300, 0.5))
+    write(song / "c.wav", tone(500, 0.5))
+    archive = shutil.make_archive(tmp_path / "Set", "zip", song)
+    tutti.check(archive)
+    first = {path: path.stat().st_ino for path in tutti.cache.rglob("*.opus")}
+    (tmp_path / "Set.song.json").write_text('{"layers": ["c", {"name": "top", "file": "a"}, "b"]}')
+    assert not encodes(tutti, archive)
+    (tmp_path / "Set.song.json").write_text('{"layers": [{"name": "both", "files": ["b", "c"]}, "a"]}')
+    regrouped = contents(tutti.pack(archive).folder)
+    assert all(path.stat().st_ino == inode for path, inode in first.items())
+    assert len(list(tutti.cache.rglob("*.opus"))) == 4
+    tutti.check(archive)
+    assert len(list(tutti.cache.rglob("*.opus"))) == 2
+    shutil.rmtree(tutti.cache)
+    assert contents(tutti.pack(archive, "afresh").folder) == regrouped

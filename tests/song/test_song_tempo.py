@@ -91,8 +91,8 @@ def test_eight_bars_and_a_tail(tutti, song, beats, tail, metre):
 
 def test_a_dry_stem_gives_the_tempo_of_those_with_tails(tutti, song):
     write_long(song / "drums.wav", bars(8, 180))
-    for name in ("keys", "pad"):
-        write(song / f"{name}.wav", notes(32, 180, 4 / 3, 8000), 8000)
+    for name, hertz in (("keys", 300), ("pad", 450)):
+        write(song / f"{name}.wav", notes(32, 180, 4 / 3, 8000, hertz), 8000)
     report = tutti.check(song)
     assert (report["bpm"], report["arrangements"][0]["bars"], len(report["layers"])) == (180, 8, 3)
 

@@ -57,10 +57,11 @@ static void print_arrangement(const song *packed, int index, const json_t *descr
 
 static void print_song(const song *packed, const json_t *report) {
     const song_shape *shape = &packed->shape;
+    printf("%s%s%s", packed->title, packed->artist ? ", by " : "", packed->artist ? packed->artist : "");
     if (song_shape_has_tempo(shape))
-        printf("%s: %g bpm, %d/%d\n", packed->title, packed->bpm, shape->beats_per_bar, packed->beat_unit);
+        printf(": %g bpm, %d/%d\n", packed->bpm, shape->beats_per_bar, packed->beat_unit);
     else
-        printf("%s: no tempo\n", packed->title);
+        puts(": no tempo");
     print_layers(packed, report);
     puts("\nArrangements:");
     for (int i = 0; i < shape->arrangement_count; i++)
@@ -81,6 +82,26 @@ static void print_notes(const imported_song *imported) {
     }
 }
 
+/* Prints it, unless there is an object to gather the JSON in: a song's report, or the "songs" of several. */
+static bool show(const imported_song *imported, const char *member, void *reports, failure *why) {
+    (void)why;
+    json_t *report = report_song(imported);
+    if (!reports) {
+        if (member) printf("== %s\n", member);
+        print_song(imported->packed, report);
+        print_notes(imported);
+        if (member) putchar('\n');
+    } else if (member) {
+        if (!json_object_get(reports, "songs")) json_object_set_new(reports, "songs", json_array());
+        json_object_set_new(report, "file", json_string(member));
+        json_array_append(json_object_get(reports, "songs"), report);
+    } else {
+        json_object_update(reports, report);
+    }
+    json_decref(report);
+    return true;
+}
+
 int check_main(int argc, char **argv) {
     bool as_json = false;
     int count;
@@ -88,23 +109,13 @@ int check_main(int argc, char **argv) {
     char **words =
         song_options_parse(argc, argv, (argument_option){.name = "json", .flag = &as_json}, USAGE, &count, &options);
     if (count != 1) arguments_reject("check takes one song: tutti check SONG [--json]");
-    imported_song imported;
-    failure why;
-    const bool ok = import_song_with(words[0], &options, &imported, &why);
-    json_decref(options.edits);
-    if (!ok) {
-        log_error("%s", why.text);
-        return 1;
-    }
-    json_t *report = report_song(&imported);
-    if (as_json) {
-        json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
+    json_t *reports = as_json ? json_object() : NULL;
+    const bool ok = song_options_import(words[0], options, show, reports);
+    if (json_object_size(reports)) {
+        json_dumpf(reports, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
         putchar('\n');
-    } else {
-        print_song(imported.packed, report);
-        print_notes(&imported);
     }
-    json_decref(report);
-    import_free(&imported);
-    return 0;
+    json_decref(reports);
+    json_decref(options.edits);
+    return ok ? 0 : 1;
 }

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <string.h>
 
+#include "os/log.h"
 #include "os/text.h"
 
 static const struct {
@@ -12,7 +13,7 @@ static const struct {
                {"metre", "metre", false},          {"bars", "bars", true},
                {"sections", "sections", true},     {"downbeat", "downbeat", true},
                {"max-layers", "max_layers", true}, {"bitrate", "bitrate", true},
-               {"gain-db", "gain_db", true}};
+               {"gain-db", "gain_db", true},       {"songs", "songs", true}};
 
 enum { SINGLE_COUNT = sizeof SINGLES / sizeof *SINGLES };
 
@@ -36,10 +37,33 @@ static void add_skipped(const char *text) { add_to_list("skip", text); }
 /* The importer checks the range, as it does for song.json. */
 static json_t *number_value(const char *option, const char *text) {
     double number;
-    if (strcmp(option, "bpm") == 0 && strcmp(text, "none") == 0) return json_null();
+    if (strcmp(option, "songs") == 0)
+        return json_boolean(arguments_choice("--songs", text, (const char *const[]){"no", "yes", NULL}));
+    if ((strcmp(option, "bpm") == 0 || strcmp(option, "sections") == 0) && strcmp(text, "none") == 0)
+        return json_null();
     if (!text_to_number(text, -DBL_MAX, DBL_MAX, &number))
         arguments_reject("--%s must be a number, not \"%s\"", option, text);
     return json_real(number);
+}
+
+bool song_options_import(const char *path, import_options options,
+                         bool (*use)(const imported_song *imported, const char *member, void *context, failure *why),
+                         void *context) {
+    json_t *members = options.songs = json_array();
+    bool all_went_well = true;
+    for (size_t next = 0; next <= json_array_size(members); next++) {
+        imported_song imported;
+        failure why = {0};
+        if (!(import_song_with(path, &options, &imported, &why) && use(&imported, options.member, context, &why)) &&
+            !failure_is(&why, IMPORT_SEVERAL_SONGS)) {
+            log_error("%s", why.text);
+            all_went_well = false;
+        }
+        import_free(&imported);
+        options.member = json_string_value(json_array_get(members, next));
+    }
+    json_decref(members);
+    return all_went_well;
 }
 
 char **song_options_parse(int argc, char **argv, argument_option own, const char *usage, int *count,

@@ -2,17 +2,21 @@
 // Uploads and edits, each followed through its import, and the meter that shows them.
 import { call, explain, Refusal, send } from '../../../common/web/control/api.js';
 import { button, clockTime } from '../../../common/web/control/controls.js';
+import { icon } from '../../../common/web/control/icons.js';
 import { element, setText } from '../../../common/web/dom.js';
+import { inPlainWords } from './words.js';
 
 const PIECE_BYTES = 1_000_000; // what nginx lets through unless told otherwise
-const POLL_MS = 250;
+const POLL_MS = 100;
 const SETTLING_MS = 1000;
 
 /** @param {(songId: string) => Promise<unknown>} onDone */
 export function makeChanges(onDone) {
   const [stage, left] = [element('b'), element('small')];
   const bar = element('progress', { max: '1', 'aria-label': 'Progress' });
-  const problem = element('p', { class: 'banner', role: 'alert' });
+  const problem = element('span', { role: 'alert' });
+  const dismiss = button({ class: 'button square', 'aria-label': 'Dismiss' }, () => complain(''), icon('close'));
+  const banner = element('div', { class: 'banner', hidden: '' }, problem, dismiss);
   const meter = element(
     'div',
     { class: 'panel meter', hidden: '' },
@@ -22,6 +26,14 @@ export function makeChanges(onDone) {
     button({}, () => cancel(), 'Cancel'),
   );
   let cancel = () => {};
+  let isUploading = false;
+  let changing = '';
+
+  /** @param {string} text */
+  function complain(text) {
+    banner.hidden = !text;
+    setText(problem, inPlainWords(text));
+  }
 
   /**
    * @param {string} what
@@ -37,19 +49,26 @@ export function makeChanges(onDone) {
     bar.value = share;
   }
 
-  /** @param {ImportStatus} status */
-  async function follow(status) {
+  /**
+   * @param {ImportStatus} status
+   * @param {() => void} onSuccess
+   */
+  async function follow(status, onSuccess) {
     let cancelled = false;
     cancel = () => {
       cancelled = true;
       call('DELETE', 'api/import').catch(() => {}); // the next poll tells of a server that is away
     };
     for (; status.state === 'running'; status = await call('GET', 'api/import')) {
-      show(status.stage, status.share, status.seconds_left);
+      const which = status.of_songs ? `Song ${status.of_songs.join(' of ')}: ` : '';
+      show(which + status.stage, status.share, status.seconds_left);
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
-    if (status.state === 'done') await onDone(status.song);
-    else if (!cancelled) setText(problem, status.cause ?? 'The server restarted during the import.');
+    if (status.state !== 'done')
+      return complain(cancelled ? '' : (status.cause ?? 'The server restarted during the import.'));
+    onSuccess();
+    if (!cancelled) complain((status.left_out ?? []).join('\n'));
+    await onDone(status.song);
   }
 
   /**
@@ -62,6 +81,7 @@ export function makeChanges(onDone) {
     const [beganMs, stop] = [performance.now(), new AbortController()];
     cancel = () => stop.abort();
     const path = `api/uploads/${(await call('POST', 'api/uploads', { name, bytes, replaces })).id}`;
+    isUploading = true;
     try {
       let sent = 0;
       for (const each of files) {
@@ -78,30 +98,45 @@ export function makeChanges(onDone) {
     } catch (error) {
       call('DELETE', path).catch(() => {}); // the server has dropped it already, or will at its next start
       if (!stop.signal.aborted) throw error;
+    } finally {
+      isUploading = false;
     }
   }
 
   /** @param {() => Promise<ImportStatus | undefined>} begin */
-  async function run(begin) {
-    if (!meter.hidden) return setText(problem, 'One song at a time: wait for this one, or cancel it.');
-    setText(problem, '');
+  async function run(begin, onSuccess = () => {}) {
+    if (!meter.hidden) return complain('One song at a time: wait for this one, or cancel it.');
+    complain('');
     show('starting', 0, null);
     meter.hidden = false;
     try {
       const status = await begin();
-      if (status) await follow(status);
+      if (status) await follow(status, onSuccess);
     } catch (error) {
-      setText(problem, explain(error));
+      complain(explain(error));
     }
     meter.hidden = true;
   }
 
   return {
-    node: element('div', { class: 'changes' }, meter, problem),
+    node: element('div', { class: 'changes' }, meter, banner),
+    isUploading: () => isUploading,
+    isChanging: () => Boolean(changing),
     /** @type {(picked: import('./picked.js').Picked, replaces?: string) => unknown} */
     upload: (picked, replaces) => run(() => upload(picked, replaces)),
-    /** @type {(songId: string, edits: object) => unknown} */
-    edit: (songId, edits) => run(() => call('POST', `api/songs/${songId}/edits`, { edits })),
+    /**
+     * A second press while the first is under way does nothing.
+     * @param {string} songId
+     * @param {'edits' | 'undo' | 'accept'} what
+     * @param {object} [body]
+     * @param {() => void} [onSuccess]
+     */
+    async change(songId, what, body, onSuccess) {
+      if (changing === songId) return;
+      changing ||= songId;
+      await run(() => call('POST', `api/songs/${songId}/${what}`, body), onSuccess);
+      if (changing === songId) changing = '';
+    },
     /** Picks up an import that was begun before the page was opened. */
     async resume() {
       const status = await call('GET', 'api/import');

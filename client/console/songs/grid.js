@@ -15,7 +15,7 @@ function heading({ name, seconds, bars, tail_seconds: tail }) {
 /**
  * @param {Draft} draft
  * @param {number[][][]} peaks by layer and arrangement, as far as they have come
- * @param {(arrangement: number, seconds: number) => unknown} onListen
+ * @param {(arrangement: number, seconds: number, row: Row) => unknown} onListen
  * @param {() => void} onChange
  */
 export function makeGrid(draft, peaks, onListen, onChange) {
@@ -26,6 +26,7 @@ export function makeGrid(draft, peaks, onListen, onChange) {
   const chosenRows = () => draft.now.rows.filter((row) => chosen.has(row));
   const group = button({}, () => regroup(() => draft.group(chosenRows())), 'Group');
   const ungroup = button({}, () => regroup(() => chosenRows().forEach((row) => draft.ungroup(row))), 'Ungroup');
+  const skip = button({}, () => regroup(() => draft.skip(chosenRows())), 'Skip');
   /** @type {{row: Row, arrangement: number, cell: HTMLElement, path: Element}[]} */
   let cells = [];
 
@@ -38,6 +39,7 @@ export function makeGrid(draft, peaks, onListen, onChange) {
 
   function enableTools() {
     group.disabled = chosen.size < 2;
+    skip.disabled = !chosen.size || chosen.size === draft.now.rows.length;
     ungroup.disabled = !chosen.size || chosenRows().some((row) => row.files.length < 2);
   }
 
@@ -56,8 +58,10 @@ export function makeGrid(draft, peaks, onListen, onChange) {
     );
     cell.addEventListener('click', (event) => {
       const { left, width } = cell.getBoundingClientRect();
-      onListen(arrangement, event.detail ? Math.max(0, (event.clientX - left) / width) * seconds : 0);
+      onListen(arrangement, event.detail ? Math.max(0, (event.clientX - left) / width) * seconds : 0, row);
     });
+    if (row.inGroup) cell.title = 'Shown with the rest of its group until you apply';
+    cell.classList.toggle('in-group', Boolean(row.inGroup));
     cells.push({ row, arrangement, cell, path });
     return element('td', {}, cell);
   }
@@ -90,8 +94,9 @@ export function makeGrid(draft, peaks, onListen, onChange) {
       enableTools();
     });
     const name = element('input', { value: row.name, required: '', 'aria-label': `Name of layer ${index + 1}` });
+    name.title = row.name;
     name.addEventListener('input', () => {
-      row.name = name.value;
+      row.name = name.title = name.value;
       onChange();
     });
     const files =
@@ -130,14 +135,15 @@ export function makeGrid(draft, peaks, onListen, onChange) {
   const head = element('thead', {}, element('tr', {}, element('td'), ...arrangements.map(heading)));
   const table = element('table', { class: layout ? 'stems editable' : 'stems' }, head, body);
   table.style.setProperty('--arrangements', String(arrangements.length));
+  table.style.setProperty('--letters', String(Math.max(...draft.now.rows.map((row) => row.name.length))));
   draw();
   return {
-    node: panel('Layers', layout ? [group, ungroup] : [], element('div', { class: 'sideways' }, table)),
+    node: panel('Layers', layout ? [group, ungroup, skip] : [], element('div', { class: 'sideways' }, table)),
     drawWaves,
-    /** @param {{arrangement: number, layers: number[], share: number} | undefined} heard */
+    /** @param {{arrangement: number, rows: Row[], share: number} | undefined} heard */
     showHeard(heard) {
       for (const { row, arrangement, cell } of cells) {
-        const sounds = heard?.arrangement === arrangement && row.shows.some((layer) => heard.layers.includes(layer));
+        const sounds = heard?.arrangement === arrangement && heard.rows.includes(row);
         setAttribute(cell, 'data-heard', heard ? sounds : '');
         if (sounds) cell.style.setProperty('--played', `${100 * heard.share}%`);
       }

@@ -3,7 +3,10 @@
 import { button, field, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
 import { element } from '../../../common/web/dom.js';
+import { CHOICES } from './draft.js';
+import { inPlainWords, plainGuess } from './words.js';
 
+const MAX_SECTIONS = 63; // and a pickup
 const USUAL_BARS = 8;
 // Other files were skipped for not being audio, or are a stream within a file, and cannot be asked for.
 const KEEPABLE = /\.(wav|wave|bwf|w64|rf64|aif[fc]?|caf|flac|og[ga]|opus|mp3|mp4|m4a)( \(channel \d+\))?$/i;
@@ -69,11 +72,25 @@ function makeCuts({ now: { cuts } }, onChange) {
   return list;
 }
 
+/** @param {Draft} draft */
+function makeChoices({ now: { choices } }) {
+  const selects = Object.entries(CHOICES).map(([key, [label, yes, no]]) => {
+    const options = Object.entries({ '': 'As guessed', true: yes, false: no });
+    const select = element('select', {}, ...options.map(([value, text]) => element('option', { value }, text)));
+    select.value = choices[key];
+    select.addEventListener('input', () => (choices[key] = select.value));
+    return field(label, select);
+  });
+  const summary = element('summary', {}, 'Overrule other guesses');
+  return element('details', {}, summary, element('div', { class: 'song-choices' }, ...selects));
+}
+
 /**
  * @param {Draft} draft
  * @param {() => void} onChange
+ * @param {() => void} apply
  */
-export function makeSettings(draft, onChange) {
+export function makeSettings(draft, onChange, apply) {
   const { fields, cuts } = draft.now;
   const number = { type: 'number', step: 'any', inputmode: 'decimal' };
   const inputs = [
@@ -91,8 +108,16 @@ export function makeSettings(draft, onChange) {
     );
   const content = element('div', { class: 'stack' }, element('div', { class: 'song-fields' }, ...inputs));
   if (cuts.length) content.append(makeCuts(draft, onChange));
+  content.append(makeChoices(draft));
   content.addEventListener('input', onChange);
-  return panel('Tempo and sections', [], content);
+  const [{ bars }, ...others] = draft.song.arrangements;
+  function cut() {
+    fields.sections = String(USUAL_BARS * Math.ceil((bars ?? 0) / USUAL_BARS / MAX_SECTIONS));
+    onChange();
+    apply();
+  }
+  const mayCut = !others.length && !cuts.length && (bars ?? 0) > USUAL_BARS;
+  return panel('Tempo and sections', mayCut ? [button({}, cut, 'Cut into sections')] : [], content);
 }
 
 /**
@@ -100,32 +125,28 @@ export function makeSettings(draft, onChange) {
  * @param {() => void} onChange
  */
 export function makeNotes({ song, now }, onChange) {
-  const skipped = song.skipped.map(({ file, reason }) => {
+  const skipped = song.skipped.map(({ file, track = file, reason }) => {
     const keep = toggle(
       { class: 'button solo', 'aria-label': `Keep ${file}` },
       (wanted) => {
-        now.kept = wanted ? [...now.kept, file] : now.kept.filter((other) => other !== file);
+        now.kept = wanted ? [...now.kept, track] : now.kept.filter((other) => other !== track);
         setPressed(keep, wanted);
         onChange();
       },
       'Keep',
     );
+    setPressed(keep, now.kept.includes(track));
     return element(
       'li',
       {},
-      element('span', {}, element('b', {}, file), ` ${reason}`),
+      element('span', {}, element('b', {}, file), ` ${inPlainWords(reason)}`),
       KEEPABLE.test(file) ? keep : '',
     );
   });
-  // What follows the semicolon is for those who edit song.json.
-  const guesses = song.guesses.map((guess) =>
-    element(
-      'li',
-      {},
-      guess.replace(/; (set|list) .*/, '').replace(/^the(re)? /, (word) => `T${word.slice(1)}`),
-    ),
-  );
-  return Object.entries({ Guesses: guesses, Skipped: skipped })
+  const unused = (song.unused_edits ?? []).map(({ reason }) => reason);
+  const lines = (/** @type {string[]} */ texts) => texts.map((text) => element('li', {}, plainGuess(text)));
+  const guesses = lines(song.guesses.filter((guess) => !unused.includes(guess)));
+  return Object.entries({ 'Edits that do not fit now': lines(unused), Guesses: guesses, Skipped: skipped })
     .filter(([, items]) => items.length)
     .map(([title, items]) => panel(title, [], element('ul', { class: 'tips notes' }, ...items)));
 }

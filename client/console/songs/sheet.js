@@ -10,13 +10,46 @@ import { makeNotes, makeSettings } from './settings.js';
 import { loadWaveforms } from './waveforms.js';
 
 /** @param {import('./types.js').SongReport} song */
-function factsOf({ bpm, metre, layers, arrangements, gain_db: gainDb, layout }) {
+function factsOf({ artist, bpm, metre, layers, arrangements, gain_db: gainDb, layout }) {
   const tempo = bpm ? `${Number(bpm.toFixed(3))} BPM in ${metre}` : 'No tempo';
   const sizes = [counted(layers.length, 'layer'), counted(arrangements.length, 'arrangement')];
-  return [tempo, ...sizes, `gain\u00a0${gainDb}\u00a0dB`, ...(layout ? [] : ['packed, so not editable'])].join(' · ');
+  const facts = [artist, tempo, ...sizes, `gain\u00a0${gainDb}\u00a0dB`, !layout && 'packed, so not editable'];
+  return facts.filter(Boolean).join(' · ');
 }
 
-/** @typedef {Record<'choose' | 'replace' | 'remove', () => unknown> & {edit: (edits: object) => unknown}} Actions */
+/**
+ * @typedef {Record<'choose' | 'replace' | 'remove' | 'undo' | 'accept' | 'apply', () => unknown> &
+ *           {edit: (edits: object) => unknown, onDraft: (draft: Draft) => void}} Actions
+ */
+
+/**
+ * What the host has yet to decide about the song.
+ * @param {import('./types.js').SongReport} song
+ * @param {Actions} actions
+ */
+function makeQuestions(song, actions) {
+  const ask = (/** @type {string} */ text, /** @type {Record<string, () => unknown>} */ answers) => {
+    const buttons = Object.entries(answers).map(([label, action]) => button({}, action, label));
+    return element('div', { class: 'panel question' }, element('span', {}, text), ...buttons);
+  };
+  const answer = (/** @type {boolean} */ songs) => () => actions.edit({ ...song.edits, songs });
+  const questions = [];
+  if (song.may_be_songs)
+    questions.push(
+      ask('Do these files play together?', { 'Stems of one song': answer(false), 'Separate songs': answer(true) }),
+    );
+  if (song.has_earlier_upload)
+    questions.push(
+      ask('The earlier version stays, so that you can undo, until you accept this one.', { Accept: actions.accept }),
+    );
+  if (song.has_old_layout)
+    questions.push(
+      ask('Its layers are as an earlier Tutti laid them out. New guesses replace all edits, and may move layers.', {
+        'Use the new guesses': () => actions.edit({}),
+      }),
+    );
+  return questions;
+}
 
 /**
  * @param {import('./types.js').SongReport} song
@@ -36,17 +69,18 @@ function openManager({ title, uploaded, edits }, actions) {
 }
 
 /**
- * @param {import('./types.js').SongReport} song
+ * @param {Draft} draft
  * @param {Actions} actions
  */
-export function makeSheet(song, actions) {
-  const audition = makeAudition(song);
+export function makeSheet(draft, actions) {
+  const { song } = draft;
+  const audition = makeAudition(song, () => draft.now.rows);
   const closing = new AbortController();
   /** @type {number[][][]} */
   const peaks = [];
   const choose = button({ class: 'button primary' }, actions.choose, 'Play in the room');
   const title = element('div', {}, element('h2', {}, song.title), element('p', { class: 'quiet' }, factsOf(song)));
-  const discard = button({}, () => (grid = startDraft()), 'Discard');
+  const discard = button({}, () => (grid = showDraft(new Draft(song))), 'Discard');
   const pending = element(
     'div',
     { class: 'panel pending' },
@@ -56,38 +90,44 @@ export function makeSheet(song, actions) {
   );
   const manage = button({ 'aria-haspopup': 'dialog' }, () => openManager(song, actions), 'Manage');
   manage.hidden = !song.uploaded && !Object.keys(song.edits).length;
-  const editor = form('stack', () => actions.edit(draft.edits));
-  let draft = new Draft(song);
+  const editor = form('stack', actions.apply);
+  const undo = button({}, actions.undo, song.undoes === 'upload' ? 'Undo the upload' : 'Undo');
+  undo.hidden = !song.undoes;
 
-  function startDraft() {
-    draft = new Draft(song);
-    const onChange = () => void (pending.hidden = !draft.isChanged);
+  /** @param {Draft} shown */
+  function showDraft(shown) {
+    draft = shown;
+    function onChange() {
+      pending.hidden = !draft.isChanged;
+      actions.onDraft(draft);
+    }
     const made = makeGrid(draft, peaks, audition.play, onChange);
     editor.replaceChildren(
       made.node,
-      ...(song.layout ? [makeSettings(draft, onChange)] : []),
+      ...(song.layout ? [makeSettings(draft, onChange, () => editor.requestSubmit())] : []),
       ...makeNotes(draft, onChange),
       pending,
     );
     return made;
   }
 
-  let grid = startDraft();
+  let grid = showDraft(draft);
   loadWaveforms(song, closing.signal, (layer, stems) => {
     peaks[layer] = stems;
     grid.drawWaves(layer);
   }).catch((error) => closing.signal.aborted || notify(explain(error)));
   return {
-    id: song.id,
+    song,
     node: element(
       'div',
       { class: 'stack song-sheet' },
-      element('header', { class: 'panel' }, title, manage, choose),
+      element('header', { class: 'panel' }, title, undo, manage, choose),
+      ...makeQuestions(song, actions),
       audition.node,
       editor,
     ),
     /** @param {import('../types.js').Session} status */
-    update: (status) => void (choose.hidden = status.song_id === song.id),
+    update: (status) => void (choose.hidden = status.song_id === song.id && status.playing),
     tick: () => grid.showHeard(audition.heard()),
     silence: audition.stop,
     close() {

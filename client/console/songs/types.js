@@ -6,17 +6,27 @@
  *
  * @typedef {object} SongReport
  * @property {string} id
+ * @property {string} key the same through edits and new versions
  * @property {string} title
+ * @property {string | null} artist
  * @property {number | null} bpm
  * @property {string | null} metre
  * @property {string[]} layers
  * @property {{name: string, seconds: number, bars: number | null, tail_seconds: number}[]} arrangements
  * @property {number} gain_db
  * @property {string[]} guesses
- * @property {{file: string, code: string, reason: string}[]} skipped
- * @property {{layers: LayerLayout[], arrangements: Section[], downbeat?: number} | null} layout null if it is packed
+ * @property {{file: string, track?: string, code: string, reason: string}[]} skipped
+ * @property {{layers: LayerLayout[], arrangements: Section[], downbeat?: number, keep?: string[]} | null} layout
+ *   null if it is packed
  * @property {boolean} uploaded
  * @property {Record<string, any>} edits
+ * @property {{id: string, name: string, skipped: boolean}[]} [tracks]
+ * @property {{key: string, name?: string, reason: string}[]} [unused_edits]
+ * @property {'edit' | 'upload' | null} undoes
+ * @property {boolean} has_earlier_upload
+ * @property {boolean} has_old_layout
+ * @property {boolean} [may_be_songs]
+ * @property {number} [last_bar]
  *
  * @typedef {object} ImportStatus
  * @property {number} number
@@ -26,6 +36,8 @@
  * @property {number | null} seconds_left
  * @property {string} song
  * @property {string} cause
+ * @property {[number, number]} [of_songs]
+ * @property {string[]} [left_out]
  */
 
 export {};

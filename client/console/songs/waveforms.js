@@ -1,8 +1,23 @@
 // A song's peaks, fetched a layer at a time because the server decodes the audio for them.
 import { Refusal, send } from '../../../common/web/control/api.js';
 
-const RETRY_MS = 500;
+const RETRY_MS = 200;
 const TOO_MANY = 429;
+
+/**
+ * The server makes only two previews at once, so this waits for its turn.
+ * @type {typeof send}
+ */
+export async function askForPreview(...request) {
+  for (;;) {
+    try {
+      return await send(...request);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.status === TOO_MANY)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
 
 /**
  * @param {import('./types.js').SongReport} song
@@ -10,14 +25,9 @@ const TOO_MANY = 429;
  * @param {(layer: number, peaks: number[][]) => void} onLayer its peaks by arrangement
  */
 export async function loadWaveforms(song, signal, onLayer) {
-  for (let layer = 0; layer < song.layers.length;) {
-    try {
-      const response = await send('GET', `api/songs/${song.id}/waveforms/${layer + 1}`, undefined, signal);
-      onLayer(layer++, (await response.json()).peaks);
-    } catch (error) {
-      if (!(error instanceof Refusal && error.status === TOO_MANY)) throw error;
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    }
+  for (const layer of song.layers.keys()) {
+    const response = await askForPreview('GET', `api/songs/${song.id}/waveforms/${layer + 1}`, undefined, signal);
+    onLayer(layer, (await response.json()).peaks);
   }
 }
 

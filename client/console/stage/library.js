@@ -8,9 +8,10 @@ import { element, setText } from '../../../common/web/dom.js';
 export function makeLibrary(room) {
   const list = element('ul', { class: 'choices library' });
   const rowsFor = childrenByName(list, (id, index) => {
-    const { title, bpm, layers, arrangements } = room.songs[index];
+    const { title, artist, bpm, layers, arrangements } = room.songs[index];
     const facts = [counted(layers.length, 'layer'), counted(arrangements.length, 'arrangement')];
     if (bpm) facts.unshift(`${Math.round(bpm)} BPM`);
+    if (artist) facts.splice(0, facts.length, artist);
     const state = element('span', { class: 'badge' });
     const choice = button(
       { class: 'choice' },

@@ -5,6 +5,7 @@ import {
   panel,
   setAttribute,
   setPressed,
+  toggle,
 } from '../../../common/web/control/controls.js';
 import { element, setText } from '../../../common/web/dom.js';
 
@@ -19,6 +20,7 @@ export function makePads(room) {
   let on = 'bar';
   const points = chooser('Switch on the next', SWITCH_POINTS, (point) => points.show((on = point)));
   const pointLabel = element('span', { class: 'quiet aside', 'aria-hidden': 'true' }, 'Switch on the next');
+  const hold = toggle({}, (wanted) => room.ask('POST', '/hold', { hold: wanted }), 'Hold');
   const grid = element('div', { class: 'pads' });
   const padsFor = childrenByName(grid, (arrangement, index) => {
     const key = PAD_KEYS[index];
@@ -43,20 +45,22 @@ export function makePads(room) {
 
   points.show(on);
   return {
-    node: panel('Arrangements', [pointLabel, points.node], grid, element('p', { class: 'legend' }, ...legend)),
+    node: panel('Arrangements', [pointLabel, points.node, hold], grid, element('p', { class: 'legend' }, ...legend)),
     update(status) {
       // A switch applies to the song that is coming, if one is.
       pads = padsFor((room.songs.find((song) => song.id === status.song_id) ?? status).arrangements);
       pointLabel.hidden = points.node.hidden = !status.bpm;
+      hold.hidden = status.held === null;
+      setPressed(hold, Boolean(status.held));
     },
-    tick({ song, arrangement: heard, pending, position }) {
+    tick({ song, arrangement: heard, pending, position, held }) {
       const sameSong = !pending || pending.song === song;
       for (const { node, state, arrangement } of pads) {
         const [isCurrent, isPending] = [sameSong && arrangement === heard, arrangement === pending?.arrangement];
         const steady = isCurrent ? (position ? 'Playing' : 'Cued') : '';
         setPressed(node, isCurrent);
         setAttribute(node, 'data-state', isPending ? 'pending' : steady.toLowerCase());
-        setText(state, isPending ? `In ${room.secondsToPending().toFixed(1)} s` : steady);
+        setText(state, isPending ? `In ${room.secondsToPending().toFixed(1)} s` : isCurrent && held ? 'Held' : steady);
       }
     },
     keys: { ...Object.fromEntries(PAD_KEYS.map((key, i) => [key, () => pads[i]?.node.click()])), q: nextPoint },

@@ -80,12 +80,29 @@ int64_t request_switch(timeline *line, int arrangement, switch_point point, int6
     const int64_t beat = song_shape_beat_at_frame(song, frame - at.entry.grid_frame);
     const int64_t beats = song->arrangements[arrangement].beats;
     /* Pieces with no tempo share a position only if they are equally long, as other mixes of one recording are. */
-    const bool shares_position = song_shape_has_tempo(song) || beats == song->arrangements[pass.arrangement].beats;
+    const bool shares_position = !song->is_section[arrangement] &&
+                                 (song_shape_has_tempo(song) || beats == song->arrangements[pass.arrangement].beats);
     timeline_entry entry = from_the_top(song, arrangement, pass.order_step, true, frame);
     entry.replaceable = true;
     entry.grid_frame = at.entry.grid_frame;
     entry.origin_beat = beat - (shares_position ? (beat - pass.start_beat) % beats : 0);
     return append(line, at.index, entry);
+}
+
+int64_t request_hold(timeline *line, bool holds, int64_t earliest_frame) {
+    timeline_entry *last = &line->entries[line->count - 1];
+    if (!last->playing) return earliest_frame;
+    const bool is_pending = last->start_frame > earliest_frame;
+    const int64_t frame = is_pending ? last->start_frame : earliest_frame + 1;
+    const timeline_pass pass = timeline_pass_at(last, frame);
+    const int step = holds ? -1 : find_order_step(last->song, pass.arrangement, pass.order_step);
+    if (is_pending) last->order_step = step;
+    if (is_pending || step == pass.order_step) return frame;
+    timeline_entry entry = from_the_top(last->song, pass.arrangement, 0, true, frame);
+    entry.order_step = step;
+    entry.grid_frame = last->grid_frame;
+    entry.origin_beat = pass.start_beat;
+    return append(line, line->count - 1, entry);
 }
 
 /* Whether a tail of the entry before this one may ring at `frame`. */

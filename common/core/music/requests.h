@@ -25,8 +25,13 @@ int64_t request_song(timeline *line, const song_shape *song, int64_t earliest_fr
 int64_t request_play(timeline *line, int64_t earliest_frame);
 int64_t request_stop(timeline *line, int64_t earliest_frame);
 
-/* The arrangement enters at the same bar and beat. If the song's order has it, the order goes on from there. */
+/* A loop enters at the same bar and beat, and a section at its top. If the song's order has it, the order goes on
+ * from there. */
 int64_t request_switch(timeline *line, int arrangement, switch_point point, int64_t earliest_frame);
+
+/* Repeats the arrangement that is playing, or the one that a pending switch brings, until the next switch or stop; or
+ * lets the song's order go on from it. */
+int64_t request_hold(timeline *line, bool holds, int64_t earliest_frame);
 
 /* Drops the entries that no speaker can still be playing. */
 void request_forget_past(timeline *line, int64_t now_frame);

@@ -32,7 +32,8 @@ typedef struct {
     /* What rings on after a pass of each arrangement: 0, or up to its length. It is cut into segments as the pass is,
      * and their indexes follow those of the pass. */
     int32_t tail_frames[SONG_MAX_ARRANGEMENTS];
-    uint8_t order[SONG_MAX_ORDER]; /* arrangement indexes, one pass each, repeated from the top */
+    bool is_section[SONG_MAX_ARRANGEMENTS]; /* cut out of a whole song, rather than a loop that runs beside others */
+    uint8_t order[SONG_MAX_ORDER];          /* arrangement indexes, one pass each, repeated from the top */
 } song_shape;
 
 static inline bool song_shape_has_tempo(const song_shape *song) { return song->beats_per_bar > 0; }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -27,6 +28,42 @@ bool audio_file_has_suffix(const char *name) {
                             " wav wave bwf w64 rf64 aif aiff aifc caf flac ogg oga opus mp3" AUDIO_FILE_MP4_SUFFIXES);
 }
 
+/* Files are often named for what they were converted from. */
+static bool has_mark(int descriptor, off_t offset, const char *mark) {
+    char found[4];
+    return pread(descriptor, found, sizeof found, offset) == sizeof found && memcmp(found, mark, sizeof found) == 0;
+}
+
+const char *audio_file_ffmpeg_format(const char *path) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const bool is_mp4 = has_mark(descriptor, 4, "ftyp") || names_has_suffix(path, AUDIO_FILE_MP4_SUFFIXES);
+    const char *format = has_mark(descriptor, 0, "caff") ? "caf" : is_mp4 ? "mov" : NULL;
+    if (descriptor >= 0) close(descriptor);
+    return format;
+}
+
+static const decoder *choose_decoder(int descriptor, const char *path) {
+    enum { WAV_CODEC_AT = 20 };
+    if (decoder_ogg_accepts(descriptor)) return &decoder_ogg;
+    if (has_mark(descriptor, 0, "RIFF"))
+        return has_mark(descriptor, WAV_CODEC_AT, "\x55\0\1\0") || has_mark(descriptor, WAV_CODEC_AT, "\x55\0\2\0")
+                   ? &decoder_mpg123
+                   : &decoder_sndfile;
+    const bool is_other =
+        has_mark(descriptor, 0, "fLaC") || has_mark(descriptor, 0, "FORM") || has_mark(descriptor, 4, "ftyp");
+    return !is_other && names_has_suffix(path, " mp3 ") ? &decoder_mpg123 : &decoder_sndfile;
+}
+
+void decoder_copy_tag(char tag[AUDIO_FILE_TAG_BYTES], const char *text) {
+    char *tidy = names_tidy(text ? text : "");
+    const char *start = tidy + strspn(tidy, " ");
+    int size = (int)strnlen(start, AUDIO_FILE_TAG_BYTES - 1);
+    while ((start[size] & 0xc0) == 0x80) size--;
+    while (size && start[size - 1] == ' ') size--;
+    snprintf(tag, AUDIO_FILE_TAG_BYTES, "%.*s", size, start);
+    free(tidy);
+}
+
 static bool start_decoder(audio_file *file, failure *why) {
     if (file->descriptor < 0) return FAIL(why, "%s", strerror(errno));
     if (pread(file->descriptor, &(char){0}, 1, 0) == 0) return FAIL(why, "the file is empty");
@@ -41,9 +78,7 @@ audio_file *audio_file_open(const char *path, const char *label, audio_format *f
     audio_file *file = memory_new(1, sizeof *file);
     file->label = label;
     file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    file->library = decoder_ogg_accepts(file->descriptor) ? &decoder_ogg
-                    : names_has_suffix(path, " mp3 ")     ? &decoder_mpg123
-                                                          : &decoder_sndfile;
+    file->library = choose_decoder(file->descriptor, path);
     if (start_decoder(file, why)) {
         *format = file->format;
         return file;

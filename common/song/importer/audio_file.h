@@ -6,6 +6,7 @@
 #include "os/failure.h"
 #include "song/importer/stereo.h"
 
+enum { AUDIO_FILE_TAG_BYTES = 120 };
 enum { AUDIO_FILE_MAX_SAMPLE = 256 }; /* 48 dB over full scale: only a damaged file goes further */
 
 #define AUDIO_FILE_MP4_SUFFIXES " mp4 m4a m4p "
@@ -17,6 +18,7 @@ typedef struct {
     double chunk_bpm, tag_bpm;
     int beats_per_bar, beat_unit;
     int64_t loop_start, loop_end; /* frames; the end is the first after the loop */
+    char title[AUDIO_FILE_TAG_BYTES], artist[AUDIO_FILE_TAG_BYTES];
 } audio_hints;
 
 typedef struct {
@@ -28,6 +30,9 @@ typedef struct {
 } audio_format;
 
 bool audio_file_has_suffix(const char *name);
+
+/* ffmpeg's name for the file's container, if it is one that may need ffmpeg; or NULL. */
+const char *audio_file_ffmpeg_format(const char *path);
 
 /* `label` must outlive the file. NULL on failure. */
 audio_file *audio_file_open(const char *path, const char *label, audio_format *format, failure *why);

@@ -1,10 +1,16 @@
-/* Encoded songs in the XDG cache. An entry is a packed folder named after everything that went into it. Packing is
- * deterministic, so two programs that fill one entry at once write the same files. */
+/* Encoded songs in the XDG cache. An entry is named after a song's files. It holds what was heard in them, the segments
+ * of each layer that has been made from them, and the manifest and notes of the latest import. Packing is
+ * deterministic, so two programs that fill one entry at once write the same segments. */
 #pragma once
 
 #include "song/importer/listing.h"
 
+#define CACHE_LAYER_FOLDER "layers"
+
 typedef struct cache_entry cache_entry;
+
+/* Of the files' names, sizes and times. */
+hash cache_key_of_files(const listing *found);
 
 /* Finds or starts the entry for a draft's files. Nothing removes it until it is closed. NULL on failure. */
 cache_entry *cache_open(const draft *work, const listing *found, failure *why);
@@ -12,14 +18,27 @@ cache_entry *cache_open(const draft *work, const listing *found, failure *why);
 /* The entry that was last finished for a path, whatever its files are now. NULL if there is none. */
 cache_entry *cache_open_earlier(const char *path);
 
+/* The notes of the last import that Tutti 0.1.0 made of a path, with its "manifest"; or NULL. */
+json_t *cache_read_old_layout(const char *path);
+
+/* Until this is called, pruning keeps those. */
+void cache_forget_old_layout(const char *path);
+
 /* An empty entry that is never finished, so that the first pruning after it is closed, or its program killed, takes it.
  */
 cache_entry *cache_open_scratch(failure *why);
 
+/* A folder that another process holds as an entry. It cannot be finished through this. */
+cache_entry *cache_borrow(const char *folder);
+
 const char *cache_folder(const cache_entry *entry);
 
-/* Keeps where the entry came from, for pruning, and what is to be told again at each start. */
-bool cache_write_notes(const cache_entry *entry, const json_t *notes, failure *why);
+/* A file in the entry, with a hash against damage. Reading gives no bytes if it is missing or damaged. */
+bool cache_write_checked(const cache_entry *entry, const char *name, blob content, failure *why);
+blob cache_read_checked(const cache_entry *entry, const char *name, size_t max_size);
+
+/* Keeps where the entry came from, for pruning, and the result of an import. `manifest` may be NULL. */
+bool cache_finish(const cache_entry *entry, const json_t *notes, const blob *manifest, failure *why);
 
 /* NULL if there are none yet. */
 json_t *cache_read_notes(const cache_entry *entry);

@@ -12,6 +12,9 @@ typedef struct {
     void (*close)(void *state);
 } decoder;
 
+/* `text` may be NULL, too long, or not UTF-8. */
+void decoder_copy_tag(char tag[AUDIO_FILE_TAG_BYTES], const char *text);
+
 extern const decoder decoder_sndfile;
 
 /* Vorbis and Opus. */

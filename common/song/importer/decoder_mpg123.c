@@ -1,6 +1,7 @@
 #include <mpg123.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/memory.h"
 #include "song/importer/decoder.h"
@@ -41,6 +42,17 @@ static bool read_header(mp3_file *file, int descriptor, audio_format *format, fa
                              .channels = file->channels,
                              .stated_frames = mpg123_length(file->handle),
                              .edges_guessed = guessed};
+    mpg123_id3v1 *old = NULL;
+    mpg123_id3v2 *tags = NULL;
+    mpg123_id3(file->handle, &old, &tags);
+    if (tags && tags->title) {
+        decoder_copy_tag(format->hints.title, tags->title->p);
+        decoder_copy_tag(format->hints.artist, tags->artist ? tags->artist->p : NULL);
+    } else if (old) {
+        char field[sizeof old->title + 1] = "";
+        decoder_copy_tag(format->hints.title, memcpy(field, old->title, sizeof old->title));
+        decoder_copy_tag(format->hints.artist, memcpy(field, old->artist, sizeof old->artist));
+    }
     return true;
 }
 

@@ -83,6 +83,11 @@ static bool describe_vorbis(ogg_file *file, audio_format *format) {
     return true;
 }
 
+static const char *comment(ogg_file *file, const char *name) {
+    return file->opus ? opus_tags_query(op_tags(file->opus, 0), name, 0)
+                      : vorbis_comment_query(ov_comment(&file->vorbis, 0), name, 0);
+}
+
 static bool read_header(ogg_file *file, int descriptor, audio_format *format, failure *why) {
     static const OpusFileCallbacks opus_calls = {read_opus_bytes, seek_bytes, tell_opus_bytes, NULL};
     static const ov_callbacks vorbis_calls = {read_bytes, seek_bytes, NULL, tell_bytes};
@@ -94,6 +99,8 @@ static bool read_header(ogg_file *file, int descriptor, audio_format *format, fa
     if (!opened || (!file->opus && ov_pcm_seek(&file->vorbis, 0) != 0)) return FAIL(why, "its Ogg headers are damaged");
     const bool is_even = file->opus ? describe_opus(file, format) : describe_vorbis(file, format);
     file->channels = format->channels;
+    decoder_copy_tag(format->hints.title, comment(file, "TITLE"));
+    decoder_copy_tag(format->hints.artist, comment(file, "ARTIST"));
     return is_even || FAIL(why, "its rate or channels change midway");
 }
 

@@ -10,13 +10,13 @@ enum { UNKNOWN_CHUNK_BYTES = 0x7f000000 };
 
 enum { MAX_HINTED_BEATS = 16 };
 
-static bool chunk_is_short(const char *log, const char *label) {
+static bool chunk_is_short(const char *log, const char *label, long long unknown_bytes) {
     static const char correction[] = " (should be ";
     const char *line = strstr(log, label);
     if (!line) return false;
     char *end;
     const long long stated = strtoll(line + strlen(label), &end, 10);
-    return stated < UNKNOWN_CHUNK_BYTES && strncmp(end, correction, strlen(correction)) == 0 &&
+    return stated < unknown_bytes && strncmp(end, correction, strlen(correction)) == 0 &&
            strtoll(end + strlen(correction), NULL, 10) < stated;
 }
 
@@ -24,7 +24,10 @@ static bool chunk_is_short(const char *log, const char *label) {
 static bool check_whole(SNDFILE *file, failure *why) {
     char log[4096] = "";
     sf_command(file, SFC_GET_LOG_INFO, log, sizeof log);
-    const bool cut_off = chunk_is_short(log, "data : ") || chunk_is_short(log, "SSND : ");
+    const bool cut_off = chunk_is_short(log, "data : ", UNKNOWN_CHUNK_BYTES) ||
+                         chunk_is_short(log, "SSND : ", UNKNOWN_CHUNK_BYTES) ||
+                         chunk_is_short(log, "Riff size : ", INT64_MAX / 2) ||
+                         chunk_is_short(log, "riff : ", INT64_MAX / 2); /* RF64, W64 */
     return !cut_off || FAIL(why, "the file is cut off before its end");
 }
 
@@ -46,6 +49,8 @@ static audio_hints read_hints(SNDFILE *file) {
         hints.loop_start = sampler.loops[0].start;
         hints.loop_end = sampler.loops[0].end;
     }
+    decoder_copy_tag(hints.title, sf_get_string(file, SF_STR_TITLE));
+    decoder_copy_tag(hints.artist, sf_get_string(file, SF_STR_ARTIST));
     return hints;
 }
 

@@ -10,6 +10,7 @@
 #include "os/memory.h"
 #include "song/importer/gain.h"
 #include "song/importer/headroom.h"
+#include "song/importer/layer_store.h"
 #include "song/importer/lead_in.h"
 #include "song/importer/opus_coder.h"
 #include "song/importer/packed_folder.h"
@@ -33,6 +34,7 @@ typedef struct {
 typedef struct {
     draft *work;
     const char *folder;
+    const layer_store *stored; /* those layers are only read, for their peaks */
     stem_progress *stems;
     stretch *stretches;
     int first_stretch[SONG_MAX_ARRANGEMENTS];
@@ -106,17 +108,9 @@ static bool read_in_turn(encoding *shared, const segment_job *job, failure *why)
     return ok;
 }
 
-/* Whether the arrangement was cut from right after the one before it. */
-static bool carries_on(const draft *work, int arrangement) {
-    if (!arrangement) return false;
-    const recipe_arrangement *own = &work->wishes.arrangements[arrangement], *before = own - 1;
-    return own->is_cut && before->is_cut && strcmp(own->folder, before->folder) == 0 &&
-           own->start_bar == before->start_bar + song_bars(work->packed, arrangement - 1);
-}
-
 static void write_lead_in(const encoding *shared, const segment_job *job) {
     const song_shape *shape = &shared->work->packed->shape;
-    if (carries_on(shared->work, job->place->arrangement)) {
+    if (draft_carries_on(shared->work, job->place->arrangement)) {
         memcpy(job->frames, shared->stems[job->stem - shape->layer_count].overlap, GUARD_FRAMES * sizeof(stereo));
         return;
     }
@@ -160,7 +154,7 @@ static bool write_segment(const encoding *shared, const segment_job *job, failur
 
 static bool finish_segment(encoding *shared, const segment_job *job, failure *why) {
     const bool silent = is_silent(job);
-    if (!silent && !write_segment(shared, job, why)) return false;
+    if (!silent && !shared->stored->has_layer[job->layer] && !write_segment(shared, job, why)) return false;
     pthread_mutex_lock(&shared->lock);
     headroom_add(&job->place->peaks, silent ? NULL : job->frames + GUARD_FRAMES, job->body_frames,
                  shared->work->packed->shape.layer_count);
@@ -188,14 +182,12 @@ static bool encode_first_segment(void *context, int index, failure *why) {
     return ok;
 }
 
-/* Makes room for every segment's name and peak, and returns the number of stretches. */
+/* Makes room for every peak, and returns the number of stretches. */
 static int plan_stretches(encoding *shared) {
     song *packed = shared->work->packed;
     int total = 0;
     for (int arrangement = 0; arrangement < packed->shape.arrangement_count; arrangement++) {
         const int count = song_shape_stored_count(&packed->shape, arrangement);
-        for (int i = 0; i < packed->shape.layer_count; i++)
-            packed->stems[arrangement * packed->shape.layer_count + i].segments = memory_new(count, sizeof(hash));
         shared->first_stretch[arrangement] = total;
         shared->stretches = memory_resize(shared->stretches, total + count, sizeof *shared->stretches);
         for (int i = 0; i < count; i++) shared->stretches[total++] = (stretch){.arrangement = arrangement, .index = i};
@@ -214,10 +206,11 @@ static double count_frames(const draft *work) {
     return total;
 }
 
-bool draft_encode(draft *work, const char *segment_folder, failure *why) {
+bool draft_encode(draft *work, layer_store *stored, const char *segment_folder, failure *why) {
     const int stem_count = draft_stem_count(work);
     encoding shared = {.work = work,
                        .folder = segment_folder,
+                       .stored = stored,
                        .stems = memory_new(stem_count, sizeof *shared.stems),
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .turn_changed = PTHREAD_COND_INITIALIZER};
@@ -237,8 +230,7 @@ bool draft_encode(draft *work, const char *segment_folder, failure *why) {
     }
     free(shared.stems);
     free(shared.stretches);
-    ok = ok && gain_settle(work, peaks, stretch_count, segment_folder, why);
+    ok = ok && gain_find_peak(work, peaks, stretch_count, segment_folder, &stored->peak, why);
     free(peaks);
-    work->packed->guard_frames = GUARD_FRAMES;
     return ok;
 }

@@ -4,9 +4,12 @@
 
 #include "song/importer/draft.h"
 #include "song/importer/grid.h"
+#include "song/importer/layout.h"
 #include "song/importer/names.h"
 
 enum { MAX_REPEATED_BARS = 8 };
+
+static const char *bar_word(int count) { return count == 1 ? "bar" : "bars"; }
 
 static bool is_in(const draft *work, int arrangement, const track *each) {
     return names_equal(each->folder, work->wishes.arrangements[arrangement].folder);
@@ -53,8 +56,8 @@ static int settle_bars(draft *work, const grid *bars, int arrangement) {
             if (is_in(work, arrangement, each)) count = MAX(count, grid_sounding_bars(bars, each));
     }
     if (count != GRID_USUAL_BARS)
-        draft_guess(work, "%s has %d bars, going by the length of %s; set \"bars\" if not", listed->name, count,
-                    longest->file);
+        draft_guess(work, "%s has %d %s, going by the length of %s; set \"bars\" if not", listed->name, count,
+                    bar_word(count), longest->file);
     return count;
 }
 
@@ -63,9 +66,15 @@ static void give_tail(draft *work, const grid *bars, draft_part *part, int count
     const int64_t ringing = part->source->audible_frames - pass_frames + SONG_JOIN_FRAMES;
     part->tail_frames = (int)MIN(ringing, MIN(pass_frames, SONG_MAX_TAIL_FRAMES));
     draft_guess(work,
-                "%s is %d bars and a tail, which rings for %.1f s over what follows%s; set \"tails\" to false if not",
-                part->source->file, count, (double)part->tail_frames / SONG_RATE,
+                "%s is %d %s and a tail, which rings for %.1f s over what follows%s; set \"tails\" to false if not",
+                part->source->file, count, bar_word(count), (double)part->tail_frames / SONG_RATE,
                 part->tail_frames < ringing ? " and is cut there" : "");
+}
+
+static bool is_half_a_bar(const grid *bars, const track *each) {
+    const double half = grid_bar_frames(bars) / 2;
+    return bars->beats_per_bar % 2 == 0 && half > SONG_MIN_FRAMES + 1 &&
+           fabs((double)each->frames - half) <= DRAFT_HALF_BAR_SLACK_FRAMES;
 }
 
 /* A short track with a tail may be a single hit, or a part that has finished, so it repeats only if that is meant. */
@@ -78,11 +87,15 @@ static void fit_short_part(draft *work, const grid *bars, draft_part *part, int 
     const bool is_likely = loop <= MAX_REPEATED_BARS && count <= GRID_MAX_LOOP_BARS && repeats == WISH_GUESS;
     if (loop && count % loop == 0 && (is_likely || repeats == WISH_YES) &&
         loop * grid_bar_frames(bars) > SONG_MIN_FRAMES + 1) {
-        part->loop_bars = loop;
+        part->loop_beats = loop * bars->beats_per_bar;
         draft_guess(work,
                     "%s is a %d-bar loop, and repeats to fill %d bars; set its layer's \"repeat\" to false if not",
                     source->file, loop, count);
         if (before_tail) give_tail(work, bars, part, loop);
+    } else if (is_half_a_bar(bars, source) && (is_likely || repeats == WISH_YES)) {
+        part->loop_beats = bars->beats_per_bar / 2;
+        draft_guess(work, "%s is half a bar, and repeats to fill %d %s; set its layer's \"repeat\" to false if not",
+                    source->file, count, bar_word(count));
     } else {
         draft_guess(work, "%s lasts %.3f bars at %g bpm, and silence fills the rest of %d", source->file,
                     (double)source->frames / grid_bar_frames(bars), bars->bpm, count);
@@ -96,11 +109,11 @@ static bool fit_part(draft *work, const grid *bars, draft_part *part, int count,
     if (length < count)
         fit_short_part(work, bars, part, count, repeats);
     else if (grid_sounding_bars(bars, source) <= count)
-        draft_guess(work, "%s is silent after its %d bars, and is cut there", source->file, count);
+        draft_guess(work, "%s is silent after its %d %s, and is cut there", source->file, count, bar_word(count));
     else if (grid_has_tail_after(bars, source, count))
         give_tail(work, bars, part, count);
     else if (bars->tails == WISH_NO)
-        draft_guess(work, "%s still sounds after its %d bars, and is cut there", source->file, count);
+        draft_guess(work, "%s still sounds after its %d %s, and is cut there", source->file, count, bar_word(count));
     else
         return FAIL(why,
                     "%s: lasts %.3f bars at %g bpm, but its arrangement has %d; correct \"bpm\" (%.3f would fit) or "
@@ -113,7 +126,13 @@ static bool fit_stems(draft *work, int index, failure *why) {
     song_shape *shape = &work->packed->shape;
     const recipe_arrangement *listed = &work->wishes.arrangements[index];
     const grid bars = grid_of_song(work->packed, &work->wishes);
-    const int count = settle_bars(work, &bars, index);
+    const bar_span music = work->is_one_piece ? layout_sounding_bars(work, listed->folder) : (bar_span){0};
+    const int stated = listed->bars ? listed->bars : work->wishes.bars;
+    const int count = !work->is_one_piece ? settle_bars(work, &bars, index)
+                      : stated            ? stated
+                                          : MAX(music.last - music.first + 1, 1);
+    const int start_bar = work->is_one_piece ? music.first : listed->start_bar;
+    shape->is_section[index] = listed->is_cut;
     if (count > SONG_MAX_BARS)
         return FAIL(why, "%s: %s has more than %d bars", work->label, listed->name, SONG_MAX_BARS);
     shape->arrangements[index].beats = (int64_t)count * shape->beats_per_bar;
@@ -121,10 +140,9 @@ static bool fit_stems(draft *work, int index, failure *why) {
         draft_stem *stem = draft_stem_at(work, index, layer);
         for (int i = 0; i < stem->part_count; i++) {
             draft_part *part = &stem->parts[i];
-            if (listed->is_cut)
-                part->offset_frames =
-                    llround(work->wishes.downbeat_seconds * SONG_RATE) +
-                    song_shape_frame_of_beat(shape, (int64_t)(listed->start_bar - 1) * shape->beats_per_bar);
+            if (listed->is_cut || work->is_one_piece)
+                part->offset_frames = llround(work->downbeat_seconds * SONG_RATE) +
+                                      song_shape_frame_of_beat(shape, (int64_t)(start_bar - 1) * shape->beats_per_bar);
             else if (!fit_part(work, &bars, part, count, work->wishes.layers[layer].repeats, why))
                 return false;
             if (!part->tail_frames) continue;

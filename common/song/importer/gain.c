@@ -17,7 +17,8 @@
 enum { MIN_MEASURED = 2, STRETCHES_PER_MEASURED = 100 };
 
 static const double HEADROOM_DB = 1;
-static const double SAFE_PEAK = 0.6; /* the codec does not add 4 dB */
+static const double MATCHED_LUFS = -18, MAX_RAISE_DB = 20; /* the first is ReplayGain 2's */
+static const double SAFE_PEAK = 0.6;                       /* the codec does not add 4 dB */
 
 typedef struct {
     const song *packed;
@@ -89,27 +90,45 @@ static int compare_peaks(const void *a, const void *b) {
                                                      : first->index - second->index;
 }
 
-bool gain_settle(draft *work, const gain_stretch stretches[], int count, const char *segment_folder, failure *why) {
-    song *packed = work->packed;
-    packed->gain_db = work->wishes.gain_db;
-    if (work->wishes.has_gain) return true;
+double gain_wanted_db(const draft *work) {
+    const track *only = draft_next_track(work, NULL);
+    if (!work->member || !isfinite(only->sound->lufs)) return 0;
+    /* A mono file was measured on two channels, which is how it plays. */
+    return round(10 * fmin(MATCHED_LUFS - only->sound->lufs, MAX_RAISE_DB)) / 10;
+}
+
+bool gain_find_peak(const draft *work, const gain_stretch stretches[], int count, const char *segment_folder,
+                    double *peak, failure *why) {
+    const song *packed = work->packed;
+    const double safe_peak = SAFE_PEAK / pow(10, gain_wanted_db(work) / 20);
     measuring job = {packed, segment_folder, memory_new(count, sizeof *job.loudest)};
-    double peak = 0;
+    *peak = 0;
     for (int i = 0; i < count; i++) {
         const int tail = tail_over(&packed->shape, &stretches[i]);
         job.loudest[i] = stretches[i];
         if (tail >= 0) job.loudest[i].peak += stretches[i + tail - stretches[i].index].peak;
-        peak = fmax(peak, stretches[i].peak);
+        *peak = fmax(*peak, stretches[i].peak);
     }
     qsort(job.loudest, count, sizeof *job.loudest, compare_peaks);
     int measured = MIN(count, MAX(MIN_MEASURED, count / STRETCHES_PER_MEASURED));
-    while (measured && job.loudest[measured - 1].peak < SAFE_PEAK) measured--;
+    while (measured && job.loudest[measured - 1].peak < safe_peak) measured--;
     const bool ok = parallel_run(measured, measure, &job, why);
-    for (int i = 0; i < measured; i++) peak = fmax(peak, job.loudest[i].peak);
+    for (int i = 0; i < measured; i++) *peak = fmax(*peak, job.loudest[i].peak);
     free(job.loudest);
-    if (peak < 1) return ok;
-    packed->gain_db = fmax(-round((20 * log10(peak) + HEADROOM_DB) * 10) / 10, -SONG_MAX_GAIN_DB);
-    draft_guess(work, "the whole song is turned down by %g dB, or its layers would clip; set \"gain_db\" if not",
-                -packed->gain_db);
     return ok;
+}
+
+void gain_settle(draft *work, double peak) {
+    song *packed = work->packed;
+    packed->gain_db = work->wishes.has_gain ? work->wishes.gain_db : gain_wanted_db(work);
+    if (work->wishes.has_gain) return;
+    const bool would_clip = peak * pow(10, packed->gain_db / 20) >= 1;
+    if (would_clip) packed->gain_db = fmax(-round((20 * log10(peak) + HEADROOM_DB) * 10) / 10, -SONG_MAX_GAIN_DB);
+    if (work->member)
+        draft_guess(work,
+                    "it is a song of its own, turned by %+g dB to match others; set \"songs\" to false if it is a stem",
+                    packed->gain_db);
+    else if (would_clip)
+        draft_guess(work, "the whole song is turned down by %g dB, or its layers would clip; set \"gain_db\" if not",
+                    -packed->gain_db);
 }

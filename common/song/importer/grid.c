@@ -3,13 +3,12 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "song/importer/resampled_file.h"
-
 enum {
     MAX_BPM_DECIMALS = 9,
-    WINDOW_FRAMES = SONG_RATE / 20, /* two cycles of a low bass note */
+    WINDOW_STEPS = 12,
+    WINDOW_FRAMES = WINDOW_STEPS * SOUND_STEP_FRAMES, /* two cycles of a low bass note */
     RECENT_WINDOWS = 3,
-    MEMORY_WINDOWS = 20, /* longer than an echo's delay */
+    MEMORY_WINDOWS = 21, /* longer than an echo's delay */
     MAX_WINDOWS = 2 * SONG_MAX_TAIL_FRAMES / WINDOW_FRAMES,
 };
 
@@ -45,17 +44,6 @@ static double loudest(const double levels[], int from, int to) {
     return level;
 }
 
-/* A file that cannot be read has no tail here, and its damage is named when it is encoded. */
-static bool read_level(resampled_file *file, double *level) {
-    stereo window[WINDOW_FRAMES];
-    if (!file || !resampled_file_read(file, window, WINDOW_FRAMES, &(failure){0})) return false;
-    double energy = 0;
-    for (int i = 0; i < WINDOW_FRAMES; i++)
-        energy += window[i].channel[0] * window[i].channel[0] + window[i].channel[1] * window[i].channel[1];
-    *level = fmax(sqrt(energy / (2 * WINDOW_FRAMES)), TRACK_AUDIBLE_SAMPLE);
-    return true;
-}
-
 /* Whether no note starts after `frame`, unless as a weaker echo, and the level falls from there on. */
 static bool dies_away(const track *each, int64_t frame) {
     const int64_t sounding = each->audible_frames - frame;
@@ -65,13 +53,13 @@ static bool dies_away(const track *each, int64_t frame) {
     if (count > MAX_WINDOWS) return false;
     const int first = MEMORY_WINDOWS, end = first + (int)MAX(count, 1), quarter = (int)MAX(count / 4, 1);
     double levels[MEMORY_WINDOWS + MAX_WINDOWS] = {0};
-    resampled_file *file = resampled_file_open(each, frame - MEMORY_WINDOWS * WINDOW_FRAMES, &(failure){0});
     bool quiet = true;
-    for (int i = 0; quiet && i < end; i++)
-        quiet = read_level(file, &levels[i]) &&
-                (i < first || levels[i] <= NEW_NOTE_RISE * loudest(levels, i - RECENT_WINDOWS, i) ||
-                 levels[i] <= ECHO_FALL * loudest(levels, i - MEMORY_WINDOWS, i));
-    resampled_file_close(file);
+    for (int i = 0; quiet && i < end; i++) {
+        const int64_t step = frame / SOUND_STEP_FRAMES + (i - first) * WINDOW_STEPS;
+        levels[i] = fmax(sound_ending_level(each->sound, step, WINDOW_STEPS), TRACK_AUDIBLE_SAMPLE);
+        quiet = i < first || levels[i] <= NEW_NOTE_RISE * loudest(levels, i - RECENT_WINDOWS, i) ||
+                levels[i] <= ECHO_FALL * loudest(levels, i - MEMORY_WINDOWS, i);
+    }
     const double start = loudest(levels, first - 1, first + quarter);
     const int soon = first + (int)MIN(count / 2, MEMORY_WINDOWS);
     return quiet && (count < RECENT_WINDOWS || (loudest(levels, soon, end) <= ECHO_FALL * start &&

@@ -24,10 +24,10 @@ bool grid_is_usual(int count);
 /* The bars that hold all of the track's sound. */
 int grid_sounding_bars(const grid *bars, const track *each);
 
-/* Whether the track sounds after that many bars, but only to ring out. May read the file. */
+/* Whether the track sounds after that many bars, but only to ring out. */
 bool grid_has_tail_after(const grid *bars, const track *each, int count);
 
-/* The bars of a loop that the track holds before its tail, or 0. May read the file. */
+/* The bars of a loop that the track holds before its tail, or 0. */
 int grid_bars_before_tail(const grid *bars, const track *each);
 
 /* The tempo with the fewest decimals at which the track lasts that many bars. */

@@ -29,7 +29,11 @@ static bool name_song(draft *work, failure *why) {
     song *packed = work->packed;
     const int layers = packed->shape.layer_count = wishes->layer_count;
     const int arrangements = packed->shape.arrangement_count = wishes->arrangement_count;
-    packed->title = fit_name(wishes->title ? wishes->title : work->title);
+    const audio_hints *tags = work->member ? &draft_next_track(work, NULL)->format.hints : &(audio_hints){0};
+    packed->title = fit_name(wishes->title ? wishes->title : *tags->title ? tags->title : work->title);
+    if (wishes->artist || *tags->artist) packed->artist = fit_name(wishes->artist ? wishes->artist : tags->artist);
+    layout_follow_renames(work, "order");
+    layout_follow_renames(work, "race");
     for (int i = 0; i < layers; i++) packed->layer_names[i] = fit_name(wishes->layers[i].name);
     for (int i = 0; i < arrangements; i++) packed->arrangement_names[i] = fit_name(wishes->arrangements[i].name);
     packed->stems = memory_new(layers * arrangements, sizeof *packed->stems);
@@ -52,7 +56,7 @@ static bool add_part(draft *work, int arrangement, int layer, const track *added
     }
     stem->parts = memory_resize(stem->parts, stem->part_count + 1, sizeof *stem->parts);
     stem->parts[stem->part_count++] = (draft_part){.source = added};
-    if (added->is_stereo) work->packed->stems[stem - work->stems].channels = 2;
+    if (added->is_stereo || added->side) work->packed->stems[stem - work->stems].channels = 2;
     return true;
 }
 
@@ -98,6 +102,14 @@ static json_t *describe_layer(const draft *work, int layer) {
             json_object_set_new(seen, name, json_true());
         }
     }
+    /* So that the next edit keeps those that are missing for now. */
+    for (size_t i = 0; json_object_get(work->edits, "layers") && i < json_array_size(listed->files); i++) {
+        json_t *one = json_pack("[O]", json_array_get(listed->files, i));
+        bool found = false;
+        DRAFT_EACH_TRACK (each, work) found = found || recipe_names(one, each);
+        if (!found) json_array_extend(files, one);
+        json_decref(one);
+    }
     json_decref(seen);
     return json_pack("{ss so so* so*}", "name", work->packed->layer_names[layer], "files", files, "bitrate",
                      listed->bitrate_kbps ? json_integer(listed->bitrate_kbps) : NULL, "repeat",
@@ -113,6 +125,7 @@ json_t *draft_describe_layout(const draft *work) {
         json_array_append_new(arrangements, json_pack("{ss ss so* so*}", "name", each->name, "folder", each->folder,
                                                       "start_bar", each->is_cut ? json_integer(each->start_bar) : NULL,
                                                       "bars", each->bars ? json_integer(each->bars) : NULL));
-    return json_pack("{so so so*}", "layers", layers, "arrangements", arrangements, "downbeat",
-                     wishes->has_downbeat ? json_real(wishes->downbeat_seconds) : NULL);
+    return json_pack("{so so sO* so*}", "layers", layers, "arrangements", arrangements, "keep", wishes->keep,
+                     "downbeat",
+                     wishes->has_downbeat || work->downbeat_seconds > 0 ? json_real(work->downbeat_seconds) : NULL);
 }

@@ -30,7 +30,7 @@ static void drop_empty_layers(draft *work) {
             wishes->layers[kept++] = *layer;
             continue;
         }
-        draft_guess(work, "the layer %s has no audio, and is dropped", layer->name);
+        draft_unused_item(work, "layers", layer->name, "the layer %s has no audio, and is dropped", layer->name);
         free(layer->name);
         json_decref(layer->files);
     }

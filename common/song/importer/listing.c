@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,6 +11,7 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "song/importer/names.h"
+#include "song/importer/unarchive.h"
 #include "song/importer/vocabulary.h"
 #include "song/song_fields.h"
 
@@ -19,7 +21,7 @@ typedef struct {
     draft *work;
     listing *found;
     const char *top;
-    int entries_seen;
+    int files_seen;
 } search;
 
 /* A folder's entries, without the clutter. */
@@ -52,7 +54,8 @@ static bool read_children(search *self, const char *folder, children *list, fail
     const int count = scandir(folder, &list->entries, is_wanted, compare_entries);
     if (count < 0) return FAIL(why, "%s%s: %s", self->work->label, folder + strlen(self->top), strerror(errno));
     list->count = count;
-    return (self->entries_seen += count) <= IMPORT_MAX_FILES ||
+    for (int i = 0; i < count; i++) self->files_seen += list->entries[i]->d_type != DT_DIR;
+    return (self->files_seen <= IMPORT_MAX_FILES && count <= 2 * IMPORT_MAX_FILES) ||
            FAIL(why, "%s: holds more than %d files; point at the folder of one song", self->work->label,
                 IMPORT_MAX_FILES);
 }
@@ -78,6 +81,10 @@ static bool take_file(search *self, const char *path, const char *file, failure 
         draft_skip(self->work, file, "too_deep", "a folder inside an arrangement");
     else if (audio_file_has_suffix(file))
         return add_file(self, path, file, why);
+    else if (unarchive_accepts(path))
+        draft_skip(self->work, file, "archive", "an archive among other files");
+    else if (strchr(file, '/') && names_equal(basename(file), SONG_FILE))
+        draft_skip(self->work, file, "not_audio", "only the one at the top of the song is read");
     else if (!names_equal(file, SONG_FILE))
         draft_skip(self->work, file, "not_audio", "not " IMPORT_FILE_KINDS);
     return true;
@@ -98,6 +105,47 @@ static bool take_sub_folder(search *self, const char *folder, size_t root_size, 
     return ok;
 }
 
+static bool refuse_no_audio(const draft *work, failure *why) {
+    for (size_t i = 0; i < json_array_size(work->skipped); i++) {
+        const json_t *each = json_array_get(work->skipped, i);
+        const char *code = fields_text(each, "code"), *file = fields_text(each, "file");
+        if (strcmp(code, "archive") == 0)
+            return FAIL(why, "%s: holds no audio but the archive %s; add each archive by itself", work->label, file);
+        if (strcmp(code, "too_deep") == 0)
+            return FAIL(why, "%s: has no audio in it or one folder down; if the song is in %s, choose that",
+                        work->label, file);
+    }
+    return FAIL(why, "%s: no " IMPORT_FILE_KINDS " files in it or in its sub-folders", work->label);
+}
+
+/* The innermost name that says something is the title. */
+static void note_wrapping(draft *work, const char *name) {
+    char *tidy = names_tidy(name), *all = text_format("%s/%s", tidy, work->wrappings ? work->wrappings : "");
+    free(work->wrappings);
+    work->wrappings = all;
+    if (!work->title || !vocabulary_is_plain_folder(tidy)) {
+        free(work->title);
+        work->title = text_format("%s", *tidy ? tidy : "song");
+    }
+    free(tidy);
+}
+
+/* One song of several is that file alone, as if it lay at the top. */
+static bool keep_member(search *self, failure *why) {
+    draft *work = self->work;
+    listing *found = self->found, all = *found;
+    *found = (listing){0};
+    bool ok = true;
+    for (const listed_file *each = all.files; ok && each < all.files + all.count; each++)
+        if (strcmp(each->file, work->member) == 0) ok = add_file(self, each->path, basename(each->file), why);
+    listing_free(&all);
+    json_array_clear(work->skipped);
+    char *bare = names_without_suffix(basename(work->member));
+    note_wrapping(work, bare);
+    free(bare);
+    return ok && (found->count || FAIL(why, "%s: no longer holds %s", work->label, work->member));
+}
+
 static bool take_root(search *self, const char *root, failure *why) {
     const size_t root_size = strlen(root) + 1;
     children list;
@@ -109,19 +157,35 @@ static bool take_root(search *self, const char *root, failure *why) {
         free(path);
     }
     free_children(&list);
-    return ok && (self->found->count ||
-                  FAIL(why, "%s: no " IMPORT_FILE_KINDS " files in it or in its sub-folders", self->work->label));
+    return ok && (self->found->count || refuse_no_audio(self->work, why)) &&
+           (!self->work->member || keep_member(self, why));
 }
 
-/* The path of the folder's only sub-folder, if there is no audio beside it and it is not meant as an arrangement. */
+/* Whether there is audio or a song.json anywhere in it, as far as `budget` entries tell. */
+static bool holds_song(const char *folder, int *budget) {
+    FTS *tree =
+        fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+    bool found = !tree;
+    for (FTSENT *each; !found && (each = fts_read(tree));) {
+        if (listing_is_clutter(each->fts_name))
+            fts_set(tree, each, FTS_SKIP);
+        else
+            found = --*budget < 0 || audio_file_has_suffix(each->fts_name) || names_equal(each->fts_name, SONG_FILE);
+    }
+    if (tree) fts_close(tree);
+    return found;
+}
+
+/* The path of the folder's only sub-folder with audio, if there is no audio beside it and it is not meant as an
+ * arrangement. */
 static char *find_wrapped(const search *self, const char *folder) {
     children list;
     char *inner = NULL;
-    int candidates = 0;
+    int candidates = 0, budget = IMPORT_MAX_FILES;
     const bool ok = read_children(&(search){self->work, NULL, self->top, 0}, folder, &list, &(failure){0});
     for (int i = 0; ok && i < list.count && candidates < 2; i++) {
         char *path = text_format("%s/%s", folder, list.entries[i]->d_name);
-        const bool nested = is_folder(path);
+        const bool nested = is_folder(path) && (list.count == 1 || holds_song(path, &budget));
         candidates += nested ? 1 : 2 * audio_file_has_suffix(path);
         if (nested && !inner)
             inner = path;
@@ -151,7 +215,11 @@ static bool read_song_file(search *self, const char *path, const char *label, co
     if (folder && json_object_get(typed, "packed")) {
         self->found->packed_folder = text_format("%s", folder);
     } else if (ok && !wishes->text) {
+        if (self->work->member) json_object_del(typed, "title");
         recipe_free(wishes);
+        free(self->work->song_file_path);
+        self->work->song_file_path = text_format("%s", path);
+        self->work->has_song_file_inside = self->work->is_archive && folder;
         ok = recipe_read(wishes, typed, content.bytes, label, self->work->edits, why);
     }
     json_decref(typed);
@@ -159,23 +227,22 @@ static bool read_song_file(search *self, const char *path, const char *label, co
     return ok;
 }
 
-/* The innermost name that says something is the title. */
-static void note_wrapping(draft *work, const char *name) {
-    char *tidy = names_tidy(name), *all = text_format("%s/%s", tidy, work->wrappings ? work->wrappings : "");
-    free(work->wrappings);
-    work->wrappings = all;
-    if (!work->title || !vocabulary_is_plain_folder(tidy)) {
-        free(work->title);
-        work->title = text_format("%s", *tidy ? tidy : "song");
-    }
-    free(tidy);
+/* In whatever letter case it is there. For the caller to free. */
+static char *find_song_file(const char *folder) {
+    char *path = text_format("%s/" SONG_FILE, folder);
+    DIR *entries = access(path, F_OK) == 0 ? NULL : opendir(folder);
+    for (const struct dirent *entry; entries && (entry = readdir(entries));)
+        if (strcasecmp(entry->d_name, SONG_FILE) == 0)
+            memcpy(path + strlen(folder) + 1, entry->d_name, sizeof SONG_FILE);
+    if (entries) closedir(entries);
+    return path;
 }
 
 static bool read_folder(search *self, failure *why) {
     char *folder = text_format("%s", self->top);
     bool ok = true;
     for (int depth = 0;; depth++) {
-        char *path = text_format("%s/" SONG_FILE, folder);
+        char *path = find_song_file(folder);
         char *label = text_format("%s%s", self->work->label, path + strlen(self->top));
         ok = read_song_file(self, path, label, folder, why);
         free(label);
@@ -198,7 +265,9 @@ static bool read_lone_file(search *self, failure *why) {
     if (names_has_suffix(bare, " tar stem ")) *strrchr(bare, '.') = 0;
     note_wrapping(self->work, bare);
     char *beside = text_format("%.*s%s." SONG_FILE, (int)(name - self->top), self->top, bare);
-    const bool ok = add_file(self, self->top, name, why) && read_song_file(self, beside, beside, NULL, why);
+    char *label = text_format("%s." SONG_FILE, bare);
+    const bool ok = add_file(self, self->top, name, why) && read_song_file(self, beside, label, NULL, why);
+    free(label);
     free(beside);
     free(bare);
     return ok;

@@ -58,15 +58,16 @@ static json_t *song_json(const song *packed) {
         json_array_append_new(layers, json_pack("{ss}", "name", packed->layer_names[i]));
     for (int i = 0; i < shape->arrangement_count; i++) {
         json_t *bars = timed ? json_integer(song_bars(packed, i)) : NULL;
-        json_array_append_new(arrangements, json_pack("{ss so*}", "name", packed->arrangement_names[i], "bars", bars));
+        json_array_append_new(arrangements, json_pack("{ss so* so*}", "name", packed->arrangement_names[i], "bars",
+                                                      bars, "section", shape->is_section[i] ? json_true() : NULL));
     }
     for (int i = 0; i < shape->order_count; i++)
         json_array_append_new(order, json_string(packed->arrangement_names[shape->order[i]]));
     json_t *bpm = timed ? number(packed->bpm) : NULL;
     json_t *metre = timed ? json_sprintf("%d/%d", shape->beats_per_bar, packed->beat_unit) : NULL;
-    return json_pack("{si ss so* so* so so so* so* so}", "version", SONG_FORMAT_VERSION, "title", packed->title, "bpm",
-                     bpm, "metre", metre, "layers", layers, "arrangements", arrangements, "order", order, "race",
-                     race_json(packed), "packed", packed_json(packed));
+    return json_pack("{si ss ss* so* so* so so so* so* so}", "version", SONG_FORMAT_VERSION, "title", packed->title,
+                     "artist", packed->artist, "bpm", bpm, "metre", metre, "layers", layers, "arrangements",
+                     arrangements, "order", order, "race", race_json(packed), "packed", packed_json(packed));
 }
 
 blob manifest_write(const song *packed) {

@@ -71,6 +71,35 @@ static bool has_words(const split_name splits[], int count) {
     return true;
 }
 
+static bool is_listed_layer(const recipe *wishes, const char *name) {
+    const track named = {.file = (char *)name};
+    for (int i = 0; !json_object_get(wishes->edits, "layers") && i < wishes->layer_count; i++)
+        if (recipe_names_exactly(wishes->layers[i].files, &named)) return true;
+    return false;
+}
+
+/* A double choir's names make a table too, and so do those of singers with two microphones each. Those sound together,
+ * and so are equally long. Arrangements that are equally long are loops of a band's instruments. */
+static bool take_turns(const draft *work, const split_name splits[], int count) {
+    enum { SAME_LENGTH_FRAMES = SONG_RATE / 10, MAX_LOOP_FRAMES = 64 * SONG_RATE };
+    bool lengths_differ = false, even_within = true, are_short = true;
+    int instruments = 0;
+    for (int i = 0; i < count; i++) {
+        if (recipe_mentions_arrangement(&work->wishes, splits[i].section) ||
+            is_listed_layer(&work->wishes, splits[i].layer))
+            return true;
+        const family kind = vocabulary_family(splits[i].layer);
+        instruments += kind != FAMILY_OTHER && kind != FAMILY_VOCALS;
+        are_short &= splits[i].owner->frames <= MAX_LOOP_FRAMES;
+        for (int k = 0; k < i; k++) {
+            if (llabs(splits[i].owner->frames - splits[k].owner->frames) <= SAME_LENGTH_FRAMES) continue;
+            lengths_differ = true;
+            even_within = even_within && !names_equal(splits[i].section, splits[k].section);
+        }
+    }
+    return (lengths_differ && even_within) || (are_short && 2 * instruments > count);
+}
+
 static bool try_splitter(draft *work, splitter *split, bool needs_proof) {
     split_name *splits = memory_new(work->track_count, sizeof *splits);
     int count = 0;
@@ -79,7 +108,11 @@ static bool try_splitter(draft *work, splitter *split, bool needs_proof) {
         /* A mix has no name left, and belongs to no arrangement. */
         if (*each->name && !vocabulary_is_mix(each->name)) split(each->name, &splits[count++]);
     }
-    const bool fits = is_table(splits, count, needs_proof) && (!needs_proof || has_words(splits, count));
+    const bool could_fit = is_table(splits, count, needs_proof) && (!needs_proof || has_words(splits, count));
+    const bool fits = could_fit && (!needs_proof || take_turns(work, splits, count));
+    if (could_fit && !fits)
+        draft_guess(work, "all files play together; set \"split_names\" to true if %s is an arrangement",
+                    splits[0].section);
     for (int i = 0; i < count; i++) {
         track *owner = splits[i].owner;
         free(fits ? owner->folder : splits[i].section);

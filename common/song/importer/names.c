@@ -27,6 +27,7 @@ static int next_letter(const char **text) {
     utf8proc_int32_t letter;
     const utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &letter);
     *text += size > 0 ? size : 1;
+    if (size > 0 && letter == '\\') return '/';
     return size > 0 ? utf8proc_tolower(utf8proc_toupper(letter)) : '?';
 }
 
@@ -52,8 +53,12 @@ int names_compare(const char *a, const char *b) { return compare(a, b, true); }
 bool names_equal(const char *a, const char *b) { return compare(a, b, false) == 0; }
 
 bool names_match(const char *pattern, const char *name) {
-    return names_equal(pattern, name) ||
-           (strchr(pattern, '*') && fnmatch(pattern, name, FNM_CASEFOLD | FNM_NOESCAPE) == 0);
+    if (!strchr(pattern, '*')) return names_equal(pattern, name);
+    char *slashed = text_format("%s", pattern);
+    for (char *slash = slashed; (slash = strchr(slash, '\\'));) *slash = '/';
+    const bool matches = names_equal(pattern, name) || fnmatch(slashed, name, FNM_CASEFOLD) == 0;
+    free(slashed);
+    return matches;
 }
 
 static bool is_listed(const char *word, int size, const char *words) {
@@ -84,6 +89,19 @@ bool names_has_one_of(const char *name, const char *words) {
         name += size ? size : 1;
     }
     return false;
+}
+
+int names_find_words(const char *name, const char *words) {
+    static const char gaps[] = NAMES_SEPARATORS "/";
+    const char *at = name;
+    for (size_t size; (size = strcspn(words += strspn(words, gaps), gaps)); words += size) {
+        for (bool found = false; !found; at += strcspn(at, gaps)) {
+            at += strspn(at, gaps);
+            if (!*at) return 0;
+            found = strcspn(at, gaps) == size && strncasecmp(at, words, size) == 0;
+        }
+    }
+    return (int)(at - name);
 }
 
 bool names_has_suffix(const char *name, const char *suffixes) {

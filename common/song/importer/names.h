@@ -13,7 +13,7 @@ char *names_tidy(const char *text);
 /* As strcmp(), but in any letter case and with 2 before 10. */
 int names_compare(const char *a, const char *b);
 
-/* In any letter case. */
+/* In any letter case, and with Windows' \ for /. */
 bool names_equal(const char *a, const char *b);
 
 /* The same, but a * in `pattern` stands for any text. */
@@ -24,6 +24,9 @@ bool names_is_one_of(const char *name, const char *words);
 
 /* Whether any of its words is, or is the plural of, one of those. */
 bool names_has_one_of(const char *name, const char *words);
+
+/* Where the last of `words` ends in the name, if it has them all in that order; or 0. */
+int names_find_words(const char *name, const char *words);
 
 /* Whether what follows its last dot is one of those. */
 bool names_has_suffix(const char *name, const char *suffixes);

@@ -51,11 +51,29 @@ static track_side side_of(const track *each, int *size) {
                                                               : SIDE_BOTH;
 }
 
+/* Each half may have a track number of its own, unless song.json lists the layers by such names. */
+static int number_size(const draft *work, const char *name) {
+    const size_t digits = strspn(name, "0123456789");
+    const bool is_listed = json_object_get(work->wishes.typed, "layers");
+    return !is_listed && is_separator(name[digits]) && digits <= MAX_TRACK_NUMBER_DIGITS ? (int)digits : 0;
+}
+
+static bool are_halves(const draft *work, const char *a, int a_size, const char *b, int b_size) {
+    int same = 0;
+    while (same < a_size && a[same] == b[same]) same++;
+    while (same && isdigit((unsigned char)a[same - 1])) same--;
+    const int a_from = same + number_size(work, a + same), b_from = same + number_size(work, b + same);
+    if (a_size == b_size && strncasecmp(a, b, a_size) == 0) return true;
+    return a_from > same && a_from < a_size && a_size - a_from == b_size - b_from &&
+           labs(strtol(a + same, NULL, 10) - strtol(b + same, NULL, 10)) == 1 &&
+           strncasecmp(a + a_from, b + b_from, a_size - a_from) == 0;
+}
+
 static track *find_partner(const draft *work, const track *half, track_side side, int size) {
     DRAFT_EACH_TRACK (other, work) {
         int other_size;
         const track_side other_side = other->side ? SIDE_BOTH : side_of(other, &other_size);
-        if (other_side && other_side != side && other_size == size && strncasecmp(other->name, half->name, size) == 0 &&
+        if (other_side && other_side != side && are_halves(work, half->name, size, other->name, other_size) &&
             names_equal(other->folder, half->folder))
             return other;
     }
@@ -75,7 +93,8 @@ static void join_pairs(draft *work) {
         draft_guess(work, "%s and %s are one stereo stem; set \"pairs\" to false if not", half->file, partner->file);
         half->side = side;
         partner->side = side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-        half->name[size] = partner->name[size] = 0;
+        half->name[size] = 0;
+        rename_track(partner, text_format("%s", half->name));
     }
 }
 
@@ -116,7 +135,7 @@ static void give_back_section(const draft *work, char *prefix) {
 }
 
 /* "Track 1" and "Vocals Double" are whole names, though their first words are shared. */
-static bool drop_title(draft *work) {
+static bool drop_title(draft *work, bool names_song) {
     char *prefix = common_prefix(work);
     give_back_section(work, prefix);
     const size_t size = strlen(prefix);
@@ -130,7 +149,8 @@ static bool drop_title(draft *work) {
     /* Separators put a number before the name of the file that they were given. */
     const size_t digits = strspn(prefix, "0123456789");
     const char *title = digits && prefix[digits] == '_' ? prefix + digits + 1 : prefix;
-    if (vocabulary_section_rank(title) < 0 && !vocabulary_is_plain_folder(title) && !names_equal(title, work->title)) {
+    if (names_song && vocabulary_section_rank(title) < 0 && !vocabulary_is_plain_folder(title) &&
+        !names_equal(title, work->title)) {
         free(work->title);
         work->title = text_format("%s", title);
         if (!work->wishes.title) draft_guess(work, "the title is %s, which every file's name starts with", title);
@@ -170,11 +190,24 @@ static void keep_apart(draft *work) {
 static int compare_tracks(const void *a, const void *b, void *is_numbered) {
     const track *first = a, *second = b;
     int order = first->left_out - second->left_out;
-    if (order || first->left_out) return order;
+    if (order || first->left_out) return order ? order : strcmp(first->file, second->file);
     if (!*(const bool *)is_numbered) order = (int)vocabulary_family(first->name) - (int)vocabulary_family(second->name);
     if (!order) order = names_compare(first->sort_name, second->sort_name);
     if (!order) order = strcmp(first->sort_name, second->sort_name);
     return order ? order : strcmp(first->file, second->file);
+}
+
+static void put_in_order(draft *work) {
+    bool is_numbered = false;
+    DRAFT_EACH_TRACK (each, work) is_numbered |= isdigit((unsigned char)*each->sort_name) != 0;
+    qsort_r(work->tracks, work->track_count, sizeof *work->tracks, compare_tracks, &is_numbered);
+}
+
+/* Of "Hit_(Drums)_model", the title took the opening bracket. */
+static void drop_after_bracket(track *each) {
+    each->long_name = text_format("%s", each->name);
+    const size_t size = strcspn(each->name, "()");
+    if (size && each->name[size] == ')') each->name[size] = 0;
 }
 
 void draft_name_tracks(draft *work) {
@@ -184,15 +217,59 @@ void draft_name_tracks(draft *work) {
         drop_tempo(each);
     }
     if (work->wishes.pairs != WISH_NO) join_pairs(work);
-    const bool had_title = drop_title(work);
+    const bool had_title = work->has_title_in_names = drop_title(work, true);
     name_sections_split(work);
-    bool is_numbered = false;
     DRAFT_EACH_TRACK (each, work) {
         drop_folder_name(each);
         each->sort_name = text_format("%s", each->name);
-        is_numbered |= isdigit((unsigned char)*each->name) != 0;
         if (had_title) drop_number(each);
     }
+    name_sections_join_folders(work);
     keep_apart(work);
-    qsort_r(work->tracks, work->track_count, sizeof *work->tracks, compare_tracks, &is_numbered);
+    DRAFT_EACH_TRACK (each, work) drop_after_bracket(each);
+    put_in_order(work);
+}
+
+/* What follows the instrument in every name, such as a key or a separator's model. */
+static void drop_common_ending(draft *work) {
+    const char *ending = strpbrk(draft_next_track(work, NULL)->name, NAMES_SEPARATORS);
+    for (; ending; ending = strpbrk(ending + 1, NAMES_SEPARATORS)) {
+        const int size = (int)strlen(ending);
+        int count = 0, sharing = 0, instruments = 0;
+        DRAFT_EACH_TRACK (each, work) {
+            const int before = (int)strlen(each->name) - size;
+            count++;
+            if (before < 1 || strcasecmp(each->name + before, ending) != 0) continue;
+            char *start = names_trim(each->name, before);
+            sharing++;
+            instruments += vocabulary_is_instrument(start);
+            free(start);
+        }
+        if (count < 2 || sharing < count || 2 * instruments <= count || vocabulary_family(ending) != FAMILY_OTHER)
+            continue;
+        DRAFT_EACH_TRACK (each, work) rename_track(each, names_trim(each->name, (int)strlen(each->name) - size));
+        return;
+    }
+}
+
+void draft_shorten_names(draft *work) {
+    bool all_named = true, all_padded = true;
+    DRAFT_EACH_TRACK (each, work) {
+        all_named &= *each->name != 0;
+        all_padded &= strspn(each->name, "0123456789") == 2 && each->name[2] == '_';
+    }
+    const bool had_title = all_named && !work->has_title_in_names && drop_title(work, true);
+    DRAFT_EACH_TRACK (each, work) {
+        if (had_title) {
+            free(each->sort_name);
+            each->sort_name = text_format("%s", each->name);
+        }
+        if (had_title || all_padded) drop_number(each);
+        if (!*each->name) rename_track(each, text_format("%s", each->bare_name));
+    }
+    drop_common_ending(work);
+    keep_apart(work);
+    DRAFT_EACH_TRACK (each, work)
+        if (each->known_name) rename_track(each, text_format("%s", each->known_name));
+    put_in_order(work);
 }

@@ -30,33 +30,33 @@ static json_t *segment_names(const song *packed) {
     return names;
 }
 
+bool packed_folder_check_segment(const char *segment_folder, const char *name, failure *why) {
+    char *path = segment_path(segment_folder, name);
+    struct stat info;
+    /* A link could make a server give out any file. */
+    const bool ok = (lstat(path, &info) == 0 || FAIL(why, "%s: %s; pack the song again", path, strerror(errno))) &&
+                    ((S_ISREG(info.st_mode) && info.st_size > 0 && info.st_size <= SONG_MAX_SEGMENT_BYTES) ||
+                     FAIL(why, "%s: damaged; pack the song again", path));
+    free(path);
+    return ok;
+}
+
 static bool check_segments(const song *packed, const char *segment_folder, failure *why) {
     struct stat folder;
     if (lstat(segment_folder, &folder) == 0 && S_ISLNK(folder.st_mode))
         return FAIL(why, "%s: is a link; a packed song must hold its own segments", segment_folder);
     json_t *names = segment_names(packed);
     bool ok = true;
-    for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair)) {
-        char *path = segment_path(segment_folder, json_object_iter_key(pair));
-        struct stat info;
-        if (lstat(path, &info) != 0) /* a link could make a server give out any file */
-            ok = FAIL(why, "%s: %s; pack the song again", path, strerror(errno));
-        else if (!S_ISREG(info.st_mode) || info.st_size == 0 || info.st_size > SONG_MAX_SEGMENT_BYTES)
-            ok = FAIL(why, "%s: damaged; pack the song again", path);
-        free(path);
-    }
+    for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair))
+        ok = packed_folder_check_segment(segment_folder, json_object_iter_key(pair), why);
     json_decref(names);
     return ok;
 }
 
-bool packed_folder_open(const char *folder, imported_song *imported, failure *why) {
-    char *path = text_format("%s/" SONG_FILE, folder);
-    imported_song opened = {.segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
-    if (files_read(path, SONG_MAX_MANIFEST_BYTES, &opened.manifest, why)) {
-        opened.packed = song_parse(opened.manifest.bytes, opened.manifest.size, why);
-        if (!opened.packed) failure_set(why, "%s: %s", path, why->text);
-    }
-    free(path);
+bool packed_folder_open_with(const char *folder, blob manifest, imported_song *imported, failure *why) {
+    imported_song opened = {.manifest = manifest, .segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
+    opened.packed = song_parse(manifest.bytes, manifest.size, why);
+    if (!opened.packed) failure_set(why, "%s/" SONG_FILE ": %s", folder, why->text);
     if (!opened.packed || !check_segments(opened.packed, opened.segment_folder, why)) {
         import_free(&opened);
         return false;
@@ -65,6 +65,14 @@ bool packed_folder_open(const char *folder, imported_song *imported, failure *wh
     imported->manifest = opened.manifest;
     imported->segment_folder = opened.segment_folder;
     return true;
+}
+
+bool packed_folder_open(const char *folder, imported_song *imported, failure *why) {
+    char *path = text_format("%s/" SONG_FILE, folder);
+    blob manifest;
+    const bool ok = files_read(path, SONG_MAX_MANIFEST_BYTES, &manifest, why);
+    free(path);
+    return ok && packed_folder_open_with(folder, manifest, imported, why);
 }
 
 bool packed_folder_load_segment(const imported_song *imported, segment_key key, segment_audio *audio, failure *why) {
@@ -162,6 +170,12 @@ static void remove_other_segments(const char *segment_folder, const json_t *kept
             unlinkat(dirfd(entries), name, 0);
     }
     closedir(entries);
+}
+
+void packed_folder_remove_unused(const imported_song *imported) {
+    json_t *names = segment_names(imported->packed);
+    remove_other_segments(imported->segment_folder, names);
+    json_decref(names);
 }
 
 bool packed_folder_save(const char *folder, const imported_song *imported, failure *why) {

@@ -8,6 +8,14 @@
 /* Sets the song, its manifest and its segment folder, if every segment is there. Changes nothing on failure. */
 bool packed_folder_open(const char *folder, imported_song *imported, failure *why);
 
+/* The same, with this in place of the folder's manifest. Takes it over, even on failure. */
+bool packed_folder_open_with(const char *folder, blob manifest, imported_song *imported, failure *why);
+
+bool packed_folder_check_segment(const char *segment_folder, const char *name, failure *why);
+
+/* Removes the segments in the song's folder that it does not use. */
+void packed_folder_remove_unused(const imported_song *imported);
+
 /* Reads and decodes a segment, as segment_decode() does. One that is silent has no channels. */
 bool packed_folder_load_segment(const imported_song *imported, segment_key key, segment_audio *audio, failure *why);
 

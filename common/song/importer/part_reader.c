@@ -33,7 +33,7 @@ part_reader *part_reader_new(const draft_part *part, const song_shape *shape, in
     reader->part = part;
     reader->shape = shape;
     reader->beats = shape->arrangements[arrangement].beats;
-    reader->pass_beats = part->loop_bars ? part->loop_bars * shape->beats_per_bar : reader->beats;
+    reader->pass_beats = part->loop_beats ? part->loop_beats : reader->beats;
     return reader;
 }
 
@@ -59,7 +59,10 @@ static bool start_pass(part_reader *reader, failure *why) {
     reader->next_beat += reader->pass_beats;
     reader->pass_frames_left = song_shape_frame_of_beat(reader->shape, reader->next_beat) - first_frame;
     /* A file that is short only by rounding is carried on to the end, because a few frames of silence would click. */
-    reader->fills_pass = available + source->slack_frames >= reader->pass_frames_left && available;
+    reader->fills_pass =
+        available + MAX(source->slack_frames, reader->part->loop_beats ? DRAFT_HALF_BAR_SLACK_FRAMES : 0) >=
+            reader->pass_frames_left &&
+        available;
     reader->file_frames_left = reader->fills_pass ? reader->pass_frames_left : available;
     if (available) reader->file = resampled_file_open(source, reader->part->offset_frames, why);
     return reader->file || !available;

@@ -26,18 +26,20 @@ typedef struct {
 
 typedef struct {
     json_t *root;        /* "order" and "race" are read from it once the arrangements are known */
+    json_t *typed;       /* the file alone, or NULL */
+    json_t *blamed;      /* a string: the key that a failure was last put down to */
     const json_t *edits; /* the keys that did not come from the file */
     char *text, *label;  /* of the file, to point into */
 
-    char *title;
+    char *title, *artist;
     double bpm;
     bool has_no_tempo;
     int beats_per_bar, beat_unit;
     int bars, bitrate_kbps; /* for the items that give none */
-    bool has_gain, has_downbeat, has_mp3_delay;
+    bool has_gain, has_downbeat, has_no_sections, has_mp3_delay;
     double gain_db, downbeat_seconds;
     int mp3_delay_frames, section_bars, max_layers;
-    wish tails, pairs, split_names, loop_points;
+    wish tails, pairs, split_names, split_folders, loop_points, songs, rest;
     bool adds_unlisted;
     json_t *keep, *skip; /* lists of names or patterns */
     int layer_count, arrangement_count;
@@ -65,8 +67,13 @@ bool recipe_names(const json_t *list, const track *candidate);
 /* The same, with no patterns. */
 bool recipe_names_exactly(const json_t *list, const track *candidate);
 
-/* Whether "keep" has it, or a layer names it with no pattern. */
-bool recipe_asks_for(const recipe *wishes, const track *candidate);
+/* Whether "arrangements", "order" or "race" has that name or folder. */
+bool recipe_mentions_arrangement(const recipe *wishes, const char *name);
+
+/* In the file's own frames, for an MP3 that does not record it. */
+int recipe_mp3_delay(const recipe *wishes);
+
+bool recipe_uses_loop_points(const recipe *wishes);
 
 /* Whether arrangements are to be cut out of longer tracks. */
 bool recipe_cuts(const recipe *wishes);

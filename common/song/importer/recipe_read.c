@@ -9,10 +9,11 @@
 
 enum { MIN_BITRATE_KBPS = 16, MAX_BITRATE_KBPS = 510, MAX_MP3_DELAY_FRAMES = 10000 };
 
-static const char *const SONG_KEYS[] = {"version",    "title",       "bpm",          "metre",     "bars",     "bitrate",
-                                        "gain_db",    "layers",      "order",        "race",      "keep",     "skip",
-                                        "max_layers", "unlisted",    "arrangements", "downbeat",  "sections", "tails",
-                                        "pairs",      "split_names", "loop_points",  "mp3_delay", NULL};
+static const char *const SONG_KEYS[] = {
+    "version",      "title",    "bpm",      "metre",         "bars",  "bitrate",     "gain_db",
+    "layers",       "order",    "race",     "keep",          "skip",  "max_layers",  "unlisted",
+    "arrangements", "downbeat", "sections", "tails",         "pairs", "split_names", "loop_points",
+    "mp3_delay",    "artist",   "songs",    "split_folders", "rest",  NULL};
 static const char *const LAYER_KEYS[] = {"name", "file", "files", "bitrate", "repeat", NULL};
 static const char *const ARRANGEMENT_KEYS[] = {"name", "folder", "bars", "start_bar", NULL};
 
@@ -121,6 +122,7 @@ static bool read_song_key(recipe *wishes, const char *key, failure *why) {
     wishes->has_downbeat |= is(key, "downbeat");
     wishes->has_mp3_delay |= is(key, "mp3_delay");
     if (is(key, "title")) return read_name(root, key, &wishes->title, why);
+    if (is(key, "artist")) return read_name(root, key, &wishes->artist, why);
     if (is(key, "bpm"))
         return (wishes->has_no_tempo = json_is_null(json_object_get(root, key))) ||
                fields_number(root, key, SONG_MIN_BPM, SONG_MAX_BPM, &wishes->bpm, why);
@@ -132,7 +134,8 @@ static bool read_song_key(recipe *wishes, const char *key, failure *why) {
         return fields_number(root, key, 0, SONG_MAX_HOURS * 3600, &wishes->downbeat_seconds, why) ||
                FAIL(why, "%s (seconds)", why->text);
     if (is(key, "sections"))
-        return fields_int(root, key, 1, SONG_MAX_BARS, &wishes->section_bars, why) || FAIL(why, "%s (bars)", why->text);
+        return (wishes->has_no_sections = json_is_null(json_object_get(root, key))) ||
+               fields_int(root, key, 1, SONG_MAX_BARS, &wishes->section_bars, why) || FAIL(why, "%s (bars)", why->text);
     if (is(key, "max_layers")) return fields_int(root, key, 1, SONG_MAX_LAYERS, &wishes->max_layers, why);
     if (is(key, "mp3_delay")) return fields_int(root, key, 0, MAX_MP3_DELAY_FRAMES, &wishes->mp3_delay_frames, why);
     if (is(key, "keep")) return read_names(root, key, &wishes->keep, why);
@@ -141,6 +144,9 @@ static bool read_song_key(recipe *wishes, const char *key, failure *why) {
     if (is(key, "tails")) return read_wish(root, key, &wishes->tails, why);
     if (is(key, "pairs")) return read_wish(root, key, &wishes->pairs, why);
     if (is(key, "split_names")) return read_wish(root, key, &wishes->split_names, why);
+    if (is(key, "split_folders")) return read_wish(root, key, &wishes->split_folders, why);
+    if (is(key, "songs")) return read_wish(root, key, &wishes->songs, why);
+    if (is(key, "rest")) return read_wish(root, key, &wishes->rest, why);
     if (is(key, "loop_points")) return read_wish(root, key, &wishes->loop_points, why);
     for (int i = 0; SONG_KEYS[i]; i++)
         if (is(key, SONG_KEYS[i])) return true;
@@ -166,6 +172,8 @@ bool recipe_read(recipe *wishes, json_t *typed, const char *text, const char *la
     static const item_kind arrangement = {"arrangements", "arrangement", SONG_MAX_ARRANGEMENTS, read_arrangement_key};
     json_t *root = wishes->root = typed ? json_copy(typed) : json_object();
     wishes->edits = edits;
+    wishes->typed = json_incref(typed);
+    wishes->blamed = json_string("");
     if (edits) json_object_update(root, edits);
     tidy_references(root, "order");
     tidy_references(root, "race");

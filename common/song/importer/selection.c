@@ -1,16 +1,16 @@
-/* Which tracks are to be heard, as far as their names tell. */
+/* Which tracks are to be heard. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "os/text.h"
 #include "song/importer/draft.h"
 #include "song/importer/names.h"
 #include "song/importer/vocabulary.h"
 
-static void skip(draft *work, track *each, const char *code, const char *reason) {
-    draft_skip(work, each->file, code, reason);
-    each->left_out = true;
-}
+enum { MIN_METRONOME_FRAMES = 20 * SONG_RATE }; /* anything shorter may be a loop of a wood block */
+
+static const double SPARSE_SHARE = 0.6;
 
 static bool has_folder(const draft *work, const char *folder) {
     DRAFT_EACH_TRACK (each, work)
@@ -57,74 +57,77 @@ static bool check_layers(const draft *work, failure *why) {
     return true;
 }
 
-static bool is_mix(const draft *work, const track *each) {
-    const size_t title_size = strlen(work->title);
-    const bool has_title = strncasecmp(each->name, work->title, title_size) == 0;
-    /* In a rhythm game, "song" is the backing. */
-    if (has_title && !each->name[title_size])
-        return vocabulary_family(each->name) != FAMILY_BACKING && !vocabulary_is_instrument(each->name);
-    return !*each->name || vocabulary_is_mix(each->name + (has_title ? title_size : 0));
-}
-
-static bool is_preview(const track *each) { return names_is_one_of(each->name, " preview "); }
-
-/* A mix beside the sub-folders is a mix of what is in them. */
-static bool has_parts(const draft *work, const track *mix) {
-    int count = 0;
+/* An arrangement that is all silence keeps its tracks, which give it its length. */
+static bool sounds_beside(const draft *work, const track *silent) {
     DRAFT_EACH_TRACK (each, work)
-        count += !is_mix(work, each) && !is_preview(each) && each->side != SIDE_RIGHT &&
-                 (names_equal(each->folder, mix->folder) || strcmp(mix->folder, TRACK_TOP_FOLDER) == 0);
-    return count >= (is_preview(mix) ? 1 : 2);
+        if (each->audible_frames && names_equal(each->folder, silent->folder)) return true;
+    return false;
 }
 
-static bool is_within(const track *complement, const track *each) {
-    const char *lacking = vocabulary_complement_of(complement->name);
-    return each != complement && names_equal(each->folder, complement->folder) &&
-           !vocabulary_complement_of(each->name) && vocabulary_family(each->name) != vocabulary_family(lacking);
+/* What is in the files for the musicians' ears, or for a menu. NULL for music. */
+static const char *aid_code(const track *each, int64_t longest_frames) {
+    const bool is_sparse = sound_busy_share(each->sound) < SPARSE_SHARE;
+    const bool is_part = vocabulary_family(each->name) != FAMILY_OTHER;
+    if (names_has_one_of(each->name, " metronome clicktrack ") ||
+        (!is_part && is_sparse && names_has_one_of(each->name, " click clk ")) ||
+        (!is_part && each->frames >= MIN_METRONOME_FRAMES && sound_is_metronome(each->sound)))
+        return "click";
+    if (names_is_one_of(each->name, " guide guidetrack ") ||
+        (is_sparse && (names_has_one_of(each->name, " guide ") || names_is_one_of(each->name, " cues countin "))))
+        return "guide";
+    return names_is_one_of(each->name, " preview ") && 2 * each->frames < longest_frames ? "preview" : NULL;
 }
 
-/* A separator's "no_vocals" gives way to its parts if they are all there, and otherwise takes their place. */
-static void settle_complement(draft *work, track *complement) {
-    int part_count = 0;
-    bool has_the_rest = false;
-    DRAFT_EACH_TRACK (each, work) {
-        if (!is_within(complement, each)) continue;
-        part_count += each->side != SIDE_RIGHT;
-        has_the_rest |= names_is_one_of(each->name, " other ");
+static void leave_out_aids(draft *work) {
+    int64_t longest_frames = 0;
+    bool has_music = false;
+    DRAFT_EACH_TRACK (each, work) longest_frames = MAX(longest_frames, each->frames);
+    DRAFT_EACH_TRACK (each, work) has_music = has_music || !aid_code(each, longest_frames);
+    for (track *each = NULL; has_music && (each = draft_next_track(work, each));) {
+        const char *code = aid_code(each, longest_frames);
+        if (code)
+            draft_leave_out(work, each, code,
+                            *code == 'c'   ? "a click, for the musicians' ears"
+                            : *code == 'g' ? "a guide, for the musicians' ears"
+                                           : "a preview of the song");
+        else if (names_is_one_of(each->name, " click ") && !draft_is_asked_for(work, each))
+            draft_guess(work, "%s plays, since it does not sound like a click; list it in \"skip\" if not", each->file);
     }
-    if (part_count > 1 || has_the_rest) {
-        draft_leave_out(work, complement, "mix", "a mix of tracks that are there by themselves");
-        return;
-    }
-    char *reason = text_format("already heard in %s", complement->file);
-    DRAFT_EACH_TRACK (each, work) {
-        const bool is_rival = !names_equal(each->name, complement->name) && vocabulary_complement_of(each->name) &&
-                              names_equal(each->folder, complement->folder);
-        const bool is_separated =
-            is_within(complement, each) && names_is_one_of(each->name, " drums bass guitar piano vocals ");
-        if (is_rival || is_separated) draft_leave_out(work, each, "copy", reason);
-    }
-    free(reason);
+}
+
+static void tell_edges(draft *work, const track *each) {
+    const audio_format *format = &each->format;
+    if (format->edges_guessed && !work->wishes.has_mp3_delay)
+        draft_guess(work, "%s does not record its encoder's delay, so %d samples are removed; set \"mp3_delay\" if not",
+                    each->file, recipe_mp3_delay(&work->wishes));
+    if (format->hints.loop_end)
+        draft_guess(work, "%s plays between its loop points, %.3f and %.3f s; set \"loop_points\" to false if not",
+                    each->file, (double)format->hints.loop_start / format->rate,
+                    (double)format->hints.loop_end / format->rate);
 }
 
 bool draft_select(draft *work, failure *why) {
     if (!find_folders(work, why) || !check_layers(work, why)) return false;
+    bool sounds = false;
     DRAFT_EACH_TRACK (each, work) {
         if (recipe_names(work->wishes.skip, each))
-            skip(work, each, "in_skip", "listed in \"skip\"");
+            draft_skip_track(work, each, "in_skip", "listed in \"skip\"");
         else if (!is_listed(&work->wishes, each))
-            skip(work, each, "unlisted", "not listed in " SONG_FILE);
+            draft_skip_track(work, each, "unlisted", "not listed in " SONG_FILE);
+        else if (each->damage)
+            return FAIL_AS(why, DRAFT_BAD_AUDIO, "%s", each->damage);
+        else
+            sounds |= each->audible_frames > 0;
     }
-    DRAFT_EACH_TRACK (each, work)
-        if ((is_mix(work, each) || is_preview(each)) && has_parts(work, each))
-            draft_leave_out(work, each, is_preview(each) ? "preview" : "mix",
-                            is_preview(each) ? "a preview of the song" : "the full mix");
-    DRAFT_EACH_TRACK (each, work)
-        if (vocabulary_complement_of(each->name)) settle_complement(work, each);
+    if (!draft_next_track(work, NULL)) return FAIL(why, "%s: every audio file is left out", work->label);
+    if (!sounds) draft_guess(work, "the whole song is silent: no file has any sound in it");
     DRAFT_EACH_TRACK (each, work) {
-        if (*each->name) continue;
-        free(each->name);
-        each->name = text_format("%s", each->bare_name);
+        const track *partner = draft_partner_of(work, each);
+        if (!each->audible_frames && sounds_beside(work, each) && !(partner && partner->audible_frames))
+            draft_leave_out(work, each, "silent", "silent");
     }
-    return draft_next_track(work, NULL) || FAIL(why, "%s: every audio file is left out", work->label);
+    draft_leave_out_doubles(work);
+    leave_out_aids(work);
+    DRAFT_EACH_TRACK (each, work) tell_edges(work, each);
+    return true;
 }

@@ -13,7 +13,7 @@ typedef struct {
 /* One piece for each channel. */
 bool split_channels(draft *work, const track *whole, const char *base, split_pieces *pieces, failure *why);
 
-/* One piece for each audio stream of an MP4, through ffmpeg. */
+/* One piece for each audio stream of an MP4 or a compressed CAF, through ffmpeg. */
 bool split_mp4(draft *work, const track *whole, const char *base, split_pieces *pieces, failure *why);
 
 /* A stem file names its stems in JSON, in a box that ffmpeg does not show. NULL if there is none. */

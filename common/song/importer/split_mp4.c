@@ -9,8 +9,8 @@
 #include "song/importer/program.h"
 #include "song/importer/split.h"
 
-/* The MP4 reader and local files only, so that a playlist in disguise fetches nothing. */
-#define ONLY_THIS_FILE "-v", "error", "-protocol_whitelist", "file", "-f", "mov", "-i"
+/* One reader and local files only, so that a playlist in disguise fetches nothing. */
+#define ONLY_THIS_FILE "-v", "error", "-protocol_whitelist", "file", "-f", audio_file_ffmpeg_format(whole->path), "-i"
 
 enum { BOX_HEADER_BYTES = 8, MAX_DESCRIPTION_BYTES = 1 << 20 };
 
@@ -59,7 +59,9 @@ static bool run(draft *work, const track *whole, const char *const words[], cons
     if (result == PROGRAM_MISSING)
         return FAIL(why, "%s: needs the ffmpeg program; install it (on Debian: sudo apt install ffmpeg), or export WAV",
                     whole->label);
-    if (result == PROGRAM_FAILED) return FAIL(why, "%s: cannot be read as audio: %s", whole->label, why->text);
+    if (result == PROGRAM_FAILED)
+        return FAIL(why, "%s: cannot be read as audio: it is damaged, cut off, or of a kind that ffmpeg lacks",
+                    whole->label);
     return result == PROGRAM_SUCCEEDED;
 }
 

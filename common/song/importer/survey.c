@@ -1,145 +1,136 @@
-/* Reads a track from its start until it is known to sound, and then from its end back to its last sound. The encoder
- * reads what lies between, so damage anywhere is still noticed. */
+/* Listens to every track once. They are read abreast, so that the pulse can be found in their sum. A track that cannot
+ * be read keeps the cause, which stops the import only if the track is to play. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
-#include "song/importer/draft.h"
+#include "os/memory.h"
+#include "os/text.h"
+#include "song/importer/listener.h"
 #include "song/importer/names.h"
 #include "song/importer/parallel.h"
 
 enum {
-    BLOCK_FRAMES = 4096,
-    FIRST_STEP_BACK_FRAMES = 4 * BLOCK_FRAMES,
-    ROUNDING_FRAMES = SONG_RATE / 1000,
-    MP3_DELAY_FRAMES = 1105,       /* what LAME puts before the audio (576), and what any decoder does (529) */
-    MP3_PADDING_FRAMES = 2 * 1152, /* an encoder fills its last packet and adds another */
+    ABREAST = 64,
+    BLOCK_SAMPLES = 32 * ONSETS_HOP_SAMPLES,
+    STRETCH_SAMPLES = 32 * BLOCK_SAMPLES, /* 8 s */
+    MAX_PULSE_HOPS = 20 * 60 * ONSETS_HOPS_PER_SECOND,
+    FULL_SCALE = 1 << 15, /* leaves room for ABREAST tracks at twice AUDIO_FILE_MAX_SAMPLE */
 };
 
-/* In the file's own frames. */
 typedef struct {
-    int64_t position;
-    int64_t first_sound, end_of_sound; /* both 0 until something is heard */
-    bool channels_differ, ended;
-} findings;
+    draft *work;
+    track *tracks[ABREAST];
+    listener *listeners[ABREAST]; /* NULL once the track has ended */
+    int count;
+    bool has_begun;
+    pthread_mutex_t lock; /* guards the sum and its size */
+    /* Whole numbers, so that the order of adding changes nothing. */
+    int32_t *sum, *last_sum;
+    int size, last_size;
+    onsets *heard; /* NULL where no pulse is looked for */
+} batch;
 
-static double at_song_rate(int64_t frames, const track *each) {
-    return round((double)frames * SONG_RATE / each->format.rate);
+static double stated_frames(const track *each) {
+    return each->format.rate ? (double)each->format.stated_frames * SONG_RATE / each->format.rate : 0;
 }
 
+/* By the headers, so that the refusal is quick. */
 static bool check_stated_length(const draft *work, failure *why) {
     double total = 0;
     DRAFT_EACH_TRACK (each, work) {
-        if (!each->format.rate) continue;
-        const double frames = at_song_rate(each->format.stated_frames, each);
-        bool is_longest = true;
-        for (const track *other = NULL; is_longest && (other = draft_next_track(work, other));) {
-            if (!other->format.rate || !names_equal(other->folder, each->folder)) continue;
-            const double other_frames = at_song_rate(other->format.stated_frames, other);
-            is_longest = other < each ? other_frames < frames : other_frames <= frames;
-        }
-        if (is_longest) total += frames;
+        bool is_longest = !recipe_names(work->wishes.skip, each);
+        for (const track *other = NULL; is_longest && (other = draft_next_track(work, other));)
+            if (other != each && names_equal(other->folder, each->folder) && !recipe_names(work->wishes.skip, other))
+                is_longest = other < each ? stated_frames(other) < stated_frames(each)
+                                          : stated_frames(other) <= stated_frames(each);
+        if (is_longest) total += stated_frames(each);
     }
-    return draft_check_length(work, total, why);
+    return work->wishes.arrangement_count || draft_check_length(work, total, why);
 }
 
-static bool scan_block(draft *work, const track *each, audio_file *file, findings *seen, failure *why) {
-    stereo block[BLOCK_FRAMES];
-    const int count = audio_file_read(file, block, BLOCK_FRAMES, why);
-    if (count < 0 || !draft_check_length(work, at_song_rate(seen->position, each), why)) return false;
-    for (int i = 0; i < count; i++) {
-        const float left = block[i].channel[0], right = block[i].channel[1];
-        seen->channels_differ |= left != right;
-        if (fabsf(left) <= TRACK_AUDIBLE_SAMPLE && fabsf(right) <= TRACK_AUDIBLE_SAMPLE) continue;
-        if (!seen->end_of_sound) seen->first_sound = seen->position + i;
-        seen->end_of_sound = seen->position + i + 1;
+static void add_to_sum(batch *self, const float *samples, int start) {
+    pthread_mutex_lock(&self->lock);
+    for (int i = 0; i < BLOCK_SAMPLES; i++) self->sum[start + i] += (int32_t)(samples[i] * FULL_SCALE);
+    self->size = MAX(self->size, start + BLOCK_SAMPLES);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void find_onsets(batch *self) {
+    for (int start = 0; self->heard && start < self->last_size; start += ONSETS_HOP_SAMPLES) {
+        float hop[ONSETS_HOP_SAMPLES];
+        for (int i = 0; i < ONSETS_HOP_SAMPLES; i++) hop[i] = (float)self->last_sum[start + i] / FULL_SCALE;
+        if (self->heard->count < MAX_PULSE_HOPS) onsets_add_hop(self->heard, hop);
     }
-    seen->position += count;
-    seen->ended = count < BLOCK_FRAMES;
-    return progress_add(&work->meter, 0, why);
 }
 
-static bool scan_from_end(draft *work, const track *each, audio_file *file, findings *seen, failure *why) {
-    int64_t end = each->format.stated_frames;
-    for (int64_t step = FIRST_STEP_BACK_FRAMES; end > seen->position; step *= 2) {
-        const int64_t start = MAX(end - step, seen->position);
-        findings late = {.position = start};
-        if (!audio_file_seek(file, start, why)) return false;
-        while (!late.ended && late.position < end)
-            if (!scan_block(work, each, file, &late, why)) return false;
-        seen->end_of_sound = MAX(seen->end_of_sound, late.end_of_sound);
-        end = late.end_of_sound ? 0 : start;
+/* The first job works on the stretch before, and each other reads on in one track. */
+static bool hear_stretch(void *context, int job, failure *why) {
+    batch *self = context;
+    if (!job) {
+        find_onsets(self);
+        return true;
     }
-    seen->position = each->format.stated_frames;
-    return true;
-}
-
-static bool has_loop_points(const draft *work, const track *each, int64_t length) {
-    const audio_hints *hints = &each->format.hints;
-    /* Some programs write the end one frame late. */
-    return work->wishes.loop_points != WISH_NO && !recipe_cuts(&work->wishes) && hints->loop_end <= length + 1 &&
-           at_song_rate(hints->loop_end - hints->loop_start, each) > 2 * SONG_MIN_FRAMES &&
-           (hints->loop_start > 0 || hints->loop_end < length - 1);
-}
-
-static bool measure(draft *work, track *each, audio_file *file, failure *why) {
-    const audio_format *format = &each->format;
-    findings seen = {0};
-    while (!seen.ended &&
-           !(format->stated_frames && seen.end_of_sound && (seen.channels_differ || format->channels == 1)))
-        if (!scan_block(work, each, file, &seen, why)) return false;
-    if (!seen.ended && !scan_from_end(work, each, file, &seen, why)) return false;
-
-    int64_t end = seen.position;
-    if (has_loop_points(work, each, end)) {
-        each->origin = format->hints.loop_start;
-        end = MIN(end, format->hints.loop_end);
-    } else {
-        each->format.hints.loop_end = 0;
-        if (format->edges_guessed)
-            each->origin = work->wishes.has_mp3_delay ? work->wishes.mp3_delay_frames : MP3_DELAY_FRAMES;
+    track *each = self->tracks[job - 1];
+    listener **reader = &self->listeners[job - 1];
+    failure damage = {0};
+    if (!self->has_begun) *reader = listener_open(self->work, each, &damage);
+    int start = 0;
+    for (; *reader && start < STRETCH_SAMPLES; start += BLOCK_SAMPLES) {
+        float samples[BLOCK_SAMPLES];
+        const bool ok = listener_read(*reader, samples, BLOCK_SAMPLES, &damage);
+        if (ok) add_to_sum(self, samples, start);
+        if (ok && !listener_has_ended(*reader)) continue;
+        listener_close(*reader);
+        *reader = NULL;
     }
-    each->frames = (int64_t)at_song_rate(end - each->origin, each);
-    each->silent_frames = (int64_t)at_song_rate(MAX(seen.first_sound - each->origin, 0), each);
-    each->audible_frames = (int64_t)at_song_rate(MAX(MIN(seen.end_of_sound, end) - each->origin, 0), each);
-    each->slack_frames = format->edges_guessed ? (int)at_song_rate(MP3_PADDING_FRAMES, each) : ROUNDING_FRAMES;
-    each->is_stereo = seen.channels_differ || each->side;
-    return each->frames > 0 || FAIL(why, "%s: holds no audio", each->label);
+    if (*damage.text) each->damage = text_format("%s", damage.text);
+    return progress_add(&self->work->meter, (double)start * SONG_RATE / ONSETS_RATE, why);
 }
 
-static bool survey_track(void *context, int index, failure *why) {
-    draft *work = context;
-    track *each = &work->tracks[index];
-    if (each->left_out) return progress_add(&work->meter, 1, why);
-    const audio_hints hints = each->format.hints;
-    audio_file *file = audio_file_open(each->path, each->label, &each->format, why);
-    each->format.hints = hints;
-    const bool ok = file && measure(work, each, file, why);
-    audio_file_close(file);
-    return ok && progress_add(&work->meter, 1, why);
+static bool hear_batch(batch *self, failure *why) {
+    bool ok = true;
+    for (self->has_begun = false; ok && (!self->has_begun || self->last_size); self->has_begun = true) {
+        memset(self->sum, 0, STRETCH_SAMPLES * sizeof *self->sum);
+        self->size = 0;
+        ok = parallel_run(self->count + 1, hear_stretch, self, why);
+        int32_t *spare = self->last_sum;
+        self->last_sum = self->sum;
+        self->last_size = self->size;
+        self->sum = spare;
+    }
+    for (int i = 0; i < self->count; i++) listener_close(self->listeners[i]);
+    return ok;
 }
 
-/* An arrangement that is all silence keeps its tracks, which give it its length. */
-static bool sounds_beside(const draft *work, const track *silent) {
+static double first_sound_seconds(const draft *work) {
+    int64_t first = SONG_MAX_FRAMES;
     DRAFT_EACH_TRACK (each, work)
-        if (each->audible_frames && names_equal(each->folder, silent->folder)) return true;
-    return false;
+        if (each->audible_frames) first = MIN(first, each->silent_frames);
+    return (double)first / SONG_RATE;
 }
 
 bool draft_survey(draft *work, failure *why) {
-    progress_begin(&work->meter, "reading", work->track_count);
-    if (!check_stated_length(work, why) || !parallel_run(work->track_count, survey_track, work, why)) return false;
-    DRAFT_EACH_TRACK (each, work) {
-        const audio_format *format = &each->format;
-        if (!each->audible_frames && sounds_beside(work, each) && draft_leave_out(work, each, "silent", "silent"))
-            continue;
-        if (format->edges_guessed && !work->wishes.has_mp3_delay)
-            draft_guess(work,
-                        "%s does not record its encoder's delay, so %d samples are removed; set \"mp3_delay\" if not",
-                        each->file, MP3_DELAY_FRAMES);
-        if (format->hints.loop_end)
-            draft_guess(work, "%s plays between its loop points, %.3f and %.3f s; set \"loop_points\" to false if not",
-                        each->file, (double)format->hints.loop_start / format->rate,
-                        (double)format->hints.loop_end / format->rate);
+    if (!check_stated_length(work, why)) return false;
+    double total = 0;
+    DRAFT_EACH_TRACK (each, work) total += stated_frames(each);
+    progress_begin(&work->meter, "listening", total);
+    onsets heard = onsets_new(MAX_PULSE_HOPS);
+    batch self = {.work = work,
+                  .lock = PTHREAD_MUTEX_INITIALIZER,
+                  .sum = memory_new(STRETCH_SAMPLES, sizeof(int32_t)),
+                  .last_sum = memory_new(STRETCH_SAMPLES, sizeof(int32_t)),
+                  .heard = &heard};
+    bool ok = true;
+    for (track *next = draft_next_track(work, NULL); ok && next; self.heard = NULL) {
+        for (self.count = 0; next && self.count < ABREAST; next = draft_next_track(work, next))
+            if (!next->damage) self.tracks[self.count++] = next;
+        ok = hear_batch(&self, why);
     }
-    return true;
+    if (ok && heard.count < MAX_PULSE_HOPS) work->heard = pulse_find(&heard, first_sound_seconds(work));
+    onsets_free(&heard);
+    free(self.sum);
+    free(self.last_sum);
+    return ok;
 }

@@ -26,8 +26,8 @@ static double read_value(const char *bytes, int size, const char *end) {
     if (size > MAX_VALUE_BYTES || size > end - bytes) return 0;
     for (int i = 0, count = 0; i < size; i++)
         if (bytes[i] && strchr("0123456789.,", bytes[i])) digits[count++] = (char)(bytes[i] == ',' ? '.' : bytes[i]);
-    double bpm;
-    return text_to_number(digits, SONG_MIN_BPM, SONG_MAX_BPM, &bpm) ? bpm : 0;
+    double number;
+    return text_to_number(digits, 0, UINT32_MAX, &number) ? number : 0;
 }
 
 /* Its name, its size with the high bytes first, two bytes of flags, and the text. */
@@ -49,23 +49,29 @@ static double find_comment(const char *bytes, const char *end, const char *name)
     return 0;
 }
 
-static double search_at(int descriptor, off_t offset) {
+static double as_bpm(double number) { return number >= SONG_MIN_BPM && number <= SONG_MAX_BPM ? number : 0; }
+
+static void search_at(int descriptor, off_t offset, audio_hints *hints) {
     char *bytes = memory_new(SEARCH_BYTES, 1);
     const ssize_t size = pread(descriptor, bytes, SEARCH_BYTES, offset);
     const char *end = bytes + MAX(size, 0);
-    double bpm = find_id3_frame(bytes, end);
-    if (bpm == 0) bpm = find_comment(bytes, end, "BPM");
-    if (bpm == 0) bpm = find_comment(bytes, end, "TEMPO");
+    if (hints->tag_bpm == 0) hints->tag_bpm = as_bpm(find_id3_frame(bytes, end));
+    if (hints->tag_bpm == 0) hints->tag_bpm = as_bpm(find_comment(bytes, end, "BPM"));
+    if (hints->tag_bpm == 0) hints->tag_bpm = as_bpm(find_comment(bytes, end, "TEMPO"));
+    if (!hints->loop_end) {
+        /* As games have them, in frames. */
+        const int64_t length = (int64_t)find_comment(bytes, end, "LOOPLENGTH");
+        hints->loop_start = (int64_t)find_comment(bytes, end, "LOOPSTART");
+        hints->loop_end = length ? hints->loop_start + length : (int64_t)find_comment(bytes, end, "LOOPEND");
+    }
     free(bytes);
-    return bpm;
 }
 
-double tags_read_bpm(const char *path) {
+void tags_read(const char *path, audio_hints *hints) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return 0;
+    if (descriptor < 0) return;
     const off_t size = lseek(descriptor, 0, SEEK_END);
-    double bpm = search_at(descriptor, 0);
-    if (bpm == 0 && size > SEARCH_BYTES) bpm = search_at(descriptor, size - SEARCH_BYTES);
+    search_at(descriptor, 0, hints);
+    if (size > SEARCH_BYTES) search_at(descriptor, size - SEARCH_BYTES, hints);
     close(descriptor);
-    return bpm;
 }

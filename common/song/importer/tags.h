@@ -1,5 +1,7 @@
-/* The tempo in a file's tags, which the decoding libraries do not give out. */
+/* What a file's tags say of its tempo and its loop. */
 #pragma once
 
-/* From an ID3v2 TBPM frame, or a Vorbis comment named BPM or TEMPO, near either end of the file. 0 if there is none. */
-double tags_read_bpm(const char *path);
+#include "song/importer/audio_file.h"
+
+/* Sets `tag_bpm`, and the loop unless the hints have one. */
+void tags_read(const char *path, audio_hints *hints);

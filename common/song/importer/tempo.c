@@ -2,17 +2,40 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "os/text.h"
 
-enum { USUAL_BEATS = 4, WALTZ_BEATS = 3 };
+enum { USUAL_BEATS = 4, WALTZ_BEATS = 3, TRIMMED_FRAMES = SONG_RATE / 40 };
 
 /* Tags are often rounded, and ACID chunks hold a float. */
 static const double SAME_TEMPO_BPM = 0.01;
+static const double MEASURED_TEMPO_SHARE = 0.01; /* how far off a tag can be that a program measured */
 
 int tempo_stated_bars(const draft *work, const track *each) {
     const recipe_arrangement *listed = recipe_find_folder(&work->wishes, each->folder);
     return recipe_cuts(&work->wishes) ? 0 : listed && listed->bars ? listed->bars : work->wishes.bars;
+}
+
+track tempo_loosen(const track *each) {
+    track loose = *each;
+    loose.slack_frames = MAX(each->slack_frames, TRIMMED_FRAMES);
+    return loose;
+}
+
+/* Loops that miss their bars by a few milliseconds are fitted to them. */
+static void loosen_loops(draft *work, const grid *bars) {
+    DRAFT_EACH_TRACK (each, work) {
+        const track loose = tempo_loosen(each);
+        const int count = grid_whole_bars(bars, &loose);
+        if (recipe_cuts(&work->wishes) || grid_whole_bars(bars, each) || !count || count > GRID_MAX_LOOP_BARS) continue;
+        if (fabs(each->own_bpm / bars->bpm - 1) < MEASURED_TEMPO_SHARE) each->own_bpm = bars->bpm;
+        if (each->own_bpm > 0 && each->own_bpm != bars->bpm) continue;
+        const double excess_ms = ((double)each->frames - count * grid_bar_frames(bars)) * 1e3 / SONG_RATE;
+        each->slack_frames = loose.slack_frames;
+        draft_guess(work, "%s is %.0f ms too %s for its bars, and is fitted to them", each->file, fabs(excess_ms),
+                    excess_ms < 0 ? "short" : "long");
+    }
 }
 
 bool tempo_fits(const draft *work, const grid *bars, const track *each) {
@@ -62,9 +85,11 @@ static bool settle_no_tempo(draft *work, failure *why) {
     DRAFT_EACH_TRACK (each, work) counts_bars |= tempo_stated_bars(work, each) > 0;
     if (counts_bars) {
         const char *const keys[] = {"metre", "bars", "sections", "downbeat", "arrangements"}, *const *key = keys;
-        while (!json_object_get(wishes->root, *key)) key++;
+        while (!json_object_get(wishes->root, *key) || json_is_null(json_object_get(wishes->root, *key)) ||
+               (key == keys + 3 && wishes->has_no_sections))
+            key++;
         failure_set(why, "bars need \"bpm\" to be set: %s",
-                    wishes->has_no_tempo ? "it is null" : "the files' names and lengths fit no one tempo");
+                    wishes->has_no_tempo ? "it is null" : "no one tempo is named, fits the lengths or can be heard");
         return recipe_blame(wishes, *key, -1, why);
     }
     work->packed->shape.beat_frames = 1;
@@ -73,17 +98,34 @@ static bool settle_no_tempo(draft *work, failure *why) {
     return true;
 }
 
+/* By the sound, where that overrules the lengths or they give nothing. */
+static bool guess_tempo(draft *work, grid *bars, bool *is_heard) {
+    const size_t guess_count = json_array_size(work->guesses);
+    const grid given = *bars;
+    const bool has_length = tempo_from_lengths(work, bars);
+    grid heard = given;
+    *is_heard = tempo_from_sound(work, has_length ? bars->bpm : 0, &heard);
+    if (!*is_heard) return has_length;
+    json_array_remove(work->guesses, guess_count);
+    *bars = heard;
+    draft_guess(work, "the tempo is %g bpm, by the sound; set \"bpm\" if not", bars->bpm);
+    return true;
+}
+
 bool draft_settle_tempo(draft *work, failure *why) {
     const recipe *wishes = &work->wishes;
     const bool has_metre = wishes->beats_per_bar > 0;
     grid bars = {wishes->bpm, has_metre ? wishes->beats_per_bar : USUAL_BEATS,
                  has_metre ? wishes->beat_unit : USUAL_BEATS, wishes->tails};
-    if (wishes->has_no_tempo || (!tempo_from_hints(work, &bars) && !tempo_from_lengths(work, &bars)))
+    bool is_heard = false;
+    if (wishes->has_no_tempo || (!tempo_from_hints(work, &bars) && !guess_tempo(work, &bars, &is_heard)))
         return settle_no_tempo(work, why);
+    loosen_loops(work, &bars);
     leave_out_other_tempos(work, &bars);
     if (!has_metre && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars)) bars.beats_per_bar = WALTZ_BEATS;
     if (!has_metre && (bars.beats_per_bar != USUAL_BEATS || bars.beat_unit != USUAL_BEATS))
         draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars.beats_per_bar, bars.beat_unit);
+    tempo_settle_downbeat(work, &bars, is_heard);
     song *packed = work->packed;
     packed->bpm = bars.bpm;
     packed->beat_unit = bars.beat_unit;

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "song/importer/name_tempo.h"
 #include "song/importer/tempo.h"
 
@@ -12,7 +14,8 @@ typedef struct {
     bool is_sure; /* it is certainly meant as a tempo */
 } hint;
 
-static bool agrees(const draft *work, grid bars, const track *each, hint given) {
+static bool agrees(const draft *work, grid bars, const track *exact, hint given) {
+    const track loose = tempo_loosen(exact), *each = given.is_sure ? &loose : exact;
     if (given.bpm < SONG_MIN_BPM || given.bpm > SONG_MAX_BPM) return false;
     bars.bpm = given.bpm;
     const bool is_whole_piece =
@@ -22,6 +25,14 @@ static bool agrees(const draft *work, grid bars, const track *each, hint given) 
     return !work->wishes.beats_per_bar && tempo_fits(work, &bars, each);
 }
 
+/* A program that measures a tempo leaves a tag near the one in the name. */
+static double tag_unless_named(const track *each) {
+    const double tag_bpm = each->format.hints.tag_bpm;
+    for (name_tempo number = {.end = each->file_name}; name_tempo_find(each->file_name, number.end, &number);)
+        if (number.is_marked && fabs(tag_bpm / number.bpm - 1) < 0.01) return 0;
+    return tag_bpm;
+}
+
 /* The first that agrees, or none. Leaves in `refused` a sure one that does not. */
 static hint find_hint(const draft *work, grid bars, const track *each, hint *refused) {
     const audio_hints *own = &each->format.hints;
@@ -29,7 +40,7 @@ static hint find_hint(const draft *work, grid bars, const track *each, hint *ref
         bars.beats_per_bar = own->beats_per_bar;
         bars.beat_unit = own->beat_unit;
     }
-    const hint stored[] = {{own->chunk_bpm, "the loop data in", true}, {own->tag_bpm, "a tag in", true}};
+    const hint stored[] = {{own->chunk_bpm, "the loop data in", true}, {tag_unless_named(each), "a tag in", true}};
     for (size_t i = 0; i < sizeof stored / sizeof *stored; i++) {
         if (agrees(work, bars, each, stored[i])) return stored[i];
         if (stored[i].bpm > 0) *refused = stored[i];

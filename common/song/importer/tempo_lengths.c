@@ -32,6 +32,8 @@ static bool is_plausible(const track *each, double bpm, int count) {
 static candidate propose(const draft *work, grid bars, const track *each) {
     const int stated = tempo_stated_bars(work, each);
     const bool is_told = stated || work->wishes.beats_per_bar;
+    /* The padding of an MP3 that does not record it would let almost any length pass. */
+    if (!is_told && each->format.edges_guessed) return (candidate){0};
     for (int count = stated ? stated : GRID_USUAL_BARS; count; count /= 2) {
         bars.bpm = grid_bpm_for(&bars, each, count);
         if (is_told ? bars.bpm >= SONG_MIN_BPM && bars.bpm <= SONG_MAX_BPM : is_plausible(each, bars.bpm, count))

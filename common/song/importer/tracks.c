@@ -20,6 +20,7 @@ typedef struct {
 
 /* Takes over the texts. */
 static bool add_track(draft *work, track added, failure *why) {
+    added.sound = memory_new(1, sizeof *added.sound);
     work->tracks = memory_resize(work->tracks, work->track_count + 1, sizeof *work->tracks);
     work->tracks[work->track_count++] = added;
     return work->track_count <= DRAFT_MAX_TRACKS ||
@@ -37,27 +38,25 @@ static bool add_file(draft *work, const listed_file *file, failure *why) {
                    .file_name = text_format("%s", name),
                    .bare_name = names_without_suffix(name)};
     if (names_has_suffix(whole.bare_name, " stem ") && *whole.bare_name != '.') *strrchr(whole.bare_name, '.') = 0;
-    whole.left_out = recipe_names(work->wishes.skip, &whole);
-    if (whole.left_out) draft_skip(work, whole.file, "in_skip", "listed in \"skip\"");
     return add_track(work, whole, why);
 }
 
-static bool is_mp4(const track *each) { return names_has_suffix(each->path, AUDIO_FILE_MP4_SUFFIXES); }
-
 static bool needs_splitting(const track *each) {
-    return !each->left_out && (is_mp4(each) || each->format.channels > STEREO_CHANNELS);
+    return !each->left_out && (each->needs_ffmpeg || each->format.channels > STEREO_CHANNELS);
 }
 
 static bool read_header(void *context, int index, failure *why) {
     const opening *round = context;
     track *each = &round->work->tracks[round->first + index];
-    if (each->left_out || is_mp4(each)) return true;
     const audio_hints inherited = each->format.hints;
-    audio_file_close(audio_file_open(each->path, each->label, &each->format, &(failure){0}));
-    if (round->first)
+    audio_file *file = audio_file_open(each->path, each->label, &each->format, &(failure){0});
+    each->needs_ffmpeg = !file && !round->first && audio_file_ffmpeg_format(each->path);
+    audio_file_close(file);
+    /* ffmpeg passes the title and the artist on to a piece. */
+    if (round->first && !*each->format.hints.title)
         each->format.hints = inherited;
-    else
-        each->format.hints.tag_bpm = tags_read_bpm(each->path);
+    else if (!round->first && !each->needs_ffmpeg)
+        tags_read(each->path, &each->format.hints);
     return progress_add(&round->work->meter, 0, why);
 }
 
@@ -67,12 +66,14 @@ static char *base_of(const opening *round, int index) {
 
 static bool split_track(void *context, int index, failure *why) {
     const opening *round = context;
-    const track *whole = &round->work->tracks[round->first + index];
+    track *whole = &round->work->tracks[round->first + index];
     if (!needs_splitting(whole)) return true;
     char *base = base_of(round, index);
-    const bool ok = (is_mp4(whole) ? split_mp4 : split_channels)(round->work, whole, base, &round->pieces[index], why);
+    const bool ok =
+        (whole->needs_ffmpeg ? split_mp4 : split_channels)(round->work, whole, base, &round->pieces[index], why);
     free(base);
-    return ok;
+    if (!ok) whole->damage = text_format("%s", why->text);
+    return progress_add(&round->work->meter, 0, why);
 }
 
 /* `whole` is a copy, because adding moves the tracks. */
@@ -82,7 +83,7 @@ static bool add_piece(opening *round, track whole, int index, int number, failur
     char *base = base_of(round, index);
     char *which = pieces->count == 1 ? text_format("%s", "")
                   : name             ? text_format(" (%s)", name)
-                                     : text_format(" (%s %d)", is_mp4(&whole) ? "stream" : "channel", number + 1);
+                                     : text_format(" (%s %d)", whole.needs_ffmpeg ? "stream" : "channel", number + 1);
     /* Several stem files each hold a whole mix, so they are played in turn, not together. */
     const bool is_arrangement = pieces->has_mix && round->end > 1 && strcmp(whole.folder, TRACK_TOP_FOLDER) == 0;
     const track piece = {.path = split_piece_path(base, number),
@@ -102,7 +103,7 @@ static bool add_piece(opening *round, track whole, int index, int number, failur
 static bool replace_by_pieces(opening *round, int index, failure *why) {
     draft *work = round->work;
     const split_pieces *pieces = &round->pieces[index];
-    if (!pieces->count) return true;
+    if (!pieces->count || work->tracks[round->first + index].damage) return true;
     work->tracks[round->first + index].left_out = true;
     const track whole = work->tracks[round->first + index];
     if (pieces->has_mix) {
@@ -110,7 +111,7 @@ static bool replace_by_pieces(opening *round, int index, failure *why) {
         draft_skip(work, mix, "mix", "the full mix");
         free(mix);
     }
-    if (!is_mp4(&whole)) draft_guess(work, "%s has %d channels, and each is a layer", whole.file, pieces->count);
+    if (!whole.needs_ffmpeg) draft_guess(work, "%s has %d channels, and each is a layer", whole.file, pieces->count);
     for (int i = 0; i < pieces->count; i++)
         if (!add_piece(round, whole, index, i, why)) return false;
     return true;

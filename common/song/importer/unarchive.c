@@ -25,7 +25,7 @@ typedef struct {
     draft *work;
     const char *folder;
     struct archive *reader;
-    int entry_count;
+    int entry_count, folder_count;
     double stated_bytes, written_bytes;
     int64_t consumed_bytes; /* of the archive itself */
 } unpacking;
@@ -117,7 +117,11 @@ static bool write_entry(unpacking *self, const char *name, failure *why) {
     const bool has_folder = files_make_folder(path, why);
     *last_slash = '/';
     const int descriptor = has_folder ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
-    const bool is_needed = audio_file_has_suffix(name) || strcmp(last_slash + 1, SONG_FILE) == 0;
+    char *tidy = names_tidy(last_slash + 1);
+    const char *member = self->work->member;
+    const bool is_needed =
+        names_equal(tidy, SONG_FILE) || (member ? strcmp(tidy, basename(member)) == 0 : audio_file_has_suffix(name));
+    free(tidy);
     const bool ok =
         descriptor < 0 ? refuse_write(self, name, why) : !is_needed || copy_data(self, name, descriptor, why);
     if (descriptor >= 0) close(descriptor);
@@ -128,7 +132,8 @@ static bool write_entry(unpacking *self, const char *name, failure *why) {
 static bool take_entry(unpacking *self, struct archive_entry *entry, const char *name, bool writes, failure *why) {
     const path_kind kind = judge_path(name);
     if (kind == PATH_OUTSIDE) return FAIL(why, "%s: \"%s\" points outside the archive", self->work->label, name);
-    if (++self->entry_count > IMPORT_MAX_FILES)
+    self->folder_count += archive_entry_filetype(entry) == AE_IFDIR;
+    if (++self->entry_count - self->folder_count > IMPORT_MAX_FILES || self->folder_count > IMPORT_MAX_FILES)
         return FAIL(why, "%s: holds more than the limit of %d files", self->work->label, IMPORT_MAX_FILES);
     if (!check_size(self, self->stated_bytes += (double)archive_entry_size(entry), why)) return false;
     if (!writes || kind == PATH_CLUTTER || archive_entry_filetype(entry) == AE_IFDIR) return true;

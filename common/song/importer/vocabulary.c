@@ -54,6 +54,11 @@ bool vocabulary_is_mix(const char *name) {
            names_has_one_of(name, " mixdown ");
 }
 
+bool vocabulary_says_mix(const char *name) {
+    return vocabulary_is_mix(name) ||
+           (names_has_one_of(name, " mix master mastered ") && vocabulary_family(name) == FAMILY_OTHER);
+}
+
 bool vocabulary_is_plain_folder(const char *name) {
     return names_is_one_of(name, " stems audio audiofiles bounces export exports multitrack multitracks tracks wav "
                                  "wavs flac files ");

@@ -28,7 +28,11 @@ bool vocabulary_is_instrument(const char *name);
 /* Where a section such as "verse 2" usually comes in a song, from 0; or -1 for any other name. */
 int vocabulary_section_rank(const char *name);
 
+/* Whether the whole name is a word for a mix. */
 bool vocabulary_is_mix(const char *name);
+
+/* The same, or whether it has such a word and no instrument, as "Rough Mix" does. */
+bool vocabulary_says_mix(const char *name);
 
 /* Such as "Stems", which says nothing of the song. */
 bool vocabulary_is_plain_folder(const char *name);

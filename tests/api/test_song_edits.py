@@ -17,7 +17,8 @@ from programs import LONG, StandIn, wait_for
 from uploading import beep, begin, change, edit, outcome, send, upload
 
 DAWN = {"Dawn_Kick.wav": beep(200), "Dawn_Snare.wav": beep(300), "Dawn_Bass.wav": beep(400), "Dawn_Vox.wav": beep(500)}
-LAYERS = [{"name": "voice", "files": ["Vox"]}, {"name": "kit", "files": ["Kick", "Snare"]}, {"name": "low", "file": "Bass"}]
+LAYERS = [{"name": "voice", "files": ["Vox"]}, {"name": "kit", "files": ["Kick", "Snare"]},
+          {"name": "low", "file": "Bass"}]
 
 
 @pytest.fixture
@@ -98,7 +99,8 @@ def test_a_rename_does_not_bring_in_a_skipped_loop(server):
              "b/keys 160bpm.wav": beep(500, 3)}
     song = upload(server, "Loops", files)["song"]
     before = report(server, song)
-    after = report(server, edit(server, song, unlisted="add", layers=["drums", {"name": "top", "file": "keys"}])["song"])
+    renamed = edit(server, song, unlisted="add", layers=["drums", {"name": "top", "file": "keys"}])["song"]
+    after = report(server, renamed)
     assert after["skipped"] == before["skipped"] != [] and after["arrangements"] == before["arrangements"]
 
 
@@ -179,7 +181,8 @@ def start_long_import(server):
     """Returns the process that it runs in, once that is encoding."""
     server.api("POST", f"uploads/{begin(server, 'Long', {'long.wav': beep(seconds=400, slowed=8)})}/import")
     wait_for(lambda: server.api("GET", "import")[1].get("stage") == "encoding")
-    [child] = [int(pid) for path in Path(f"/proc/{server.process.pid}/task").glob("*/children") for pid in path.read_text().split()]
+    lists = Path(f"/proc/{server.process.pid}/task").glob("*/children")
+    [child] = [int(pid) for path in lists for pid in path.read_text().split()]
     return child
 
 

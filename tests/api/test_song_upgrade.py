@@ -62,7 +62,8 @@ def run_old_server(room, monkeypatch):
     server.api("POST", "sessions/main/song", {"song": "Mixed"})
     stored = {"layouts": layouts(server)}
     server.stop()
-    paths = [*server.home.glob(".cache/tutti/songs/*/*"), *(server.home / STATE).glob("songs/*"), server.home / STATE / "state.json"]
+    paths = [*server.home.glob(".cache/tutti/songs/*/*"), *(server.home / STATE).glob("songs/*"),
+             server.home / STATE / "state.json"]
     stored["files"] = {str(path.relative_to(server.home)):
                        path.read_text().replace(str(room.folder), "ROOM").replace(key_of_mixed(room), "MIXED_KEY")
                        for path in sorted(paths, key=lambda path: path.stat().st_mtime_ns) if path.is_file()}

@@ -2,6 +2,7 @@
  * new export, by their files, their sound or, failing both, the words of their names. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "os/memory.h"
 #include "os/text.h"
@@ -38,7 +39,7 @@ static void recognise(const draft *work, track *each, known_track *known) {
 }
 
 /* 0 unless the track's file holds the known name and folder. A name that ends later is less likely part of a title. */
-static int score_words(const known_track *known, const track *each) {
+static int64_t score_words(const known_track *known, const track *each) {
     const bool is_top = strcmp(known->folder, TRACK_TOP_FOLDER) == 0,
                is_own = !*known->folder || names_equal(known->folder, each->folder);
     if (!*known->name || !(is_own || (is_top ? !strchr(each->file, '/') : names_find_words(each->file, known->folder))))
@@ -46,18 +47,25 @@ static int score_words(const known_track *known, const track *each) {
     const int end = names_find_words(each->bare_name, known->name);
     const bool is_exact = names_equal(known->name, each->name) || names_equal(known->name, each->bare_name);
     if (!end && !is_exact) return 0;
-    const int after = (int)strlen(each->bare_name) - end, size = (int)strlen(known->name);
-    return ((is_exact << 9 | (is_exact ? 0 : 511 - after % 512)) << 9 | size % 512) << 10 | !is_top << 9 | is_own << 8 |
-           (int)strlen(known->folder) % 256;
+    /* Each clue outranks all that follow it. */
+    const size_t clues[] = {is_exact,
+                            is_exact ? 0 : 255 - MIN(strlen(each->bare_name) - end, 255),
+                            strlen(known->name),
+                            !is_top,
+                            is_own,
+                            strlen(known->folder)};
+    int64_t score = 1;
+    for (size_t i = 0; i < sizeof clues / sizeof *clues; i++) score = 256 * score + (int64_t)MIN(clues[i], 255);
+    return score;
 }
 
 /* An entry with no file stands for all the tracks that it suits best, such as both halves of a pair. */
 static void recognise_by_words(draft *work, known_track known[], int count) {
     for (int i = 0; i < count; i++) {
         track *best = NULL;
-        int highest = 0;
+        int64_t highest = 0;
         for (track *each = NULL; *known[i].file && !known[i].is_found && (each = draft_next_track(work, each));) {
-            const int score = each->is_known ? 0 : score_words(&known[i], each);
+            const int64_t score = each->is_known ? 0 : score_words(&known[i], each);
             if (score <= highest) continue;
             highest = score;
             best = each;
@@ -66,8 +74,9 @@ static void recognise_by_words(draft *work, known_track known[], int count) {
     }
     DRAFT_EACH_TRACK (each, work) {
         known_track *best = NULL;
-        for (int i = 0, highest = 0; !each->is_known && i < count; i++) {
-            const int score = *known[i].file ? 0 : score_words(&known[i], each);
+        int64_t highest = 0;
+        for (int i = 0; !each->is_known && i < count; i++) {
+            const int64_t score = *known[i].file ? 0 : score_words(&known[i], each);
             if (score <= highest) continue;
             highest = score;
             best = &known[i];

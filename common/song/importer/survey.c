@@ -1,5 +1,6 @@
 /* Listens to every track once. They are read abreast, so that the pulse can be found in their sum. A track that cannot
  * be read keeps the cause, which stops the import only if the track is to play. */
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,5 +133,6 @@ bool draft_survey(draft *work, failure *why) {
     onsets_free(&heard);
     free(self.sum);
     free(self.last_sum);
+    malloc_trim(0); /* or the encoder's peak would come on top of what the decoders had */
     return ok;
 }

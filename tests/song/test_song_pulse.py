@@ -39,6 +39,14 @@ def test_loops_that_all_have_tails(tutti, song, bpm, tail):
     assert (report["bpm"], report["arrangements"][0]["bars"]) == (bpm, 8) and report["arrangements"][0]["tail_seconds"]
 
 
+@pytest.mark.parametrize("beats, turned", [(35, 0), (48, 1), (140, 0.3)])
+def test_music_that_is_made_to_repeat_gets_no_gap(tutti, song, beats, turned):
+    loop = np.roll(sum(band(117.3, beats).values()), round(turned * 60 / 117.3 * 16000))
+    report = tutti.check(write(song / "a.wav", loop, 16000))
+    assert report["bpm"] == pytest.approx(117.3, abs=0.05)
+    assert report["arrangements"][0]["seconds"] == pytest.approx(len(loop) / 16000, abs=0.001)
+
+
 def drifting(samples):
     place = np.arange(len(samples))
     return np.interp(place + 0.02 * place * place / len(samples), place, samples)

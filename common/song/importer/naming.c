@@ -253,9 +253,10 @@ static void drop_common_ending(draft *work) {
 }
 
 void draft_shorten_names(draft *work) {
-    bool all_named = true, all_padded = true;
+    bool all_named = true, all_padded = true, has_pair = false;
     DRAFT_EACH_TRACK (each, work) {
         all_named &= *each->name != 0;
+        has_pair |= each->side != SIDE_BOTH;
         all_padded &= strspn(each->name, "0123456789") == 2 && each->name[2] == '_';
     }
     const bool had_title = all_named && !work->has_title_in_names && drop_title(work, true);
@@ -264,7 +265,8 @@ void draft_shorten_names(draft *work) {
             free(each->sort_name);
             each->sort_name = text_format("%s", each->name);
         }
-        if (had_title || all_padded) drop_number(each);
+        /* A pair had a number for each half, so the numbers no longer count the layers. */
+        if (had_title || (all_padded && has_pair)) drop_number(each);
         if (!*each->name) rename_track(each, text_format("%s", each->bare_name));
     }
     drop_common_ending(work);

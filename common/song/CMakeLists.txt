@@ -6,7 +6,7 @@ if(NOT TUTTI_SPEAKER_ONLY)
   file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)
   add_library(tutti_import STATIC import.c preview.c report.c ${importer_sources})
   # The loops over every sample are worth vectorising.
-  target_compile_options(tutti_import PRIVATE -O3 -fopenmp-simd -fno-math-errno)
+  target_compile_options(tutti_import PRIVATE -O3 -fopenmp-simd -fno-math-errno -Wno-pass-failed)
   target_link_libraries(tutti_import PUBLIC tutti_song Threads::Threads)
   tutti_use(tutti_import sndfile libmpg123 ogg vorbisfile soxr libopusenc libarchive libebur128 libutf8proc
     kissfft-float vorbis libseccomp)

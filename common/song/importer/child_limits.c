@@ -117,7 +117,7 @@ static bool limit_calls(failure *why) {
                                          "fchownat"};
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     int error =
-        filter ? seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(tgkill), 1, SCMP_A0(SCMP_CMP_NE, getpid()))
+        filter ? seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), SCMP_SYS(tgkill), 1, SCMP_A0(SCMP_CMP_NE, getpid(), 0))
                : -ENOMEM;
     for (size_t i = 0; !error && i < sizeof barred / sizeof *barred; i++)
         error = seccomp_rule_add(filter, SCMP_ACT_ERRNO(EPERM), seccomp_syscall_resolve_name(barred[i]), 0);

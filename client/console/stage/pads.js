@@ -20,7 +20,7 @@ export function makePads(room) {
   let on = 'bar';
   const points = chooser('Switch on the next', SWITCH_POINTS, (point) => points.show((on = point)));
   const pointLabel = element('span', { class: 'quiet aside', 'aria-hidden': 'true' }, 'Switch on the next');
-  const hold = toggle({}, (wanted) => room.ask('POST', '/hold', { hold: wanted }), 'Hold');
+  const hold = toggle({ class: 'button solo' }, (wanted) => room.ask('POST', '/hold', { hold: wanted }), 'Hold');
   const grid = element('div', { class: 'pads' });
   const padsFor = childrenByName(grid, (arrangement, index) => {
     const key = PAD_KEYS[index];

@@ -46,7 +46,7 @@ test('a dropped folder is shown, edited, auditioned, played and removed', async 
   await showsTitle(page, 'Set');
   assert.equal(await namesOf(page), 'Kick,Snare,<b>Bass');
   assert.match(await page.getByRole('region', { name: 'Skipped' }).innerText(), /Set\.wav\s+a mix of/);
-  assert.match(await page.getByRole('region', { name: 'Guesses' }).innerText(), /160 bpm/);
+  assert.match(await page.getByRole('region', { name: 'Guesses' }).innerText(), /120 bpm/);
   await until('the waveforms are drawn', async () => (await page.locator('.wave path[d^="M"]').count()) === 3);
 
   await page.getByLabel('Choose Kick').check();

@@ -122,7 +122,8 @@ bool draft_settle_tempo(draft *work, failure *why) {
         return settle_no_tempo(work, why);
     loosen_loops(work, &bars);
     leave_out_other_tempos(work, &bars);
-    if (!has_metre && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars)) bars.beats_per_bar = WALTZ_BEATS;
+    const bool may_be_waltz = !has_metre && (!is_heard || work->heard.beats_per_bar == WALTZ_BEATS);
+    if (may_be_waltz && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars)) bars.beats_per_bar = WALTZ_BEATS;
     if (!has_metre && (bars.beats_per_bar != USUAL_BEATS || bars.beat_unit != USUAL_BEATS))
         draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars.beats_per_bar, bars.beat_unit);
     tempo_settle_downbeat(work, &bars, is_heard);

@@ -6,6 +6,9 @@
 
 enum { MAX_LOOP_BARS_WITH_TAIL = GRID_MAX_LOOP_BARS + 8, MIN_PIECE_FRAMES = 20 * SONG_RATE };
 
+/* What the tempo's own error adds up to. Any more, and pieces would pass by chance. */
+enum { SEAMLESS_SLACK_FRAMES = SONG_RATE / 125 };
+
 static const double SAME_TEMPO = 0.002, SAME_MOMENT_SECONDS = 0.02;
 
 static bool is_ratio(double a, double b, double ratio) {
@@ -26,10 +29,15 @@ static bool has_one_folder(const draft *work) {
     return true;
 }
 
+static bool starts_on_beat(const draft *work) {
+    return fabs(remainder(work->heard.downbeat_seconds, 60 / work->heard.bpm)) <= SAME_MOMENT_SECONDS;
+}
+
 /* The length in beats of music that sounds from the first of whole beats to the last, and so is made to repeat with no
  * gap; or 0. */
 static int seamless_beats(const draft *work, double bpm) {
-    const track longest = tempo_loosen(longest_track(work));
+    track longest = *longest_track(work);
+    longest.slack_frames = SEAMLESS_SLACK_FRAMES;
     const grid beats = {bpm, 1, 4, WISH_GUESS};
     const double beat_frames = grid_bar_frames(&beats);
     const bool is_full =
@@ -40,7 +48,8 @@ static int seamless_beats(const draft *work, double bpm) {
 /* Gives such music a metre and an exact tempo at which it is whole bars. */
 static void fit_seamless(const draft *work, grid *bars) {
     const int beats = seamless_beats(work, bars->bpm), metres[] = {bars->beats_per_bar, 4, 3, 5, 7};
-    for (size_t i = 0; beats && i < (work->wishes.beats_per_bar ? 1 : sizeof metres / sizeof *metres); i++) {
+    const bool keeps_metre = work->wishes.beats_per_bar || !starts_on_beat(work);
+    for (size_t i = 0; beats && i < (keeps_metre ? 1 : sizeof metres / sizeof *metres); i++) {
         if (beats % metres[i] || bars->beat_unit != 4) continue;
         bars->beats_per_bar = metres[i];
         bars->bpm = grid_bpm_for(bars, longest_track(work), beats / metres[i]);
@@ -51,7 +60,7 @@ static void fit_seamless(const draft *work, grid *bars) {
 /* Whether each arrangement has a loop on the grid, which starts on a beat as loops do. */
 static bool are_loops(const draft *work, const grid *bars) {
     if (seamless_beats(work, bars->bpm) && grid_whole_bars(bars, longest_track(work))) return true;
-    if (fabs(remainder(work->heard.downbeat_seconds, 60 / work->heard.bpm)) > SAME_MOMENT_SECONDS ||
+    if (!starts_on_beat(work) ||
         (double)longest_track(work)->frames > MAX_LOOP_BARS_WITH_TAIL * grid_bar_frames(bars))
         return false;
     DRAFT_EACH_TRACK (each, work) {

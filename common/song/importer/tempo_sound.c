@@ -60,8 +60,7 @@ static void fit_seamless(const draft *work, grid *bars) {
 /* Whether each arrangement has a loop on the grid, which starts on a beat as loops do. */
 static bool are_loops(const draft *work, const grid *bars) {
     if (seamless_beats(work, bars->bpm) && grid_whole_bars(bars, longest_track(work))) return true;
-    if (!starts_on_beat(work) ||
-        (double)longest_track(work)->frames > MAX_LOOP_BARS_WITH_TAIL * grid_bar_frames(bars))
+    if (!starts_on_beat(work) || (double)longest_track(work)->frames > MAX_LOOP_BARS_WITH_TAIL * grid_bar_frames(bars))
         return false;
     DRAFT_EACH_TRACK (each, work) {
         bool has_loop = false;

@@ -1,36 +1,62 @@
 #include "client/native/card_choice.h"
 
-#include <pa_linux_alsa.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "audio/alsa_route.h"
 #include "client/native/watchdog.h"
+#include "os/log.h"
+#include "os/state_file.h"
+#include "os/text.h"
+#include "json/fields.h"
+#include "json/saved.h"
 
-static const char *name_of(PaDeviceIndex device) { return device == paNoDevice ? "" : Pa_GetDeviceInfo(device)->name; }
+enum { CHOICE_VERSION = 1 };
 
-static bool is_alsa_default(PaDeviceIndex device) { return strcmp(name_of(device), "default") == 0; }
+static const char *asked;
+static char *path;
+/* The card, and which one ALSA's configuration had as its default then. */
+static char saved_card[DEVICE_NAME_BYTES], saved_default[DEVICE_NAME_BYTES];
 
-PaDeviceIndex card_choice_find(const char *asked, failure *why) {
-    const char *known = watchdog_note();
-    if (!*known) return devices_find(DEVICES_OUTPUT, asked, why);
-    const PaDeviceIndex same = devices_find_again(DEVICES_OUTPUT, known, why), usual = Pa_GetDefaultOutputDevice();
-    /* ALSA's default goes by index, so it leads to this card only while that has not changed. */
-    if (!asked) return strcmp(name_of(same), known) == 0 && is_alsa_default(usual) ? usual : same;
-    /* A replacement may fit the words that were asked for, but an index or the default may now be any card. */
-    const bool by_place = strncmp(asked + (*asked == '('), "hw:", 3) == 0 || strcmp(asked, "default") == 0;
-    return same != paNoDevice || by_place ? same : devices_find(DEVICES_OUTPUT, asked, why);
+bool card_choice_init(const char *device, const char *folder, failure *why) {
+    json_t *root;
+    asked = device;
+    path = text_format("%s/card.json", folder);
+    const bool ok = saved_read(path, CHOICE_VERSION, NULL, &root, why);
+    snprintf(saved_card, sizeof saved_card, "%s", fields_text(root, "card"));
+    snprintf(saved_default, sizeof saved_default, "%s", fields_text(root, "default"));
+    json_decref(root);
+    return ok || FAIL(why, "%s; remove it to choose the sound card anew", why->text);
 }
 
-static PaDeviceIndex card_behind(PaDeviceIndex device, PaStream *opened) {
-    int index = -1;
-    char mark[32];
-    if (!is_alsa_default(device) || PaAlsa_GetStreamOutputCard(opened, &index) != paNoError || index < 0) return device;
-    snprintf(mark, sizeof mark, DEVICES_INDEX_MARK "%d,", index);
-    for (PaDeviceIndex each = 0; each < Pa_GetDeviceCount(); each++)
-        if (strstr(name_of(each), mark) && Pa_GetDeviceInfo(each)->maxOutputChannels) return each;
-    return device;
+/* Somebody who sets another default in ALSA means it. */
+static bool default_was_changed(void) {
+    const alsa_route usual = alsa_route_of("default", AUDIO_OUTPUT);
+    return usual.end == ALSA_TO_PLUGIN ||
+           (usual.end == ALSA_TO_CARD && usual.card >= 0 && *saved_default && strcmp(usual.target, saved_default) != 0);
 }
 
-void card_choice_remember(PaDeviceIndex device, PaStream *opened) {
-    if (!*watchdog_note()) watchdog_leave_note(name_of(card_behind(device, opened)));
+device_wish card_choice_wish(void) {
+    const bool goes_back = !*watchdog_note() && !asked && *saved_card && !default_was_changed();
+    return (device_wish){asked, goes_back ? saved_card : watchdog_note()};
+}
+
+static void save(const char *card) {
+    failure why;
+    const alsa_route usual = alsa_route_of("default", AUDIO_OUTPUT);
+    const char *usual_card = usual.end == ALSA_TO_CARD ? usual.target : saved_default;
+    if (strcmp(card, saved_card) == 0 && strcmp(usual_card, saved_default) == 0) return;
+    json_t *choice = json_pack("{si ss ss}", "version", CHOICE_VERSION, "card", card, "default", usual_card);
+    char *text = choice ? json_dumps(choice, 0) : NULL;
+    if (text && !state_file_write(path, text, strlen(text), &why))
+        log_line("after a restart this speaker may play on another sound card: %s", why.text);
+    free(text);
+    json_decref(choice);
+}
+
+void card_choice_remember(const opened_device *opened) {
+    if (*watchdog_note() || opened->is_last_resort) return;
+    watchdog_leave_note(opened->memo);
+    if (opened->is_card) save(opened->memo);
 }

@@ -1,9 +1,11 @@
-/* Which sound card to open: at first the one that was asked for, and from then on that same one, under any index. */
+/* Stays with the sound card that was first played on: under any index, after a restart, and at the next boot. */
 #pragma once
 
 #include "audio/devices.h"
 
-/* After devices_scan(). `asked` NULL is the default one. paNoDevice on failure. */
-PaDeviceIndex card_choice_find(const char *asked, failure *why);
+/* `asked` is --device, or NULL. The card is kept in `folder`. Blocks, as the last call does. */
+bool card_choice_init(const char *asked, const char *folder, failure *why);
 
-void card_choice_remember(PaDeviceIndex device, PaStream *opened);
+device_wish card_choice_wish(void);
+
+void card_choice_remember(const opened_device *opened);

@@ -6,42 +6,39 @@
 #include <string.h>
 #include <time.h>
 
-#include "audio/chatter.h"
 #include "client/native/card_choice.h"
 #include "client/native/output.h"
 #include "client/native/watchdog.h"
 #include "os/log.h"
 
 enum { LOOK_NS = 250000000, STALLED_LOOKS = 4, LOOKS_BETWEEN_TRIES = 3 };
+/* What a trim and an output's delay hold back is still to be heard when the session closes. */
+enum { LOOKS_BEFORE_LETTING_GO = 8 };
 
-static const char *asked;
 static pthread_t thread;
 static sem_t news;
 static atomic_int wanted_channels = 2;
-static atomic_bool stopping;
+static atomic_bool stopping, unwanted;
 static bool is_open;
 static failure last_logged;
 
-static void close_card(void) {
+static void close_card(output_state next) {
     watchdog_set(WATCH_CARD_CLOSING);
-    chatter_hush(true);
-    output_close();
-    chatter_hush(false);
+    output_close(next);
     watchdog_clear(WATCH_CARD_CLOSING);
     is_open = false;
 }
 
 static bool open_card(failure *why) {
+    opened_device opened;
     watchdog_set(WATCH_CARD_OPENING);
-    const bool scanned = devices_scan(DEVICES_OUTPUT, why);
-    const PaDeviceIndex device = scanned ? card_choice_find(asked, why) : paNoDevice;
-    chatter_hush(true);
-    PaStream *stream = device == paNoDevice ? NULL : output_open(device, wanted_channels, why);
-    if (stream) card_choice_remember(device, stream);
-    chatter_hush(false);
+    is_open = output_open(card_choice_wish(), wanted_channels, &opened, why);
     watchdog_clear(WATCH_CARD_OPENING);
-    if (scanned && !stream) close_card();
-    return is_open = stream;
+    if (is_open)
+        card_choice_remember(&opened);
+    else
+        close_card(OUTPUT_MISSING);
+    return is_open;
 }
 
 static void try_to_open(void) {
@@ -62,23 +59,30 @@ static bool rest(void) {
     return sem_clockwait(&news, CLOCK_MONOTONIC, &until) != 0;
 }
 
+static void rest_until_wanted(void) {
+    log_line("the sound card is let go while the session is closed");
+    while (unwanted && !stopping) sem_wait(&news);
+}
+
 static void play_while_it_lasts(void) {
-    int64_t frames = output_check().frames;
-    for (int idle_looks = 0; !stopping && output_has_channels(wanted_channels);) {
-        idle_looks += rest();
-        const int64_t latest = output_check().frames;
-        if (latest != frames) {
-            idle_looks = 0;
-            output_raise_priority();
-        }
-        frames = latest;
+    unsigned periods = output_period_count();
+    int idle_looks = 0, unwanted_looks = 0;
+    while (!stopping && output_has_channels(wanted_channels) && unwanted_looks < LOOKS_BEFORE_LETTING_GO) {
+        const bool looked = rest();
+        const unsigned latest = output_period_count();
+        idle_looks = latest == periods ? idle_looks + looked : 0;
+        unwanted_looks = unwanted ? unwanted_looks + looked : 0;
+        if (latest != periods) output_raise_priority();
+        periods = latest;
         if (idle_looks) output_lower_priority();
         if (idle_looks < STALLED_LOOKS) continue;
         log_line("the sound card has stopped; trying to open it again");
         break;
     }
-    if (stopping) output_wait_for_silence();
-    close_card();
+    const bool lets_go = unwanted_looks == LOOKS_BEFORE_LETTING_GO;
+    if (stopping || lets_go) output_fall_silent();
+    close_card(lets_go ? OUTPUT_RESTING : OUTPUT_MISSING);
+    if (lets_go) rest_until_wanted();
 }
 
 static void *keep(void *unused) {
@@ -89,17 +93,19 @@ static void *keep(void *unused) {
         else
             for (int look = 0; look < LOOKS_BETWEEN_TRIES && !stopping; look++) rest();
     }
-    if (is_open) close_card();
+    if (is_open) close_card(OUTPUT_MISSING);
     return unused;
 }
 
-bool card_keeper_start(const char *device, bool must_be_there, failure *why) {
-    asked = device;
+bool card_keeper_start(const char *device, const char *folder, bool must_be_there, failure *why) {
     sem_init(&news, 0, 0);
-    chatter_hush(false);
-    if (must_be_there && !open_card(why)) return false;
+    if (!card_choice_init(device, folder, why) || (must_be_there && !open_card(why))) return false;
     const int error = pthread_create(&thread, NULL, keep, NULL);
     return !error || FAIL(why, "cannot start a thread: %s", strerror(error));
+}
+
+void card_keeper_let_go(bool is_closed) {
+    if (atomic_exchange(&unwanted, is_closed) != is_closed) sem_post(&news);
 }
 
 void card_keeper_want_channels(int count) {
@@ -109,7 +115,6 @@ void card_keeper_want_channels(int count) {
 }
 
 void card_keeper_stop(void) {
-    output_fade_out();
     stopping = true;
     sem_post(&news);
     pthread_join(thread, NULL);

@@ -4,8 +4,11 @@
 
 #include "os/failure.h"
 
-/* `device` NULL is the default one. A card that cannot be opened is waited for, unless it `must_be_there`. */
-bool card_keeper_start(const char *device, bool must_be_there, failure *why);
+/* The first two are card_choice_init()'s. A card that cannot be opened is waited for, unless it `must_be_there`. */
+bool card_keeper_start(const char *device, const char *folder, bool must_be_there, failure *why);
+
+/* While a session is closed its card is too, so that amplifiers that follow the card can sleep. */
+void card_keeper_let_go(bool is_closed);
 
 /* Opens the card again if it has channels among these that are not open. */
 void card_keeper_want_channels(int count);

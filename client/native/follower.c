@@ -34,11 +34,16 @@ static bool took_token; /* on this connection; each one is written to the disk *
 
 static bool is_ready(void) {
     return builder.shown_epoch && !songs_are_missing(&builder.shown.music.timeline) && loader_is_ready() &&
-           output_check().playing;
+           output_check().state != OUTPUT_MISSING;
+}
+
+static double uncertainty_ns(double now_ns) {
+    return hypot(clock_sync_uncertainty_ns(prober_clock(), now_ns), output_check().uncertainty_ns);
 }
 
 follower_view follower_look(void) {
-    return (follower_view){&builder, connected, is_ready(), settings.volume, settings.muted};
+    return (follower_view){&builder,        connected,      is_ready(),
+                           settings.volume, settings.muted, uncertainty_ns((double)monotonic_ns())};
 }
 
 static json_t *tenths(double value) { return json_real(round(value * 10) / 10); }
@@ -47,7 +52,7 @@ static json_t *describe_clock(const clock_sync *clock, double now_ns) {
     return json_pack("[ooooo]", tenths(exchange_offset_ns(&clock->latest_best) / 1e3),
                      tenths(exchange_round_trip_ns(&clock->latest_best) / 1e3),
                      tenths(clock_map_offset_ns(&clock->fit.map, clock->latest_best.sent_ns) / 1e3),
-                     tenths(clock->fit.map.drift * 1e6), tenths(clock_sync_uncertainty_ns(clock, now_ns) / 1e3));
+                     tenths(clock->fit.map.drift * 1e6), tenths(uncertainty_ns(now_ns) / 1e3));
 }
 
 static void report(void) {
@@ -59,13 +64,14 @@ static void report(void) {
     reported_ns = now_ns;
     reported_ready = is_ready();
     reported_shift = scene_builder_epoch_shift(&builder, clock, &shift_frames);
-    link_send(json_pack("{ss sI si ss* sb so* si si so* so*}", "type", "report", "frames", (json_int_t)health.frames,
+    link_send(json_pack("{ss sI si ss* sb so* si si so* so* ss* so}", "type", "report", "frames", (json_int_t)health.frames,
                         "channels", health.card_channels, "fetched",
                         coming && loader_has_fetched_all() ? coming->id.text : NULL, "ready", reported_ready, "unsure",
-                        reported_ready && clock_sync_is_unsure(clock, now_ns) ? json_true() : NULL, "lead_ms",
+                        reported_ready && uncertainty_ns(now_ns) > SYNC_UNSURE_NS ? json_true() : NULL, "lead_ms",
                         (int)(fmin(health.latency_ns + clock->slow_round_trip_ns, 60e9) / 1e6), "underruns",
                         health.underruns, "clock", clock->fit.solved ? describe_clock(clock, now_ns) : NULL, "shift",
-                        reported_shift ? json_integer(shift_frames) : NULL));
+                        reported_shift ? json_integer(shift_frames) : NULL, "path", health.path, "output_us",
+ tenths(health.uncertainty_ns / 1e3)));
 }
 
 static void show(void) {
@@ -152,6 +158,7 @@ static bool take_state(json_t *message, failure *why) {
     }
     if (!connected) log_line("joined the session %s", fields_text(json_object_get(message, "session"), "name"));
     connected = true;
+    card_keeper_let_go(json_is_true(json_object_get(json_object_get(message, "session"), "closed")));
     prober_follow((uint32_t)epoch, rate);
     return !json_object_get(json_object_get(message, "session"), "timeline") || offer_state(message, why);
 }

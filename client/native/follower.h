@@ -9,6 +9,7 @@ typedef struct {
     bool connected, ready;
     double volume;
     bool muted;
+    double uncertainty_ns; /* of the server's clock and the card's together */
 } follower_view;
 
 /* Opens the loop. The arguments must outlast it. */

@@ -1,4 +1,4 @@
-/* Passes whole values from one thread to the audio thread, and neither ever waits: a triple buffer. */
+/* Passes whole values to the audio thread or from it, and neither side ever waits: a triple buffer. */
 #pragma once
 
 #include <stdatomic.h>

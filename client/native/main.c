@@ -79,7 +79,7 @@ static bool play(const choices *chosen, failure *why) {
     const bool attended = !watchdog_start() && log_is_terminal();
     if (!identity_load(&own, chosen->state_dir, chosen->name, chosen->device, why) ||
         !finder_init(chosen->server, chosen->session, own.folder, why) ||
-        !card_keeper_start(chosen->device, attended, why) ||
+        !card_keeper_start(chosen->device, own.folder, attended, why) ||
         !follower_start(chosen->name ? chosen->name : default_name(), &own, why))
         return false;
     service_start();
@@ -128,7 +128,7 @@ int main(int argc, char **argv) {
     cache_set_limit(cache_limit ? arguments_int("--cache-limit", cache_limit, 1, MAX_CACHE_MB)
                                 : CACHE_DEFAULT_LIMIT_MB);
 
-    if (list_devices ? devices_list(DEVICES_OUTPUT, &why) : play(&chosen, &why)) return EXIT_SUCCESS;
+    if (list_devices ? devices_list(AUDIO_OUTPUT, &why) : play(&chosen, &why)) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;
 }

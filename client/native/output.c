@@ -1,143 +1,135 @@
 #include "client/native/output.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "client/native/handover.h"
 #include "client/native/sound_chain.h"
 #include "core/clock/dac_fit.h"
 #include "os/log.h"
-#include "os/monotonic.h"
 
-/* Waking the audio thread costs more than what it computes, and a long queue rides out a busy machine. */
-static const double PERIOD_S = 0.04, QUEUE_S = 0.08;
-/* A driver that claims more is not telling the time. */
-static const double MAX_LATENCY_S = 5;
-enum { PRIORITY = 20 };
+/* Wider atomics take a lock on some processors, ARMv6 among them, so wider values go through a handover. */
+_Static_assert(ATOMIC_INT_LOCK_FREE == 2 && ATOMIC_POINTER_LOCK_FREE == 2 && sizeof(pthread_t) == sizeof(void *),
+               "the audio thread must take no lock");
+_Static_assert((int)STREAM_MAX_CHANNELS <= (int)ROUTING_MAX_OUTPUTS, "the player must fill every channel");
 
-static scene silence, scene_slots[3];
+/* Two periods and a fade, for the last of the sound to reach the queue. */
+static const double FADING_NS = 150e6;
+/* To open a card that was let go, and to learn its clock. */
+static const double WAKING_NS = 700e6;
+
+static const scene SILENCE = {.revision = UINT64_MAX};
+static scene scene_slots[3];
 static handover scenes = HANDOVER_OF(scene_slots);
-static bool priority_asked, priority_refused;
+static output_health health_slots[3];
+static handover healths = HANDOVER_OF(health_slots);
+static bool priority_raised, priority_refused;
 
-/* The audio thread's own, once the stream runs. */
-static int channels;
+/* The audio thread's while the stream runs, and the keeper's otherwise. */
+static stream_format format;
+static output_health health;
 static dac_fit dac;
 static int64_t frames_given;
-static double usual_latency_s;
 
 static _Atomic pthread_t audio_thread;
-static _Atomic uint64_t oldest_revision = UINT64_MAX;
-static _Atomic int64_t frames_rendered; /* which stand still on a card that only ever underruns */
-static _Atomic double latency_ns;
-static atomic_bool playing;
-static atomic_int underruns, card_channels;
+static atomic_uint period_count, is_silenced;
 
-static int on_period(const void *input, void *out, unsigned long frames, const PaStreamCallbackTimeInfo *time,
-                     PaStreamCallbackFlags flags, void *unused) {
-    (void)input, (void)unused;
-    const double now_ns = (double)monotonic_ns();
-    /* The two times are on the wall clock, or zero, with some drivers; only their difference means anything. */
-    const double latency_s = time->outputBufferDacTime - time->currentTime;
-    atomic_store(&audio_thread, pthread_self());
-    if (flags & paOutputUnderflow) {
-        atomic_fetch_add(&underruns, 1);
-        dac_fit_restart(&dac);
+static void on_period(const stream_period *period) {
+    audio_thread = pthread_self();
+    frames_given += period->lost_frames;
+    if (period->after_gap) dac_fit_restart(&dac);
+    if (period->after_gap || period->lost_frames) {
+        health.underruns++;
         sound_chain_interrupt();
     }
-    const double queued_ns = 1e9 * (latency_s > 0 && latency_s < MAX_LATENCY_S ? latency_s : usual_latency_s);
-    dac_fit_observe_queue(&dac, frames_given, queued_ns, now_ns);
+    if (!isnan(period->stamp_ns)) dac_fit_observe_queue(&dac, frames_given, period->queued_ns, period->stamp_ns);
     if (dac_fit_is_settled(&dac)) {
-        const scene *latest = handover_take(&scenes);
-        const double leaves_ns = dac_fit_leaves_ns(&dac, frames_given);
-        sound_chain_render(latest, leaves_ns, dac.frame_ns, out, (int)frames);
-        atomic_store(&oldest_revision, sound_chain_oldest_revision());
-        atomic_fetch_add(&frames_rendered, (int64_t)frames);
+        const scene *latest = is_silenced ? &SILENCE : handover_take(&scenes);
+        sound_chain_render(latest, dac_fit_leaves_ns(&dac, frames_given), dac.frame_ns, period->samples,
+                           period->frames);
+        health.oldest_revision = sound_chain_oldest_revision();
+        health.uncertainty_ns = dac_fit_uncertainty_ns(&dac) + format.unreported_ns + sound_chain_lag_ns();
+        health.frames += period->frames;
+        period_count++;
     } else {
-        memset(out, 0, frames * channels * sizeof(float));
+        memset(period->samples, 0, (size_t)period->frames * format.channels * sizeof(float));
     }
-    frames_given += (int64_t)frames;
-    return paContinue;
+    frames_given += period->frames;
+    handover_put(&healths, &health);
 }
 
-/* PortAudio's own switch for this keeps a refusal to itself. */
+static void prepare(const stream_format *opened) {
+    format = *opened;
+    sound_chain_set_format(format.rate_hz, format.channels);
+    dac_fit_init(&dac, format.rate_hz);
+    is_silenced = false;
+    health.state = OUTPUT_PLAYING;
+    health.path = format.path;
+    health.latency_ns = format.latency_ns;
+    health.uncertainty_ns = format.unreported_ns;
+    health.card_channels = format.device_channels;
+    health.oldest_revision = 0;
+    handover_put(&healths, &health);
+}
+
+bool output_open(device_wish wish, int wanted_channels, opened_device *opened, failure *why) {
+    const stream_request request = {AUDIO_OUTPUT,    wanted_channels, PLAYER_MIN_RATE,
+                                    PLAYER_MAX_RATE, prepare,         on_period};
+    if (!devices_open(wish, &request, opened, why)) return false;
+    log_line("playing on %s, %d channel%s at %.0f Hz, through %s", opened->name, format.channels,
+             format.channels == 1 ? "" : "s", format.rate_hz, format.path);
+    return true;
+}
+
+void output_close(output_state next) {
+    output_lower_priority();
+    devices_close();
+    health.state = next;
+    health.latency_ns = format.latency_ns + (next == OUTPUT_RESTING ? WAKING_NS : 0);
+    health.uncertainty_ns = 0;
+    handover_put(&healths, &health);
+}
+
+bool output_has_channels(int wanted_channels) {
+    return stream_channels(wanted_channels, format.device_channels) <= format.channels;
+}
+
+unsigned output_period_count(void) { return period_count; }
+
+/* PortAudio's own switch for this keeps a refusal to itself. PipeWire's thread may have it from the desktop. */
 void output_raise_priority(void) {
-    if (priority_asked || priority_refused) return;
-    priority_asked = true;
-    const int error = pthread_setschedparam(atomic_load(&audio_thread), SCHED_FIFO,
-                                            &(struct sched_param){.sched_priority = PRIORITY});
+    int policy;
+    struct sched_param priority;
+    if (priority_raised || priority_refused) return;
+    if (pthread_getschedparam(audio_thread, &policy, &priority) == 0 && priority.sched_priority > 0) return;
+    const int error =
+        pthread_setschedparam(audio_thread, SCHED_FIFO, &(struct sched_param){.sched_priority = OUTPUT_PRIORITY});
+    priority_raised = !error;
     priority_refused = error;
-    if (error)
+    if (error && strcmp(format.path, PIPEWIRE_BACKEND.name) != 0)
         log_line("real-time priority was refused (%s), so a busy machine may cause dropouts; allow rtprio %d in "
                  "/etc/security/limits.conf",
-                 strerror(error), PRIORITY);
+                 strerror(error), OUTPUT_PRIORITY);
 }
 
 void output_lower_priority(void) {
-    if (priority_asked) pthread_setschedparam(atomic_load(&audio_thread), SCHED_OTHER, &(struct sched_param){0});
-    priority_asked = false;
+    if (priority_raised) pthread_setschedparam(audio_thread, SCHED_OTHER, &(struct sched_param){0});
+    priority_raised = false;
 }
 
-/* A card of some size is opened whole, so that using one more of its channels later needs no gap. */
-static int choose_channels(int wanted_channels) {
-    const bool whole = wanted_channels > card_channels || (wanted_channels > 2 && card_channels <= ROUTING_MAX_OUTPUTS);
-    return whole ? card_channels : wanted_channels;
+void output_fall_silent(void) {
+    is_silenced = true;
+    usleep((useconds_t)((format.latency_ns + FADING_NS) / 1e3));
 }
-
-bool output_has_channels(int wanted_channels) { return choose_channels(wanted_channels) == channels; }
-
-PaStream *output_open(PaDeviceIndex device, int wanted_channels, failure *why) {
-    const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
-    card_channels = info->maxOutputChannels;
-    channels = choose_channels(wanted_channels);
-    const PaStreamParameters format = {device, channels, paFloat32, QUEUE_S, NULL};
-    const double rate_hz =
-        Pa_IsFormatSupported(NULL, &format, SONG_RATE) == paFormatIsSupported ? SONG_RATE : info->defaultSampleRate;
-    if (rate_hz < PLAYER_MIN_RATE || rate_hz > PLAYER_MAX_RATE) {
-        failure_set(why, "%s: its rate of %.0f Hz is not from %d to %d", info->name, rate_hz, PLAYER_MIN_RATE,
-                    PLAYER_MAX_RATE);
-        return NULL;
-    }
-    unsigned long period_frames = 1; /* many cards take only powers of two */
-    while ((double)period_frames < 0.7 * PERIOD_S * rate_hz) period_frames *= 2;
-
-    PaStream *stream;
-    PaError error = Pa_OpenStream(&stream, NULL, &format, rate_hz, period_frames, paClipOff, on_period, NULL);
-    if (error == paNoError) {
-        usual_latency_s = Pa_GetStreamInfo(stream)->outputLatency;
-        latency_ns = 1e9 * (usual_latency_s + (double)period_frames / rate_hz);
-        sound_chain_set_format(rate_hz, channels);
-        dac_fit_init(&dac, rate_hz);
-        oldest_revision = 0;
-        error = Pa_StartStream(stream);
-    }
-    if (error != paNoError) {
-        failure_set(why, "the sound card %s cannot be opened: %s", info->name, Pa_GetErrorText(error));
-        return NULL;
-    }
-    log_line("playing on %s, %d channel%s at %.0f Hz", info->name, channels, channels == 1 ? "" : "s", rate_hz);
-    playing = true;
-    return stream;
-}
-
-void output_close(void) {
-    playing = false;
-    output_lower_priority();
-    Pa_Terminate(); /* closes the stream */
-    oldest_revision = UINT64_MAX;
-}
-
-void output_wait_for_silence(void) { Pa_Sleep((long)(latency_ns / 1e6 + 2e3 * PERIOD_S) + 10); }
 
 void output_show(const scene *latest) { handover_put(&scenes, latest); }
 
-void output_fade_out(void) {
-    silence.revision = UINT64_MAX;
-    output_show(&silence);
-}
+output_health output_check(void) { return *(const output_health *)handover_take(&healths); }
 
-uint64_t output_oldest_revision(void) { return oldest_revision; }
-
-output_health output_check(void) {
-    return (output_health){playing, latency_ns, underruns, frames_rendered, card_channels};
+uint64_t output_oldest_revision(void) {
+    const output_health now = output_check();
+    return now.state == OUTPUT_PLAYING ? now.oldest_revision : UINT64_MAX;
 }

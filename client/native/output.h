@@ -1,19 +1,24 @@
 /* The stream to the sound card, and the audio thread that plays the latest scene on it. */
 #pragma once
 
-#include <portaudio.h>
-
+#include "audio/devices.h"
 #include "core/music/player.h"
-#include "os/failure.h"
+
+enum { OUTPUT_PRIORITY = 20 };
+
+typedef enum { OUTPUT_MISSING, OUTPUT_PLAYING, OUTPUT_RESTING /* let go on purpose */ } output_state;
 
 /* These are for the card's keeper. */
 
-/* NULL on failure. Either way, output_close() follows, which also ends PortAudio. */
-PaStream *output_open(PaDeviceIndex device, int wanted_channels, failure *why);
-void output_close(void);
+/* Whether or not it fails, output_close() follows. */
+bool output_open(device_wish wish, int wanted_channels, opened_device *opened, failure *why);
+void output_close(output_state next);
 
 /* Whether as many of them are open as the card has. */
 bool output_has_channels(int wanted_channels);
+
+/* Of sound that the card has taken. It stands still on a card that only ever underruns, and it wraps round. */
+unsigned output_period_count(void);
 
 /* Once the audio thread has run. */
 void output_raise_priority(void);
@@ -21,26 +26,25 @@ void output_raise_priority(void);
 /* PortAudio spins on a card that has been pulled out, which at real-time priority would take a board's only core. */
 void output_lower_priority(void);
 
-/* After output_fade_out(). */
-void output_wait_for_silence(void);
+/* Fades out, and waits until that has been heard. The silence lasts until the card is opened again. */
+void output_fall_silent(void);
 
 /* These are for the loop. */
 
 void output_show(const scene *latest);
 
-/* For good. */
-void output_fade_out(void);
-
 /* What only earlier revisions point to may be freed. */
 uint64_t output_oldest_revision(void);
 
 typedef struct {
-    bool playing;
-    double latency_ns; /* from a new scene until it is heard */
+    output_state state;
+    const char *path;      /* NULL if there has been no card */
+    double latency_ns;     /* from a new scene until it is heard */
+    double uncertainty_ns; /* of when the card plays a frame */
     int underruns;
     int64_t frames; /* of sound that the card has taken */
     int card_channels;
+    uint64_t oldest_revision;
 } output_health;
 
-/* Any thread. */
 output_health output_check(void);

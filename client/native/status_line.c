@@ -66,14 +66,15 @@ void status_line_update(void) {
     if (view.muted || view.volume < 100)
         snprintf(volume, sizeof volume, view.muted ? ", muted" : ", volume %.0f", view.volume);
     snprintf(notes, sizeof notes, "%s%s%s%s", volume,
-             !health.playing ? ", no sound card"
+             health.state == OUTPUT_MISSING ? ", no sound card"
+             : health.state == OUTPUT_RESTING ? ", closed"
              : view.ready    ? ""
                              : ", loading",
              view.connected ? "" : ", server away",
-             clock->locked && clock_sync_is_unsure(clock, now_ns) ? ", clock unsure" : "");
+             clock->locked && view.uncertainty_ns > SYNC_UNSURE_NS ? ", clock unsure" : "");
     if (log_is_terminal()) {
         log_status("%s%s%s | clock within %.0f us | %d underruns", said.doing, said.bar, notes,
-                   clock_sync_uncertainty_ns(clock, now_ns) / 1e3, health.underruns);
+                   view.uncertainty_ns / 1e3, health.underruns);
         return;
     }
     char line[sizeof logged];

@@ -1,132 +1,209 @@
 #include "audio/devices.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <link.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "audio/alsa_route.h"
 #include "audio/chatter.h"
+#include "audio/device_names.h"
+#include "os/memory.h"
+#include "os/text.h"
 
 #define HOW_TO_LIST "`%s --list-devices` lists them"
 #define NONE_FOUND "no %s was found; check that one is connected and that this user is in the audio group"
+#define SERVER_MEMO "a sound server"
 
 static const struct {
     const char *noun, *channel, *command;
-} WORDS[] = {[DEVICES_OUTPUT] = {"sound card", "output", "tutti-speaker"},
-             [DEVICES_INPUT] = {"microphone", "input", "tutti calibrate"}};
-
-enum { MAX_PLUGINS = 64 };
+} WORDS[] = {[AUDIO_OUTPUT] = {"sound card", "output", "tutti-speaker"},
+             [AUDIO_INPUT] = {"microphone", "input", "tutti calibrate"}};
 
 typedef struct {
-    const char *paths[MAX_PLUGINS];
-    int count;
-} plugin_list;
+    device_wish wish;
+    const stream_request *request;
+    alsa_route usual; /* ALSA's default */
+    device_list *list;
+    opened_device *opened;
+    failure *why;
+} search;
 
-static char last_words[256];
+static const audio_backend *backend;
 
-/* PortAudio 19.6 fails an assertion when ALSA's configuration has no device at all. */
-static void on_abort(int number) {
-    (void)number;
-    _exit(write(STDERR_FILENO, last_words, strlen(last_words)) < 0 ? 2 : 1);
-}
-
-static int note_plugin(struct dl_phdr_info *library, size_t size, void *list) {
-    (void)size;
-    plugin_list *plugins = list;
-    if (strstr(library->dlpi_name, "libasound_module_") && plugins->count < MAX_PLUGINS)
-        plugins->paths[plugins->count++] = library->dlpi_name;
-    return 0;
-}
-
-/* Each scan would load ALSA's plugins anew, and their libraries leak some kilobytes each time: a gigabyte in a day of
- * waiting for a card. */
-static void keep_plugins_loaded(void) {
-    plugin_list plugins = {0};
-    dl_iterate_phdr(note_plugin, &plugins);
-    for (int i = 0; i < plugins.count; i++) {
-        void *plugin = dlopen(plugins.paths[i], RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-        if (plugin) dlclose(plugin);
-    }
-}
-
-bool devices_scan(devices_kind kind, failure *why) {
-    snprintf(last_words, sizeof last_words, "%s: " NONE_FOUND "; " HOW_TO_LIST "\n", program_invocation_short_name,
-             WORDS[kind].noun, WORDS[kind].command);
+void devices_close(void) {
     chatter_hush(true);
-    signal(SIGABRT, on_abort);
-    const PaError error = Pa_Initialize();
-    signal(SIGABRT, SIG_DFL);
-    keep_plugins_loaded();
+    if (backend) backend->disconnect();
+    backend = NULL;
     chatter_hush(false);
-    return error == paNoError || FAIL(why, "no %s can be used: %s; " HOW_TO_LIST, WORDS[kind].noun,
-                                      Pa_GetErrorText(error), WORDS[kind].command);
 }
 
-static int channels_of(devices_kind kind, PaDeviceIndex device) {
-    const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
-    return kind == DEVICES_INPUT ? info->maxInputChannels : info->maxOutputChannels;
+static bool connect_to(const audio_backend *next, audio_direction direction, device_list *list, failure *why) {
+    if (backend) backend->disconnect();
+    backend = next;
+    list->count = 0;
+    return backend->connect(direction, list, why);
 }
 
-static PaDeviceIndex default_of(devices_kind kind) {
-    return kind == DEVICES_INPUT ? Pa_GetDefaultInputDevice() : Pa_GetDefaultOutputDevice();
+static bool leads_to_server(const alsa_route *route) {
+    return route->end == ALSA_TO_PIPEWIRE || route->end == ALSA_TO_PULSEAUDIO;
 }
 
-/* Whether two names differ at most in the N of "(hw:N,M)". */
-static bool is_same_card(const char *a, const char *b) {
-    const char *index = strstr(a, DEVICES_INDEX_MARK);
-    const size_t before = index ? (size_t)(index - a) + strlen(DEVICES_INDEX_MARK) : 0;
-    return index && strncmp(a, b, before) == 0 && strcmp(strchrnul(a + before, ','), strchrnul(b + before, ',')) == 0;
+/* Sound servers run in a user's login session. Elsewhere their libraries would only cost memory. */
+static bool may_have_server(const alsa_route *route) {
+    return leads_to_server(route) || getenv("XDG_RUNTIME_DIR") || getenv("PULSE_SERVER");
 }
 
-static bool has_part(const char *name, const char *part) { return strcasestr(name, part) || is_same_card(name, part); }
-
-/* The one with exactly this name, or else the only one that `fits`. */
-static PaDeviceIndex search(devices_kind kind, const char *name, bool (*fits)(const char *, const char *),
-                            int *matches) {
-    PaDeviceIndex found = paNoDevice;
-    *matches = 0;
-    for (PaDeviceIndex device = 0; device < Pa_GetDeviceCount(); device++) {
-        const char *its_name = Pa_GetDeviceInfo(device)->name;
-        if (!channels_of(kind, device)) continue;
-        if (strcmp(its_name, name) == 0) return device;
-        if (!fits(its_name, name)) continue;
-        found = device;
-        ++*matches;
+/* The first that has devices: PipeWire may be there only for video. Sets `answered` if any is running. */
+static bool connect_to_server(audio_direction direction, device_list *list, bool *answered) {
+    const audio_backend *const servers[] = {&PIPEWIRE_BACKEND, &PULSEAUDIO_BACKEND};
+    for (int i = 0; i < 2; i++) {
+        if (!connect_to(servers[i], direction, list, &(failure){.code = NULL})) continue;
+        *answered = true;
+        if (list->count) return true;
     }
-    return *matches == 1 ? found : paNoDevice;
+    return false;
 }
 
-PaDeviceIndex devices_find_again(devices_kind kind, const char *name, failure *why) {
-    failure_set(why, "the %s %s is gone, or in use", WORDS[kind].noun, name);
-    return search(kind, name, is_same_card, &(int){0});
+static bool open_device(const search *self, const audio_device *device, const char *memo) {
+    snprintf(self->opened->name, sizeof self->opened->name, "%s", device->name);
+    snprintf(self->opened->memo, sizeof self->opened->memo, "%s", memo);
+    return backend->open(device, self->request, &self->opened->format, self->why);
 }
 
-PaDeviceIndex devices_find(devices_kind kind, const char *name, failure *why) {
-    if (!name) {
-        failure_set(why, NONE_FOUND "; " HOW_TO_LIST, WORDS[kind].noun, WORDS[kind].command);
-        return default_of(kind);
-    }
+static bool refuse_name(const search *self, const char *name, int matches) {
+    const audio_direction direction = self->request->direction;
+    return FAIL(self->why, "--device %s: %s %s%s that name; " HOW_TO_LIST, name, matches ? "several" : "no",
+                WORDS[direction].noun, matches ? "s have" : " has", WORDS[direction].command);
+}
+
+/* With no address, so that the stream follows the desktop's choice when that changes. */
+static bool open_servers_default(const search *self) {
+    audio_device usual = self->list->items[0];
+    for (int i = 0; i < self->list->count; i++)
+        if (self->list->items[i].is_default) usual = self->list->items[i];
+    usual.address[0] = 0;
+    return open_device(self, &usual, SERVER_MEMO);
+}
+
+static bool open_card(const search *self, const audio_device *card) {
+    self->opened->is_card = device_is_card(card);
+    return open_device(self, card, card->name);
+}
+
+static const audio_device ALSA_DEFAULT = {.name = "default", .address = "default"};
+
+static const audio_device *usual_card(const search *self) {
+    char address[32];
+    snprintf(address, sizeof address, "hw:%d,%d", self->usual.card, self->usual.device);
+    return self->usual.end == ALSA_TO_CARD ? device_at(self->list, address) : NULL;
+}
+
+/* The card's own device tells the time best. ALSA's default is used where it adds something: a volume control or a
+ * routing that somebody has set, or a share of a card that another program has open. */
+static bool open_card_or_default(const search *self, const audio_device *card) {
+    if (card != usual_card(self)) return open_card(self, card);
+    self->opened->is_card = true;
+    if (self->wish.asked || self->usual.changes_sound) return open_device(self, &ALSA_DEFAULT, card->name);
+    return open_card(self, card) || (failure_is(self->why, DEVICE_IN_USE) && self->usual.is_shared &&
+                                     open_device(self, &ALSA_DEFAULT, card->name));
+}
+
+/* HDMI comes last, since it opens on many boards with nothing to hear it on, and not while another card is busy. */
+static bool open_any_card(const search *self) {
+    const audio_direction direction = self->request->direction;
+    failure cause;
+    failure_set(&cause, NONE_FOUND "; " HOW_TO_LIST, WORDS[direction].noun, WORDS[direction].command);
+    for (int hdmi = 0; hdmi < 2 && !failure_is(&cause, DEVICE_IN_USE); hdmi++)
+        for (const audio_device *card = self->list->items; card < self->list->items + self->list->count; card++) {
+            if (!device_is_card(card) || device_is_hdmi(card) != hdmi) continue;
+            self->opened->is_last_resort = hdmi;
+            if (open_card(self, card)) return true;
+            if (!failure_is(&cause, DEVICE_IN_USE)) cause = *self->why;
+        }
+    *self->why = cause;
+    return false;
+}
+
+static bool open_usual(const search *self) {
+    if (self->usual.end == ALSA_TO_PLUGIN) return open_device(self, &ALSA_DEFAULT, "");
+    const audio_device *card = usual_card(self);
+    if (card && open_card_or_default(self, card)) return true;
+    if (card && failure_is(self->why, DEVICE_IN_USE)) return false;
+    return self->wish.asked ? open_device(self, &ALSA_DEFAULT, "") : open_any_card(self);
+}
+
+static bool open_through_portaudio(const search *self) {
+    const char *asked = self->wish.asked, *known = self->wish.known;
+    const bool wants_usual = !asked || strcmp(asked, "default") == 0;
+    if (!connect_to(&PORTAUDIO_BACKEND, self->request->direction, self->list, self->why)) return false;
+    const audio_device *same = *known ? device_once_named(self->list, known) : NULL;
+    if (same) return wants_usual ? open_card_or_default(self, same) : open_card(self, same);
+    /* A replacement may fit the words that were asked for, but an index or the default may now be any card. */
+    if (*known && (wants_usual || strncmp(asked + (*asked == '('), "hw:", 3) == 0))
+        return FAIL(self->why, "the %s %s is gone; to use another, name it once with --device",
+                    WORDS[self->request->direction].noun, known);
+    if (wants_usual) return open_usual(self);
     int matches;
-    const PaDeviceIndex found = search(kind, name, has_part, &matches);
-    failure_set(why, "--device %s: %s %s%s that name; " HOW_TO_LIST, name, matches ? "several" : "no free",
-                WORDS[kind].noun, matches ? "s have" : " has", WORDS[kind].command);
-    return found;
+    const audio_device *named = device_named(self->list, asked, &matches);
+    return named ? open_card(self, named) : refuse_name(self, asked, matches);
 }
 
-bool devices_list(devices_kind kind, failure *why) {
-    if (!devices_scan(kind, why)) return false;
-    int count = 0;
-    for (PaDeviceIndex device = 0; device < Pa_GetDeviceCount(); device++) {
-        const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
-        const int channels = channels_of(kind, device);
-        if (!channels) continue;
-        printf("%-44s %3d %s%s %6.0f Hz%s\n", info->name, channels, WORDS[kind].channel, channels == 1 ? " " : "s",
-               info->defaultSampleRate, device == default_of(kind) ? "  (default)" : "");
-        count++;
+static bool open_best(const search *self) {
+    const char *asked = self->wish.asked;
+    const audio_direction direction = self->request->direction;
+    /* One of ALSA's names may stand for a sound server, or for one of its devices. */
+    const alsa_route route = asked ? alsa_route_of(asked, direction) : self->usual;
+    const bool is_for_server = leads_to_server(&route) || (!asked && route.end != ALSA_TO_PLUGIN);
+    const bool was_on_server = strcmp(self->wish.known, SERVER_MEMO) == 0;
+    bool answered = false;
+    if ((is_for_server || (asked && route.end == ALSA_TO_NOTHING)) && may_have_server(&route) &&
+        connect_to_server(direction, self->list, &answered)) {
+        const char *words = leads_to_server(&route) ? route.target : asked ? asked : "";
+        if (!*words) return open_servers_default(self);
+        int matches;
+        const audio_device *named = device_named(self->list, words, &matches);
+        if (named) return open_device(self, named, SERVER_MEMO);
+        if (matches || is_for_server || was_on_server) return refuse_name(self, words, matches);
     }
-    Pa_Terminate();
-    return count || FAIL(why, NONE_FOUND, WORDS[kind].noun);
+    /* Taking a card now would keep it from a server that is starting, or starting again. */
+    if (was_on_server || (answered && leads_to_server(&route)))
+        return FAIL(self->why, "the sound server %s", answered ? "has no device yet" : "does not answer");
+    return open_through_portaudio(self);
+}
+
+bool devices_open(device_wish wish, const stream_request *request, opened_device *opened, failure *why) {
+    chatter_hush(true);
+    *opened = (opened_device){.is_card = false};
+    const search self = {
+        wish, request, alsa_route_of("default", request->direction), memory_new(1, sizeof(device_list)), opened, why};
+    const bool ok = open_best(&self);
+    free(self.list);
+    chatter_hush(false);
+    return ok;
+}
+
+static void print_devices(audio_direction direction, device_list *list, bool mark_default) {
+    for (audio_device *device = list->items; device < list->items + list->count; device++) {
+        text_disarm(device->name);
+        if (device->channels)
+            printf("%-44s %3d %s%s %6.0f Hz%s\n", device->name, device->channels, WORDS[direction].channel,
+                   device->channels == 1 ? " " : "s", device->rate_hz,
+                   mark_default && device->is_default ? "  (default)" : "");
+        else
+            printf("%-44s     in use, or not ready\n", device->name);
+    }
+}
+
+bool devices_list(audio_direction direction, failure *why) {
+    chatter_hush(true);
+    device_list *list = memory_new(1, sizeof *list);
+    const alsa_route usual = alsa_route_of("default", direction);
+    const bool has_server = may_have_server(&usual) && connect_to_server(direction, list, &(bool){false});
+    if (has_server) print_devices(direction, list, usual.end != ALSA_TO_PLUGIN);
+    bool ok = connect_to(&PORTAUDIO_BACKEND, direction, list, why);
+    print_devices(direction, list, !has_server || usual.end == ALSA_TO_PLUGIN);
+    ok = ok && (has_server || list->count || FAIL(why, NONE_FOUND, WORDS[direction].noun));
+    free(list);
+    devices_close();
+    return ok;
 }

@@ -1,24 +1,25 @@
-/* PortAudio's list of sound cards. */
+/* Chooses a sound card or a microphone and the path to it, and opens its stream. See docs/sound.md for the rules.
+ * These may block, or hang in a driver. One thread. */
 #pragma once
 
-#include <portaudio.h>
+#include "audio/backend.h"
 
-#include "os/failure.h"
+typedef struct {
+    const char *asked; /* a name or a part of one, or NULL for the one that a person would expect */
+    const char *known; /* the `memo` of the device that was used before, to stay with it; or "" */
+} device_wish;
 
-/* A card's own device has "(hw:N,M)" in its name. N may change whenever it is plugged in, so searches allow another. */
-#define DEVICES_INDEX_MARK "(hw:"
+typedef struct {
+    char name[DEVICE_NAME_BYTES];
+    char memo[DEVICE_NAME_BYTES]; /* by which to find it again */
+    bool is_card;                 /* and not a sound server or a plug-in */
+    bool is_last_resort;          /* an HDMI output that nothing chose */
+    stream_format format;
+} opened_device;
 
-/* tutti-speaker uses the outputs, and `tutti calibrate` the inputs. */
-typedef enum { DEVICES_OUTPUT, DEVICES_INPUT } devices_kind;
-
-/* Starts PortAudio, which is the only time that it looks for devices. Pair it with Pa_Terminate(). */
-bool devices_scan(devices_kind kind, failure *why);
-
-/* By its name, or by a part of the name that only it has. NULL is the default. paNoDevice on failure. */
-PaDeviceIndex devices_find(devices_kind kind, const char *name, failure *why);
-
-/* By the whole name that it once had. */
-PaDeviceIndex devices_find_again(devices_kind kind, const char *name, failure *why);
+/* Whether or not it fails, devices_close() follows. */
+bool devices_open(device_wish wish, const stream_request *request, opened_device *opened, failure *why);
+void devices_close(void);
 
 /* Prints them. */
-bool devices_list(devices_kind kind, failure *why);
+bool devices_list(audio_direction direction, failure *why);

@@ -25,7 +25,7 @@ static bool read_object(blob content, void *context, failure *why) {
     reading *self = context;
     json_t *root = json_text_parse(content.bytes, content.size, why);
     if (root && saved_check_version(root, self->version, why) &&
-        (hash_parse(fields_text(root, self->hash_key), &(hash){0}) ||
+        (!self->hash_key || hash_parse(fields_text(root, self->hash_key), &(hash){0}) ||
          FAIL(why, "\"%s\" must be %d lower-case hexadecimal digits", self->hash_key, HASH_DIGITS)))
         self->root = json_incref(root);
     json_decref(root);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <time.h>
 
 /* Safe on the audio thread. */
 int64_t monotonic_ns(void);
@@ -12,3 +13,6 @@ typedef struct {
 } monotonic_lag;
 
 monotonic_lag monotonic_read_lag(void);
+
+/* A recent time on another of the system's clocks, on this one. Safe on the audio thread. A hold-up makes it late. */
+int64_t monotonic_of(clockid_t clock, int64_t ns);

@@ -46,10 +46,12 @@ class VirtualCard:
         with open(self._tape_path, "wb") as tape:
             tape.truncate(int((self.seconds + SPARE_TAPE_S) * self.rate) * self.channels * np.float32().itemsize)
         (self.folder / "condition").write_bytes(CONDITIONS["working"])
-        self._config_path.write_text(f'pcm_type.rigcard.lib "{native_parts().sound_card}"\n{self._device("default")}')
+        self._config_path.write_text(self.definition("default"))
 
-    def _device(self, name: str) -> str:
+    def definition(self, name: str) -> str:
+        """As a device of that name in an ALSA configuration."""
         return (
+            f'pcm_type.rigcard.lib "{native_parts().sound_card}"\n'
             f'pcm.{name} {{ type rigcard tape "{self._tape_path}" epoch_ns "{self.epoch.wall_ns}"\n'
             f'  rate "{self.rate}" ppm "{self.ppm}" channels "{self.channels}" pointer_step "{self.pointer_step}"\n'
             f'  condition "{self.folder.resolve() / "condition"}" hint.description "Rig" }}\n'
@@ -58,7 +60,7 @@ class VirtualCard:
     def add_device(self, name: str, other: "VirtualCard") -> None:
         """Puts another card on this one's machine."""
         with open(self._config_path, "a") as config:
-            config.write(other._device(name))
+            config.write(other.definition(name))
 
     def become(self, condition: str) -> None:
         """One of CONDITIONS, from this moment."""

@@ -37,7 +37,7 @@ static void start(void) {
     *routes = (routing){.output_count = LAYERS, .song_count = 1, .pins = {{.song_id = song.id}}};
     for (int i = 0; i < LAYERS; i++) {
         const int channel = CHANNELS - 1 - i;
-        routes->outputs[i] = (output_route){channel, channel, i % 2 ? -0.5F : 1, 0, 10.25 * i};
+        routes->outputs[i] = (output_route){channel, channel, i % 2 ? -0.5F : 1, 0, 10.25 * i, false};
         routes->pins[0].layers[i] = (layer_set)1 << i;
     }
 }

@@ -120,7 +120,7 @@ int calibrate_main(int argc, char **argv) {
     remote api = remote_from_options(url, session);
 
     int status = EXIT_SUCCESS;
-    if (!(list_devices ? devices_list(DEVICES_INPUT, &api.why) : remote_open(&api, state_dir))) {
+    if (!(list_devices ? devices_list(AUDIO_INPUT, &api.why) : remote_open(&api, state_dir))) {
         log_error("%s", api.why.text);
         status = EXIT_FAILURE;
     } else if (!list_devices) {

@@ -19,7 +19,6 @@ static const double GOOD_NS = 250e3;
 static const double PATIENCE_NS = 0.14e9;
 static const double MAX_WAIT_NS = 2.7e9;
 static const int MIN_SAMPLES_TO_LOCK = 4 * BURST_KEPT;
-static const double UNSURE_NS = 2e6;
 
 /* Beyond the coarsest browser timer, which steps by 1 ms. */
 static const double IMPOSSIBLE_NS = 2e6;
@@ -132,5 +131,5 @@ double clock_sync_uncertainty_ns(const clock_sync *sync, double now_ns) {
 }
 
 bool clock_sync_is_unsure(const clock_sync *sync, double now_ns) {
-    return clock_sync_uncertainty_ns(sync, now_ns) > UNSURE_NS;
+    return clock_sync_uncertainty_ns(sync, now_ns) > SYNC_UNSURE_NS;
 }

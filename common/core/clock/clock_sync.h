@@ -15,6 +15,9 @@ typedef struct {
 /* For a server that is not busy. The steady rate comes to 22 kbit/s over UDP and IPv4. */
 #define PROBE_RATE_FULL ((probe_rate){.joining_hz = 200, .steady_hz = 32})
 
+/* An error that may be large enough to hear as a colouring of the sound. */
+#define SYNC_UNSURE_NS 2e6
+
 typedef struct {
     /* The results. After a step or a new epoch these keep their old values until the new ones are good. */
     uint32_t map_epoch; /* 0 until `map` is first good */
@@ -51,5 +54,4 @@ bool clock_sync_answer(clock_sync *sync, const uint8_t *message, size_t size, do
 
 double clock_sync_uncertainty_ns(const clock_sync *sync, double now_ns);
 
-/* Whether the error may be large enough to hear as a colouring of the sound. */
 bool clock_sync_is_unsure(const clock_sync *sync, double now_ns);

@@ -1,11 +1,20 @@
 /* Local time against a sound card's frames. Real-time safe; one thread.
  *
- * A driver's word on when a frame will leave errs on the late side: its pointer moves in steps, and the
- * thread may be held up before it reads the clock. So a Kalman filter follows the earliest of each group. */
+ * A driver's word on when a frame will leave errs mostly on the late side: its pointer moves in steps, and the
+ * thread may be held up before it reads the clock. So a Kalman filter follows the earliest of each group of
+ * timestamps. It learns how noisy those are, from microseconds on a bare card to milliseconds in a browser, and the
+ * noisier they are, the longer it averages and the larger a step must be before it follows. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
+
+#include "core/clock/dac_points.h"
+
+typedef struct {
+    double frame_ns;
+    double variance; /* of the rate as a share of the nominal one */
+} dac_rate;
 
 typedef struct {
     double nominal_frame_ns;
@@ -13,17 +22,29 @@ typedef struct {
     int64_t anchor_frame;
     double anchor_ns;
     double time_variance, covariance, rate_variance;
-    double noise_ns; /* of a group's earliest observation */
 
-    int group_count; /* since the last restart; -1 before any observation */
-    int64_t group_start_frame, earliest_frame;
-    double earliest_ns; /* relative to the fit */
-    int outlier_count;
+    /* The noise of a group's earliest timestamp is the largest of these. */
+    double rough_ns; /* from one group to the next */
+    double miss_ns;  /* from the fit */
+    double swing_ns; /* of steps that were soon taken back */
+
+    int group_count; /* since the last restart, up to a few; -1 before any observation */
+    int64_t group_start_frame;
+    dac_point earliest;
+    dac_points recent;
+
+    /* A run is the groups since the last step. */
+    int run_length;
+    dac_rate rate_before_run;
+    int outlier_count; /* in a row; negative for early ones */
+    double outlier_ns; /* the smallest of them */
+    double step_ns;
+    int64_t step_frame;
 } dac_fit;
 
 void dac_fit_init(dac_fit *fit, double nominal_hz);
 
-/* After an underrun, which loses an unknown time. Keeps the rate. */
+/* After an underrun, which loses an unknown time. Keeps the rate and the noise. */
 void dac_fit_restart(dac_fit *fit);
 
 /* `frame` counts frames given to the card; `leaves_ns` is when the driver says that it will be heard.
@@ -39,3 +60,9 @@ double dac_fit_leaves_ns(const dac_fit *fit, int64_t frame);
 
 /* Whether a whole group has been seen, so that one late observation cannot be the fit. */
 bool dac_fit_is_settled(const dac_fit *fit);
+
+/* How noisy the timestamps are, as a standard deviation. */
+double dac_fit_noise_ns(const dac_fit *fit);
+
+/* How far out the fit may be. It cannot include a delay that the timestamps leave out. */
+double dac_fit_uncertainty_ns(const dac_fit *fit);

@@ -43,6 +43,8 @@ double player_frame_at(const scene *shown, double local_ns) {
 
 double player_position(const player *self) { return self->voices[self->current].position; }
 
+double player_lag_ns(const player *self) { return fabs(self->lag_frames) * 1e9 / SONG_RATE; }
+
 void player_rewind(player *self, double position) {
     self->voices[self->current].position = position;
     self->voices[self->current].sounding = true;
@@ -75,7 +77,8 @@ static void follow(player *self, const scene *latest, double leaves_ns, double f
         self->fade_left = self->fade_frames;
     }
     const double rate_error = frame_ns / self->nominal_frame_ns * (1 + latest->clock.drift) - 1;
-    const double steering = (target - voice->position) / (STEERING_S * SONG_RATE);
+    self->lag_frames = target - voice->position;
+    const double steering = self->lag_frames / (STEERING_S * SONG_RATE);
     voice->step = timeline_frame_at(self->nominal_frame_ns) *
                   (1 + clamp(rate_error, MAX_RATE_ERROR) + clamp(steering, MAX_STEERING));
 }

@@ -36,6 +36,7 @@ typedef struct {
     double nominal_frame_ns;
     int fade_frames, fade_left;
     bool interrupted;
+    double lag_frames;
     int current;
     player_voice voices[2]; /* the other one is fading out */
     float mixed[2][PLAYER_BLOCK_FRAMES * (RESAMPLER_MAX_STEP + 1) + RESAMPLER_MAX_TAPS];
@@ -48,6 +49,9 @@ void player_init(player *self, double rate_hz, int channels);
 
 /* Writes `count` interleaved frames. The first leaves the DAC at local time `leaves_ns`, the rest every `frame_ns`. */
 void player_render(player *self, const scene *latest, double leaves_ns, double frame_ns, float *out, int count);
+
+/* How far from its time the last block began. That is being steered out. */
+double player_lag_ns(const player *self);
 
 /* The device has had a gap, so the next sound fades in from silence. */
 void player_interrupt(player *self);

@@ -1,6 +1,8 @@
 /* What an installer has set for each of a speaker's outputs. Real-time safe. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "core/music/seats.h"
 
 enum {
@@ -15,6 +17,7 @@ typedef struct {
     float gain;                      /* negative inverts */
     float high_pass_hz;              /* 0 for none; the player leaves this to high_pass.h */
     double delay_frames;
+    bool keep_awake; /* the player leaves this to keep_awake.h */
 } output_route;
 
 /* Zero is one stereo output on the first two channels, with nothing pinned. */

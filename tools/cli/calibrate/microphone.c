@@ -1,7 +1,6 @@
 #include "tools/cli/calibrate/microphone.h"
 
 #include <math.h>
-#include <pa_linux_alsa.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -13,97 +12,79 @@
 enum {
     MAX_RATE = 192000,
     MAX_IDLE_RESTARTS = 2,
-    PERIOD_FRAMES = 256,
-    QUEUE_PERIODS = 32,           /* each is a timestamp, and only the promptest of many is near the truth */
-    PERIODS = 8192,               /* over ten seconds at any rate */
-    INTACT_PERIODS = PERIODS / 2, /* the rest is room for the callback to write in while we read */
+    RING_FRAMES = 1 << 21, /* over ten seconds at any rate */
+    RING_PERIODS = 8192,
+    /* The other half of each is room for the callback to write in while we read. */
+    INTACT_FRAMES = RING_FRAMES / 2,
+    INTACT_PERIODS = RING_PERIODS / 2,
 };
 
-/* A long queue rides out a busy machine. A driver that claims an age beyond the limit is not telling the time. */
-static const double QUEUE_S = 0.2, MAX_AGE_S = 5;
 static const double STALLED_NS = 1e9;
 
 typedef struct {
-    double called_ns, age_ns; /* the age is that of its first sample */
-    bool after_overrun;
-    float samples[PERIOD_FRAMES];
-} period;
+    int64_t first_frame, end_frame;
+    double stamp_ns, queued_ns;
+    bool after_gap;
+} period_note;
 
-static PaStream *stream;
-static period *ring;
-static _Atomic int64_t periods_written;
+static const char *asked;
+static opened_device device;
+static float *samples;
+static period_note *notes;
+static _Atomic int64_t periods_written, frames_written;
 
 /* The loop's own. */
 static dac_fit crystal;
-static int64_t periods_seen, unbroken_from_frame;
+static int64_t periods_seen, frames_seen, unbroken_from_frame;
 static double advanced_ns;
 static int idle_restarts;
 
-static int on_period(const void *in, void *output, unsigned long frames, const PaStreamCallbackTimeInfo *time,
-                     PaStreamCallbackFlags flags, void *unused) {
-    (void)output, (void)frames, (void)unused;
-    const int64_t index = atomic_load(&periods_written);
-    period *next = &ring[index % PERIODS];
-    next->called_ns = (double)monotonic_ns();
-    const double age_s = time->currentTime - time->inputBufferAdcTime;
-    next->age_ns = age_s > 0 && age_s < MAX_AGE_S ? 1e9 * age_s : 0;
-    next->after_overrun = flags & paInputOverflow;
-    for (int i = 0; i < PERIOD_FRAMES; i++) next->samples[i] = ((const float *)in)[i];
-    atomic_store(&periods_written, index + 1);
-    return paContinue;
+static void on_period(const stream_period *period) {
+    const int64_t index = periods_written, first = frames_written;
+    for (int i = 0; i < period->frames; i++)
+        samples[(first + i) % RING_FRAMES] = period->samples[i * device.format.channels];
+    notes[index % RING_PERIODS] = (period_note){first, first + period->frames, period->stamp_ns, period->queued_ns,
+                                                period->after_gap || period->lost_frames};
+    frames_written = first + period->frames;
+    periods_written = index + 1;
 }
 
-static bool start_stream(PaDeviceIndex device, failure *why) {
-    const PaDeviceInfo *info = Pa_GetDeviceInfo(device);
-    const PaStreamParameters format = {device, 1, paFloat32, QUEUE_S, NULL};
-    const double rate_hz =
-        Pa_IsFormatSupported(&format, NULL, SONG_RATE) == paFormatIsSupported ? SONG_RATE : info->defaultSampleRate;
-    if (rate_hz < RESPONSE_MIN_RATE || rate_hz > MAX_RATE)
-        return FAIL(why, "the microphone %s: its rate of %.0f Hz is not from %d to %d", info->name, rate_hz,
-                    RESPONSE_MIN_RATE, MAX_RATE);
-    dac_fit_init(&crystal, rate_hz);
-    PaAlsa_SetNumPeriods(QUEUE_PERIODS);
-    PaError error = Pa_OpenStream(&stream, &format, NULL, rate_hz, PERIOD_FRAMES, paNoFlag, on_period, NULL);
-    if (error == paNoError) error = Pa_StartStream(stream);
+static void prepare(const stream_format *format) { dac_fit_init(&crystal, format->rate_hz); }
+
+static bool start_stream(failure *why) {
+    static const stream_request REQUEST = {AUDIO_INPUT, 1, RESPONSE_MIN_RATE, MAX_RATE, prepare, on_period};
+    const opened_device before = device;
+    const bool ok = devices_open((device_wish){asked, before.memo}, &REQUEST, &device, why);
     advanced_ns = (double)monotonic_ns();
-    return error == paNoError ||
-           FAIL(why, "the microphone %s cannot be opened: %s", info->name, Pa_GetErrorText(error));
+    return ok;
 }
 
-bool microphone_open(const char *device, failure *why) {
-    if (!devices_scan(DEVICES_INPUT, why)) return false;
-    ring = memory_new(PERIODS, sizeof *ring);
-    const PaDeviceIndex found = devices_find(DEVICES_INPUT, device, why);
-    if (found != paNoDevice && start_stream(found, why)) return true;
+bool microphone_open(const char *name, failure *why) {
+    asked = name;
+    samples = memory_new(RING_FRAMES, sizeof *samples);
+    notes = memory_new(RING_PERIODS, sizeof *notes);
+    if (start_stream(why)) return true;
     microphone_close();
     return false;
 }
 
 void microphone_close(void) {
-    Pa_Terminate(); /* closes the stream */
-    free(ring);
+    devices_close();
+    free(samples);
+    free(notes);
 }
 
-static void note_break(void) {
-    dac_fit_restart(&crystal);
-    unbroken_from_frame = periods_seen * PERIOD_FRAMES;
-}
-
-/* PortAudio 19.6 never resumes after an overrun on an input that it cannot map, as a sound server's is. */
+/* PortAudio 19.6 never resumes after an overrun on an input that it cannot map. */
 static bool restart(failure *why) {
-    if (++idle_restarts <= MAX_IDLE_RESTARTS && Pa_AbortStream(stream) == paNoError) {
-        periods_seen = atomic_load(&periods_written);
-        note_break();
-        if (Pa_StartStream(stream) == paNoError) {
-            advanced_ns = (double)monotonic_ns();
-            return true;
-        }
-    }
-    return FAIL(why, "the microphone has stopped; was it unplugged?");
+    devices_close();
+    periods_seen = periods_written;
+    unbroken_from_frame = frames_seen = frames_written;
+    return (++idle_restarts <= MAX_IDLE_RESTARTS && start_stream(why)) ||
+           FAIL(why, "the microphone has stopped; was it unplugged?");
 }
 
 bool microphone_follow(failure *why) {
-    const int64_t written = atomic_load(&periods_written);
+    const int64_t written = periods_written;
     const double now_ns = (double)monotonic_ns();
     if (written == periods_seen) return now_ns - advanced_ns < STALLED_NS || restart(why);
     advanced_ns = now_ns;
@@ -111,16 +92,20 @@ bool microphone_follow(failure *why) {
     const bool fell_behind = written - periods_seen > INTACT_PERIODS;
     if (fell_behind) periods_seen = written - 1;
     for (; periods_seen < written; periods_seen++) {
-        const period *next = &ring[periods_seen % PERIODS];
-        if (next->after_overrun || fell_behind) note_break();
+        const period_note *next = &notes[periods_seen % RING_PERIODS];
+        if (next->after_gap || fell_behind) {
+            dac_fit_restart(&crystal);
+            unbroken_from_frame = next->first_frame;
+        }
         /* An input's word on when a frame came errs on the late side, just as an output's does. */
-        dac_fit_observe_queue(&crystal, periods_seen * PERIOD_FRAMES, -next->age_ns, next->called_ns);
+        if (!isnan(next->stamp_ns)) dac_fit_observe_queue(&crystal, next->first_frame, next->queued_ns, next->stamp_ns);
+        frames_seen = next->end_frame;
     }
     return true;
 }
 
 double microphone_heard_ns(void) {
-    return dac_fit_is_settled(&crystal) ? dac_fit_leaves_ns(&crystal, periods_seen * PERIOD_FRAMES) : -INFINITY;
+    return dac_fit_is_settled(&crystal) ? dac_fit_leaves_ns(&crystal, frames_seen) : -INFINITY;
 }
 
 bool microphone_take(double due_ns, double second_ns, recording *heard, failure *why) {
@@ -128,11 +113,10 @@ bool microphone_take(double due_ns, double second_ns, recording *heard, failure 
     const double due_frame = (due_ns - dac_fit_leaves_ns(&crystal, 0)) / crystal.frame_ns;
     const int64_t first = (int64_t)floor(due_frame - rate_hz * RESPONSE_LEAD_FRAMES / SONG_RATE);
     const int count = (int)(rate_hz * RESPONSE_HEARD_FRAMES / SONG_RATE);
-    if (first < unbroken_from_frame || first / PERIOD_FRAMES < atomic_load(&periods_written) - INTACT_PERIODS ||
-        first + count > periods_seen * PERIOD_FRAMES)
+    if (first < unbroken_from_frame || first < frames_written - INTACT_FRAMES || first + count > frames_seen)
         return FAIL(why, "the microphone's input overran, so sound was lost; is this machine busy?");
     *heard = (recording){memory_new(count, sizeof *heard->samples), count, rate_hz, due_frame - (double)first};
     for (int64_t frame = first; frame < first + count; frame++)
-        heard->samples[frame - first] = ring[frame / PERIOD_FRAMES % PERIODS].samples[frame % PERIOD_FRAMES];
+        heard->samples[frame - first] = samples[frame % RING_FRAMES];
     return true;
 }

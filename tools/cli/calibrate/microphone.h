@@ -4,8 +4,8 @@
 #include "os/failure.h"
 #include "tools/cli/calibrate/response.h"
 
-/* `device` NULL is the default one. */
-bool microphone_open(const char *device, failure *why);
+/* `name` NULL is the default one. */
+bool microphone_open(const char *name, failure *why);
 void microphone_close(void);
 
 /* Takes in the driver's latest timestamps. Fails if the input has stopped. */

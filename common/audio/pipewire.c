@@ -1,0 +1,305 @@
+/* A stream in PipeWire's graph. ALSA's plug-in for PipeWire misreports its queue by up to a cycle; the graph's own
+ * clock is good to the sample. */
+#include "audio/backend.h"
+
+#include <pipewire/pipewire.h>
+
+#if PW_MAJOR > 0 || PW_MICRO >= 50 /* from which a stream tells how many frames it wants and holds */
+
+#include <errno.h>
+#include <math.h>
+#include <pipewire/extensions/metadata.h>
+#include <spa/param/audio/format-utils.h>
+#include <stdatomic.h>
+
+#include "audio/library.h"
+#include "os/monotonic.h"
+
+/* clang-format off */
+#define FUNCTIONS(X)                                                                                                   \
+    X(pw_init) X(pw_thread_loop_new) X(pw_thread_loop_get_loop) X(pw_thread_loop_start) X(pw_thread_loop_stop)         \
+    X(pw_thread_loop_destroy) X(pw_thread_loop_lock) X(pw_thread_loop_unlock) X(pw_thread_loop_signal)                 \
+    X(pw_thread_loop_timed_wait) X(pw_context_new) X(pw_context_connect) X(pw_context_destroy) X(pw_core_disconnect)   \
+    X(pw_proxy_destroy) X(pw_properties_new) X(pw_properties_set) X(pw_stream_new) X(pw_stream_add_listener)           \
+    X(pw_stream_connect) X(pw_stream_destroy) X(pw_stream_dequeue_buffer) X(pw_stream_queue_buffer)                    \
+    X(pw_stream_get_time_n)
+/* clang-format on */
+
+enum { PATIENCE_S = 2 };
+
+/* The longest cycle that PipeWire allows by default. Other programs may shorten it. */
+#define CYCLE "2048/48000"
+static const double USUAL_LATENCY_NS = 90e6;
+
+static struct {
+    FUNCTIONS(LIBRARY_FIELD)
+} pw;
+
+/* What the connection's thread and its owner share, under the loop's lock. */
+static struct {
+    struct pw_thread_loop *loop;
+    struct pw_context *context;
+    struct pw_core *core;
+    struct pw_registry *registry;
+    struct pw_stream *stream;
+    struct spa_hook core_hook, registry_hook, stream_hook;
+    struct {
+        struct pw_proxy *proxy;
+        struct spa_hook hook;
+    } bound[MAX_DEVICES + 1];
+    int bound_count, awaited;
+    bool answered, broken;
+    audio_direction direction;
+    device_list *devices;
+    char default_json[2 * DEVICE_NAME_BYTES];
+} server;
+
+/* The audio thread's. */
+static struct {
+    void (*on_period)(const stream_period *period);
+    int channels;
+    bool has_run;
+    uint32_t clock_id, clock_rate;
+    uint64_t next_position;
+} audio;
+static struct spa_io_position *_Atomic graph;
+
+static const char *text_of(const struct spa_dict *properties, const char *key) {
+    const char *text = properties ? spa_dict_lookup(properties, key) : NULL;
+    return text ? text : "";
+}
+
+static void on_node_info(void *listed, const struct pw_node_info *info) {
+    audio_device *device = listed;
+    const int channels = atoi(text_of(info->props, PW_KEY_AUDIO_CHANNELS));
+    if (channels > 0) device->channels = channels;
+}
+
+static int on_setting(void *unused, uint32_t subject, const char *key, const char *type, const char *value) {
+    (void)unused, (void)subject, (void)type;
+    if (key && value && !strcmp(key, server.direction == AUDIO_INPUT ? "default.audio.source" : "default.audio.sink"))
+        snprintf(server.default_json, sizeof server.default_json, "%s", value);
+    return 0;
+}
+
+static void bind_object(uint32_t id, const char *type, uint32_t version, const void *events, void *data) {
+    if (server.bound_count == SPA_N_ELEMENTS(server.bound)) return;
+    struct pw_proxy *proxy = pw_registry_bind(server.registry, id, type, version, 0);
+    if (!proxy) return;
+    struct spa_hook *hook = &server.bound[server.bound_count].hook;
+    server.bound[server.bound_count++].proxy = proxy;
+    if (data)
+        pw_node_add_listener((struct pw_node *)proxy, hook, events, data);
+    else
+        pw_metadata_add_listener((struct pw_metadata *)proxy, hook, events, NULL);
+}
+
+static void on_global(void *unused, uint32_t id, uint32_t permissions, const char *type, uint32_t version,
+                      const struct spa_dict *properties) {
+    (void)unused, (void)permissions, (void)version;
+    static const struct pw_node_events NODE_EVENTS = {PW_VERSION_NODE_EVENTS, .info = on_node_info};
+    static const struct pw_metadata_events SETTING_EVENTS = {PW_VERSION_METADATA_EVENTS, .property = on_setting};
+    if (!strcmp(type, PW_TYPE_INTERFACE_Metadata) && !strcmp(text_of(properties, PW_KEY_METADATA_NAME), "default"))
+        bind_object(id, type, PW_VERSION_METADATA, &SETTING_EVENTS, NULL);
+    const char *wanted = server.direction == AUDIO_INPUT ? "Audio/Source" : "Audio/Sink";
+    if (strcmp(type, PW_TYPE_INTERFACE_Node) != 0 ||
+        strncmp(text_of(properties, PW_KEY_MEDIA_CLASS), wanted, strlen(wanted)) != 0)
+        return;
+    audio_device *device = device_list_add(server.devices);
+    if (!device) return;
+    const char *name = text_of(properties, PW_KEY_NODE_NAME), *title = text_of(properties, PW_KEY_NODE_DESCRIPTION);
+    *device = (audio_device){.channels = 2, .rate_hz = STREAM_USUAL_RATE};
+    snprintf(device->address, sizeof device->address, "%s", name);
+    snprintf(device->name, sizeof device->name, "%.180s (PipeWire)", *title ? title : name);
+    bind_object(id, type, PW_VERSION_NODE, &NODE_EVENTS, device);
+}
+
+static void on_done(void *unused, uint32_t id, int sequence) {
+    (void)unused;
+    server.answered |= id == PW_ID_CORE && sequence == server.awaited;
+    pw.pw_thread_loop_signal(server.loop, false);
+}
+
+static void on_error(void *unused, uint32_t id, int sequence, int error, const char *text) {
+    (void)unused, (void)sequence, (void)text;
+    server.broken |= id == PW_ID_CORE && error == -EPIPE;
+    pw.pw_thread_loop_signal(server.loop, false);
+}
+
+/* Until the server has answered all that was asked of it. */
+static bool catch_up(void) {
+    server.answered = false;
+    server.awaited = pw_core_sync(server.core, PW_ID_CORE, 0);
+    while (!server.answered && !server.broken && pw.pw_thread_loop_timed_wait(server.loop, PATIENCE_S) == 0) {}
+    return server.answered;
+}
+
+/* The library lets this variable overrule the desktop's choice. */
+static void mark_default(device_list *list) {
+    const char *chosen = getenv("PIPEWIRE_NODE");
+    for (audio_device *device = list->items; device < list->items + list->count; device++) {
+        char quoted[DEVICE_NAME_BYTES + 2];
+        snprintf(quoted, sizeof quoted, "\"%s\"", device->address);
+        device->is_default = chosen ? strcmp(chosen, device->address) == 0 : !!strstr(server.default_json, quoted);
+    }
+}
+
+static bool list_devices(void) {
+    static const struct pw_core_events CORE_EVENTS = {PW_VERSION_CORE_EVENTS, .done = on_done, .error = on_error};
+    static const struct pw_registry_events REGISTRY_EVENTS = {PW_VERSION_REGISTRY_EVENTS, .global = on_global};
+    server.core = pw.pw_context_connect(server.context, NULL, 0);
+    if (!server.core) return false;
+    pw_core_add_listener(server.core, &server.core_hook, &CORE_EVENTS, NULL);
+    server.registry = pw_core_get_registry(server.core, PW_VERSION_REGISTRY, 0);
+    pw_registry_add_listener(server.registry, &server.registry_hook, &REGISTRY_EVENTS, NULL);
+    bool ok = catch_up(); /* brings the objects */
+    ok = ok && catch_up(); /* brings their details */
+    while (server.bound_count--) {
+        spa_hook_remove(&server.bound[server.bound_count].hook);
+        pw.pw_proxy_destroy(server.bound[server.bound_count].proxy);
+    }
+    spa_hook_remove(&server.registry_hook);
+    pw.pw_proxy_destroy((struct pw_proxy *)server.registry);
+    mark_default(server.devices);
+    return ok;
+}
+
+static bool connect_server(audio_direction direction, device_list *devices, failure *why) {
+    static const char *const NAMES[] = {FUNCTIONS(LIBRARY_NAME) NULL};
+    static bool loaded;
+    if (!loaded && !library_load("libpipewire-0.3.so.0", NAMES, &pw, why)) return false;
+    if (!loaded) pw.pw_init(NULL, NULL);
+    loaded = true;
+    server.direction = direction;
+    server.devices = devices;
+    server.loop = pw.pw_thread_loop_new("pipewire", NULL);
+    /* This configuration asks the desktop for real-time priority. */
+    if (server.loop)
+        server.context = pw.pw_context_new(pw.pw_thread_loop_get_loop(server.loop),
+                                           pw.pw_properties_new(PW_KEY_CONFIG_NAME, "client-rt.conf", NULL), 0);
+    if (!server.context || pw.pw_thread_loop_start(server.loop) < 0)
+        return FAIL(why, "PipeWire's library cannot start: %s", strerror(errno));
+    pw.pw_thread_loop_lock(server.loop);
+    const bool ok = list_devices();
+    pw.pw_thread_loop_unlock(server.loop);
+    return ok || FAIL(why, "PipeWire does not answer");
+}
+
+static void on_io_changed(void *unused, uint32_t id, void *area, uint32_t size) {
+    (void)unused, (void)size;
+    if (id == SPA_IO_Position) graph = area;
+}
+
+/* The graph's clock tells of cycles that ran without this stream, and of a move to a device with another clock. */
+static void note_breaks(const struct spa_io_clock *clock, stream_period *period) {
+    const int64_t missed = (int64_t)(clock->position - audio.next_position);
+    const bool same_clock = clock->id == audio.clock_id && clock->rate.denom == audio.clock_rate;
+    if (audio.has_run && same_clock && missed >= 0 && missed < clock->rate.denom)
+        period->lost_frames = (int)(missed * STREAM_USUAL_RATE / clock->rate.denom);
+    else
+        period->after_gap = audio.has_run;
+    audio.has_run = true;
+    audio.clock_id = clock->id;
+    audio.clock_rate = clock->rate.denom;
+    audio.next_position = clock->position + clock->duration;
+}
+
+static void time_period(stream_period *period) {
+    const struct spa_io_position *position = graph;
+    struct pw_time time;
+    if (!position || pw.pw_stream_get_time_n(server.stream, &time, sizeof time) < 0 || !time.rate.denom) return;
+    note_breaks(&position->clock, period);
+    const double delay_ns =
+        1e9 * ((double)time.delay * time.rate.num / time.rate.denom + (double)time.buffered / STREAM_USUAL_RATE);
+    period->stamp_ns = (double)monotonic_of(CLOCK_MONOTONIC, time.now);
+    period->queued_ns = server.direction == AUDIO_INPUT ? -delay_ns : delay_ns;
+}
+
+static void on_process(void *unused) {
+    (void)unused;
+    struct pw_buffer *buffer = pw.pw_stream_dequeue_buffer(server.stream);
+    if (!buffer) return;
+    const struct spa_data *data = &buffer->buffer->datas[0];
+    const uint32_t stride = (uint32_t)(audio.channels * sizeof(float));
+    stream_period period = {.samples = data->data, .stamp_ns = NAN};
+    if (server.direction == AUDIO_INPUT) {
+        const uint32_t offset = SPA_MIN(data->chunk->offset, data->maxsize);
+        period.samples += offset / sizeof(float);
+        period.frames = (int)(SPA_MIN(data->chunk->size, data->maxsize - offset) / stride);
+    } else {
+        period.frames = (int)SPA_MIN(buffer->requested, data->maxsize / stride);
+        *data->chunk = (struct spa_chunk){.size = period.frames * stride, .stride = (int32_t)stride};
+    }
+    if (data->data && period.frames) {
+        time_period(&period);
+        audio.on_period(&period);
+    }
+    pw.pw_stream_queue_buffer(server.stream, buffer);
+}
+
+static int connect_stream(const audio_device *device, int channels) {
+    static const struct pw_stream_events EVENTS = {PW_VERSION_STREAM_EVENTS, .io_changed = on_io_changed,
+                                                   .process = on_process};
+    const bool is_input = server.direction == AUDIO_INPUT;
+    struct pw_properties *properties =
+        pw.pw_properties_new(PW_KEY_MEDIA_TYPE, "Audio", PW_KEY_MEDIA_CATEGORY, is_input ? "Capture" : "Playback",
+                             PW_KEY_APP_NAME, "Tutti", PW_KEY_NODE_LATENCY, CYCLE, NULL);
+    if (*device->address) pw.pw_properties_set(properties, PW_KEY_TARGET_OBJECT, device->address);
+    if (channels > 2) pw.pw_properties_set(properties, PW_KEY_STREAM_DONT_REMIX, "true");
+    server.stream = pw.pw_stream_new(server.core, "Tutti", properties);
+    if (!server.stream) return -errno;
+    pw.pw_stream_add_listener(server.stream, &server.stream_hook, &EVENTS, NULL);
+
+    struct spa_audio_info_raw raw = {.format = SPA_AUDIO_FORMAT_F32, .rate = STREAM_USUAL_RATE, .channels = channels};
+    for (int c = 0; c < channels; c++)
+        raw.position[c] = channels == 1   ? SPA_AUDIO_CHANNEL_MONO
+                          : channels == 2 ? SPA_AUDIO_CHANNEL_FL + c
+                                          : SPA_AUDIO_CHANNEL_AUX0 + c;
+    _Alignas(uint64_t) uint8_t room[1024];
+    struct spa_pod_builder builder = {.data = room, .size = sizeof room};
+    const struct spa_pod *format = spa_format_audio_raw_build(&builder, SPA_PARAM_EnumFormat, &raw);
+    /* A device that was asked for by name is waited for, and not replaced by the default. */
+    const int flags = PW_STREAM_FLAG_AUTOCONNECT | PW_STREAM_FLAG_MAP_BUFFERS | PW_STREAM_FLAG_RT_PROCESS |
+                      (*device->address ? PW_STREAM_FLAG_DONT_RECONNECT : 0);
+    return pw.pw_stream_connect(server.stream, is_input ? PW_DIRECTION_INPUT : PW_DIRECTION_OUTPUT, PW_ID_ANY, flags,
+                                &format, 1);
+}
+
+static bool open_stream(const audio_device *device, const stream_request *request, stream_format *format,
+                        failure *why) {
+    /* A microphone is opened whole, because asking for one channel would mix them all. */
+    const int wanted = request->direction == AUDIO_INPUT ? device->channels : request->channels;
+    const int channels = SPA_MIN(stream_channels(wanted, device->channels), STREAM_MAX_CHANNELS);
+    *format = (stream_format){STREAM_USUAL_RATE, channels, device->channels, USUAL_LATENCY_NS, 0, "PipeWire"};
+    audio = (__typeof__(audio)){.on_period = request->on_period, .channels = channels};
+    request->prepare(format);
+    pw.pw_thread_loop_lock(server.loop);
+    const int error = connect_stream(device, channels);
+    pw.pw_thread_loop_unlock(server.loop);
+    return error >= 0 || FAIL(why, "%s cannot be opened: %s", device->name, strerror(-error));
+}
+
+static void disconnect_server(void) {
+    if (server.loop) pw.pw_thread_loop_stop(server.loop);
+    if (server.stream) pw.pw_stream_destroy(server.stream);
+    if (server.core) pw.pw_core_disconnect(server.core);
+    if (server.context) pw.pw_context_destroy(server.context);
+    if (server.loop) pw.pw_thread_loop_destroy(server.loop);
+    memset(&server, 0, sizeof server);
+    graph = NULL;
+}
+
+const audio_backend PIPEWIRE_BACKEND = {"PipeWire", connect_server, open_stream, disconnect_server};
+
+#else
+
+static bool connect_server(audio_direction direction, device_list *devices, failure *why) {
+    (void)direction, (void)devices;
+    return FAIL(why, "this program was built with a PipeWire older than 0.3.50");
+}
+
+static void disconnect_server(void) {}
+
+const audio_backend PIPEWIRE_BACKEND = {"PipeWire", connect_server, NULL, disconnect_server};
+
+#endif

@@ -1,0 +1,99 @@
+"""One run of the desk: players on the null sinks of one sound server, and the figures from its recording."""
+
+import argparse
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from .probe import RATE, make_probe, write_probe
+from .sound_server import KINDS, SoundServer
+from .sync import lateness_us, sync_figures
+from .track import follow
+
+ADDRESS = "10.77.0.1"  # exists only inside the desk's own network namespace, and is no secure context
+URL = f"http://{ADDRESS}:4440/"
+PLAYERS = {"native": "{bin}/tutti-speaker {url}", "chromium": f"{Path(__file__).with_name('phone')} {{url}}"}
+DISTURBED_S = 3
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    add = parser.add_argument
+    add("players", nargs="+", help=f"{', '.join(PLAYERS)}, or a shell command with {{address}}, {{n}} and {{home}}")
+    add("--sound", choices=KINDS, default="pipewire", help="the sound server")
+    add("--bin", type=Path, default=Path("build/bin"), help="where Tutti's programs are")
+    add("--server", default="{bin}/tutti-server {song}", help="shell command with {bin}, {song} and {home}")
+    add("--seconds", type=float, default=60, help="length of the run")
+    add("--settle", type=float, default=25, help="seconds until steady figures count")
+    add("--disturb", action="store_true", help="once settled, keep changing the server's cycle and its default sink")
+    add("--pipewire-alsa", default="libasound_module_pcm_pipewire.so", help="for players that use ALSA's plug-in")
+    add("--keep", type=Path, help="folder to keep the logs, the recording and lateness.csv in")
+    return parser.parse_args()
+
+
+def start_player(sound: SoundServer, options: argparse.Namespace, n: int) -> None:
+    """Whichever library it plays through, that leads to its own sink."""
+    home = sound.folder / f"player{n}"
+    home.mkdir(exist_ok=True)
+    device = f"type pulse device p{n}" if options.sound == "pulseaudio" else f"type pipewire playback_node p{n}"
+    (home / "alsa.conf").write_text(f'pcm_type.pipewire.lib "{options.pipewire_alsa}"\npcm.default {{ {device} }}\n')
+    command = PLAYERS.get(options.players[n], options.players[n])
+    own = {"PATH": os.environ["PATH"], "HOME": str(home), "ALSA_CONFIG_PATH": str(home / "alsa.conf"),
+           "PULSE_SINK": f"p{n}", "PIPEWIRE_NODE": f"p{n}"}
+    sound.start(f"player{n}", command.format(bin=options.bin.resolve(), url=URL, address=ADDRESS, n=n, home=home),
+                sound.environment | own)
+
+
+def disturb(sound: SoundServer, count: int, until_s: float) -> None:
+    turn = 0
+    while time.monotonic() + 2 * DISTURBED_S < until_s:
+        hasty = sound.start_hasty_program("p0", (256, 512)[turn % 2])
+        time.sleep(DISTURBED_S)
+        sound.end(hasty)
+        sound.set_default_sink(f"p{turn % count}")
+        time.sleep(DISTURBED_S)
+        turn += 1
+
+
+def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
+    subprocess.run(f"ip link set lo up && ip addr add {ADDRESS}/24 dev lo", shell=True, check=True)
+    probe, count = make_probe(), len(options.players)
+    write_probe(work / "song/probe.wav", probe)
+    with SoundServer(options.sound, work) as sound:
+        sound.start("server", options.server.format(bin=options.bin.resolve(), song=work / "song", home=work))
+        sound.record_null_sinks(count)
+        end_s = time.monotonic() + options.seconds
+        time.sleep(1)
+        for n in range(count):
+            start_player(sound, options, n)
+        if options.disturb:
+            time.sleep(options.settle)
+            disturb(sound, count, end_s)
+        time.sleep(max(0, end_s - time.monotonic()))
+        tapes = sound.tapes()
+
+    tracks = [follow(tape, [probe], len(tape.samples) / RATE - 1) for tape in tapes]
+    lateness = np.vstack([tracks[0].times_s, lateness_us(tracks)]).T
+    np.savetxt(work / "lateness.csv", lateness, "%.2f", ",", header="seconds, then each player's lateness in us")
+    figures = sync_figures(tracks, [0] * count, options.settle)
+    del figures["first_sound_s"]
+    # Players that share a graph may all move alike, which no skew shows.
+    steady = np.array([track.frames[track.times_s >= options.settle] for track in tracks])
+    moves = (np.diff(steady) - np.diff(tracks[0].times_s[:2]) * RATE + len(probe) / 2) % len(probe) - len(probe) / 2
+    figures["largest_move_us"] = np.fmax.reduce(np.abs(moves), axis=None) / RATE * 1e6
+    late_us = np.nanmedian(lateness[lateness[:, 0] >= options.settle, 1:], axis=0)
+    return {name: round(float(value), 2) for name, value in figures.items()} | {"late_us": late_us.round(1).tolist()}
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwinds, so that the programs are ended
+    options = parse_options()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        print(json.dumps(measure(options, (options.keep or Path(scratch)).resolve())))

@@ -6,7 +6,9 @@
 
 #include "audio/devices.h"
 #include "client/native/cache.h"
+#include "client/native/card_choice.h"
 #include "client/native/card_keeper.h"
+#include "client/native/check/check.h"
 #include "client/native/finder.h"
 #include "client/native/follower.h"
 #include "client/native/link.h"
@@ -16,6 +18,7 @@
 #include "net/service.h"
 #include "net/wire.h"
 #include "os/arguments.h"
+#include "os/files.h"
 #include "os/log.h"
 #include "os/text.h"
 
@@ -32,6 +35,8 @@ static const char USAGE[] =
     "  --session NAME    the session to join (the URL's, or main)\n"
     "  --device NAME     the sound card, or a part of its name (the default one)\n"
     "  --list-devices    show the sound cards\n"
+    "  --check           try the sound card and the network, and say what to change\n"
+    "  --trace FILE      with --check, record a minute of the card's timestamps\n"
     "  --cache-limit MB  the most that downloads may take on the disk (1000)\n"
     "  --state-dir DIR   for this speaker's identity (~/.local/state/tutti/speaker)\n";
 
@@ -101,16 +106,31 @@ static bool play(const choices *chosen, failure *why) {
     return true;
 }
 
+/* With the card and the server that the first speaker of this state folder stays with. */
+static bool check(const choices *chosen, const char *trace_path) {
+    failure why;
+    char *usual = files_state_folder("speaker");
+    char *folder = text_format("%s/1", chosen->state_dir ? chosen->state_dir : usual);
+    const bool ok =
+        card_choice_init(chosen->device, folder, &why) && finder_init(chosen->server, chosen->session, folder, &why);
+    free(folder);
+    free(usual);
+    if (!ok) log_error("%s", why.text);
+    return ok && check_run(trace_path);
+}
+
 int main(int argc, char **argv) {
     static address server;
     choices chosen = {0};
-    const char *cache_limit = NULL;
-    bool list_devices = false;
+    const char *cache_limit = NULL, *trace_path = NULL;
+    bool list_devices = false, checks = false;
     const argument_option options[] = {
         {.name = "name", .value = &chosen.name},
         {.name = "session", .value = &chosen.session},
         {.name = "device", .value = &chosen.device},
         {.name = "list-devices", .flag = &list_devices},
+        {.name = "check", .flag = &checks},
+        {.name = "trace", .value = &trace_path},
         {.name = "cache-limit", .value = &cache_limit},
         {.name = "state-dir", .value = &chosen.state_dir},
         {0},
@@ -128,6 +148,8 @@ int main(int argc, char **argv) {
     cache_set_limit(cache_limit ? arguments_int("--cache-limit", cache_limit, 1, MAX_CACHE_MB)
                                 : CACHE_DEFAULT_LIMIT_MB);
 
+    if (trace_path && !checks) arguments_reject("--trace goes with --check");
+    if (checks) return check(&chosen, trace_path) ? EXIT_SUCCESS : EXIT_FAILURE;
     if (list_devices ? devices_list(AUDIO_OUTPUT, &why) : play(&chosen, &why)) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;

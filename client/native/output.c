@@ -1,7 +1,6 @@
 #include "client/native/output.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -31,27 +30,40 @@ static bool priority_raised, priority_refused;
 /* The audio thread's while the stream runs, and the keeper's otherwise. */
 static stream_format format;
 static output_health health;
-static dac_fit dac;
+static dac_fit dac, former_dac; /* after a move, the sound goes on by the former until the new one has settled */
 static int64_t frames_given;
 
 static _Atomic pthread_t audio_thread;
 static atomic_uint period_count, is_silenced;
 
+/* The fit to play by, or NULL while there is none. */
+static const dac_fit *follow_clock(const stream_period *period) {
+    frames_given += period->lost_frames;
+    if (period->moved) {
+        if (dac_fit_is_settled(&dac)) former_dac = dac;
+        dac_fit_init(&dac, format.rate_hz);
+    }
+    if (period->after_gap) {
+        dac_fit_restart(&dac);
+        dac_fit_restart(&former_dac);
+    }
+    if (!isnan(period->stamp_ns)) dac_fit_observe_queue(&dac, frames_given, period->queued_ns, period->stamp_ns);
+    return dac_fit_is_settled(&dac) ? &dac : dac_fit_is_settled(&former_dac) ? &former_dac : NULL;
+}
+
 static void on_period(const stream_period *period) {
     audio_thread = pthread_self();
-    frames_given += period->lost_frames;
-    if (period->after_gap) dac_fit_restart(&dac);
     if (period->after_gap || period->lost_frames) {
         health.underruns++;
         sound_chain_interrupt();
     }
-    if (!isnan(period->stamp_ns)) dac_fit_observe_queue(&dac, frames_given, period->queued_ns, period->stamp_ns);
-    if (dac_fit_is_settled(&dac)) {
+    const dac_fit *fit = follow_clock(period);
+    if (fit) {
         const scene *latest = is_silenced ? &SILENCE : handover_take(&scenes);
-        sound_chain_render(latest, dac_fit_leaves_ns(&dac, frames_given), dac.frame_ns, period->samples,
+        sound_chain_render(latest, dac_fit_leaves_ns(fit, frames_given), fit->frame_ns, period->samples,
                            period->frames);
         health.oldest_revision = sound_chain_oldest_revision();
-        health.uncertainty_ns = dac_fit_uncertainty_ns(&dac) + format.unreported_ns + sound_chain_lag_ns();
+        health.uncertainty_ns = dac_fit_uncertainty_ns(fit) + format.unreported_ns + sound_chain_lag_ns();
         health.frames += period->frames;
         period_count++;
     } else {
@@ -65,6 +77,7 @@ static void prepare(const stream_format *opened) {
     format = *opened;
     sound_chain_set_format(format.rate_hz, format.channels);
     dac_fit_init(&dac, format.rate_hz);
+    former_dac = dac;
     is_silenced = false;
     health.state = OUTPUT_PLAYING;
     health.path = format.path;
@@ -87,6 +100,7 @@ bool output_open(device_wish wish, int wanted_channels, opened_device *opened, f
 void output_close(output_state next) {
     output_lower_priority();
     devices_close();
+    priority_raised = false;
     health.state = next;
     health.latency_ns = format.latency_ns + (next == OUTPUT_RESTING ? WAKING_NS : 0);
     health.uncertainty_ns = 0;
@@ -100,23 +114,27 @@ bool output_has_channels(int wanted_channels) {
 unsigned output_period_count(void) { return period_count; }
 
 /* PortAudio's own switch for this keeps a refusal to itself. PipeWire's thread may have it from the desktop. */
-void output_raise_priority(void) {
+int output_hurry_thread(pthread_t thread) {
     int policy;
-    struct sched_param priority;
+    struct sched_param now;
+    if (pthread_getschedparam(thread, &policy, &now) == 0 && now.sched_priority > 0) return 0;
+    return pthread_setschedparam(thread, SCHED_FIFO, &(struct sched_param){.sched_priority = OUTPUT_PRIORITY});
+}
+
+void output_raise_priority(void) {
     if (priority_raised || priority_refused) return;
-    if (pthread_getschedparam(audio_thread, &policy, &priority) == 0 && priority.sched_priority > 0) return;
-    const int error =
-        pthread_setschedparam(audio_thread, SCHED_FIFO, &(struct sched_param){.sched_priority = OUTPUT_PRIORITY});
+    const int error = output_hurry_thread(audio_thread);
     priority_raised = !error;
     priority_refused = error;
-    if (error && strcmp(format.path, PIPEWIRE_BACKEND.name) != 0)
+    if (error)
         log_line("real-time priority was refused (%s), so a busy machine may cause dropouts; allow rtprio %d in "
                  "/etc/security/limits.conf",
                  strerror(error), OUTPUT_PRIORITY);
 }
 
 void output_lower_priority(void) {
-    if (priority_raised) pthread_setschedparam(audio_thread, SCHED_OTHER, &(struct sched_param){0});
+    if (!priority_raised || strcmp(format.path, PIPEWIRE_BACKEND.name) == 0) return; /* it could not be had back */
+    pthread_setschedparam(audio_thread, SCHED_OTHER, &(struct sched_param){0});
     priority_raised = false;
 }
 

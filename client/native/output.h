@@ -1,12 +1,17 @@
 /* The stream to the sound card, and the audio thread that plays the latest scene on it. */
 #pragma once
 
+#include <pthread.h>
+
 #include "audio/devices.h"
 #include "core/music/player.h"
 
 enum { OUTPUT_PRIORITY = 20 };
 
 typedef enum { OUTPUT_MISSING, OUTPUT_PLAYING, OUTPUT_RESTING /* let go on purpose */ } output_state;
+
+/* Gives a thread real-time priority, unless it has that. Returns an errno. */
+int output_hurry_thread(pthread_t thread);
 
 /* These are for the card's keeper. */
 

@@ -9,6 +9,9 @@
 
 enum { DEVICE_NAME_BYTES = 200, MAX_DEVICES = 128 };
 
+/* A sound server smooths its card's clock, and its guess strays by about this much: see docs/sound.md. */
+#define SERVER_SMOOTHING_NS 300e3
+
 /* The code of the failure to open a device that another program has. */
 #define DEVICE_IN_USE "device_in_use"
 

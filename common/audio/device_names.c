@@ -31,7 +31,8 @@ static bool has_words(const char *name, const char *words) {
 
 static const audio_device *search(const device_list *list, const char *name, bool (*fits)(const char *, const char *),
                                   int *matches) {
-    const audio_device *found = NULL;
+    const audio_device *found = NULL, *card = NULL;
+    int cards = 0;
     *matches = 0;
     for (const audio_device *device = list->items; device < list->items + list->count; device++) {
         if (!strcmp(device->name, name) || !strcmp(device->address, name) || is_same_place(device->name, name))
@@ -39,8 +40,9 @@ static const audio_device *search(const device_list *list, const char *name, boo
         if (!fits(device->name, name)) continue;
         found = device;
         ++*matches;
+        if (device_is_card(device) && !cards++) card = device;
     }
-    return *matches == 1 ? found : NULL;
+    return *matches == 1 ? found : cards == 1 ? card : NULL;
 }
 
 const audio_device *device_named(const device_list *list, const char *words, int *matches) {

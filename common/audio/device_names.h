@@ -10,7 +10,7 @@ bool device_is_hdmi(const audio_device *device);
 
 const audio_device *device_at(const device_list *list, const char *address);
 
-/* The one with exactly this name or address, or else the only one whose name has these words. */
+/* The one with exactly this name or address, or else the only one, or the only card, whose name has these words. */
 const audio_device *device_named(const device_list *list, const char *words, int *matches);
 
 /* By a whole name, whose N may have changed since: it can whenever a card is plugged in. */

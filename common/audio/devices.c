@@ -148,11 +148,21 @@ static bool open_through_portaudio(const search *self) {
     return named ? open_card(self, named) : refuse_name(self, asked, matches);
 }
 
+static bool open_alsa_name(const search *self, const char *name) {
+    audio_device device = {.channels = 0};
+    snprintf(device.name, sizeof device.name, "%s", name);
+    snprintf(device.address, sizeof device.address, "%s", name);
+    return connect_to(&PORTAUDIO_BACKEND, self->request->direction, self->list, self->why) &&
+           open_device(self, &device, "");
+}
+
 static bool open_best(const search *self) {
     const char *asked = self->wish.asked;
     const audio_direction direction = self->request->direction;
     /* One of ALSA's names may stand for a sound server, or for one of its devices. */
     const alsa_route route = asked ? alsa_route_of(asked, direction) : self->usual;
+    if (leads_to_server(&route) && route.changes_sound) /* only ALSA can do that on the way */
+        return open_alsa_name(self, asked ? asked : "default");
     const bool is_for_server = leads_to_server(&route) || (!asked && route.end != ALSA_TO_PLUGIN);
     const bool was_on_server = strcmp(self->wish.known, SERVER_MEMO) == 0;
     bool answered = false;

@@ -196,8 +196,8 @@ static void note_breaks(const struct spa_io_clock *clock, stream_period *period)
     const bool same_clock = clock->id == audio.clock_id && clock->rate.denom == audio.clock_rate;
     if (audio.has_run && same_clock && missed >= 0 && missed < clock->rate.denom)
         period->lost_frames = (int)(missed * STREAM_USUAL_RATE / clock->rate.denom);
-    else
-        period->after_gap = audio.has_run;
+    else if (audio.has_run)
+        *(same_clock ? &period->after_gap : &period->moved) = true;
     audio.has_run = true;
     audio.clock_id = clock->id;
     audio.clock_rate = clock->rate.denom;
@@ -270,7 +270,7 @@ static bool open_stream(const audio_device *device, const stream_request *reques
     /* A microphone is opened whole, because asking for one channel would mix them all. */
     const int wanted = request->direction == AUDIO_INPUT ? device->channels : request->channels;
     const int channels = SPA_MIN(stream_channels(wanted, device->channels), STREAM_MAX_CHANNELS);
-    *format = (stream_format){STREAM_USUAL_RATE, channels, device->channels, USUAL_LATENCY_NS, 0, "PipeWire"};
+    *format = (stream_format){STREAM_USUAL_RATE, channels, device->channels, USUAL_LATENCY_NS, SERVER_SMOOTHING_NS, "PipeWire"};
     audio = (__typeof__(audio)){.on_period = request->on_period, .channels = channels};
     request->prepare(format);
     pw.pw_thread_loop_lock(server.loop);

@@ -48,7 +48,7 @@ static struct {
     void (*on_period)(const stream_period *period);
     size_t frame_bytes;
     int64_t passed_bytes;
-    bool after_gap, asking;
+    bool after_gap, moved, asking;
     double stamp_ns, stamp_frame; /* which was at the device at that time */
 } server;
 
@@ -140,6 +140,12 @@ static void on_break(pa_stream *stream, void *unused) {
     server.stamp_ns = NAN;
 }
 
+static void on_moved(pa_stream *stream, void *unused) {
+    (void)stream, (void)unused;
+    server.moved = true;
+    server.stamp_ns = NAN;
+}
+
 /* The server reads its device and then the wall clock, so a report errs only on the late side. */
 static void on_timing(pa_stream *stream, int succeeded, void *unused) {
     (void)unused;
@@ -159,9 +165,10 @@ static void pass_period(float *samples, size_t size) {
     server.on_period(&(stream_period){.samples = samples,
                                       .frames = (int)(size / server.frame_bytes),
                                       .after_gap = server.after_gap,
+ .moved = server.moved,
                                       .stamp_ns = server.stamp_ns,
                                       .queued_ns = (first_frame - server.stamp_frame) * 1e9 / STREAM_USUAL_RATE});
-    server.after_gap = false;
+    server.after_gap = server.moved = false;
     server.stamp_ns = NAN;
 }
 
@@ -215,7 +222,7 @@ static bool connect_stream(const audio_device *device, int channels) {
     pa.pa_stream_set_write_callback(stream, on_room, NULL);
     pa.pa_stream_set_read_callback(stream, on_sound, NULL);
     pa.pa_stream_set_underflow_callback(stream, on_break, NULL);
-    pa.pa_stream_set_moved_callback(stream, on_break, NULL);
+    pa.pa_stream_set_moved_callback(stream, on_moved, NULL);
     pa.pa_stream_set_suspended_callback(stream, on_break, NULL);
     const pa_buffer_attr queue = {.maxlength = UINT32_MAX,
                                   .tlength = bytes_of(QUEUE_S),
@@ -241,7 +248,7 @@ static bool open_stream(const audio_device *device, const stream_request *reques
                               channels,
                               device->channels,
                               1e9 * QUEUE_S,
-                              server.is_stand_in ? STAND_IN_UNREPORTED_NS : 0,
+                              server.is_stand_in ? STAND_IN_UNREPORTED_NS : SERVER_SMOOTHING_NS,
                               server.is_stand_in ? "PulseAudio on PipeWire" : "PulseAudio"};
     request->prepare(format);
     pa.pa_threaded_mainloop_lock(server.loop);

@@ -11,7 +11,11 @@ from .tape import Tape
 
 SPARE_TAPE_S = 5  # for what a speaker has queued beyond the end
 
-CONDITIONS = {"working": b"-", "unplugged": b"u", "hangs once": b"h", "spins once": b"s", "hangs on opening": b"o"}
+CONDITIONS = {
+    "working": b"-", "unplugged": b"u", "hangs once": b"h", "spins once": b"s", "hangs on opening": b"o",
+    "in use": b"b",  # by a program that has the card's own device
+    "shared": b"m",  # by a program that plays through dmix
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class VirtualCard:
     channels: int = 2
     ppm: float = 0  # how fast its crystal runs
     pointer_step: int = 1  # frames per step of the position that it reports
+    format: str = ""  # the only sample format that it takes, by ALSA's name; or else the usual three
 
     def __post_init__(self) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -48,19 +53,19 @@ class VirtualCard:
         (self.folder / "condition").write_bytes(CONDITIONS["working"])
         self._config_path.write_text(self.definition("default"))
 
-    def definition(self, name: str) -> str:
+    def settings(self) -> str:
+        return (
+            f'tape "{self._tape_path}" epoch_ns "{self.epoch.wall_ns}" rate "{self.rate}" ppm "{self.ppm}"\n'
+            f'channels "{self.channels}" pointer_step "{self.pointer_step}" format "{self.format}"\n'
+            f'condition "{self.folder.resolve() / "condition"}"\n'
+        )
+
+    def definition(self, name: str, more: str = "") -> str:
         """As a device of that name in an ALSA configuration."""
         return (
             f'pcm_type.rigcard.lib "{native_parts().sound_card}"\n'
-            f'pcm.{name} {{ type rigcard tape "{self._tape_path}" epoch_ns "{self.epoch.wall_ns}"\n'
-            f'  rate "{self.rate}" ppm "{self.ppm}" channels "{self.channels}" pointer_step "{self.pointer_step}"\n'
-            f'  condition "{self.folder.resolve() / "condition"}" hint.description "Rig" }}\n'
+            f'pcm.{name} {{ type rigcard {self.settings()} {more} hint.description "Rig" }}\n'
         )
-
-    def add_device(self, name: str, other: "VirtualCard") -> None:
-        """Puts another card on this one's machine."""
-        with open(self._config_path, "a") as config:
-            config.write(other.definition(name))
 
     def become(self, condition: str) -> None:
         """One of CONDITIONS, from this moment."""

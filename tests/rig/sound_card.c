@@ -13,12 +13,17 @@
 
 /* The byte in the file `condition`, which a test may change at any time. Any other value is a working card. */
 enum { UNPLUGGED = 'u', HANGS_WHILE_OPEN = 'h', SPINS_WHILE_OPEN = 's', HANGS_ON_OPENING = 'o' };
+enum { IN_USE = 'b', SHARED = 'm' };
+
+/* A USB card's own delay, which dmix does not pass on. */
+enum { UNREPORTED_FRAMES = 192 };
 
 typedef struct {
     snd_pcm_ioplug_t io;
     crystal clock;
     long channels;
     long pointer_step; /* real cards report their position in steps: 48 frames is typical of USB */
+    long unreported_frames;
     float *tape;
     int64_t tape_frames;
     float *queued;       /* frames written before the stream starts */
@@ -67,7 +72,7 @@ static void arm_wakeup(const card *c, int64_t written) {
 /* Where a frame of the stream is stored, or NULL beyond the end of the tape. */
 static float *frame_slot(card *c, int64_t stream_frame) {
     if (c->start_frame < 0) return c->queued + stream_frame % (int64_t)c->io.buffer_size * c->channels;
-    const int64_t at = c->start_frame + stream_frame;
+    const int64_t at = c->start_frame + stream_frame + c->unreported_frames;
     return at < c->tape_frames ? c->tape + at * c->channels : NULL;
 }
 
@@ -75,7 +80,12 @@ static float read_sample(const snd_pcm_channel_area_t *area, snd_pcm_uframes_t f
     const void *p = (const char *)area->addr + (area->first + area->step * frame) / 8;
     if (format == SND_PCM_FORMAT_S16_LE) return (float)*(const int16_t *)p / 32768.0f;
     if (format == SND_PCM_FORMAT_S32_LE) return (float)*(const int32_t *)p / 2147483648.0f;
-    return *(const float *)p;
+    if (format == SND_PCM_FORMAT_FLOAT_LE) return *(const float *)p;
+    const uint32_t word = *(const uint32_t *)p; /* a subframe has its sample in bits 4 to 27 */
+    const uint32_t bits = format == SND_PCM_FORMAT_S24_LE   ? word << 8
+                          : format == SND_PCM_FORMAT_S32_BE ? __builtin_bswap32(word)
+                                                            : word >> 4 << 8;
+    return (float)(int32_t)bits / 2147483648.0f;
 }
 
 static snd_pcm_sframes_t on_transfer(snd_pcm_ioplug_t *io, const snd_pcm_channel_area_t *areas,
@@ -162,32 +172,35 @@ static const snd_pcm_ioplug_callback_t callbacks = {
     .close = on_close,
 };
 
-static int set_limits(card *c, unsigned rate) {
+static int set_limits(card *c, unsigned rate, const char *format) {
     static const unsigned access[] = {SND_PCM_ACCESS_RW_INTERLEAVED, SND_PCM_ACCESS_MMAP_INTERLEAVED};
     static const unsigned formats[] = {SND_PCM_FORMAT_S16_LE, SND_PCM_FORMAT_S32_LE, SND_PCM_FORMAT_FLOAT_LE};
+    const unsigned only = (unsigned)snd_pcm_format_value(format);
     snd_pcm_ioplug_t *io = &c->io;
     return snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_ACCESS, 2, access) |
-           snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_FORMAT, 3, formats) |
+           snd_pcm_ioplug_set_param_list(io, SND_PCM_IOPLUG_HW_FORMAT, *format ? 1 : 3, *format ? &only : formats) |
            plugin_set_limits(io, (unsigned)c->channels, rate);
 }
 
-/* NULL while the card is unplugged. With no such file it always works. */
-static char *map_condition(const char *path) {
+/* Returns why the card cannot be opened, or 0. With no such file it always works. */
+static int map_condition(const char *path, bool through_dmix, char **condition) {
     const int file = open(path, O_RDWR | O_CLOEXEC);
-    char *condition = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
+    *condition = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
     if (file >= 0) close(file);
-    if (*condition == HANGS_ON_OPENING) hang(false);
-    if (*condition != UNPLUGGED) return condition;
-    munmap(condition, 1);
-    return NULL;
+    const char now = **condition;
+    if (now == HANGS_ON_OPENING) hang(false);
+    const int error = now == UNPLUGGED ? -ENODEV : now == IN_USE || (now == SHARED && !through_dmix) ? -EBUSY : 0;
+    if (error) munmap(*condition, 1);
+    return error;
 }
 
-SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
-    (void)root;
+static int open_card(snd_pcm_t **pcmp, const char *name, snd_config_t *conf, snd_pcm_stream_t stream, int mode,
+                     bool through_dmix) {
     struct stat tape_stat;
+    char *condition;
     if (stream != SND_PCM_STREAM_PLAYBACK) return -ENOENT;
-    char *condition = map_condition(plugin_setting(conf, "condition"));
-    if (!condition) return -ENODEV;
+    int error = map_condition(plugin_setting(conf, "condition"), through_dmix, &condition);
+    if (error) return error;
     const int file = open(plugin_setting(conf, "tape"), O_RDWR | O_CLOEXEC);
     if (file < 0 || fstat(file, &tape_stat) < 0) return -ENODEV;
 
@@ -204,9 +217,44 @@ SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
     c->tape = mmap(NULL, (size_t)tape_stat.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     close(file);
     c->io = plugin_new("rig sound card", &callbacks, c);
-    int error = snd_pcm_ioplug_create(&c->io, name, stream, mode);
-    if (!error) error = set_limits(c, rate);
+    c->unreported_frames = through_dmix ? UNREPORTED_FRAMES : 0;
+    if (*plugin_setting(conf, "stamps")) c->io.flags |= SND_PCM_IOPLUG_FLAG_MONOTONIC;
+    error = snd_pcm_ioplug_create(&c->io, name, stream, mode);
+    if (!error) error = set_limits(c, rate, plugin_setting(conf, "format"));
     *pcmp = c->io.pcm;
     return error;
 }
+
+SND_PCM_PLUGIN_DEFINE_FUNC(rigcard) {
+    (void)root;
+    return open_card(pcmp, name, conf, stream, mode, false);
+}
 SND_PCM_PLUGIN_SYMBOL(rigcard);
+
+/* In place of ALSA's types `hw` and `dmix` on a virtual board, where card N has its settings in RIG_SLOTS/N.conf. */
+SND_PCM_PLUGIN_DEFINE_FUNC(rigslot) {
+    (void)root;
+    snd_config_t *which, *settings;
+    snd_input_t *file;
+    char path[4096];
+    const bool through_dmix = snd_config_search(conf, "slave.pcm.card", &which) == 0;
+    const int index = through_dmix || snd_config_search(conf, "card", &which) == 0 ? snd_config_get_card(which) : -1;
+    snprintf(path, sizeof path, "%s/%d.conf", getenv("RIG_SLOTS"), index);
+    if (snd_input_stdio_open(&file, path, "r") < 0) return -ENODEV;
+    snd_config_top(&settings);
+    snd_config_load(settings, file);
+    snd_input_close(file);
+    const int error = open_card(pcmp, name, settings, stream, mode, through_dmix);
+    snd_config_delete(settings);
+    return error;
+}
+SND_PCM_PLUGIN_SYMBOL(rigslot);
+
+/* In place of the hook that sets a card's controls. */
+// NOLINTBEGIN(bugprone-reserved-identifier)
+int _snd_pcm_hook_rig_install(snd_pcm_t *pcm, snd_config_t *conf) {
+    (void)pcm, (void)conf;
+    return 0;
+}
+SND_DLSYM_BUILD_VERSION(_snd_pcm_hook_rig_install, SND_PCM_DLSYM_VERSION);
+// NOLINTEND(bugprone-reserved-identifier)

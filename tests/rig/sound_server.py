@@ -15,6 +15,11 @@ from .tape import Tape
 
 KINDS = ["pipewire", "pulseaudio"]
 PATIENCE_S = 30
+# Keeps WirePlumber 0.4 from opening the machine's own cards and cameras.
+NO_HARDWARE = {
+    "main.lua.d/60-rig.lua": "alsa_monitor.enabled = false v4l2_monitor.enabled = false "
+                             "libcamera_monitor.enabled = false",
+}
 
 
 class SoundServer:
@@ -41,7 +46,8 @@ class SoundServer:
         self.urgent = "chrt -f 50" if os.geteuid() == 0 else ""
 
     def __enter__(self) -> "SoundServer":
-        (self.folder / "alsa.conf").write_text("".join(card.definition(name) for name, card in self.cards.items()))
+        devices = [card.definition(name, 'stamps "monotonic"') for name, card in self.cards.items()]  # as servers assume
+        (self.folder / "alsa.conf").write_text("".join(devices))
         with self.cleanup:
             getattr(self, f"_start_{self.kind}")()
             self.cleanup = self.cleanup.pop_all()
@@ -85,8 +91,11 @@ class SoundServer:
         self.insist(f"test -S {self.folder}/run/bus")
         self.start("sound", f"{self.urgent} pipewire")
         self.insist("pw-cli info 0")
-        # Only the part of WirePlumber that links streams: the rest would open the machine's own cards.
-        self.start("policy", "wireplumber -c policy.conf")
+        for name, text in NO_HARDWARE.items():
+            path = self.folder / ".config/wireplumber" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text)
+        self.start("policy", "wireplumber")
         self.start("pulse", f"{self.urgent} pipewire-pulse")
         self.insist("pactl info")
         for name, card in self.cards.items():

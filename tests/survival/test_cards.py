@@ -9,7 +9,7 @@ import pytest
 from hearing import join, wait_to_hear
 from judging import assert_back_in_sync, report
 from programs import LONG, wait_for
-from rig.native import preloading
+from rig.board import VirtualBoard
 
 QUEUED_S = 0.3  # what a card has been given when it fails is still heard
 
@@ -24,43 +24,33 @@ def witness(room, server):
     return join(room, server, "witness")
 
 
-def board_with(room, **conditions):
-    """The default card, and others by name."""
-    cards = {name: room.card() for name in conditions}
-    for name, card in cards.items():
-        card.become(conditions[name])
-        if name != "default":
-            cards["default"].add_device(name, card)
-    return cards
-
-
 def test_a_card_is_waited_for_and_followed_to_another_index(room, server, witness, probes):
-    cards = board_with(room, default="working", USB_1="unplugged", USB_2="unplugged", HDMI_1="working")
-    speaker = room.speaker(server.url, "board", card=cards["default"], options=["--device", "USB: Audio (hw:1,0)"],
-                           variables=preloading("card_names.c"))
+    board = VirtualBoard(room.home("machine"))
+    others = [board.plug_in(0, "Hat", room.card()), board.plug_in(3, "HDMI", room.card())]
+    speaker = room.speaker(server.url, "board", card=board, options=["--device", "USB: Audio (hw:1,0)"])
     speaker.wait_for_log("waiting for the sound card")
-    for name, away_s in (("USB_1", 0), ("USB_2", 60 if LONG else 2)):
-        cards["USB_1"].become("unplugged")
-        time.sleep(away_s)
-        speaker.card = cards[name]
-        speaker.card.become("working")
-        assert_back_in_sync(room, speaker, witness, probes, room.now_s(), f"{name} plugged in")
-    assert [cards[name].tape().first_sound_s() for name in ("default", "HDMI_1")] == [np.inf, np.inf]
+    speaker.card = board.plug_in(1, "USB", room.card())
+    assert_back_in_sync(room, speaker, witness, probes, room.now_s(), "USB_1 plugged in")
+    board.unplug(1, speaker.card)
+    time.sleep(60 if LONG else 2)
+    speaker.card = board.plug_in(2, "USB", room.card())
+    assert_back_in_sync(room, speaker, witness, probes, room.now_s(), "USB_2 plugged in")
+    assert [card.tape().first_sound_s() for card in others] == [np.inf, np.inf]
     assert report("lines in the log", len(speaker.log.splitlines())) < 25
 
 
 def test_a_speaker_on_the_default_card_stays_with_that_card(room, server, probes):
-    cards = board_with(room, default="working", USB_0="working", USB_1="unplugged", HDMI_0="unplugged")
-    speaker = room.speaker(server.url, "board", card=cards["default"], variables=preloading("card_names.c"))
+    board = VirtualBoard(room.home("machine"))
+    usb = board.plug_in(0, "USB", room.card())
+    speaker = room.speaker(server.url, "board", card=board)
+    speaker.card = usb
     wait_to_hear(room, speaker, probes, {0})
-    for name, condition in (("USB_0", "unplugged"), ("default", "unplugged"), ("HDMI_0", "working")):
-        cards[name].become(condition)
+    board.unplug(0, usb)
+    board.plug_in(0, "HDMI", room.card())  # which the default now leads to
     speaker.wait_for_log(r"waiting for the sound card: .*USB: Audio \(hw:0,0\) is gone")
-    cards["default"].become("working")  # which now leads to the other card
-    cards["USB_1"].become("working")
-    speaker.card = cards["USB_1"]
+    speaker.card = board.plug_in(1, "USB", room.card())
     wait_to_hear(room, speaker, probes, {0})
-    assert re.findall("playing on (.*), 2", speaker.log) == ["default", "USB: Audio (hw:1,0)"]
+    assert re.findall("playing on (.*), 2", speaker.log) == ["USB: Audio (hw:0,0)", "USB: Audio (hw:1,0)"]
 
 
 @pytest.mark.parametrize("fault", ["hangs once", "spins once"] if LONG else ["hangs once"])

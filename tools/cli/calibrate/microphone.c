@@ -44,7 +44,7 @@ static void on_period(const stream_period *period) {
     for (int i = 0; i < period->frames; i++)
         samples[(first + i) % RING_FRAMES] = period->samples[i * device.format.channels];
     notes[index % RING_PERIODS] = (period_note){first, first + period->frames, period->stamp_ns, period->queued_ns,
-                                                period->after_gap || period->lost_frames};
+                                                period->after_gap || period->moved || period->lost_frames};
     frames_written = first + period->frames;
     periods_written = index + 1;
 }

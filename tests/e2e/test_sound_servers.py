@@ -1,0 +1,88 @@
+"""Speakers that play through a real PipeWire or PulseAudio, whose sinks are virtual cards."""
+
+import re
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import rig
+from hearing import join
+from programs import BIN, wait_for
+from rig.sound_server import KINDS, SoundServer
+
+LOOSE_SKEW_US = 2000  # PipeWire 0.3.65 leaves out the 0.7 ms that it takes to resample for a card
+PATHS = {"pipewire": "PipeWire", "pulseaudio": "PulseAudio"}
+
+
+@pytest.fixture(params=KINDS)
+def desktop(request, room):
+    cards = {"inside": room.card(ppm=80), "outside": room.card(ppm=-60, rate=44100), "wide": room.card(channels=6)}
+    with SoundServer(request.param, room.home("desktop"), cards) as sound:
+        sound.set_default_sink("inside")
+        yield sound
+
+
+def join_through(room, server, desktop, *options):
+    command = [BIN / "tutti-speaker", server.url, "--name", "laptop", *options]
+    speaker = room.start(command, "laptop", **desktop.environment)
+    server.wait_for_state("laptop", "ready")
+    return speaker
+
+
+def wait_for_sync(room, board, card, probes):
+    def is_in_sync():
+        tracks = room.listen([board, SimpleNamespace(card=card)], probes, 1.5)
+        return not np.isnan([track.frames for track in tracks]).any() and rig.skew_us(tracks).max() < LOOSE_SKEW_US
+
+    wait_for(is_in_sync)
+
+
+def test_it_keeps_time_with_a_bare_card_through_changes_of_cycle_and_of_sink(room, desktop, probe_song, probes):
+    server = room.server(probe_song)
+    board = join(room, server, "board")
+    laptop = join_through(room, server, desktop)
+    assert re.search(f"playing on inside .* through {PATHS[desktop.kind]}$", laptop.log, re.M)
+    wait_for_sync(room, board, desktop.cards["inside"], probes)
+    hasty = desktop.start_hasty_program("inside", 512)
+    wait_for_sync(room, board, desktop.cards["inside"], probes)
+    desktop.end(hasty)
+    desktop.set_default_sink("outside")
+    wait_for_sync(room, board, desktop.cards["outside"], probes)
+    wait_for(lambda: not server.speakers()["laptop"]["unsure"])
+
+
+def test_a_sink_is_listed_and_named_and_the_check_plays_each_of_its_channels(room, desktop):
+    listed = room.run("tutti-speaker", "--list-devices", **desktop.environment).stdout
+    assert re.search(rf"^inside \({PATHS[desktop.kind]}\) +2 outputs .*default", listed, re.M)
+    checked = room.run("tutti-speaker", room.server().url, "--check", "--device", "wide", **desktop.environment)
+    assert re.search(rf"^Path +{PATHS[desktop.kind]}$", checked.stdout, re.M), checked.stdout
+    tones_s = [desktop.cards["wide"].tape(channel).first_sound_s() for channel in range(6)]
+    assert np.isfinite(tones_s).all() and (np.diff(tones_s) > 0.5).all()
+
+
+def test_a_speaker_waits_for_a_sound_server_that_starts_again(room, probe_song, probes):
+    server, card = room.server(probe_song), room.card()
+    board = join(room, server, "board")
+    with SoundServer("pipewire", room.home("desktop"), {"inside": card}) as desktop:
+        laptop = join_through(room, server, desktop)
+    laptop.wait_for_log("waiting for the sound card: the sound server does not answer")
+    with SoundServer("pipewire", room.home("desktop"), {"inside": card}):
+        wait_for_sync(room, board, card, probes)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_calibration_hears_through_a_sound_server(room, probe_song, kind):
+    server = room.server(probe_song)
+    with SoundServer(kind, room.home("desktop")) as desktop:
+        desktop.record_null_sinks(2)
+        for n in range(2):
+            command = [BIN / "tutti-speaker", server.url, "--name", f"p{n}", "--device", f"p{n}"]
+            room.start(command, f"p{n}", **desktop.environment)
+            server.wait_for_state(f"p{n}", "ready")
+        server.ctl("trim", "p1", 7)
+        done = room.run("tutti", "calibrate", "--server", server.url, "--device", "microphone", **desktop.environment)
+    assert done.returncode == 0, done.stdout + done.stderr
+    print(done.stdout)
+    trims_ms = [server.speakers()[name]["trim_ms"] for name in ("p0", "p1")]
+    assert abs(trims_ms[0] - trims_ms[1]) < 0.5

@@ -11,9 +11,9 @@
 #include "client/native/watchdog.h"
 #include "os/log.h"
 
-enum { LOOK_NS = 250000000, STALLED_LOOKS = 4, LOOKS_BETWEEN_TRIES = 3 };
+enum { LOOK_NS = 500000000, STALLED_LOOKS = 2 };
 /* What a trim and an output's delay hold back is still to be heard when the session closes. */
-enum { LOOKS_BEFORE_LETTING_GO = 8 };
+enum { LOOKS_BEFORE_LETTING_GO = 4 };
 
 static pthread_t thread;
 static sem_t news;
@@ -91,7 +91,7 @@ static void *keep(void *unused) {
         if (is_open)
             play_while_it_lasts();
         else
-            for (int look = 0; look < LOOKS_BETWEEN_TRIES && !stopping; look++) rest();
+            rest();
     }
     if (is_open) close_card(OUTPUT_MISSING);
     return unused;

@@ -17,7 +17,7 @@
 /* For the next run: the count of restarts in a row, the watch that ran out, and the note. */
 #define VARIABLE "TUTTI_RESTARTED"
 
-enum { LOOK_US = 250000, NOTE_BYTES = 256, MAX_DOUBLINGS = 3, MAX_DESCRIPTORS = 1024, RESTARTS_LOGGED = 4 };
+enum { LOOK_US = 500000, NOTE_BYTES = 256, MAX_DOUBLINGS = 3, MAX_DESCRIPTORS = 1024, RESTARTS_LOGGED = 4 };
 
 /* Time in which the whole process was frozen counts no more than this. */
 static const double LONGEST_LOOK_S = 0.75;

@@ -15,7 +15,7 @@
 #include "core/clock/dac_fit.h"
 #include "os/memory.h"
 
-enum { MAX_STAMPS = 1 << 16, LOOK_US = 20000, STALLED_LOOKS = 100 };
+enum { MAX_STAMPS = 1 << 16, PLUGIN_CHANNELS = 32, LOOK_US = 20000, STALLED_LOOKS = 100 };
 
 /* Each channel has a turn, which begins with its tone. */
 static const double TURN_S = 1, TONE_S = 0.7, TONE_HZ = 440, TONE_PEAK = 0.05;
@@ -42,6 +42,7 @@ static _Atomic pthread_t audio_thread;
 static void prepare(const stream_format *opened) {
     format = *opened;
     dac_fit_init(&dac, format.rate_hz);
+    frames_given = gap_count = stamp_count = given_ms = 0;
 }
 
 static void play_tones(const stream_period *period) {
@@ -143,13 +144,22 @@ static void try_card(const opened_device *opened, const char *trace_path) {
                      OUTPUT_PRIORITY);
 }
 
+/* With all its channels. A plug-in claims any number, and so gets two. */
+static bool open_whole(opened_device *opened, failure *why) {
+    stream_request request = {AUDIO_OUTPUT, STREAM_MAX_CHANNELS, PLAYER_MIN_RATE, PLAYER_MAX_RATE, prepare, on_period};
+    if (!devices_open(card_choice_wish(), &request, opened, why)) return false;
+    if (format.channels < PLUGIN_CHANNELS || strncmp(format.path, "ALSA", 4) != 0 || strstr(opened->name, "(hw:"))
+        return true;
+    devices_close();
+    request.channels = 2;
+    return devices_open(card_choice_wish(), &request, opened, why);
+}
+
 void check_card(const char *trace_path) {
-    const stream_request request = {AUDIO_OUTPUT,    STREAM_MAX_CHANNELS, PLAYER_MIN_RATE,
-                                    PLAYER_MAX_RATE, prepare,             on_period};
     opened_device opened;
     failure why;
     stamps = memory_new(MAX_STAMPS, sizeof *stamps);
-    if (devices_open(card_choice_wish(), &request, &opened, &why)) {
+    if (open_whole(&opened, &why)) {
         try_card(&opened, trace_path);
     } else {
         devices_close();

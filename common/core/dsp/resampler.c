@@ -5,6 +5,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 enum { USUAL_TAPS = 24, FRACTION_BITS = 32, BLEND_BITS = 25 };
 _Static_assert(RESAMPLER_PHASES == 1 << (FRACTION_BITS - BLEND_BITS), "the fraction's top bits pick the phase");
 
@@ -42,6 +46,11 @@ void resampler_init(resampler *sinc, double nominal_step) {
 
 int resampler_reach(const resampler *sinc) { return sinc->taps / 2; }
 
+/* How far a position is from its phase toward the next. */
+static inline float blend_at(uint64_t at) {
+    return (float)(int32_t)(at & ((1 << BLEND_BITS) - 1)) * (1 / (float)(1 << BLEND_BITS));
+}
+
 /* Inlined with constant `taps` and `channels`, the inner loops unroll completely. */
 __attribute__((always_inline)) static inline void convolve(const float *kernels, int taps, const float *const in[],
                                                            int channels, uint64_t at, uint64_t step, float *const out[],
@@ -51,7 +60,7 @@ __attribute__((always_inline)) static inline void convolve(const float *kernels,
         for (int lane = 0; lane < VECTOR_WIDTH; lane++, at += step) {
             const size_t first = (size_t)(at >> FRACTION_BITS) + 1 - taps / 2;
             const float *kernel = kernels + ((uint32_t)at >> BLEND_BITS) * taps;
-            const float blend = (float)(int32_t)(at & ((1 << BLEND_BITS) - 1)) * (1 / (float)(1 << BLEND_BITS));
+            const float blend = blend_at(at);
             vector sum[2] = {{0}, {0}};
             for (int tap = 0; tap < taps; tap += VECTOR_WIDTH) {
                 const vector before = vector_load(kernel + tap);
@@ -64,6 +73,43 @@ __attribute__((always_inline)) static inline void convolve(const float *kernels,
     }
 }
 
+#ifdef __x86_64__
+/* The same for the usual taps, eight at once, which most x86 processors since 2013 can do. */
+__attribute__((target("avx2,fma"), always_inline)) static inline void
+convolve_wide(const float *kernels, const float *const in[], int channels, uint64_t at, uint64_t step,
+              float *const out[], int count) {
+    for (int frame = 0; frame < count; frame += VECTOR_WIDTH) {
+        __m256 sums[2][VECTOR_WIDTH];
+        for (int lane = 0; lane < VECTOR_WIDTH; lane++, at += step) {
+            const size_t first = (size_t)(at >> FRACTION_BITS) + 1 - USUAL_TAPS / 2;
+            const float *kernel = kernels + ((uint32_t)at >> BLEND_BITS) * USUAL_TAPS;
+            const __m256 blend = _mm256_set1_ps(blend_at(at));
+            for (int c = 0; c < channels; c++) sums[c][lane] = _mm256_setzero_ps();
+            for (int tap = 0; tap < USUAL_TAPS; tap += 8) {
+                const __m256 before = _mm256_loadu_ps(kernel + tap);
+                const __m256 weights =
+                    _mm256_fmadd_ps(_mm256_loadu_ps(kernel + USUAL_TAPS + tap) - before, blend, before);
+                for (int c = 0; c < channels; c++)
+                    sums[c][lane] = _mm256_fmadd_ps(weights, _mm256_loadu_ps(in[c] + first + tap), sums[c][lane]);
+            }
+        }
+        for (int c = 0; c < channels; c++) {
+            const __m256 halves =
+                _mm256_hadd_ps(_mm256_hadd_ps(sums[c][0], sums[c][1]), _mm256_hadd_ps(sums[c][2], sums[c][3]));
+            _mm_storeu_ps(out[c] + frame, _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
+        }
+    }
+}
+
+__attribute__((target("avx2,fma"))) static void read_wide(const float *kernels, const float *const in[], int channels,
+                                                          uint64_t at, uint64_t step, float *const out[], int count) {
+    if (channels == 1)
+        convolve_wide(kernels, in, 1, at, step, out, count);
+    else
+        convolve_wide(kernels, in, 2, at, step, out, count);
+}
+#endif
+
 void resampler_read(const resampler *sinc, const float *const in[], int channels, double position, double step,
                     float *const out[], int count) {
     /* Offline there are no clocks to follow, and the sinc would only copy. */
@@ -74,6 +120,10 @@ void resampler_read(const resampler *sinc, const float *const in[], int channels
     const uint64_t at = (uint64_t)ldexp(position, FRACTION_BITS), by = (uint64_t)(ldexp(step, FRACTION_BITS) + 0.5);
     if (sinc->taps != USUAL_TAPS)
         convolve(sinc->kernels, sinc->taps, in, channels, at, by, out, count);
+#ifdef __x86_64__
+    else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        read_wide(sinc->kernels, in, channels, at, by, out, count);
+#endif
     else if (channels == 1)
         convolve(sinc->kernels, USUAL_TAPS, in, 1, at, by, out, count);
     else

@@ -64,14 +64,14 @@ static void report(void) {
     reported_ns = now_ns;
     reported_ready = is_ready();
     reported_shift = scene_builder_epoch_shift(&builder, clock, &shift_frames);
-    link_send(json_pack("{ss sI si ss* sb so* si si so* so* ss* so}", "type", "report", "frames", (json_int_t)health.frames,
-                        "channels", health.card_channels, "fetched",
+    link_send(json_pack("{ss sI si ss* sb so* si si so* so* ss* so}", "type", "report", "frames",
+                        (json_int_t)health.frames, "channels", health.card_channels, "fetched",
                         coming && loader_has_fetched_all() ? coming->id.text : NULL, "ready", reported_ready, "unsure",
                         reported_ready && uncertainty_ns(now_ns) > SYNC_UNSURE_NS ? json_true() : NULL, "lead_ms",
                         (int)(fmin(health.latency_ns + clock->slow_round_trip_ns, 60e9) / 1e6), "underruns",
                         health.underruns, "clock", clock->fit.solved ? describe_clock(clock, now_ns) : NULL, "shift",
                         reported_shift ? json_integer(shift_frames) : NULL, "path", health.path, "output_us",
- tenths(health.uncertainty_ns / 1e3)));
+                        tenths(health.uncertainty_ns / 1e3)));
 }
 
 static void show(void) {

@@ -66,10 +66,10 @@ void status_line_update(void) {
     if (view.muted || view.volume < 100)
         snprintf(volume, sizeof volume, view.muted ? ", muted" : ", volume %.0f", view.volume);
     snprintf(notes, sizeof notes, "%s%s%s%s", volume,
-             health.state == OUTPUT_MISSING ? ", no sound card"
+             health.state == OUTPUT_MISSING   ? ", no sound card"
              : health.state == OUTPUT_RESTING ? ", closed"
-             : view.ready    ? ""
-                             : ", loading",
+             : view.ready                     ? ""
+                                              : ", loading",
              view.connected ? "" : ", server away",
              clock->locked && view.uncertainty_ns > SYNC_UNSURE_NS ? ", clock unsure" : "");
     if (log_is_terminal()) {

@@ -31,9 +31,7 @@ enum { PATIENCE_S = 2 };
 #define CYCLE "2048/48000"
 static const double USUAL_LATENCY_NS = 90e6;
 
-static struct {
-    FUNCTIONS(LIBRARY_FIELD)
-} pw;
+static struct { FUNCTIONS(LIBRARY_FIELD) } pw;
 
 /* What the connection's thread and its owner share, under the loop's lock. */
 static struct {
@@ -130,7 +128,8 @@ static void on_error(void *unused, uint32_t id, int sequence, int error, const c
 static bool catch_up(void) {
     server.answered = false;
     server.awaited = pw_core_sync(server.core, PW_ID_CORE, 0);
-    while (!server.answered && !server.broken && pw.pw_thread_loop_timed_wait(server.loop, PATIENCE_S) == 0) {}
+    while (!server.answered && !server.broken && pw.pw_thread_loop_timed_wait(server.loop, PATIENCE_S) == 0) {
+    }
     return server.answered;
 }
 
@@ -152,7 +151,7 @@ static bool list_devices(void) {
     pw_core_add_listener(server.core, &server.core_hook, &CORE_EVENTS, NULL);
     server.registry = pw_core_get_registry(server.core, PW_VERSION_REGISTRY, 0);
     pw_registry_add_listener(server.registry, &server.registry_hook, &REGISTRY_EVENTS, NULL);
-    bool ok = catch_up(); /* brings the objects */
+    bool ok = catch_up();  /* brings the objects */
     ok = ok && catch_up(); /* brings their details */
     while (server.bound_count--) {
         spa_hook_remove(&server.bound[server.bound_count].hook);
@@ -270,7 +269,8 @@ static bool open_stream(const audio_device *device, const stream_request *reques
     /* A microphone is opened whole, because asking for one channel would mix them all. */
     const int wanted = request->direction == AUDIO_INPUT ? device->channels : request->channels;
     const int channels = SPA_MIN(stream_channels(wanted, device->channels), STREAM_MAX_CHANNELS);
-    *format = (stream_format){STREAM_USUAL_RATE, channels, device->channels, USUAL_LATENCY_NS, SERVER_SMOOTHING_NS, "PipeWire"};
+    *format = (stream_format){STREAM_USUAL_RATE,   channels,  device->channels, USUAL_LATENCY_NS,
+                              SERVER_SMOOTHING_NS, "PipeWire"};
     audio = (__typeof__(audio)){.on_period = request->on_period, .channels = channels};
     request->prepare(format);
     pw.pw_thread_loop_lock(server.loop);

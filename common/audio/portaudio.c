@@ -109,10 +109,10 @@ static void describe_path(const audio_device *device, const alsa_offer *offer, a
     const bool is_server = route.end == ALSA_TO_PIPEWIRE || route.end == ALSA_TO_PULSEAUDIO;
     const bool hides_delay = route.is_shared && alsa_cards_is_usb(route.card);
     format->unreported_ns = is_server ? SERVER_UNREPORTED_NS : hides_delay ? SHARED_UNREPORTED_NS : 0;
-    format->path = is_server                                     ? "ALSA to a sound server"
-                   : route.is_shared                             ? "ALSA, shared"
+    format->path = is_server                                      ? "ALSA to a sound server"
+                   : route.is_shared                              ? "ALSA, shared"
                    : strcmp(offer->address, device->address) != 0 ? "ALSA, converted"
-                                                                 : "ALSA";
+                                                                  : "ALSA";
 }
 
 /* For a device that is not ALSA's. */

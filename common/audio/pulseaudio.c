@@ -30,9 +30,7 @@ static const double PERIOD_S = 0.03, QUEUE_S = 0.15, INPUT_PERIOD_S = 0.02;
 /* PipeWire's stand-in for PulseAudio reports its queue only to the nearest cycle. */
 static const double STAND_IN_UNREPORTED_NS = 10e6;
 
-static struct {
-    FUNCTIONS(LIBRARY_FIELD)
-} pa;
+static struct { FUNCTIONS(LIBRARY_FIELD) } pa;
 
 /* Under the loop's lock, which its thread holds in every callback. */
 static struct {
@@ -165,7 +163,7 @@ static void pass_period(float *samples, size_t size) {
     server.on_period(&(stream_period){.samples = samples,
                                       .frames = (int)(size / server.frame_bytes),
                                       .after_gap = server.after_gap,
- .moved = server.moved,
+                                      .moved = server.moved,
                                       .stamp_ns = server.stamp_ns,
                                       .queued_ns = (first_frame - server.stamp_frame) * 1e9 / STREAM_USUAL_RATE});
     server.after_gap = server.moved = false;
@@ -203,7 +201,9 @@ static void on_sound(pa_stream *stream, size_t size, void *unused) {
     ask_for_timing(stream);
 }
 
-static uint32_t bytes_of(double seconds) { return (uint32_t)(seconds * STREAM_USUAL_RATE) * (uint32_t)server.frame_bytes; }
+static uint32_t bytes_of(double seconds) {
+    return (uint32_t)(seconds * STREAM_USUAL_RATE) * (uint32_t)server.frame_bytes;
+}
 
 /* Opened whole, a device has its channels in its own order. */
 static const pa_channel_map *map_of(const audio_device *device, int channels) {

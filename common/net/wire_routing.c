@@ -45,7 +45,11 @@ static bool read_output(json_t *value, output_route *route) {
         !is_channel(left) || !is_channel(right) || fabs(gain) > 1 || delay_ms < 0 || delay_ms > ROUTING_MAX_DELAY_MS ||
         (cutoff_hz != 0 && (cutoff_hz < HIGH_PASS_MIN_HZ || cutoff_hz > HIGH_PASS_MAX_HZ)))
         return false;
-    *route = (output_route){left, right, (float)gain, (float)cutoff_hz, delay_ms * SONG_RATE / 1000,
+    *route = (output_route){left,
+                            right,
+                            (float)gain,
+                            (float)cutoff_hz,
+                            delay_ms * SONG_RATE / 1000,
                             json_is_true(json_object_get(value, "keep_awake"))};
     return true;
 }

@@ -2,6 +2,7 @@
 
 const HEALTH = /** @type {const} */ ([
   'solved', 'unsure', 'slowRoundTripMs', 'bestOffsetUs', 'bestRoundTripUs', 'offsetUs', 'driftPpm', 'uncertaintyUs',
+  'outputUs',
 ]);
 const SEGMENT_KEY = /** @type {const} */ (['songId', 'arrangement', 'layer', 'index']);
 const VIEW = /** @type {const} */ ([

@@ -9,11 +9,13 @@
 #include "core/music/scene_builder.h"
 #include "tests/sim/ear.h"
 #include "tests/sim/plain_method.h"
+#include "tests/sim/trace.h"
 #include "tests/support/made_song.h"
 
 enum { PERIOD_FRAMES = 1024, QUEUED_PERIODS = 3, IN_FLIGHT = 1024, MAX_SCORES = 1 << 15 };
 
 static const double JOINING_S = 18, SCORE_EVERY_S = 0.25, WANDER_PERIOD_S = 1200, REBOOTED_AT_NS = 7.3e9;
+static const double LONGEST_SWING_S = 8;
 
 typedef struct {
     scenario setup;
@@ -30,6 +32,8 @@ typedef struct {
     plain_method plain;
     dac_fit dac;
     int64_t dac_frame;
+    trace recorded;
+    double swing_s, next_swing_s;
     score music;
     scene_builder builder;
     player speaker;
@@ -37,7 +41,8 @@ typedef struct {
     outcome result;
     float recent[2];
     double next_score_s;
-    int score_count, covered_count;
+    int score_count, covered_count, sound_covered_count;
+    double leads_us[MAX_SCORES], stated_us[MAX_SCORES];
     double errors_us[MAX_SCORES], clock_errors_us[MAX_SCORES], plain_errors_us[PLAIN_METHOD_LENGTHS][MAX_SCORES],
         uncertainties_us[MAX_SCORES];
 } world;
@@ -107,7 +112,11 @@ static double probe(world *w, double t) {
 
 static void score_frame(world *w, double t, const float frame[2]) {
     const scenario *setup = &w->setup;
-    const double error_us = fabs(ear_lead_s(frame, setup->uptime_s + t)) * 1e6;
+    const double lead_us = ear_lead_s(frame, setup->uptime_s + t) * 1e6, error_us = fabs(lead_us);
+    const double stated_ns = hypot(clock_sync_uncertainty_ns(&w->sync, local_ns(setup, t)),
+                                   dac_fit_uncertainty_ns(&w->dac) + player_lag_ns(&w->speaker));
+    if (1e3 * error_us > SYNC_UNSURE_NS && stated_ns <= SYNC_UNSURE_NS)
+        w->result.misleading_s += PERIOD_FRAMES / setup->rate_hz;
     if (!isnan(error_us)) w->result.first_sound_s = fmin(w->result.first_sound_s, t);
     if (t < setup->scored_from_s || t < w->next_score_s || w->score_count == MAX_SCORES) return;
     w->next_score_s = t + SCORE_EVERY_S;
@@ -116,6 +125,9 @@ static void score_frame(world *w, double t, const float frame[2]) {
     const double uncertainty_ns = clock_sync_uncertainty_ns(&w->sync, local);
     const double clock_error_ns = fabs(clock_map_offset_ns(&w->sync.map, local) - offset_ns);
     w->covered_count += clock_error_ns <= uncertainty_ns;
+    w->sound_covered_count += 1e3 * error_us <= stated_ns;
+    w->leads_us[w->score_count] = isnan(lead_us) ? INFINITY : lead_us;
+    w->stated_us[w->score_count] = stated_ns / 1e3;
     w->clock_errors_us[w->score_count] = clock_error_ns / 1e3;
     w->uncertainties_us[w->score_count] = uncertainty_ns / 1e3;
     for (int i = 0; i < PLAIN_METHOD_LENGTHS; i++)
@@ -123,13 +135,29 @@ static void score_frame(world *w, double t, const float frame[2]) {
     w->errors_us[w->score_count++] = isnan(error_us) ? INFINITY : error_us;
 }
 
+static void stamp_period(world *w, double leaves_s) {
+    const scenario *setup = &w->setup;
+    double late_s;
+    if (setup->trace) {
+        while (trace_next(&w->recorded, leaves_s, &late_s))
+            dac_fit_observe(&w->dac, w->dac_frame, local_ns(setup, leaves_s + late_s));
+        return;
+    }
+    late_s = fmod(random_log_normal(&w->random, 40e-6, 0.7), setup->pointer_step / setup->rate_hz);
+    late_s += random_log_normal(&w->random, 1e-6, 2);
+    if (setup->swing_s > 0 && leaves_s >= w->next_swing_s) {
+        w->swing_s = random_within(&w->random, setup->swing_s);
+        w->next_swing_s = leaves_s + LONGEST_SWING_S * random_share(&w->random);
+    }
+    if (setup->scatter_s > 0) late_s += random_within(&w->random, setup->scatter_s);
+    dac_fit_observe(&w->dac, w->dac_frame,
+                    timer_ns(setup, leaves_s + late_s + w->swing_s) + setup->timer_step_s * 1e9 / 2);
+}
+
 /* The card asks for a period whose first frame leaves at `leaves_s`. */
 static void fill_period(world *w, double leaves_s) {
     const scenario *setup = &w->setup;
-    const double pointer_lag_s = fmod(random_log_normal(&w->random, 40e-6, 0.7), setup->pointer_step / setup->rate_hz);
-    const double held_up_s = random_log_normal(&w->random, 1e-6, 2);
-    dac_fit_observe(&w->dac, w->dac_frame,
-                    timer_ns(setup, leaves_s + pointer_lag_s + held_up_s) + setup->timer_step_s * 1e9 / 2);
+    stamp_period(w, leaves_s);
     const double listened_s = setup->listen_every_s > 0 ? fmod(leaves_s, setup->listen_every_s) : leaves_s;
     if (dac_fit_is_settled(&w->dac) && (setup->listen_every_s == 0 || listened_s < 1)) {
         float out[2 * PERIOD_FRAMES];
@@ -165,6 +193,7 @@ static void set_up(world *w, scenario setup, unsigned seed) {
     w->link = (sim_link){.model = setup.network, .random = &w->random};
     w->result.first_sound_s = INFINITY;
     w->dac_frame = (int64_t)(setup.uptime_s * setup.rate_hz);
+    if (setup.trace) trace_read(&w->recorded, setup.trace);
     clock_sync_init(&w->sync);
     dac_fit_init(&w->dac, setup.rate_hz);
     player_init(&w->speaker, setup.rate_hz, 2);
@@ -191,6 +220,10 @@ outcome simulate(scenario setup, unsigned seed) {
             fill_period(&w, leaves_s);
             const double ppm = setup.card_ppm - setup.wander_ppm * sin(2 * M_PI * leaves_s / WANDER_PERIOD_S);
             leaves_s += PERIOD_FRAMES / (setup.rate_hz * (1 + ppm * 1e-6));
+            if (leaves_s >= setup.event_s) {
+                leaves_s += setup.card_step_s;
+                setup.card_step_s = 0;
+            }
         }
     }
     w.result.p95_us = percentile(w.errors_us, w.score_count, 0.95);
@@ -201,5 +234,8 @@ outcome simulate(scenario setup, unsigned seed) {
         w.result.plain_p95_us = fmin(w.result.plain_p95_us, percentile(w.plain_errors_us[i], w.score_count, 0.95));
     w.result.median_uncertainty_us = percentile(w.uncertainties_us, w.score_count, 0.5);
     w.result.covered = (double)w.covered_count / w.score_count;
+    w.result.wander_us = percentile(w.leads_us, w.score_count, 0.975) - percentile(w.leads_us, w.score_count, 0.025);
+    w.result.sound_covered = (double)w.sound_covered_count / w.score_count;
+    w.result.stated_us = percentile(w.stated_us, w.score_count, 0.5);
     return w.result;
 }

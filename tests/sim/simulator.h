@@ -15,12 +15,15 @@ typedef struct {
     double wander_ppm;          /* both crystals swing this far each way, every 20 minutes */
     double uptime_s;            /* of both machines and of the song, at the start */
     double timer_step_s;        /* of the speaker's clock, as in a browser */
+    const char *trace;          /* a file in traces/, whose errors the card's timestamps have */
+    double scatter_s, swing_s;  /* the timestamps err either way: each by itself, and all alike for seconds */
 
     /* One event, from `event_s` for `event_length_s` or else for good. */
     double event_s, event_length_s;
     double extra_up_s, extra_down_s;
     bool outage, suspend, server_restart;
     double wall_step_s;
+    double card_step_s; /* the card falls behind, and its timestamps say so */
 } scenario;
 
 typedef struct {
@@ -29,6 +32,10 @@ typedef struct {
     double first_sound_s;
     double covered; /* the share of the time in which the clock's error was within its stated uncertainty */
     double median_uncertainty_us;
+    double wander_us;     /* the width of the middle 95% of the sound's error */
+    double sound_covered; /* the share of the time in which the sound was within the speaker's stated error */
+    double stated_us;     /* the median of that */
+    double misleading_s;  /* since first sound: over 2 ms out, and not unsure */
     int clicks, silences;
 } outcome;
 

@@ -63,7 +63,8 @@ static void on_period(const stream_period *period) {
     if (period->after_gap || period->moved) dac_fit_restart(&dac);
     if (!isnan(period->stamp_ns)) {
         dac_fit_observe_queue(&dac, frames_given, period->queued_ns, period->stamp_ns);
-        if (stamp_count < MAX_STAMPS) stamps[stamp_count++] = (stamp){frames_given, period->queued_ns, period->stamp_ns};
+        if (stamp_count < MAX_STAMPS)
+            stamps[stamp_count++] = (stamp){frames_given, period->queued_ns, period->stamp_ns};
     }
     play_tones(period);
     frames_given += period->frames;
@@ -93,7 +94,7 @@ static bool play(double seconds, int *priority_error) {
 static void judge_timestamps(void) {
     const double noise_ns = dac_fit_noise_ns(&dac), rate_ppm = 1e6 * (dac.nominal_frame_ns / dac.frame_ns - 1);
     const bool hides_delay = format.unreported_ns > SERVER_SMOOTHING_NS;
-    const char *verdict = hides_delay ? "incomplete"
+    const char *verdict = hides_delay                ? "incomplete"
                           : noise_ns < GOOD_NOISE_NS ? "good"
                           : noise_ns < FAIR_NOISE_NS ? "fair"
                                                      : "poor";

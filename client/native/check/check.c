@@ -34,7 +34,8 @@ void check_advise(const char *format, ...) {
 bool check_run(const char *trace_path) {
     struct utsname system;
     uname(&system);
-    check_say("Speaker", "tutti-speaker " TUTTI_VERSION " on %s %s, %s", system.sysname, system.release, system.machine);
+    check_say("Speaker", "tutti-speaker " TUTTI_VERSION " on %s %s, %s", system.sysname, system.release,
+              system.machine);
     check_card(trace_path);
     check_server();
     check_wifi();

@@ -52,15 +52,18 @@ double EXPORT(clock_shift)(void) {
 
 const double *EXPORT(clock_health)(double now_ms) {
     const exchange *best = &server_clock.latest_best;
+    const double output_ns = output_uncertainty_ns();
+    const double uncertainty_ns = hypot(clock_sync_uncertainty_ns(&server_clock, now_ms * NS_PER_MS), output_ns);
     const double found[] = {
         server_clock.fit.solved,
-        clock_sync_is_unsure(&server_clock, now_ms * NS_PER_MS),
+        uncertainty_ns > SYNC_UNSURE_NS,
         server_clock.slow_round_trip_ns / NS_PER_MS,
         exchange_offset_ns(best) / 1e3,
         exchange_round_trip_ns(best) / 1e3,
         clock_map_offset_ns(&server_clock.fit.map, best->sent_ns) / 1e3,
         server_clock.fit.map.drift * 1e6,
-        clock_sync_uncertainty_ns(&server_clock, now_ms * NS_PER_MS) / 1e3,
+        uncertainty_ns / 1e3,
+        output_ns / 1e3,
     };
     static double results[sizeof found / sizeof *found];
     return memcpy(results, found, sizeof found);

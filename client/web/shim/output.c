@@ -22,6 +22,10 @@ uint64_t output_oldest_revision(void) {
     return !chunk || music->interrupted ? UINT64_MAX : player_oldest_revision(music);
 }
 
+double output_uncertainty_ns(void) {
+    return dac_fit_is_settled(&dac) ? dac_fit_uncertainty_ns(&dac) + player_lag_ns(&players[BUS_MUSIC]) : 0;
+}
+
 bool EXPORT(output_open)(double rate_hz, int frames_per_chunk) {
     if (rate_hz < PLAYER_MIN_RATE || rate_hz > PLAYER_MAX_RATE) return false;
     dac_fit_init(&dac, rate_hz);

@@ -14,3 +14,6 @@ extern scene_builder builder;
 
 /* Nothing that only revisions below this point to will be read again. */
 uint64_t output_oldest_revision(void);
+
+/* Of when the device plays a frame; 0 while it plays none. */
+double output_uncertainty_ns(void);

@@ -183,6 +183,7 @@ export class Follower {
       frames: this.#output.framesPlayed,
       underruns: this.#output.underruns,
       clock: health.solved && clock.every(Number.isFinite) ? clock.map(tenths) : undefined,
+      output_us: tenths(health.outputUs),
       shift: this.#reported.shift ? shift : undefined,
     });
   }

@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { SHORT_GROUPS = 10, OUTLIERS_OF_A_STEP = 3, POINTS_TO_JUDGE = 6 };
+enum { SHORT_GROUPS = 10, POINTS_TO_JUDGE = 6, LONG_RUN = 75 };
+/* A busy machine makes timestamps late for a second or so, but nothing makes them early. */
+enum { OUTLIERS_OF_AN_EARLY_STEP = 3, OUTLIERS_OF_A_LATE_STEP = 5, OUTLIERS_OF_A_SLIDE = 8 };
 
 static const double SHORT_GROUP_NS = 80e6, GROUP_NS = 400e6;
 /* Most crystals are within this. A card that divides the wrong one is up to a per cent off, which its slope shows. */
@@ -10,24 +12,33 @@ static const double RATE_SIGMA = 100e-6, MAX_RATE_ERROR = 0.02;
 /* Variance that the rate gains per nanosecond: 0.02 ppm in a second. With the noise it sets the memory, which is
  * about 10 s on a bare card and minutes in a browser. */
 static const double RATE_WANDER = 0.02e-6 * 0.02e-6 / 1e9;
-static const double FIRST_NOISE_NS = 30e3, MIN_NOISE_NS = 2e3, NOISE_LEARNING = 0.1;
+static const double FIRST_NOISE_NS = 30e3, MIN_NOISE_NS = 2e3, NOISE_LEARNING = 0.1, RELEARNING_NS = 5e9;
+/* A few points may be smooth by chance, or by a sound server's smoothing, so trust in them grows slowly. */
+static const double ROUGH_MEMORY = 0.95;
 static const double CLIPPED_SIGMAS = 3, SIGMAS_OF_UNCERTAINTY = 2;
 /* Smaller steps are followed as any other error is. Larger ones are looked into at once. */
 static const double MIN_STEP_NS = 150e3, URGENT_STEP_NS = 20e6;
 /* A step that is taken back within this time was noise, which is remembered for a minute or two. */
 static const double SWING_NS = 30e9, SWING_MEMORY = 0.995;
 
+/* Timestamps that scatter evenly have their mean about this many times their earliest one's noise away from it. */
+static const double SPREAD_PER_NOISE = 12;
+
+typedef struct {
+    double frame_ns;
+    double variance; /* of the rate as a share of the nominal one */
+} dac_rate;
+
 void dac_fit_init(dac_fit *fit, double nominal_hz) {
     *fit = (dac_fit){.nominal_frame_ns = 1e9 / nominal_hz,
                      .frame_ns = 1e9 / nominal_hz,
+                     .trusted_frame_ns = 1e9 / nominal_hz,
                      .rate_variance = RATE_SIGMA * RATE_SIGMA};
     dac_fit_restart(fit);
 }
 
-/* What was known of the rate is doubted again, since a wrong rate looks like a step. */
 static void start_run(dac_fit *fit, int length) {
     fit->run_length = length;
-    fit->rate_before_run = (dac_rate){fit->frame_ns, RATE_SIGMA * RATE_SIGMA};
     fit->outlier_count = 0;
 }
 
@@ -49,10 +60,12 @@ double dac_fit_noise_ns(const dac_fit *fit) {
     return fmax(fmax(fit->rough_ns, fit->miss_ns), fmax(fit->swing_ns, MIN_NOISE_NS));
 }
 
-/* The noise counts in full: the earliest of a group is off centre by about that much, however long it is averaged. */
+/* The noise counts in full, since averaging does not remove an error that lasts. So does the spread, where the earliest
+ * timestamps make no sharp edge: then nothing shows that the truth is there and not in the middle. */
 double dac_fit_uncertainty_ns(const dac_fit *fit) {
     const double unexplained_ns = fit->outlier_count > 1 || fit->outlier_count < -1 ? fit->outlier_ns : 0;
-    return SIGMAS_OF_UNCERTAINTY * hypot(sqrt(fit->time_variance), dac_fit_noise_ns(fit)) + unexplained_ns;
+    return SIGMAS_OF_UNCERTAINTY * hypot(sqrt(fit->time_variance), dac_fit_noise_ns(fit)) +
+           fmin(fit->spread_ns, SPREAD_PER_NOISE * fit->rough_ns) + unexplained_ns;
 }
 
 static double error_ns(const dac_fit *fit, dac_point point) {
@@ -111,11 +124,12 @@ static bool overrule_rate(const dac_fit *fit, dac_rate *rate) {
 }
 
 /* A young run is fitted afresh at each point, so that it owes nothing to earlier guesses at the noise and the rate.
+ * The rate of a short run before it is not trusted: a browser's timestamps slide for their first ten seconds.
  * It starts from the middle one of its first three points, in case one of them is a stray. */
 static void refit_run(dac_fit *fit) {
     const int count = fit->run_length < fit->recent.count ? fit->run_length : fit->recent.count;
     const dac_point *run = fit->recent.items + fit->recent.count - count;
-    dac_rate rate = fit->rate_before_run;
+    dac_rate rate = {fit->trusted_frame_ns, square(RATE_SIGMA)};
     overrule_rate(fit, &rate);
     fit->frame_ns = rate.frame_ns;
     fit->rate_variance = rate.variance;
@@ -132,15 +146,24 @@ static void learn_noise(dac_fit *fit, double error, double variance) {
     const double seen_variance = square(clip(error, CLIPPED_SIGMAS * sqrt(variance))) * noise_variance / variance;
     fit->miss_ns = sqrt(square(fit->miss_ns) + NOISE_LEARNING * (seen_variance - square(fit->miss_ns)));
     fit->swing_ns *= SWING_MEMORY;
+    /* Smooth timestamps that keep missing the fit may mean a wrong rate, which more averaging would only preserve. */
+    const double excess_ns = fmin(fit->miss_ns - fit->rough_ns, MIN_STEP_NS);
+    if (excess_ns > 0) fit->rate_variance += square(excess_ns * GROUP_NS / square(RELEARNING_NS));
 }
 
-/* Whether this error is the last of enough in a row that the noise does not explain. */
-static bool completes_step(dac_fit *fit, double error, double variance) {
-    const int side = fabs(error) < fmax(CLIPPED_SIGMAS * sqrt(variance), MIN_STEP_NS) ? 0 : error > 0 ? 1 : -1;
+/* Whether this error is the last of enough in a row that the noise does not explain. Those of a real step are alike,
+ * whereas a sound server's guess strays and creeps back. */
+static bool completes_step(dac_fit *fit, double error) {
+    const double sigma_ns = hypot(sqrt(fit->time_variance), fmax(fit->rough_ns, fit->swing_ns));
+    const int side = fabs(error) < fmax(CLIPPED_SIGMAS * sigma_ns, MIN_STEP_NS) ? 0 : error > 0 ? 1 : -1;
     const bool goes_on = side * fit->outlier_count > 0;
     fit->outlier_count = goes_on ? fit->outlier_count + side : side;
-    fit->outlier_ns = goes_on ? fmin(fit->outlier_ns, fabs(error)) : fabs(error);
-    return side * fit->outlier_count >= OUTLIERS_OF_A_STEP;
+    const double change_ns = fabs(fabs(error) - fit->outlier_ns);
+    fit->steady_count =
+        goes_on && change_ns < 2 * CLIPPED_SIGMAS * fit->rough_ns + fabs(error) / 20 ? fit->steady_count + 1 : 1;
+    fit->outlier_ns = fabs(error);
+    return side && (fit->steady_count >= (side > 0 ? OUTLIERS_OF_A_LATE_STEP : OUTLIERS_OF_AN_EARLY_STEP) ||
+                    side * fit->outlier_count >= OUTLIERS_OF_A_SLIDE);
 }
 
 static void follow_step(dac_fit *fit, int64_t frame) {
@@ -149,19 +172,18 @@ static void follow_step(dac_fit *fit, int64_t frame) {
         fit->swing_ns = fmax(fit->swing_ns, fmin(fabs(step_ns), fabs(fit->step_ns)) / 2);
     fit->step_ns = step_ns;
     fit->step_frame = frame;
-    start_run(fit, OUTLIERS_OF_A_STEP);
+    start_run(fit, OUTLIERS_OF_AN_EARLY_STEP);
 }
 
 static void take_point(dac_fit *fit, dac_point point) {
     dac_points_add(&fit->recent, point);
-    if (fit->recent.count >= 3) {
-        const double rough_ns = dac_points_roughness_ns(&fit->recent);
-        fit->rough_ns = fit->recent.count < POINTS_TO_JUDGE ? fmax(fit->rough_ns, rough_ns) : rough_ns;
-    }
-    fit->run_length += fit->run_length <= DAC_POINTS;
+    if (fit->recent.count >= 3)
+        fit->rough_ns = fmax(dac_points_roughness_ns(&fit->recent), ROUGH_MEMORY * fit->rough_ns);
+    fit->run_length += fit->run_length < LONG_RUN;
+    if (fit->run_length == LONG_RUN) fit->trusted_frame_ns = fit->frame_ns;
     const double variance = predict(fit, point.frame), error = error_ns(fit, point);
     if (fit->recent.count > POINTS_TO_JUDGE) learn_noise(fit, error, variance);
-    if (completes_step(fit, error, variance))
+    if (completes_step(fit, error))
         follow_step(fit, point.frame);
     else if (fit->run_length > DAC_POINTS && overrule_rate(fit, &(dac_rate){fit->frame_ns, 0}))
         start_run(fit, DAC_POINTS);
@@ -175,6 +197,7 @@ static void open_group(dac_fit *fit, int64_t frame) {
     fit->group_count += fit->group_count < SHORT_GROUPS;
     fit->group_start_frame = frame;
     fit->earliest = (dac_point){frame, INFINITY};
+    fit->group_error_ns = fit->group_size = 0;
 }
 
 void dac_fit_observe(dac_fit *fit, int64_t frame, double leaves_ns) {
@@ -184,8 +207,12 @@ void dac_fit_observe(dac_fit *fit, int64_t frame, double leaves_ns) {
         open_group(fit, frame);
     }
     if (error_ns(fit, point) < error_ns(fit, fit->earliest)) fit->earliest = point;
+    fit->group_error_ns += error_ns(fit, point);
+    fit->group_size++;
     const bool hurries = fit->group_count < SHORT_GROUPS || (fit->outlier_count && fit->outlier_ns > URGENT_STEP_NS);
     if (span_ns(fit, fit->group_start_frame, frame) < (hurries ? SHORT_GROUP_NS : GROUP_NS)) return;
+    const double spread_ns = fit->group_error_ns / fit->group_size - error_ns(fit, fit->earliest);
+    fit->spread_ns += (spread_ns - fit->spread_ns) / (fit->group_count + 1);
     take_point(fit, fit->earliest);
     open_group(fit, frame);
 }

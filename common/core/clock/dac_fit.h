@@ -12,11 +12,6 @@
 #include "core/clock/dac_points.h"
 
 typedef struct {
-    double frame_ns;
-    double variance; /* of the rate as a share of the nominal one */
-} dac_rate;
-
-typedef struct {
     double nominal_frame_ns;
     double frame_ns; /* local nanoseconds from one frame to the next */
     int64_t anchor_frame;
@@ -24,20 +19,24 @@ typedef struct {
     double time_variance, covariance, rate_variance;
 
     /* The noise of a group's earliest timestamp is the largest of these. */
-    double rough_ns; /* from one group to the next */
-    double miss_ns;  /* from the fit */
-    double swing_ns; /* of steps that were soon taken back */
+    double rough_ns;  /* from one group to the next */
+    double miss_ns;   /* from the fit */
+    double swing_ns;  /* of steps that were soon taken back */
+    double spread_ns; /* from a group's earliest timestamp to its mean */
 
     int group_count; /* since the last restart, up to a few; -1 before any observation */
     int64_t group_start_frame;
     dac_point earliest;
+    double group_error_ns; /* the sum */
+    int group_size;
     dac_points recent;
 
     /* A run is the groups since the last step. */
     int run_length;
-    dac_rate rate_before_run;
-    int outlier_count; /* in a row; negative for early ones */
-    double outlier_ns; /* the smallest of them */
+    double trusted_frame_ns; /* of the last run that was long */
+    int outlier_count;       /* in a row; negative for early ones */
+    int steady_count;        /* of those, the last ones that are alike */
+    double outlier_ns;       /* the size of the last */
     double step_ns;
     int64_t step_frame;
 } dac_fit;

@@ -118,8 +118,7 @@ void resampler_read(const resampler *sinc, const float *const in[], int channels
         return;
     }
     const uint64_t at = (uint64_t)ldexp(position, FRACTION_BITS), by = (uint64_t)(ldexp(step, FRACTION_BITS) + 0.5);
-    if (sinc->taps != USUAL_TAPS)
-        convolve(sinc->kernels, sinc->taps, in, channels, at, by, out, count);
+    if (sinc->taps != USUAL_TAPS) convolve(sinc->kernels, sinc->taps, in, channels, at, by, out, count);
 #ifdef __x86_64__
     else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         read_wide(sinc->kernels, in, channels, at, by, out, count);

@@ -1,0 +1,69 @@
+/* The fit of a card's clock on recorded timestamps and on made ones. The network is a cable, so the errors are its. */
+#include <stdio.h>
+
+#include "core/clock/clock_sync.h"
+#include "tests/sim/simulator.h"
+#include "tests/support/check.h"
+
+typedef struct {
+    const char *name;
+    /* Bounds for every seed: on the wander, the stated error, and the time spent over 2 ms out while not unsure. */
+    double wander_us, stated_us, misleading_s;
+    scenario setup;
+} trial;
+
+/* clang-format off */
+static const trial TRIALS[] = {
+    {"ALSA", 20, 30, 0, {.trace = "alsa"}},
+    {"PipeWire", 150, 200, 0, {.trace = "pipewire"}},
+    {"PulseAudio", 20, 30, 0, {.trace = "pulseaudio"}},
+    {"ALSA's plug-in for PipeWire", 200, 200, 0, {.trace = "pipewire-plug-in"}},
+    {"Chromium on a card", 1200, 2000, 0.5, {.trace = "chromium"}},
+    {"Chromium on a null sink", 1800, 500, 0, {.trace = "chromium-null"}},
+    {"Firefox on a card", 1100, 11000, 0, {.trace = "firefox"}},
+    {"Firefox on a null sink", 1400, 11000, 0, {.trace = "firefox-null"}},
+    {"scatter of 1 ms", 150, 1400, 0, {.scatter_s = 1e-3}},
+    {"scatter of 12 ms", 1300, 16000, 0.3, {.scatter_s = 12e-3}},
+    {"scatter of 12 ms, swings of 5 ms", 9000, 20000, 0.3, {.scatter_s = 12e-3, .swing_s = 5e-3}},
+    {"a card 0.5% fast", 25, 30, 0, {.card_ppm = 5000, .scored_from_s = 5}},
+    {"a card 0.5% slow, in steps", 25, 80, 0.1, {.card_ppm = -5000, .pointer_step = 48, .scored_from_s = 5}},
+    {"500 ppm fast, scatter of 1 ms", 150, 1400, 0, {.card_ppm = 500, .scatter_s = 1e-3}},
+    {"4 s after a step of 3 ms", 10, 30, 1.5, {.event_s = 20, .card_step_s = 3e-3, .scored_from_s = 24}},
+    {"the same, 40 ms in scatter of 12", 4000, 17000, 0.3, {.event_s = 20, .card_step_s = 40e-3, .scatter_s = 12e-3,
+                                                            .scored_from_s = 24}},
+};
+/* clang-format on */
+
+enum { TRIAL_COUNT = sizeof TRIALS / sizeof *TRIALS, SEEDS = 3 };
+
+static void run_trial(void **state) {
+    const trial *t = *state;
+    scenario setup = t->setup;
+    setup.network = &WIRED;
+    setup.seconds = 58;
+    outcome worst = {.sound_covered = 1};
+    for (unsigned seed = 1; seed <= SEEDS; seed++) {
+        const outcome result = simulate(setup, seed);
+        worst.wander_us = fmax(worst.wander_us, result.wander_us);
+        worst.p95_us = fmax(worst.p95_us, result.p95_us);
+        worst.stated_us = fmax(worst.stated_us, result.stated_us);
+        worst.sound_covered = fmin(worst.sound_covered, result.sound_covered);
+        worst.misleading_s = fmax(worst.misleading_s, result.misleading_s);
+        worst.clicks += result.clicks + result.silences;
+    }
+    printf("%-38s us: wander %6.0f, p95 %6.0f; states %6.0f, true %3.0f%% of the time; misleads for %.1f s\n", t->name,
+           worst.wander_us, worst.p95_us, worst.stated_us, 100 * worst.sound_covered, worst.misleading_s);
+    assert_at_most(worst.wander_us, t->wander_us);
+    assert_at_most(worst.stated_us, t->stated_us);
+    assert_at_most(worst.p95_us, fmax(1.1 * worst.stated_us, SYNC_UNSURE_NS / 1e3));
+    assert_at_most(worst.misleading_s, t->misleading_s);
+    assert_int_equal(worst.clicks, 0);
+}
+
+int main(void) {
+    struct CMUnitTest tests[TRIAL_COUNT];
+    for (int i = 0; i < TRIAL_COUNT; i++)
+        tests[i] =
+            (struct CMUnitTest){.name = TRIALS[i].name, .test_func = run_trial, .initial_state = (void *)&TRIALS[i]};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

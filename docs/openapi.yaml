@@ -1330,13 +1330,14 @@ components:
         clock:
           type: [object, "null"]
           description: The speaker's own report; null until it has made one.
-          required: [best_offset_us, best_round_trip_us, offset_us, drift_ppm, uncertainty_us]
+          required: [best_offset_us, best_round_trip_us, offset_us, drift_ppm, uncertainty_us, output_us]
           properties:
             best_offset_us: {type: number, description: From the quickest probe of its latest burst.}
             best_round_trip_us: {type: number, description: Of the same probe.}
             offset_us: {type: number, description: From its fit to the server's clock.}
             drift_ppm: {type: number}
-            uncertainty_us: {type: number, description: Its clock error stays below this 19 times in 20.}
+            uncertainty_us: {type: number, description: "How far out its sound may be, by its clock and its output."}
+            output_us: {type: number, description: The output's part of that.}
         volume: {$ref: "#/components/schemas/Level"}
         muted: {type: boolean}
         trim_ms: {$ref: "#/components/schemas/Trim"}

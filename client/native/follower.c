@@ -157,6 +157,8 @@ static bool take_state(json_t *message, failure *why) {
         identity_replace(own, token);
     }
     if (!connected) log_line("joined the session %s", fields_text(json_object_get(message, "session"), "name"));
+    if (!connected && json_object_get(message, "manifest"))
+        songs_take(fields_text(json_object_get(message, "manifest"), "text"));
     connected = true;
     card_keeper_let_go(json_is_true(json_object_get(json_object_get(message, "session"), "closed")));
     prober_follow((uint32_t)epoch, rate);
@@ -174,9 +176,10 @@ static void on_binary(const uint8_t *bytes, size_t size, double arrived_ns) {
 }
 
 static void on_opened(void) {
-    link_send(json_pack("{ss ss si ss ss ss sI ss*}", "type", "hello", "version", TUTTI_VERSION, "protocol",
+    link_send(json_pack("{ss ss si ss ss ss sI ss* so*}", "type", "hello", "version", TUTTI_VERSION, "protocol",
                         PROTOCOL_VERSION, "token", own->token.text, "nonce", nonce.text, "name", own_name, "epoch",
-                        (json_int_t)builder.shown_epoch, "server", finder_wanted_id()));
+                        (json_int_t)builder.shown_epoch, "server", finder_wanted_id(), "manifest",
+                        state ? NULL : json_true()));
 }
 
 static void on_closed(void) {
@@ -190,7 +193,7 @@ bool follower_start(const char *name, identity *own_identity, failure *why) {
     own = own_identity;
     nonce = hash_random();
     settings = DEFAULT_SETTINGS;
-    if (!link_start((link_events){on_opened, on_message, on_binary, on_closed}, why)) return false;
+    if (!link_start((link_events){prober_start_early, on_opened, on_message, on_binary, on_closed}, why)) return false;
     prober_init(on_clock);
     songs_init(offer_state_again);
     loader_init(&builder, show);

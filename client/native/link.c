@@ -14,18 +14,22 @@
 
 enum { FIRST_REST_MS = 25, LONGEST_REST_MS = 600, REFUSED_REST_MS = 5000 };
 
+/* A lost packet would cost a handshake up to a second, so one that is slow gets rivals, and the first to open wins. */
+enum { MAX_RIVALS = 4, RIVAL_MS = 50 };
+
 /* To wait for an address, round by round. Most are shorter than TCP takes to repeat a SYN, so that neither a dead
  * address nor a server that was off holds things up. A few are long enough for any network. */
-static const int TRIES_MS[] = {200, 400, 800, 400, 1600, 400, 400, 400, 400, 400, 400, DIAL_LONGEST_MS};
+static const int TRIES_MS[] = {300, 400, 800, 400, 1600, 400, 400, 400, 400, 400, 400, DIAL_LONGEST_MS};
 
 static link_events events;
 static finder_places places;
 static int place;
 static const struct addrinfo *trying; /* one of that place's */
-static struct lws *connection;
+static struct lws *connection, *rivals[MAX_RIVALS];
+static int rival_count;
 static bool is_open, was_welcomed, was_refused, is_looking, removed, stopped;
 static inbox message;
-static uv_timer_t timer;
+static uv_timer_t timer, rival_timer;
 static size_t round_count;
 static int rest_ms = FIRST_REST_MS;
 static failure cause, look_up_cause, refusal, last_logged;
@@ -77,17 +81,25 @@ static void try_next(uv_timer_t *unused) {
     try_address();
 }
 
+/* All but `connection`. */
+static void forget_rivals(void) {
+    uv_timer_stop(&rival_timer);
+    while (rival_count)
+        if (rivals[--rival_count] != connection) dial_abandon(rivals[rival_count]);
+}
+
 static void forget_connection(void) {
-    dial_abandon(connection);
+    forget_rivals();
+    if (connection) dial_abandon(connection);
     connection = NULL;
     inbox_clear(&message);
 }
 
 static void end_connection(void) {
-    const bool was_open = is_open, had_joined = was_welcomed;
+    const bool had_joined = was_welcomed;
     is_open = was_welcomed = false;
-    if (connection) forget_connection();
-    if (was_open) events.closed();
+    forget_connection();
+    events.closed();
     if (removed) return;
     if (!had_joined) {
         uv_timer_start(&timer, try_next, 0, 0);
@@ -103,6 +115,19 @@ static void on_try_timeout(uv_timer_t *unused) {
     end_connection();
 }
 
+static void add_rival(uv_timer_t *unused) {
+    (void)unused;
+    const address *server = &places.servers[place];
+    char *path = text_format("s/%s/ws", server->session);
+    uv_timer_start(&rival_timer, add_rival, RIVAL_MS, 0);
+    struct lws *added = dial((dial_request){server, trying, NULL, path}, &caller);
+    free(path);
+    if (!uv_is_active((uv_handle_t *)&rival_timer)) return; /* it has failed already, and been dealt with */
+    if (added) rivals[rival_count++] = added;
+    if (rival_count == (round_count ? 1 : MAX_RIVALS)) uv_timer_stop(&rival_timer);
+    if (!added) end_connection();
+}
+
 static void try_address(void) {
     if (!trying) {
         if (*refusal.text) cause = refusal; /* which says more than any silence */
@@ -111,13 +136,9 @@ static void try_address(void) {
         rest();
         return;
     }
-    const address *server = &places.servers[place];
-    char *path = text_format("s/%s/ws", server->session);
     uv_timer_start(&timer, on_try_timeout, TRIES_MS[round_count % (sizeof TRIES_MS / sizeof *TRIES_MS)], 0);
     dial_explain(NULL, &cause);
-    connection = dial((dial_request){server, trying, NULL, path}, &caller);
-    free(path);
-    if (!connection) end_connection();
+    add_rival(NULL);
 }
 
 static void take_refusal(const json_t *error) {
@@ -173,8 +194,10 @@ static int on_event(dial_caller *self, struct lws *source, enum lws_callback_rea
     switch (reason) {
     case LWS_CALLBACK_CLIENT_APPEND_HANDSHAKE_HEADER: /* something is there, and is worth waiting for */
         uv_timer_start(&timer, on_try_timeout, DIAL_LONGEST_MS, 0);
+        events.reached(trying);
         return 0;
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
+        forget_rivals();
         is_open = true;
         uv_timer_start(&timer, on_try_timeout, DIAL_LONGEST_MS, 0); /* until its first state */
         events.opened();
@@ -197,12 +220,13 @@ bool link_start(link_events handlers, failure *why) {
     events = handlers;
     if (!dial_open_loop(&(address){.secure = finder_may_be_secure()}, why)) return false;
     loop_timer_init(&timer, NULL);
+    loop_timer_init(&rival_timer, NULL);
     start_round(NULL);
     return true;
 }
 
 void link_stop(void) {
-    if (connection) forget_connection();
+    forget_connection();
     if (!is_looking) finder_free(&places);
     uv_timer_stop(&timer);
     is_open = false;

@@ -6,10 +6,11 @@
 #include "net/dial.h"
 
 typedef struct {
+    void (*reached)(const struct addrinfo *numeric); /* something listens there; may come several times */
     void (*opened)(void);
     bool (*message)(json_t *message, failure *why); /* false drops the connection */
     void (*binary)(const uint8_t *bytes, size_t size, double arrived_ns);
-    void (*closed)(void);
+    void (*closed)(void); /* also ends a try that never opened */
 } link_events;
 
 /* Opens the loop. The finder says where to connect. */

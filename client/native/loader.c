@@ -73,6 +73,7 @@ static bool start_load(load *slot, segment_key key) {
     if (!name) return false;
     *slot =
         (load){{.song_id = packed->id, .name = *name, .use = decode, .done = on_done}, packed, key, {.channels = 0}};
+    slot->order.is_urgent = !loader_is_ready();
     supply_start(&slot->order);
     return true;
 }
@@ -111,7 +112,13 @@ void loader_update(void) {
         uv_timer_start(&timer, on_timer, RELEASE_POLL_MS, 0);
         return;
     }
-    for (int i = 0; i < needs.count; i++) load_if_missing(needs.keys[i]);
+    /* What a silent speaker needs first should not share the network with what it needs later. */
+    const bool waits = builder->shown_epoch && !loader_is_ready();
+    layer_set started = 0;
+    for (const segment_key *key = needs.keys; key < needs.keys + needs.count; key++) {
+        if (!waits || !(started >> key->layer & 1)) load_if_missing(*key);
+        started |= (layer_set)1 << key->layer;
+    }
     if (is_loading()) return;
     songs_prune(builder, output_oldest_revision());
     fetch_ahead(now_ns);

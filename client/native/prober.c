@@ -19,7 +19,7 @@ static clock_sync server_clock;
 static void (*on_answers)(void);
 static stamped_socket datagrams = {.descriptor = -1};
 static uv_timer_t timer;
-static bool running;
+static bool running, has_udp;
 static unsigned udp_unanswered, unanswered;
 static double answered_ns;
 
@@ -58,28 +58,40 @@ static void on_due(uv_timer_t *unused) {
     const bool over_udp = udp_unanswered < UDP_PATIENCE || udp_unanswered % UDP_RETRY_EVERY == 0;
     udp_unanswered++;
     const double now_ns = (double)monotonic_ns(), wait_ns = clock_sync_probe(&server_clock, now_ns, request);
-    if (over_udp)
-        send(datagrams.descriptor, request, sizeof request, MSG_DONTWAIT);
-    else
-        link_send_probe(request);
+    if (over_udp) send(datagrams.descriptor, request, sizeof request, MSG_DONTWAIT);
+    /* TCP repeats a lost hello or first state within a round trip if more follows it, and otherwise after 0.2 s. */
+    if (server_clock.has_head_start ? server_clock.sequence % 2 : !over_udp) link_send_probe(request);
     uv_timer_start(&timer, on_due, (uint64_t)fmax(1, round(wait_ns / 1e6)), 0);
     if (reads) on_answers();
     if (++unanswered > UDP_PATIENCE + BURST_PROBES && reads && now_ns - answered_ns > DEAD_NS)
         link_drop("it has stopped answering");
 }
 
-void prober_follow(uint32_t epoch, probe_rate rate) {
-    dial_request route;
-    clock_sync_follow(&server_clock, epoch, rate, (double)monotonic_ns());
-    if (running || !link_route(&route)) return;
-    const struct addrinfo *to = route.numeric;
-    const bool has_udp =
+static void start(const struct addrinfo *to) {
+    has_udp =
         stamped_open(&datagrams, to->ai_family) && connect(datagrams.descriptor, to->ai_addr, to->ai_addrlen) == 0;
     running = true;
+    uv_timer_start(&timer, on_due, 0, 0);
+}
+
+static void expect_answers(void) {
     udp_unanswered = has_udp ? 0 : UDP_PATIENCE;
     unanswered = 0;
     answered_ns = (double)monotonic_ns();
-    uv_timer_start(&timer, on_due, 0, 0);
+}
+
+void prober_start_early(const struct addrinfo *to) {
+    if (running || !clock_sync_start_early(&server_clock, (double)monotonic_ns())) return;
+    start(to);
+    expect_answers();
+}
+
+void prober_follow(uint32_t epoch, probe_rate rate) {
+    dial_request route;
+    const bool is_first = !running || server_clock.has_head_start; /* an old server ignores early probes */
+    clock_sync_follow(&server_clock, epoch, rate, (double)monotonic_ns());
+    if (!running && link_route(&route)) start(route.numeric);
+    if (is_first) expect_answers();
 }
 
 void prober_stop(void) {

@@ -2,6 +2,8 @@
  * where a proxy or a firewall lets no UDP through. */
 #pragma once
 
+#include <netdb.h>
+
 #include "core/clock/clock_sync.h"
 
 /* `answered` is called after each batch of answers. */
@@ -16,3 +18,6 @@ void prober_stop(void);
 void prober_take(const uint8_t *bytes, size_t size, double arrived_ns);
 
 const clock_sync *prober_clock(void);
+
+/* As soon as something answers at an address, so that the clock is set while the speaker joins. */
+void prober_start_early(const struct addrinfo *to);

@@ -1,5 +1,7 @@
 #include "client/native/songs.h"
 
+#include <string.h>
+
 #include "client/native/supply.h"
 #include "os/monotonic.h"
 
@@ -31,18 +33,37 @@ static void on_done(supply_order *order, bool ok) {
     if (ok) on_loaded();
 }
 
-const song *songs_need(const hash *id) {
+/* The song's slot, or else a free one, or NULL. */
+static song_slot *find_slot(const hash *id, bool *is_free) {
     song_slot *free_slot = NULL;
+    *is_free = false;
     for (song_slot *slot = slots; slot < slots + MAX_SONGS; slot++) {
         if (!slot->loading && !slot->packed && monotonic_ns() >= slot->resting_until_ns)
             free_slot = slot;
         else if (hash_prefix(&slot->order.name) == hash_prefix(id)) /* the core tells songs apart by this much */
-            return slot->loading || !hash_equal(&slot->order.name, id) ? NULL : slot->packed;
+            return slot;
     }
-    if (!free_slot) return NULL;
-    *free_slot = (song_slot){.order = {.song_id = *id, .name = *id, .use = parse, .done = on_done}, .loading = true};
-    supply_start(&free_slot->order);
+    *is_free = free_slot;
+    return free_slot;
+}
+
+const song *songs_need(const hash *id) {
+    bool is_free;
+    song_slot *slot = find_slot(id, &is_free);
+    if (!is_free) return !slot || slot->loading || !hash_equal(&slot->order.name, id) ? NULL : slot->packed;
+    *slot = (song_slot){.order = {.song_id = *id, .name = *id, .use = parse, .done = on_done, .is_urgent = true},
+                        .loading = true};
+    supply_start(&slot->order);
     return NULL;
+}
+
+void songs_take(const char *manifest) {
+    bool is_free;
+    const hash id = hash_of(manifest, strlen(manifest));
+    song_slot *slot = find_slot(&id, &is_free);
+    if (is_free)
+        *slot = (song_slot){.order = {.song_id = id, .name = id},
+                            .packed = song_parse(manifest, strlen(manifest), &(failure){.code = NULL})};
 }
 
 const song *songs_find(uint64_t shape_id) {

@@ -20,3 +20,6 @@ void songs_prune(const scene_builder *builder, uint64_t oldest_revision);
 bool songs_are_missing(const timeline *line);
 
 void songs_free(void);
+
+/* A manifest that came with a state. One that does not parse is left for songs_need() to fetch and report. */
+void songs_take(const char *manifest);

@@ -5,7 +5,7 @@
 
 #include "client/native/cache.h"
 #include "client/native/link.h"
-#include "net/fetch.h"
+#include "net/fetch_urgent.h"
 #include "os/log.h"
 #include "os/text.h"
 #include "song/song.h"
@@ -58,7 +58,7 @@ static void download_if_missing(void *job);
 
 static void on_fetched(fetch_result *result, void *job) {
     supply_order *order = job;
-    if (!result->reached && order->tries == 1) {
+    if (!result->reached && order->tries == 1 && !order->is_urgent) {
         download_if_missing(order);
         return;
     }
@@ -89,8 +89,11 @@ static void download_if_missing(void *job) {
                      ? text_format("songs/%s/" SONG_FILE, order->song_id.text)
                      : text_format("songs/%s/%s" SONG_SEGMENT_SUFFIX, order->song_id.text, order->name.text);
     request.to.path = path;
-    request.connect_ms = order->tries++ ? DIAL_LONGEST_MS : FIRST_TRY_MS;
-    fetch_start(request);
+    request.connect_ms = order->tries++ || order->is_urgent ? DIAL_LONGEST_MS : FIRST_TRY_MS;
+    if (order->is_urgent)
+        fetch_urgently(request, is_manifest(order) ? 1 : FETCH_MAX_PIECES);
+    else
+        fetch_start(request);
     free(path);
 }
 

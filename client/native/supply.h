@@ -10,6 +10,7 @@ typedef struct supply_order {
     bool (*use)(struct supply_order *order, const blob *content, failure *why);
     /* On the loop, never before supply_start() returns. A failure has been logged. */
     void (*done)(struct supply_order *order, bool ok);
+    bool is_urgent; /* the speaker is silent for want of it */
 
     blob content;
     bool ok;
@@ -17,7 +18,7 @@ typedef struct supply_order {
     failure why;
 } supply_order;
 
-/* The caller sets the first four fields, zeroes the rest, and keeps the order until it is done. */
+/* The caller sets the first five fields, zeroes the rest, and keeps the order until it is done. */
 void supply_start(supply_order *order);
 
 /* False while the latest write to the cache has failed. */

@@ -10,7 +10,7 @@
 
 enum { STALL_TIMEOUT_S = 10, READ_BYTES = 16384 };
 
-typedef struct {
+typedef struct fetch_transfer {
     dial_caller caller; /* first, so that it leads back here */
     lws_sorted_usec_list_t connect_timer;
     struct lws *connection;
@@ -45,6 +45,13 @@ static bool add_header(struct lws *connection, const char *name, char *value, un
 static bool add_headers(struct lws *connection, const fetch_request *request, unsigned char **at, unsigned char *end) {
     if (request->host_key &&
         !add_header(connection, "Authorization:", text_format("Bearer %s", request->host_key), at, end))
+        return false;
+    if (request->end_byte &&
+        !add_header(connection, "Range:", text_format("bytes=%d-%d", request->first_byte, request->end_byte - 1), at,
+                    end))
+        return false;
+    if (request->first_byte && !request->end_byte &&
+        !add_header(connection, "Range:", text_format("bytes=%d-", request->first_byte), at, end))
         return false;
     if (!request->json) return true;
     lws_client_http_body_pending(connection, 1);
@@ -116,7 +123,7 @@ static void on_connect_timeout(lws_sorted_usec_list_t *timer) {
     finish(self);
 }
 
-void fetch_start(fetch_request request) {
+fetch_transfer *fetch_start(fetch_request request) {
     transfer *self = memory_new(1, sizeof *self);
     *self = (transfer){.caller = {on_event},
                        .request = request,
@@ -125,11 +132,23 @@ void fetch_start(fetch_request request) {
     self->connection = dial(request.to, &self->caller);
     self->dialling = false;
     if (!self->connection && !self->finished) dial_explain(NULL, &self->result.why);
-    if (!self->connection || self->finished)
+    if (!self->connection || self->finished) {
         finish(self);
-    else
-        lws_sul_schedule(loop_context(), 0, &self->connect_timer, on_connect_timeout,
-                         request.connect_ms * LWS_US_PER_MS);
+        return NULL;
+    }
+    lws_sul_schedule(loop_context(), 0, &self->connect_timer, on_connect_timeout, request.connect_ms * LWS_US_PER_MS);
+    return self;
+}
+
+void fetch_cancel(fetch_transfer *self) {
+    dial_abandon(self->connection);
+    lws_sul_cancel(&self->connect_timer);
+    inbox_clear(&self->body);
+    free(self);
+}
+
+fetch_progress fetch_look(const fetch_transfer *self) {
+    return (fetch_progress){self->result.reached, self->body.content.size};
 }
 
 bool fetch_succeeded(fetch_result *result) {

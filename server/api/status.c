@@ -102,9 +102,9 @@ json_t *status_of_session(const struct session *session, frame_time now) {
 }
 
 static json_t *describe_clock(const speaker_report *report) {
-    return json_pack("{sf sf sf sf sf}", "best_offset_us", report->best_offset_us, "best_round_trip_us",
+    return json_pack("{sf sf sf sf sf sf}", "best_offset_us", report->best_offset_us, "best_round_trip_us",
                      report->best_round_trip_us, "offset_us", report->offset_us, "drift_ppm", report->drift_ppm,
-                     "uncertainty_us", report->uncertainty_us);
+                     "uncertainty_us", report->uncertainty_us, "output_us", report->output_us);
 }
 
 static json_t *describe_speaker(const speaker *self, json_t *layers, health_problem problem) {

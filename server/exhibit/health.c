@@ -1,5 +1,6 @@
 #include "server/exhibit/health.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -65,6 +66,8 @@ health_problem health_of_speaker(const speaker *self, frame_time now) {
     if (self->listed && roster_mode(self->session) == SEATS_PINNED && lacks_layers(self->session, listed_entry(self)))
         return (health_problem){"layers_missing", "is pinned to layers that the music does not have"};
     if (!report->ready) return (health_problem){"loading", "is still loading its music"};
+    if (report->unsure && report->output_us > report->uncertainty_us / sqrt(2))
+        return (health_problem){"unsure", "may be out of time, because its sound card tells the time poorly"};
     if (report->unsure) return (health_problem){"unsure", "may be out of time, because its network is poor"};
     return (health_problem){0};
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "os/memory.h"
+#include "server/http/byte_range.h"
 
 enum { MAX_BYTES = 16 << 20 }; /* beyond those being sent; several songs' loops, or a minute of 16 layers */
 
@@ -54,8 +55,13 @@ static void send_filled(cached_file *self, http_request *request) {
     self->readers++;
     lws_dll2_remove(&self->among_idle);
     request->release = release;
-    http_send(request, (http_answer){HTTP_OK, self->type, "public, max-age=31536000, immutable", self->content.bytes,
-                                     self->content.size, self, NULL});
+    http_answer answer = {
+        HTTP_OK, self->type, "public, max-age=31536000, immutable", self->content.bytes, self->content.size,
+        self,    NULL};
+    char content_range[BYTE_RANGE_TEXT_BYTES];
+    const char *const headers[] = {"content-range:", content_range, NULL};
+    if (byte_range_cut(request->range, &answer, content_range)) answer.headers = headers;
+    http_send(request, answer);
 }
 
 cached_file *file_cache_send(http_request *request, const hash *song_id, const hash *name) {

@@ -209,6 +209,7 @@ static int begin(http_request *request, struct lws *connection, const char *path
     lws_hdr_copy(connection, request->authorization, sizeof request->authorization, WSI_TOKEN_HTTP_AUTHORIZATION);
     lws_hdr_copy(connection, length, sizeof length, WSI_TOKEN_HTTP_CONTENT_LENGTH);
     lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
+    lws_hdr_copy(connection, request->range, sizeof request->range, WSI_TOKEN_HTTP_RANGE);
     request->accepts_gzip = strstr(encodings, "gzip");
     request->body_limit = settings.body_limit(path);
     const double body_size = strtod(length, NULL);

@@ -13,6 +13,7 @@ typedef struct http_request {
     const char *method;
     char path[HTTP_MAX_PATH_BYTES]; /* decoded, without the query */
     char authorization[320];
+    char range[64]; /* "" if there is none that we could serve */
     bool accepts_gzip;
     inbox body;
     size_t body_limit;

@@ -26,7 +26,8 @@ typedef struct {
     bool unsure;    /* its clock is not */
     bool has_clock; /* whether the figures in microseconds are set */
     bool has_shift;
-    double lead_ms; /* from the server sending a change until it could be heard */
+    double lead_ms;   /* from the server sending a change until it could be heard */
+    double output_us; /* the part of its uncertainty that is its sound card's */
     int underruns;
     int channels;                              /* of the card; 0 if it does not say */
     double frames;                             /* that its sound card has taken */

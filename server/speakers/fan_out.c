@@ -45,8 +45,11 @@ static void send_state(speaker_socket *socket, state_draft *draft) {
         draft->text = json_text_dump(state_message_shared(draft->session, &draft->line, server_clock_frame()));
         draft->text[strlen(draft->text) - 1] = 0; /* leaves the object open */
     }
-    char *rest = json_text_dump(json_pack("{ss* so}", "token", *socket->new_token.text ? socket->new_token.text : NULL,
-                                          "speaker", state_message_own(socket->owner, &draft->line)));
+    json_t *manifest = socket->manifest_due ? state_message_manifest(socket->owner->session) : NULL;
+    socket->manifest_due = false;
+    char *rest =
+        json_text_dump(json_pack("{ss* so* so}", "token", *socket->new_token.text ? socket->new_token.text : NULL,
+                                 "manifest", manifest, "speaker", state_message_own(socket->owner, &draft->line)));
     if (!websocket_send_text(socket->connection, text_format("%s,%s", draft->text, rest + 1)))
         lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     free(rest);

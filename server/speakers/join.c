@@ -54,6 +54,7 @@ static bool take_hello(speaker_socket *socket, const json_t *message, frame_time
 
     speaker_hello *hello = &socket->hello;
     socket->greeted_at = now;
+    socket->manifest_due = json_is_true(json_object_get(message, "manifest"));
     *hello = (speaker_hello){.identity = hash_of(token.text, HASH_DIGITS),
                              .is_phone = strcmp(fields_text(message, "kind"), "phone") == 0,
                              .playing_epoch = (uint32_t)epoch};
@@ -108,6 +109,7 @@ static bool take_report(speaker_socket *socket, const json_t *message, frame_tim
     double shift_frames = NAN;
     if (!fields_flag(message, "ready", &report.ready, why) || !fields_flag(message, "unsure", &report.unsure, why) ||
         !fields_number(message, "lead_ms", 0, MAX_LEAD_MS, &report.lead_ms, why) ||
+        !fields_number(message, "output_us", 0, MAX_CLOCK_FIGURE, &report.output_us, why) ||
         !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
         !fields_number(message, "frames", 0, MAX_CLOCK_FIGURE, &report.frames, why) ||
         !fields_int(message, "channels", 0, INT_MAX, &report.channels, why) ||

@@ -13,6 +13,7 @@ typedef struct speaker_socket {
     char session_name[SESSION_MAX_NAME_BYTES + 1];
     allowance texts, frames;
     bool state_due, dismissed, closing;
+    bool manifest_due; /* with its first state */
     lws_dll2_t in_fan_out;
 
     frame_time greeted_at; /* 0 before its hello */

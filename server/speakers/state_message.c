@@ -7,6 +7,7 @@
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/signals.h"
 #include "server/http/public_url.h"
+#include "server/library/library.h"
 #include "server/race/race.h"
 #include "server/session/mix.h"
 #include "server/session/song_supply.h"
@@ -38,4 +39,12 @@ json_t *state_message_own(const speaker *self, const timeline *line) {
                   self->identify_at ? json_integer(self->identify_at) : NULL);
     signals_describe(self, line, wire_add_settings(own, &self->settings));
     return own;
+}
+
+json_t *state_message_manifest(const struct session *session) {
+    enum { MAX_BYTES = 10000 }; /* with the rest of the state, about the ten packets that TCP sends at once */
+    const imported_song *found = library_find(&song_of_entry(transport_last_entry(session))->id);
+    if (!found || found->manifest.size > MAX_BYTES) return NULL;
+    return json_pack("{ss ss%}", "song", song_of_entry(transport_last_entry(session))->id.text, "text",
+                     found->manifest.bytes, found->manifest.size);
 }

@@ -8,3 +8,6 @@ json_t *state_message_shared(const struct session *session, const timeline *line
 
 /* The value of its "speaker". */
 json_t *state_message_own(const speaker *self, const timeline *line);
+
+/* The manifest of the session's latest song, which saves a newcomer two round trips. NULL if it is large. */
+json_t *state_message_manifest(const struct session *session);

@@ -83,14 +83,14 @@ json_t *remote_call(remote *self, const char *method, json_t *body, const char *
     following = self;
     for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
         result = (fetch_result){.reached = true, .why = {.text = INTERRUPTED}};
-        fetch_start((fetch_request){{&self->server, numeric, method, path},
-                                    self->host_key,
-                                    json,
-                                    MAX_ANSWER_BYTES,
-                                    DIAL_LONGEST_MS,
-                                    on_done,
-                                    self->on_event ? on_line : NULL,
-                                    &result});
+        fetch_start((fetch_request){.to = {&self->server, numeric, method, path},
+                                    .host_key = self->host_key,
+                                    .json = json,
+                                    .max_size = MAX_ANSWER_BYTES,
+                                    .connect_ms = DIAL_LONGEST_MS,
+                                    .done = on_done,
+                                    .line = self->on_event ? on_line : NULL,
+                                    .user = &result});
         loop_run();
     }
     free(json);

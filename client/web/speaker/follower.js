@@ -116,7 +116,8 @@ export class Follower {
   #greet() {
     const { token, nonce, name } = this.#identity;
     const epoch = this.#core.call.clock_playing_epoch();
-    this.link.send({ type: 'hello', protocol: PROTOCOL_VERSION, kind: 'phone', token, nonce, name, epoch });
+    const manifest = !this.#state;
+    this.link.send({ type: 'hello', protocol: PROTOCOL_VERSION, kind: 'phone', token, nonce, name, epoch, manifest });
   }
 
   #takeLoss() {
@@ -141,6 +142,7 @@ export class Follower {
     this.connected = true;
     this.refusal = null;
     this.#prober.follow(state);
+    if (state.manifest) this.songs.take(state.manifest.song, state.manifest.text);
     this.#reportMs = state.speaker.report_ms ?? REPORT_INTERVAL_MS;
     if (!state.session.timeline) return;
     this.#state = state;

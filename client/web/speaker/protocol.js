@@ -39,6 +39,7 @@ export const SEAT_MODES = ['build-up', 'spread', 'pinned']; // in the order of t
  * @typedef {{outputs?: Route[], pins?: Record<string, string[]>}} Routing
  * @typedef {{identify?: number, sweep?: number}} Signals
  * @typedef {Settings & ProbeRate & Routing & Signals & {seating: Place[], muted: boolean, report_ms?: number}} Own
- * @typedef {{epoch: number, token?: string, session: Session, speaker: Own}} State
+ * @typedef {{song: string, text: string}} Manifest
+ * @typedef {{epoch: number, token?: string, manifest?: Manifest, session: Session, speaker: Own}} State
  * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'protocol' | 'bad'}} Refusal
  */

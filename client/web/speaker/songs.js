@@ -33,14 +33,34 @@ export class Songs {
     return this.#byHash.get(hash);
   }
 
+  /**
+   * A manifest that came with a state.
+   * @param {string} hash
+   * @param {string} text
+   */
+  take(hash, text) {
+    try {
+      if (!this.#byHash.has(hash)) this.#add(hash, JSON.parse(text));
+    } catch {
+      // need() will fetch it, and tell of the failure.
+    }
+  }
+
+  /**
+   * @param {string} hash
+   * @param {import('./song.js').Manifest} manifest
+   */
+  #add(hash, manifest) {
+    const song = new Song(this.#core, this.#all.length + 1, `songs/${hash}`, manifest);
+    this.#all.push(song);
+    this.#byHash.set(hash, song);
+  }
+
   /** @param {string} hash */
   async #fetch(hash) {
     this.#byHash.set(hash, null);
     try {
-      const manifest = await downloadJson(`songs/${hash}/song.json`);
-      const song = new Song(this.#core, this.#all.length + 1, `songs/${hash}`, manifest);
-      this.#all.push(song);
-      this.#byHash.set(hash, song);
+      this.#add(hash, await downloadJson(`songs/${hash}/song.json`));
       this.failing = false;
     } catch {
       this.failing = true;

@@ -17,7 +17,7 @@ static const double LONGEST_CONGESTION_NS = 120e9;
 /* Windows that differ by more sigmas than this do not describe the same clock. */
 static const double CONTRADICTION_SIGMAS = 3;
 /* Over the textbook 2, because each sigma is itself estimated from about ten samples. */
-static const double SIGMAS_OF_UNCERTAINTY = 2.5;
+static const double SIGMAS_OF_UNCERTAINTY = 2.5, UNSEEN_SHARE = 0.6;
 
 void clock_fit_init(clock_fit *fit) {
     fit->prior = UNKNOWN_CRYSTALS;
@@ -138,5 +138,7 @@ void clock_fit_solve(clock_fit *fit, double now_ns) {
 
 double clock_fit_uncertainty_ns(const clock_fit *fit, double now_ns) {
     if (!fit->solved) return INFINITY;
-    return SIGMAS_OF_UNCERTAINTY * sigma_after_ns(fit, &fit->chosen, now_ns - fit->map.local_ns);
+    /* The first few samples may agree by chance, all well above the least delay. */
+    const double unseen_ns = UNSEEN_SHARE * fit->chosen.delay_ns / fit->count;
+    return SIGMAS_OF_UNCERTAINTY * hypot(sigma_after_ns(fit, &fit->chosen, now_ns - fit->map.local_ns), unseen_ns);
 }

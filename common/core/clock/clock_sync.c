@@ -11,14 +11,16 @@ static const double GOOD_ENOUGH_TO_REST_NS = 7e3, RESTING_INTERVAL_NS = 125e6;
 static const double HURRY = 2, HURRY_NS = 1.5e9; /* around first sound, every millisecond counts */
 /* A probe that follows another more closely than this queues behind it, and teaches nothing. */
 static const double SPACING_PER_QUEUEING = 1.3, QUEUEING_LEARNING = 0.15;
+/* Before the queueing is known, the shortest round trip stands for it, and the first probes suit a crowded network. */
+static const double SPACING_PER_ROUND_TRIP = 1.5, FIRST_SPACING_NS = 15e6;
 /* Wi-Fi dozes 40 ms after traffic at the earliest, and a burst must keep it awake. */
 static const double MAX_SPACING_NS = 30e6;
 
 /* The bar for first sound starts here and is lowered as the guest waits, until the wait is over. */
-static const double GOOD_NS = 250e3;
-static const double PATIENCE_NS = 0.14e9;
+static const double GOOD_NS = 250e3, LOWEST_BAR_NS = 3.5e6;
+static const double PATIENCE_NS = 0.11e9;
 static const double MAX_WAIT_NS = 2.7e9;
-static const int MIN_SAMPLES_TO_LOCK = 4 * BURST_KEPT;
+static const int MIN_SAMPLES_TO_LOCK = 3 * BURST_KEPT;
 
 /* Beyond the coarsest browser timer, which steps by 1 ms. */
 static const double IMPOSSIBLE_NS = 2e6;
@@ -35,6 +37,7 @@ static void start_over(clock_sync *sync, double now_ns) {
     memset(sync->in_flight, 0, sizeof sync->in_flight);
     sync->open_burst.count = sync->impossible_count = 0;
     sync->locked = false;
+    sync->least_round_trip_ns = INFINITY;
     sync->started_ns = sync->next_solve_ns = now_ns;
 }
 
@@ -42,7 +45,17 @@ void clock_sync_follow(clock_sync *sync, uint32_t epoch, probe_rate rate, double
     sync->rate = rate;
     if (epoch == sync->epoch) return;
     sync->epoch = epoch;
+    if (!sync->has_head_start) start_over(sync, now_ns);
+    if (sync->locked) sync->map_epoch = epoch;
+    sync->has_head_start = false;
+}
+
+bool clock_sync_start_early(clock_sync *sync, double now_ns) {
+    if (sync->epoch != PROBE_ANY_EPOCH) return false;
+    sync->rate = PROBE_RATE_FULL;
+    sync->has_head_start = true;
     start_over(sync, now_ns);
+    return true;
 }
 
 static double mean_interval_ns(const clock_sync *sync, double now_ns) {
@@ -52,7 +65,10 @@ static double mean_interval_ns(const clock_sync *sync, double now_ns) {
         return fmax(steady_ns, RESTING_INTERVAL_NS);
     if (age_ns > JOINING_NS) return steady_ns;
     const double allowed_ns = 1e9 / sync->rate.joining_hz / (age_ns < HURRY_NS ? HURRY : 1);
-    return fmin(steady_ns, fmax(allowed_ns, SPACING_PER_QUEUEING * sync->queueing_ns));
+    const double apart_ns = age_ns < HURRY_NS
+                                ? fmin(FIRST_SPACING_NS, SPACING_PER_ROUND_TRIP * sync->least_round_trip_ns)
+                                : SPACING_PER_QUEUEING * sync->queueing_ns;
+    return fmin(steady_ns, fmax(allowed_ns, apart_ns));
 }
 
 double clock_sync_probe(clock_sync *sync, double now_ns, uint8_t request[PROBE_BYTES]) {
@@ -71,8 +87,12 @@ double clock_sync_probe(clock_sync *sync, double now_ns, uint8_t request[PROBE_B
 static bool is_good_enough(const clock_sync *sync, double now_ns) {
     const double waited = now_ns - sync->started_ns;
     if (waited >= MAX_WAIT_NS) return sync->fit.solved;
-    return sync->fit.count >= MIN_SAMPLES_TO_LOCK &&
-           clock_sync_uncertainty_ns(sync, now_ns) < GOOD_NS * fmax(1, waited / PATIENCE_NS);
+    const double uncertainty_ns = clock_sync_uncertainty_ns(sync, now_ns), impatience = fmax(1, waited / PATIENCE_NS);
+    /* One that is playing has less to gain by haste, and a restarted server takes its word for where the music is. */
+    if (sync->map_epoch) return sync->fit.count >= 3 * MIN_SAMPLES_TO_LOCK && uncertainty_ns < GOOD_NS * impatience;
+    /* Probes that all queued behind a download agree with each other, and only their delay gives them away. */
+    const double doubt_ns = fmax(uncertainty_ns, sqrt(uncertainty_ns * sync->fit.chosen.delay_ns));
+    return sync->fit.count >= MIN_SAMPLES_TO_LOCK && doubt_ns < fmin(GOOD_NS * impatience * impatience, LOWEST_BAR_NS);
 }
 
 static void solve(clock_sync *sync, double now_ns) {
@@ -121,9 +141,18 @@ bool clock_sync_answer(clock_sync *sync, const uint8_t *message, size_t size, do
     if (reply.sequence / BURST_PROBES != sync->burst_sequence) close_burst(sync, received_ns);
     sync->burst_sequence = reply.sequence / BURST_PROBES;
     burst_add(&sync->open_burst, &probe);
+    if (exchange_round_trip_ns(&probe) < sync->least_round_trip_ns) {
+        sync->least_round_trip_ns = exchange_round_trip_ns(&probe);
+        sync->rough_offset_ns = exchange_offset_ns(&probe);
+    }
     sync->slow_round_trip_ns = fmax(sync->slow_round_trip_ns, exchange_round_trip_ns(&probe));
     if (reply.sequence % BURST_PROBES == BURST_PROBES - 1) close_burst(sync, received_ns);
     return true;
+}
+
+double clock_sync_guess_ns(const clock_sync *sync, double local_ns) {
+    if (sync->fit.solved) return clock_map_server_ns(&sync->fit.map, local_ns);
+    return sync->epoch && isfinite(sync->least_round_trip_ns) ? local_ns + sync->rough_offset_ns : NAN;
 }
 
 double clock_sync_uncertainty_ns(const clock_sync *sync, double now_ns) {

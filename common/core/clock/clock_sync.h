@@ -28,9 +28,10 @@ typedef struct {
     uint32_t epoch;
     probe_rate rate;
     clock_fit fit;
-    bool locked;
+    bool locked, has_head_start;
     double started_ns, next_solve_ns;
-    double queueing_ns; /* in a typical burst's best round trip */
+    double least_round_trip_ns, rough_offset_ns; /* of one probe */
+    double queueing_ns;                          /* in a typical burst's best round trip */
     uint16_t sequence, burst_sequence;
     struct {
         uint16_t sequence;
@@ -46,11 +47,18 @@ void clock_sync_init(clock_sync *sync);
 /* Follows the server's clock of this epoch, which is not 0. A repeat of the epoch changes only the rate. */
 void clock_sync_follow(clock_sync *sync, uint32_t epoch, probe_rate rate, double now_ns);
 
+/* Lets probing begin while the speaker joins its first server, whose epoch it does not know yet. Call it for each
+ * server that is tried. False once an epoch has been followed. */
+bool clock_sync_start_early(clock_sync *sync, double now_ns);
+
 /* Writes a probe to be sent at once, and returns the nanoseconds until the next is due. */
 double clock_sync_probe(clock_sync *sync, double now_ns, uint8_t request[PROBE_BYTES]);
 
 /* Takes what the server sent back. False if it answers none of our probes. */
 bool clock_sync_answer(clock_sync *sync, const uint8_t *message, size_t size, double received_ns);
+
+/* Server time, good enough to choose downloads by from the first answer on. NAN until then. */
+double clock_sync_guess_ns(const clock_sync *sync, double local_ns);
 
 double clock_sync_uncertainty_ns(const clock_sync *sync, double now_ns);
 

@@ -8,6 +8,8 @@ enum { MAX_EDGE_SAMPLES = 16, MAX_STEPS = 24 };
 static const double MAX_DRIFT = 1000e-6;
 /* Softness as a share of the spread of the edge samples. Error in the simulator is flat from 0.4 to 0.9. */
 static const double SOFTNESS_PER_SPREAD = 0.6;
+/* Of few samples, most may have queued behind a download, so only the fastest are taken for the edge. */
+static const double SAMPLES_PER_EDGE_SAMPLE = 6;
 /* Coarse timers make many samples equal; that does not make them exact. */
 static const double MIN_SOFTNESS_NS = 2000;
 /* A sample this many softnesses above the fastest weighs under 1e-4. */
@@ -67,7 +69,7 @@ static edge find_edge(const direction *way, double drift, double softness_ns) {
 envelope envelope_fit(const crossing *up, const crossing *down, int count, double now_ns, drift_belief prior,
                       double drift_guess) {
     const direction way_up = {up, count, now_ns, 1}, way_down = {down, count, now_ns, -1};
-    const int rank = (int)fmin(fmax(2, count / 2.0), MAX_EDGE_SAMPLES);
+    const int rank = (int)fmin(fmax(2, count / SAMPLES_PER_EDGE_SAMPLE), MAX_EDGE_SAMPLES);
     const double spread = (spread_ns(&way_up, drift_guess, rank) + spread_ns(&way_down, drift_guess, rank)) / 2;
     const double softness = fmax(SOFTNESS_PER_SPREAD * spread, MIN_SOFTNESS_NS);
     const double prior_weight = 1 / (prior.sigma * prior.sigma);

@@ -27,7 +27,8 @@ bool probe_is_request(const uint8_t *message, size_t size) {
 }
 
 bool probe_answer(uint8_t message[PROBE_BYTES], uint32_t epoch, int64_t received_ns, int64_t sent_ns) {
-    if (get(message + AT_EPOCH, 4) != epoch) return false;
+    const uint64_t asked = get(message + AT_EPOCH, 4);
+    if (asked != epoch && asked != PROBE_ANY_EPOCH) return false;
     const uint64_t hold_ns = (uint64_t)(sent_ns - received_ns);
     message[AT_KIND] = REPLY;
     put(message + AT_HOLD, hold_ns < UINT32_MAX ? hold_ns : UINT32_MAX, 4);

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PROBE_BYTES = 16 };
+enum { PROBE_BYTES = 16, PROBE_ANY_EPOCH = 0 };
 
 typedef struct {
     uint16_t sequence;

@@ -4,7 +4,7 @@
 
 /* Downloads get in the way of the first probes. A network on which those take longer needs the head start. */
 enum { FIRST_AHEAD_FRAMES = SONG_RATE };
-static const double FIRST_PROBES_NS = 0.5e9;
+static const double FIRST_PROBES_NS = 0.8e9;
 
 /* Beyond the next call to scene_builder_find_needs(). A change that is further off is shown, for countdowns. */
 enum { HOLD_BACK_FRAMES = SONG_RATE * 3 / 2 };
@@ -91,8 +91,8 @@ void scene_builder_find_needs(scene_builder *self, const clock_sync *sync, doubl
             shelf_find_needs(&self->offered, frame, SHELF_AHEAD_FRAMES, needs);
         }
         shelf_add_needs(&self->shown.music, frame, self->offer_waiting ? SHELF_AHEAD_FRAMES : HOLD_BACK_FRAMES, needs);
-    } else if (self->offer_waiting && sync->fit.solved) {
-        const double server_ns = clock_map_server_ns(&sync->fit.map, leaves_ns) - self->offered_trim_ns;
+    } else if (self->offer_waiting && !isnan(clock_sync_guess_ns(sync, leaves_ns))) {
+        const double server_ns = clock_sync_guess_ns(sync, leaves_ns) - self->offered_trim_ns;
         const int ahead_frames =
             leaves_ns - sync->started_ns < FIRST_PROBES_NS ? FIRST_AHEAD_FRAMES : SHELF_AHEAD_FRAMES;
         shelf_find_needs(&self->offered, (int64_t)timeline_frame_at(server_ns), ahead_frames, needs);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/clock/clock_sync.h"
 #include "core/music/routing.h"
 #include "net/wire.h"
 #include "os/log.h"
@@ -45,11 +46,20 @@ static void add(target_list *list, const json_t *entry, const json_t *speaker, c
     if (output) self->sound.fixed_ms = fields_number_or_0(speaker, "trim_ms");
 }
 
+/* An output that it is unsure of is no reason to refuse: measuring is the remedy for that. */
+static bool is_unsure_of_server(const json_t *speaker) {
+    const json_t *clock = json_object_get(speaker, "clock");
+    const double all_us = fields_number_or_0(clock, "uncertainty_us"),
+                 output_us = fields_number_or_0(clock, "output_us");
+    return json_is_true(json_object_get(speaker, "unsure")) &&
+           (output_us == 0 || sqrt(fmax(0, all_us * all_us - output_us * output_us)) > SYNC_UNSURE_NS / 1e3);
+}
+
 static void check(target *self, const microphone_place *place) {
     double x, y;
     if (!self->speaker || strcmp(fields_text(self->speaker, "state"), "away") == 0)
         target_refuse(self, "it is not connected");
-    else if (json_is_true(json_object_get(self->speaker, "unsure")))
+    else if (is_unsure_of_server(self->speaker))
         target_refuse(self, "it is unsure of its clock");
     else if (place && json_unpack(json_object_get(self->output, "position"), "[FF]", &x, &y) != 0)
         target_refuse(self, "it has no position on the floor plan, which --microphone needs");

@@ -25,6 +25,8 @@ set(for_all libwebsockets-evlib-uv)
 set(for_services "${for_all}, systemd")
 set(CPACK_DEBIAN_SPEAKER_PACKAGE_DEPENDS ${for_services})
 set(CPACK_DEBIAN_SPEAKER_PACKAGE_RECOMMENDS "avahi-daemon, ca-certificates")
+# Loaded only where a sound server runs, which brings its own.
+set(CPACK_DEBIAN_SPEAKER_PACKAGE_SUGGESTS "libpipewire-0.3-0, libpulse0")
 set(CPACK_DEBIAN_SPEAKER_DESCRIPTION "speaker for Tutti, the multi-device stem player
 Plays its layers of a song on a sound card, in time with the other speakers.")
 

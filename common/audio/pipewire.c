@@ -2,13 +2,10 @@
  * clock is good to the sample. */
 #include "audio/backend.h"
 
-#include <pipewire/pipewire.h>
-
-#if PW_MAJOR > 0 || PW_MICRO >= 50 /* from which a stream tells how many frames it wants and holds */
-
 #include <errno.h>
 #include <math.h>
 #include <pipewire/extensions/metadata.h>
+#include <pipewire/pipewire.h>
 #include <spa/param/audio/format-utils.h>
 #include <stdatomic.h>
 
@@ -290,16 +287,3 @@ static void disconnect_server(void) {
 }
 
 const audio_backend PIPEWIRE_BACKEND = {"PipeWire", connect_server, open_stream, disconnect_server};
-
-#else
-
-static bool connect_server(audio_direction direction, device_list *devices, failure *why) {
-    (void)direction, (void)devices;
-    return FAIL(why, "this program was built with a PipeWire older than 0.3.50");
-}
-
-static void disconnect_server(void) {}
-
-const audio_backend PIPEWIRE_BACKEND = {"PipeWire", connect_server, NULL, disconnect_server};
-
-#endif

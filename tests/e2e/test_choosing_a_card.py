@@ -96,6 +96,7 @@ def test_dmix_is_passed_by_for_a_free_card_and_makes_a_speaker_unsure_on_a_share
     late_us = np.nanmedian(rig.skew_us(room.listen([witness, speaker], probes, 1)))
     status = server.speakers()["board"]
     assert status["unsure"] and 2000 < late_us < status["clock"]["uncertainty_us"]
+    assert status["path"] == "ALSA, shared" and "sound card" in status["problem"]
 
 
 def test_a_default_that_leads_to_a_missing_sound_server_gives_way_to_a_card_that_is_not_hdmi(room, server, probes):

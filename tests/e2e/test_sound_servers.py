@@ -42,7 +42,8 @@ def test_it_keeps_time_with_a_bare_card_through_changes_of_cycle_and_of_sink(roo
     server = room.server(probe_song)
     board = join(room, server, "board")
     laptop = join_through(room, server, desktop)
-    assert re.search(f"playing on inside .* through {PATHS[desktop.kind]}$", laptop.log, re.M)
+    assert "playing on inside" in laptop.log
+    assert [server.speakers()[name]["path"] for name in ("board", "laptop")] == ["ALSA", PATHS[desktop.kind]]
     wait_for_sync(room, board, desktop.cards["inside"], probes)
     hasty = desktop.start_hasty_program("inside", 512)
     wait_for_sync(room, board, desktop.cards["inside"], probes)
@@ -83,6 +84,5 @@ def test_calibration_hears_through_a_sound_server(room, probe_song, kind):
         server.ctl("trim", "p1", 7)
         done = room.run("tutti", "calibrate", "--server", server.url, "--device", "microphone", **desktop.environment)
     assert done.returncode == 0, done.stdout + done.stderr
-    print(done.stdout)
     trims_ms = [server.speakers()[name]["trim_ms"] for name in ("p0", "p1")]
     assert abs(trims_ms[0] - trims_ms[1]) < 0.5

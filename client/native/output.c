@@ -38,7 +38,7 @@ static atomic_uint period_count, is_silenced;
 
 /* The fit to play by, or NULL while there is none. */
 static const dac_fit *follow_clock(const stream_period *period) {
-    frames_given += period->lost_frames;
+    frames_given += period->lost_frames + period->slipped_frames;
     if (period->moved) {
         if (dac_fit_is_settled(&dac)) former_dac = dac;
         dac_fit_init(&dac, format.rate_hz);

@@ -4,10 +4,11 @@
 
 #include <errno.h>
 #include <math.h>
-#include <pipewire/extensions/metadata.h>
 #include <pipewire/pipewire.h>
 #include <spa/param/audio/format-utils.h>
 #include <stdatomic.h>
+
+#include <pipewire/extensions/metadata.h> /* needs pipewire.h first */
 
 #include "audio/library.h"
 #include "os/monotonic.h"
@@ -27,6 +28,8 @@ enum { PATIENCE_S = 2 };
 /* The longest cycle that PipeWire allows by default. Other programs may shorten it. */
 #define CYCLE "2048/48000"
 static const double USUAL_LATENCY_NS = 90e6;
+/* Half the shortest cycle. Anything less is the server's guess at its card's clock. */
+static const double LEAST_SLIP_NS = 330e3;
 
 static struct { FUNCTIONS(LIBRARY_FIELD) } pw;
 
@@ -55,7 +58,9 @@ static struct {
     int channels;
     bool has_run;
     uint32_t clock_id, clock_rate;
-    uint64_t next_position;
+    uint64_t next_position, duration;
+    int cycles_since_resize;
+    double next_heard_ns;
 } audio;
 static struct spa_io_position *_Atomic graph;
 
@@ -197,7 +202,24 @@ static void note_breaks(const struct spa_io_clock *clock, stream_period *period)
     audio.has_run = true;
     audio.clock_id = clock->id;
     audio.clock_rate = clock->rate.denom;
+    audio.cycles_since_resize = clock->duration == audio.duration ? SPA_MIN(audio.cycles_since_resize + 1, 2) : 0;
+    audio.duration = clock->duration;
     audio.next_position = clock->position + clock->duration;
+}
+
+/* When another program changes the cycle's length, older servers still time one cycle by the former length, and a sink
+ * with no queue of its own really does slip by the difference. Every speaker in the graph must follow that at once. */
+static void note_resize(const struct spa_io_clock *clock, double now_ns, stream_period *period) {
+    const double frame_ns = 1e9 / STREAM_USUAL_RATE;
+    if (audio.cycles_since_resize == 0 && clock->next_nsec > clock->nsec)
+        period->queued_ns +=
+            (double)(clock->next_nsec - clock->nsec) - 1e9 * (double)clock->duration / clock->rate.denom;
+    const double heard_ns = now_ns + period->queued_ns;
+    const double slip_ns = heard_ns - audio.next_heard_ns - period->lost_frames * frame_ns;
+    const bool is_continuous = audio.next_heard_ns > 0 && !period->moved && !period->after_gap;
+    if (is_continuous && audio.cycles_since_resize < 2 && fabs(slip_ns) > LEAST_SLIP_NS && fabs(slip_ns) < 1e9)
+        period->slipped_frames = (int)lround(slip_ns / frame_ns);
+    audio.next_heard_ns = heard_ns + period->frames * frame_ns;
 }
 
 static void time_period(stream_period *period) {
@@ -209,6 +231,7 @@ static void time_period(stream_period *period) {
         1e9 * ((double)time.delay * time.rate.num / time.rate.denom + (double)time.buffered / STREAM_USUAL_RATE);
     period->stamp_ns = (double)monotonic_of(CLOCK_MONOTONIC, time.now);
     period->queued_ns = server.direction == AUDIO_INPUT ? -delay_ns : delay_ns;
+    if (server.direction == AUDIO_OUTPUT) note_resize(&position->clock, (double)time.now, period);
 }
 
 static void on_process(void *unused) {

@@ -18,9 +18,10 @@ typedef struct {
 typedef struct {
     float *samples; /* interleaved; to fill for an output, and to read for an input */
     int frames;
-    bool after_gap;  /* an unknown time has been lost */
-    bool moved;      /* to a device with another clock */
-    int lost_frames; /* the device has gone on by just this many without us */
+    bool after_gap;     /* an unknown time has been lost */
+    bool moved;         /* to a device with another clock */
+    int lost_frames;    /* the device has gone on by just this many without us */
+    int slipped_frames; /* an output has fallen behind by just this many, or got ahead, with no gap */
     /* At local time `stamp_ns` the first frame had `queued_ns` to go, counted at the nominal rate. That is negative for
      * an input. `stamp_ns` is NAN if the backend has nothing new to tell. */
     double stamp_ns, queued_ns;

@@ -58,7 +58,7 @@ static void play_tones(const stream_period *period) {
 
 static void on_period(const stream_period *period) {
     audio_thread = pthread_self();
-    frames_given += period->lost_frames;
+    frames_given += period->lost_frames + period->slipped_frames;
     gap_count += period->after_gap || period->lost_frames;
     if (period->after_gap || period->moved) dac_fit_restart(&dac);
     if (!isnan(period->stamp_ns)) {

@@ -124,5 +124,5 @@ def test_the_list_has_cards_that_are_in_use(room, board):
 
 
 def test_a_card_that_is_half_a_per_cent_off_keeps_time(room, server, probes):
-    speakers = [join(room, server, "witness"), join(room, server, "fast", ppm=5000), join(room, server, "slow", ppm=-5000)]
+    speakers = [join(room, server, name, ppm=ppm) for name, ppm in (("witness", 0), ("fast", 5000), ("slow", -5000))]
     assert_in_sync(room.listen(speakers, probes, 2, after_s=4))

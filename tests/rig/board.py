@@ -18,9 +18,9 @@ class VirtualBoard:
         (folder / "slots").mkdir(parents=True)
 
     def plug_in(self, index: int, name: str, card: VirtualCard) -> VirtualCard:
-        """The name begins with a key of DRIVERS. The device is "NAME: Audio (hw:INDEX,0)"."""
+        """The name is a key of DRIVERS. The device is "NAME: Audio (hw:INDEX,0)"."""
         (self.folder / f"slots/{index}.conf").write_text(card.settings())
-        (self.folder / f"slots/{index}").write_text(f"{index} {name.replace(' ', '')} {DRIVERS[name.split()[0]]} {name}")
+        (self.folder / f"slots/{index}").write_text(f"{index} {name} {DRIVERS[name]} {name}")
         card.become("working")
         return card
 

@@ -46,7 +46,8 @@ class SoundServer:
         self.urgent = "chrt -f 50" if os.geteuid() == 0 else ""
 
     def __enter__(self) -> "SoundServer":
-        devices = [card.definition(name, 'stamps "monotonic"') for name, card in self.cards.items()]  # as servers assume
+        # PulseAudio takes it for granted that a card's stamps are monotonic.
+        devices = [card.definition(name, 'stamps "monotonic"') for name, card in self.cards.items()]
         (self.folder / "alsa.conf").write_text("".join(devices))
         with self.cleanup:
             getattr(self, f"_start_{self.kind}")()

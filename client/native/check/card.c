@@ -42,7 +42,8 @@ static _Atomic pthread_t audio_thread;
 static void prepare(const stream_format *opened) {
     format = *opened;
     dac_fit_init(&dac, format.rate_hz);
-    frames_given = gap_count = stamp_count = given_ms = 0;
+    frames_given = gap_count = stamp_count = 0;
+    given_ms = 0;
 }
 
 static void play_tones(const stream_period *period) {

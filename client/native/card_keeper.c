@@ -12,6 +12,8 @@
 #include "os/log.h"
 
 enum { LOOK_NS = 500000000, STALLED_LOOKS = 2 };
+/* A sound server may have to wake its device first, and Bluetooth is slow to. */
+enum { STARTING_LOOKS = 8 };
 /* What a trim and an output's delay hold back is still to be heard when the session closes. */
 enum { LOOKS_BEFORE_LETTING_GO = 4 };
 
@@ -19,7 +21,7 @@ static pthread_t thread;
 static sem_t news;
 static atomic_int wanted_channels = 2;
 static atomic_bool stopping, unwanted;
-static bool is_open;
+static bool is_open, is_on_server;
 static failure last_logged;
 
 static void close_card(output_state next) {
@@ -34,6 +36,7 @@ static bool open_card(failure *why) {
     watchdog_set(WATCH_CARD_OPENING);
     is_open = output_open(card_choice_wish(), wanted_channels, &opened, why);
     watchdog_clear(WATCH_CARD_OPENING);
+    is_on_server = opened.is_on_server;
     if (is_open)
         card_choice_remember(&opened);
     else
@@ -65,7 +68,8 @@ static void rest_until_wanted(void) {
 }
 
 static void play_while_it_lasts(void) {
-    unsigned periods = output_period_count();
+    const unsigned first = output_period_count();
+    unsigned periods = first;
     int idle_looks = 0, unwanted_looks = 0;
     while (!stopping && output_has_channels(wanted_channels) && unwanted_looks < LOOKS_BEFORE_LETTING_GO) {
         const bool looked = rest();
@@ -75,7 +79,7 @@ static void play_while_it_lasts(void) {
         if (latest != periods) output_raise_priority();
         periods = latest;
         if (idle_looks) output_lower_priority();
-        if (idle_looks < STALLED_LOOKS) continue;
+        if (idle_looks < (latest == first && is_on_server ? STARTING_LOOKS : STALLED_LOOKS)) continue;
         log_line("the sound card has stopped; trying to open it again");
         break;
     }

@@ -28,7 +28,7 @@ static void (*on_changed)(void);
 static shelf_needs needs;
 static load loads[MAX_LOADS];
 static uv_timer_t timer;
-static bool stopped;
+static bool stopped, has_been_ready;
 
 static void on_timer(uv_timer_t *unused) {
     (void)unused;
@@ -112,8 +112,9 @@ void loader_update(void) {
         uv_timer_start(&timer, on_timer, RELEASE_POLL_MS, 0);
         return;
     }
-    /* What a silent speaker needs first should not share the network with what it needs later. */
-    const bool waits = builder->shown_epoch && !loader_is_ready();
+    /* What a newcomer needs first should not share the network with what it needs later. */
+    has_been_ready |= builder->shown_epoch && loader_is_ready();
+    const bool waits = builder->shown_epoch && !has_been_ready;
     layer_set started = 0;
     for (const segment_key *key = needs.keys; key < needs.keys + needs.count; key++) {
         if (!waits || !(started >> key->layer & 1)) load_if_missing(*key);

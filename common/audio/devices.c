@@ -187,6 +187,7 @@ bool devices_open(device_wish wish, const stream_request *request, opened_device
     const search self = {
         wish, request, alsa_route_of("default", request->direction), memory_new(1, sizeof(device_list)), opened, why};
     const bool ok = open_best(&self);
+    opened->is_on_server = backend != &PORTAUDIO_BACKEND;
     free(self.list);
     chatter_hush(false);
     return ok;

@@ -13,7 +13,8 @@ typedef struct {
     char name[DEVICE_NAME_BYTES];
     char memo[DEVICE_NAME_BYTES]; /* by which to find it again */
     bool is_card;                 /* and not a sound server or a plug-in */
-    bool is_last_resort;          /* an HDMI output that nothing chose */
+    bool is_on_server;
+    bool is_last_resort; /* an HDMI output that nothing chose */
     stream_format format;
 } opened_device;
 

@@ -185,7 +185,7 @@ def test_mistakes_are_named_before_any_sweep(room, song):
     assert "the session main has no speakers" in finish(start(server, heard_by), status=1)[1]
     join(room, server, "one")
     assert "its rate of 8000 Hz is not from 16000" in finish(start(server, heard_by), status=1)[1]
-    assert "no free microphone has that name" in finish(start(server, heard_by, "--device", "usb"), status=1)[1]
+    assert "no microphone has that name" in finish(start(server, heard_by, "--device", "usb"), status=1)[1]
 
 
 @only_long

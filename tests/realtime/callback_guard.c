@@ -26,6 +26,7 @@ static PER_THREAD volatile char selector = SYSCALL_DISPATCH_FILTER_ALLOW;
 static PER_THREAD volatile bool is_looking_up, thread_is_known;
 static PaStreamCallback *guarded;
 static const char *fault;
+static void *volatile kept_block;
 static atomic_int periods, underruns;
 
 static void forbid(const char *what) {
@@ -92,11 +93,9 @@ void __sanitizer_malloc_hook(const volatile void *block, size_t size) {
 
 static void commit_fault(void) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *volatile block;
-    if (strcmp(fault, "malloc") == 0) block = strdup(fault);
+    if (strcmp(fault, "malloc") == 0) kept_block = strdup(fault);
     if (strcmp(fault, "lock") == 0) pthread_mutex_lock(&lock);
     if (strcmp(fault, "call") == 0) getppid();
-    (void)block;
 }
 
 static int on_period(const void *input, void *output, unsigned long frames, const PaStreamCallbackTimeInfo *time,
@@ -108,6 +107,7 @@ static int on_period(const void *input, void *output, unsigned long frames, cons
         pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
         if (prctl(PR_SET_SYSCALL_USER_DISPATCH, PR_SYS_DISPATCH_ON, 0, 0, &selector) != 0)
             dprintf(STDERR_FILENO, "guard: this kernel does not show system calls\n");
+        if (fault) free(kept_block = strdup(fault)); /* or a sanitizer may first ask the system for room */
         thread_is_known = true;
     }
     periods++;

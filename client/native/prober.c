@@ -42,8 +42,7 @@ void prober_take(const uint8_t *bytes, size_t size, double arrived_ns) {
     if (take(bytes, size, arrived_ns)) on_answers();
 }
 
-/* Answers carry their time of arrival, so they wait for a later probe instead of waking the thread again. Once the
- * clock is set they wait for the next burst, since reading eight costs little more than reading one. */
+/* Answers carry their time of arrival, so they wait for the next probe instead of waking the thread again. */
 static void read_datagrams(void) {
     stamped_datagram datagram;
     for (int reads = 0; reads < MAX_READS && stamped_receive(&datagrams, &datagram, MSG_DONTWAIT); reads++)
@@ -53,8 +52,7 @@ static void read_datagrams(void) {
 static void on_due(uv_timer_t *unused) {
     (void)unused;
     uint8_t request[PROBE_BYTES];
-    const bool reads = !server_clock.locked || server_clock.sequence % BURST_PROBES == 0;
-    if (reads) read_datagrams();
+    read_datagrams();
     const bool over_udp = udp_unanswered < UDP_PATIENCE || udp_unanswered % UDP_RETRY_EVERY == 0;
     udp_unanswered++;
     const double now_ns = (double)monotonic_ns(), wait_ns = clock_sync_probe(&server_clock, now_ns, request);
@@ -62,8 +60,8 @@ static void on_due(uv_timer_t *unused) {
     /* TCP repeats a lost hello or first state within a round trip if more follows it, and otherwise after 0.2 s. */
     if (server_clock.has_head_start ? server_clock.sequence % 2 : !over_udp) link_send_probe(request);
     uv_timer_start(&timer, on_due, (uint64_t)fmax(1, round(wait_ns / 1e6)), 0);
-    if (reads) on_answers();
-    if (++unanswered > UDP_PATIENCE + BURST_PROBES && reads && now_ns - answered_ns > DEAD_NS)
+    on_answers();
+    if (++unanswered > UDP_PATIENCE + BURST_PROBES && now_ns - answered_ns > DEAD_NS)
         link_drop("it has stopped answering");
 }
 

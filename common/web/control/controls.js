@@ -1,9 +1,11 @@
-import { element, setText } from '../dom.js';
+import { element } from '../dom.js';
 import { icon } from './icons.js';
+
+const DOUBLE_TAP_MS = 400;
 
 /**
  * @param {Record<string, string>} attributes
- * @param {() => unknown} onPress
+ * @param {(event: MouseEvent) => unknown} onPress
  * @param {...(Node | string)} children
  */
 export function button(attributes, onPress, ...children) {
@@ -13,14 +15,19 @@ export function button(attributes, onPress, ...children) {
 }
 
 /**
- * A button that asks for the opposite of what it shows. Show the server's answer with setPressed().
+ * A button that asks for the opposite of what it showed when the finger went down, whatever another console has done
+ * since. Show the server's answer with setPressed().
  * @param {Record<string, string>} attributes
  * @param {(pressed: boolean) => unknown} onToggle
  * @param {...(Node | string)} children
  */
 export function toggle(attributes, onToggle, ...children) {
-  const ask = () => onToggle(made.getAttribute('aria-pressed') !== 'true');
+  const isPressed = () => made.getAttribute('aria-pressed') === 'true';
+  let wasPressed = false;
+  // A click from the keyboard has a `detail` of 0.
+  const ask = (/** @type {MouseEvent} */ { detail }) => onToggle(!(detail ? wasPressed : isPressed()));
   const made = button({ 'aria-pressed': 'false', ...attributes }, ask, ...children);
+  made.addEventListener('pointerdown', () => (wasPressed = isPressed()));
   return made;
 }
 
@@ -41,20 +48,34 @@ export function setAttribute(node, name, value) {
 export const setPressed = (node, pressed) => setAttribute(node, 'aria-pressed', pressed);
 
 /**
- * A button for what cannot be undone: it acts on the second press.
+ * A button for what cannot be undone: it acts on the second press, but not on a double tap. It has room for both of its
+ * labels from the start, so it neither moves nor grows.
  * @param {string} label
  * @param {() => unknown} onConfirm
  */
 export function guardedButton(label, onConfirm) {
+  let pause = 0;
+
+  /** @param {boolean} armed */
+  function arm(armed) {
+    clearTimeout(pause);
+    made.classList.toggle('armed', armed);
+    setAttribute(made, 'aria-label', armed ? 'Press again to confirm' : label);
+    setAttribute(made, 'aria-disabled', armed);
+    if (armed) pause = setTimeout(() => setAttribute(made, 'aria-disabled', false), DOUBLE_TAP_MS);
+  }
+
   function press() {
-    const isSecond = made.textContent !== label;
-    setText(made, isSecond ? label : 'Press again to confirm');
+    if (made.getAttribute('aria-disabled') === 'true') return;
+    const isSecond = made.classList.contains('armed');
+    arm(!isSecond);
     if (isSecond) onConfirm();
     else made.focus(); // Safari does not, and then nothing would disarm it
   }
 
-  const made = button({ class: 'button danger' }, press, label);
-  made.addEventListener('blur', () => setText(made, label));
+  const made = button({ class: 'button danger guarded' }, press, element('span', {}, label));
+  made.addEventListener('blur', () => arm(false));
+  arm(false);
   return made;
 }
 

@@ -1,4 +1,5 @@
 // The finished runs, kept in this browser, and their CSV.
+import { signed } from './ring.js';
 
 const VERSION = 1;
 const KEY = `tutti-ear-test-${VERSION}`;
@@ -46,7 +47,13 @@ const cell = (text) => `"${text.replace(/^(?=\s*[=+\-@]|[\t\r\n])/, "'").replace
 export function toCsv(results) {
   const rows = results.flatMap(({ player, started, rearFilter, searches }, run) => {
     const shared = [VERSION, run + 1, cell(player), cell(started), rearFilter ? 'on' : 'off'];
-    return searches.map((search, i) => [...shared, i + 1, search.azimuthDeg, search.seconds.toFixed(2), search.misses]);
+    return searches.map(({ azimuthDeg, seconds, misses }, i) => [
+      ...shared,
+      i + 1,
+      signed(azimuthDeg), // a stored angle may have been rounded up to 180
+      seconds.toFixed(2),
+      misses,
+    ]);
   });
   return `\uFEFF${[COLUMNS, ...rows].map((row) => `${row.join(',')}\r\n`).join('')}`;
 }

@@ -9,17 +9,26 @@ import { Turning } from './turning.js';
 import { View } from './view.js';
 
 const FANFARE_MS = 2400;
+const RETRY_MS = 3000;
 const LIT_AT_REST = [0, 1, 3, 6];
 
 const canvas = byId('view', HTMLCanvasElement);
 const say = (/** @type {string} */ text) => setText(byId('message'), text);
-const choose = (/** @type {boolean} */ on) => (byId(on ? 'filter-on' : 'filter-off', HTMLInputElement).checked = true);
 
-let results = loadResults();
+/** @type {import('./log.js').Result[]} */
+let results = [];
+
+/** Offers the other condition next. Practice helps whichever comes second, so the first is left to chance.
+ * @param {import('./log.js').Result[]} latest */
+function show(latest) {
+  showResults((results = latest));
+  const isFiltered = results.length ? !results[results.length - 1].rearFilter : Math.random() < 0.5;
+  byId(isFiltered ? 'filter-on' : 'filter-off', HTMLInputElement).checked = true;
+}
 
 /** Says so if the browser will not keep them. @param {import('./log.js').Result[]} latest */
 function keep(latest) {
-  showResults((results = latest));
+  show(latest);
   if (!saveResults(results)) say('This browser keeps no results: export them before you leave.');
 }
 
@@ -36,7 +45,11 @@ class Game {
   constructor(sound) {
     this.#sound = sound;
     this.#view = new View(canvas, sound.fieldOfViewDeg);
-    this.#turning = new Turning(this.#view, (sphere) => this.#pick(sphere));
+    this.#turning = new Turning(
+      this.#view,
+      (sphere) => this.#pick(sphere),
+      () => Boolean(this.#run),
+    );
     this.#tick();
   }
 
@@ -75,7 +88,6 @@ class Game {
     const misses = counted(total(searches, 'misses'), 'miss', 'misses');
     say(`All lit in ${total(searches, 'seconds').toFixed(1)} s, with ${misses}.`);
     keep([...results, { ...this.#conditions, searches }]);
-    choose(!this.#conditions.rearFilter);
     this.#ending = setTimeout(() => this.stop(), FANFARE_MS);
   }
 
@@ -116,9 +128,14 @@ byId('export').addEventListener('click', () => {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 });
 byId('clear').addEventListener('click', () => confirm('Delete every logged run?') && keep([]));
-addEventListener('storage', () => showResults((results = loadResults())));
+addEventListener('storage', () => show(loadResults()));
 
-// Practice helps whichever condition comes second, so the first is left to chance.
-choose(Math.random() < 0.5);
-showResults(results);
-Sound.load().then(offerGame, (error) => say(`The sound did not load: ${error.message}. Reload to try again.`));
+function load() {
+  Sound.load().then(offerGame, () => {
+    say('The sound did not load. Trying again…');
+    setTimeout(load, RETRY_MS);
+  });
+}
+
+show(loadResults());
+load();

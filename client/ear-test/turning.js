@@ -16,11 +16,13 @@ export class Turning {
   /**
    * @param {import('./view.js').View} view
    * @param {(sphere: number) => void} pick
+   * @param {() => boolean} isRunning while the timer runs, the keys work wherever the focus is
    */
-  constructor(view, pick) {
+  constructor(view, pick, isRunning) {
     const { canvas } = view;
-    canvas.addEventListener('keydown', (event) => {
+    addEventListener('keydown', (event) => {
       const turn = KEY_TURNS[event.code];
+      if (event.target !== canvas && (!isRunning() || (!turn && event.target instanceof HTMLButtonElement))) return;
       if (event.altKey || event.ctrlKey || event.metaKey || !(turn || [' ', 'Enter'].includes(event.key))) return;
       event.preventDefault();
       if (turn) this.#step(turn);

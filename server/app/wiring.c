@@ -36,6 +36,7 @@ static void on_session(const session_event *event) {
     events_follow_session(event);
     speakers_follow_session(event);
     store_follow_session(event);
+    if (event->kind == SPEAKER_CHANGED) race_follow_name(event->speaker, event->now);
     if (event->kind == SPEAKER_LEFT) listed_release(event->speaker);
     if (event->kind == SESSION_ENDED) race_free(event->session, event->now);
     if (event->kind == SESSION_ENDED) exhibit_release(event->session);

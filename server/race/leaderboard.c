@@ -14,9 +14,15 @@ static bool is_better(const leaderboard_entry *a, const leaderboard_entry *b) {
     return a->points != b->points ? a->points > b->points : a->best_pace > b->best_pace;
 }
 
-void leaderboard_add(leaderboard *self, const leaderboard_entry *result) {
+/* The count of entries if there is none. */
+static int find_entry(const leaderboard *self, const hash *identity) {
     int index = 0;
-    while (index < self->count && strcmp(self->entries[index].identity.text, result->identity.text) != 0) index++;
+    while (index < self->count && strcmp(self->entries[index].identity.text, identity->text) != 0) index++;
+    return index;
+}
+
+void leaderboard_add(leaderboard *self, const leaderboard_entry *result) {
+    int index = find_entry(self, &result->identity);
     leaderboard_entry sum = *result;
     if (index < self->count) {
         const leaderboard_entry *before = &self->entries[index];
@@ -32,6 +38,13 @@ void leaderboard_add(leaderboard *self, const leaderboard_entry *result) {
     for (; index && is_better(&sum, &self->entries[index - 1]); index--)
         self->entries[index] = self->entries[index - 1];
     self->entries[index] = sum;
+}
+
+bool leaderboard_rename(leaderboard *self, const hash *identity, const char *name) {
+    const int index = find_entry(self, identity);
+    if (index == self->count || strcmp(self->entries[index].name, name) == 0) return false;
+    snprintf(self->entries[index].name, sizeof self->entries->name, "%s", name);
+    return true;
 }
 
 static json_t *describe_counts(const leaderboard_entry *entry) {

@@ -24,6 +24,9 @@ int leaderboard_points(int position, int cars);
 /* Adds to that person's entry. When it is full, a newcomer takes the last one's place. */
 void leaderboard_add(leaderboard *self, const leaderboard_entry *result);
 
+/* Returns whether an entry has changed. */
+bool leaderboard_rename(leaderboard *self, const hash *identity, const char *name);
+
 /* For showing: a list of at most `limit`. */
 json_t *leaderboard_describe(const leaderboard *self, int limit);
 

@@ -4,32 +4,32 @@
 
 #include "core/race/whole.h"
 
-int member_list_find(const member_list *session, const hash *identity) {
-    for (int i = 0; i < session->count; i++)
-        if (strcmp(session->members[i].text, identity->text) == 0) return i;
+int member_list_find(const member_list *list, const hash *identity) {
+    for (int i = 0; i < list->count; i++)
+        if (strcmp(list->members[i].text, identity->text) == 0) return i;
     return -1;
 }
 
-bool member_list_add(member_list *session, const hash *identity, int limit) {
-    if (member_list_find(session, identity) >= 0) return true;
-    if (session->count >= limit) return false;
-    session->members[session->count++] = *identity;
+bool member_list_add(member_list *list, const hash *identity, int limit) {
+    if (member_list_find(list, identity) >= 0) return true;
+    if (list->count >= limit) return false;
+    list->members[list->count++] = *identity;
     return true;
 }
 
-void member_list_move(member_list *session, const hash *identity, int index) {
+void member_list_move(member_list *list, const hash *identity, int index) {
     const hash moved = *identity;
-    int at = member_list_find(session, &moved);
+    int at = member_list_find(list, &moved);
     if (at < 0) return;
-    for (const int to = within(index, 0, session->count - 1), step = to > at ? 1 : -1; at != to; at += step)
-        session->members[at] = session->members[at + step];
-    session->members[at] = moved;
+    for (const int to = within(index, 0, list->count - 1), step = to > at ? 1 : -1; at != to; at += step)
+        list->members[at] = list->members[at + step];
+    list->members[at] = moved;
 }
 
-void member_list_remove(member_list *session, const hash *identity) {
-    if (member_list_find(session, identity) < 0) return;
-    member_list_move(session, identity, session->count);
-    session->count--;
+void member_list_remove(member_list *list, const hash *identity) {
+    if (member_list_find(list, identity) < 0) return;
+    member_list_move(list, identity, list->count);
+    list->count--;
 }
 
 static hash player_identity(int number) { return (hash){{'#', (char)('0' + number)}}; }
@@ -42,13 +42,22 @@ int lineup_count_players(const lineup *self) {
     return count;
 }
 
+bool lineup_has(const lineup *self, const hash *identity) {
+    return member_list_find(&self->screens, identity) >= 0 || member_list_find(&self->drivers, identity) >= 0 ||
+           member_list_find(&self->queue, identity) >= 0 || member_list_find(&self->placed, identity) >= 0;
+}
+
+void lineup_queue_first(lineup *self, const hash *identity) {
+    member_list_add(&self->queue, identity, LINEUP_MAX_QUEUE);
+    member_list_move(&self->queue, identity, 0);
+}
+
 static void free_a_lane(lineup *self) {
     int lane = self->drivers.count - 1;
     while (lineup_player_number(&self->drivers.members[lane])) lane--;
     const hash phone = self->drivers.members[lane];
     member_list_remove(&self->drivers, &phone);
-    member_list_add(&self->queue, &phone, LINEUP_MAX_QUEUE);
-    member_list_move(&self->queue, &phone, 0);
+    lineup_queue_first(self, &phone);
 }
 
 void lineup_set_players(lineup *self, int count) {
@@ -99,11 +108,9 @@ bool lineup_tidy(lineup *self, const struct session *session) {
     return changed;
 }
 
-void lineup_rotate(lineup *self, const hash *driver) {
-    const int lane = member_list_find(&self->drivers, driver);
-    if (lane < 0 || !self->queue.count) return;
-    const hash leaver = *driver;
-    self->drivers.members[lane] = self->queue.members[0];
-    member_list_remove(&self->queue, &self->queue.members[0]);
+void lineup_rotate(lineup *self, int lane, int queue_index) {
+    const hash leaver = self->drivers.members[lane];
+    self->drivers.members[lane] = self->queue.members[queue_index];
+    member_list_remove(&self->queue, &self->drivers.members[lane]);
     member_list_add(&self->queue, &leaver, LINEUP_MAX_QUEUE);
 }

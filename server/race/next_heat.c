@@ -25,6 +25,39 @@ static void name_lanes(race *self) {
     }
 }
 
+/* The index of the first in the queue who had no car in the latest heat, or -1. */
+static int find_waiting(const race *self) {
+    for (int i = 0; i < self->next.queue.count; i++)
+        if (member_list_find(&self->current.drivers, &self->next.queue.members[i]) < 0) return i;
+    return -1;
+}
+
+/* The next lane of the phone that did worst among those still driving, or -1. The winner stays on. */
+static int find_worst_lane(const race *self) {
+    int worst_lane = -1, worst_position = 1;
+    for (int lane = 0; lane < self->current.drivers.count; lane++) {
+        const hash *driver = &self->current.drivers.members[lane];
+        const int position = race_position(&self->snapshot.settled, &self->setup.rules, lane);
+        const int next_lane = member_list_find(&self->next.drivers, driver);
+        if (next_lane < 0 || position <= worst_position || lineup_player_number(driver)) continue;
+        worst_lane = next_lane;
+        worst_position = position;
+    }
+    return worst_lane;
+}
+
+bool next_heat_tidy(race *self) {
+    absentees_note(&self->absent, &self->next, self->session);
+    bool changed = lineup_tidy(&self->next, self->session);
+    /* Lanes change hands on the podium and not at the start, so that it can tell each guest who drives next. */
+    while (self->setup.phase == RACE_PODIUM && find_waiting(self) >= 0 && find_worst_lane(self) >= 0) {
+        lineup_rotate(&self->next, find_worst_lane(self), find_waiting(self));
+        changed = true;
+    }
+    if (changed) absentees_note(&self->absent, &self->next, self->session);
+    return changed;
+}
+
 /* The smallest screen sets the size of everybody's cars. */
 enum { SMALLEST_PIXELS = 240 };
 
@@ -32,7 +65,7 @@ void next_heat_lay(race *self, bool afresh) {
     heat_setup *setup = &self->setup;
     const heat_setup before = *setup;
     if (afresh) self->fresh_seed = 1 + (int)(lrand48() % MAX_FRESH_SEED);
-    lineup_tidy(&self->next, self->session);
+    next_heat_tidy(self);
     self->current.screens = self->next.screens;
     self->current.drivers = self->next.drivers;
     name_lanes(self);

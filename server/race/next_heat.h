@@ -3,6 +3,9 @@
 
 #include "server/race/race_state.h"
 
+/* Drops phones that have lost their seats, and gives the queue its lanes. Returns whether anything changed. */
+bool next_heat_tidy(race *self);
+
 /* With the cars on the line. `afresh` asks for a new track, if the host has not fixed one. */
 void next_heat_lay(race *self, bool afresh);
 

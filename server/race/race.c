@@ -1,6 +1,7 @@
 #include "server/race/race.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/log.h"
 #include "os/memory.h"
@@ -43,7 +44,7 @@ race *race_if_open(const struct session *session) {
 }
 
 void race_publish(race *self, frame_time now) {
-    lineup_tidy(&self->next, self->session);
+    next_heat_tidy(self);
     if (self->setup.phase <= RACE_LOBBY) next_heat_lay(self, false);
     next_heat_place_speakers(self);
     self->changed = false;
@@ -53,20 +54,18 @@ void race_publish(race *self, frame_time now) {
 
 void race_wait_for_start(race *self, frame_time now) {
     const bool is_between_heats = self->setup.phase == RACE_LOBBY || self->setup.phase == RACE_PODIUM;
+    self->is_lining_up = false;
     self->starts_at = self->settings.repeat && is_between_heats ? now + REPEAT : 0;
 }
 
 static void enter(race *self, race_phase phase, frame_time now) {
     self->setup.phase = phase;
+    self->ready.count = 0;
     race_wait_for_start(self, now);
     race_publish(self, now);
 }
 
-static void lay_next_heat(race *self) {
-    lineup_tidy(&self->next, self->session);
-    if (self->setup.phase == RACE_PODIUM) running_heat_rotate_drivers(self);
-    next_heat_lay(self, self->setup.phase != RACE_LOBBY);
-}
+static void lay_next_heat(race *self) { next_heat_lay(self, self->setup.phase != RACE_LOBBY); }
 
 static void count_down(race *self, frame_time now) {
     lay_next_heat(self);
@@ -91,7 +90,7 @@ static void run_heat(race *self, frame_time now) {
 static void tick(race *self, frame_time now) {
     if (race_phase_is_live((race_phase)self->setup.phase)) run_heat(self, now);
     if (self->starts_at > 0 && now >= self->starts_at) count_down(self, now);
-    self->changed |= lineup_tidy(&self->next, self->session);
+    self->changed |= next_heat_tidy(self);
     self->changed |= next_heat_place_speakers(self);
     if (!self->changed || (self->setup.phase == RACE_LOBBY &&
                            !allowance_has_room(&self->new_tracks, NEW_TRACK_LIMIT, (double)now / SONG_RATE)))
@@ -120,7 +119,8 @@ void race_open(race *self, frame_time now) {
     struct session *session = self->session;
     const bool was_off = self->setup.phase == RACE_OFF;
     if (was_off) {
-        lineup_tidy(&self->next, session);
+        next_heat_tidy(self);
+        self->absent.left.count = 0;
         for (int i = 0; i < roster_count(session) && self->next.screens.count < RACE_MAX_CARS; i++) {
             roster_at(session, i)->missed_line_up = roster_at(session, i)->away;
             if (!roster_at(session, i)->away) line_up(self, roster_at(session, i));
@@ -139,9 +139,11 @@ void races_abort_heats(frame_time now) {
 
 void race_start(race *self, frame_time now) {
     const bool was_off = self->setup.phase == RACE_OFF;
+    if (self->is_lining_up) return;
     if (was_off) race_open(self, now);
     if (was_off && self->next.screens.count) {
         self->starts_at = now + LINING_UP;
+        self->is_lining_up = true;
         race_publish(self, now);
     } else {
         count_down(self, now);
@@ -155,43 +157,43 @@ void race_close(race *self, frame_time now) {
     session_report(self->session, SESSION_ADVANCED, NULL, now);
 }
 
-/* One who was away for long enough to lose a seat has been dropped from the next heat. */
-static void take_back(race *self, const hash *identity) {
-    const int screen = member_list_find(&self->current.screens, identity);
-    if (member_list_find(&self->current.drivers, identity) >= 0) lineup_ask_for_lane(&self->next, identity);
-    if (screen >= 0) member_list_add(&self->next.screens, identity, TABLE_MAX_SCREENS);
-    member_list_move(&self->next.screens, identity, screen);
-}
-
-static bool is_in(const lineup *all, const hash *identity) {
-    return member_list_find(&all->screens, identity) >= 0 || member_list_find(&all->drivers, identity) >= 0 ||
-           member_list_find(&all->queue, identity) >= 0 || member_list_find(&all->placed, identity) >= 0;
-}
-
 bool race_concerns(const race *self, const hash *identity) {
-    return is_in(&self->current, identity) || is_in(&self->next, identity);
+    return lineup_has(&self->current, identity) || lineup_has(&self->next, identity);
 }
 
-void race_welcome(speaker *newcomer, bool song_store_seat) {
-    race *self = race_if_open(newcomer->session);
+void race_follow_name(const speaker *member, frame_time now) {
+    race *self = member->session ? *session_race(member->session) : NULL;
     if (!self) return;
-    if ((!song_store_seat || newcomer->missed_line_up) && self->setup.phase == RACE_LOBBY) line_up(self, newcomer);
+    const int lane = member_list_find(&self->current.drivers, &member->identity);
+    if (lane >= 0) memcpy(self->lanes[lane].name, member->name, sizeof member->name);
+    self->changed |= leaderboard_rename(&self->board, &member->identity, member->name);
+    self->changed |= race_concerns(self, &member->identity);
+    if (self->changed && self->setup.phase == RACE_OFF) race_publish(self, now); /* it has no ticks */
+}
+
+void race_welcome(speaker *newcomer, bool had_seat) {
+    race *self = *session_race(newcomer->session);
+    if (!self) return;
+    const bool is_known = absentees_take_back(&self->absent, &self->next, &newcomer->identity);
+    if (self->setup.phase == RACE_LOBBY && (newcomer->missed_line_up || (!had_seat && !is_known)))
+        line_up(self, newcomer);
     newcomer->missed_line_up = false;
-    if (!song_store_seat && self->setup.phase != RACE_LOBBY) take_back(self, &newcomer->identity);
     self->changed |= race_concerns(self, &newcomer->identity);
 }
 
 void race_want_rematch(race *self, const hash *driver, frame_time now) {
-    const int own_lane = member_list_find(&self->current.drivers, driver);
-    if (self->setup.phase != RACE_PODIUM || (own_lane < 0 && member_list_find(&self->next.drivers, driver) < 0 &&
-                                             member_list_find(&self->next.queue, driver) < 0))
+    if (self->setup.phase != RACE_PODIUM || !race_concerns(self, driver) || !lineup_ask_for_lane(&self->next, driver))
         return;
-    if (own_lane >= 0) self->lanes[own_lane].wants_rematch = true;
+    self->changed = true;
+    next_heat_tidy(self);
+    if (member_list_find(&self->next.drivers, driver) < 0) return;
+    member_list_add(&self->ready, driver, LINEUP_MAX_QUEUE);
+    /* Those who come from the queue may have no podium on their screens, so nobody waits for them. */
     bool all_agree = true;
-    for (int lane = 0; lane < self->current.drivers.count; lane++)
-        all_agree &= self->lanes[lane].wants_rematch ||
-                     member_list_find(&self->next.drivers, &self->current.drivers.members[lane]) < 0;
+    for (int lane = 0; lane < self->current.drivers.count; lane++) {
+        const hash *other = &self->current.drivers.members[lane];
+        all_agree &= member_list_find(&self->ready, other) >= 0 || member_list_find(&self->next.drivers, other) < 0;
+    }
     const frame_time start = now + (all_agree ? 0 : REMATCH);
     if (self->starts_at == 0 || start < self->starts_at) self->starts_at = start;
-    self->changed = true;
 }

@@ -27,7 +27,8 @@ race *race_if_open(const struct session *session);
 /* Goes to the lobby, from any phase. The session's first phones are lined up if the race was off. */
 void race_open(race *self, frame_time now);
 
-/* No heat may be under way. If the race was off, phones first get a moment to line up. */
+/* No heat may be under way. If the race was off, phones first get a moment to line up, which a second call
+ * does not cut short. */
 void race_start(race *self, frame_time now);
 
 /* The next heat waits for the host, or for a short while if heats repeat. */
@@ -42,6 +43,10 @@ void race_publish(race *self, frame_time now);
 bool race_concerns(const race *self, const hash *identity);
 
 /* A speaker has connected. */
-void race_welcome(speaker *newcomer, bool song_store_seat);
+void race_welcome(speaker *newcomer, bool had_seat);
 
+/* A speaker may have a new name. */
+void race_follow_name(const speaker *member, frame_time now);
+
+/* On the podium: asks for a lane, and for the next heat to start. */
 void race_want_rematch(race *self, const hash *driver, frame_time now);

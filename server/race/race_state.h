@@ -2,6 +2,7 @@
 #pragma once
 
 #include "os/allowance.h"
+#include "server/race/absentees.h"
 #include "server/race/leaderboard.h"
 #include "server/race/lineup.h"
 
@@ -18,8 +19,8 @@ typedef struct {
 typedef struct {
     char name[SPEAKER_MAX_NAME_BYTES + 1];
     int32_t heard_step, pressed_step;
-    bool wants_rematch;
-    int points; /* that this heat earned */
+    int32_t driven_steps; /* with the thumb down, or lifted only to brake */
+    int points;           /* that this heat earned */
 } race_lane;
 
 typedef struct race {
@@ -31,6 +32,8 @@ typedef struct race {
     lineup next;    /* may change at any time, and counts from the next heat; in the lobby, at once */
     lineup current; /* of the heat. Its `placed` are those that are connected */
     lineup told;    /* `next` when it was last published, so that those who have left hear of it */
+    absentees absent;
+    member_list ready; /* those who have asked for a rematch on this podium */
     int fresh_seed;
 
     heat_setup setup;
@@ -40,6 +43,7 @@ typedef struct race {
     int32_t par_ms;
 
     frame_time starts_at;   /* 0 for never */
+    bool is_lining_up;      /* it was started while off, and phones are loading the game */
     bool changed;           /* it is published on the next tick, so a flood of changes is one message */
     allowance new_tracks;   /* that guests have caused in the lobby */
     frame_time snapshot_at; /* when one last went out */

@@ -18,7 +18,7 @@ static json_t *describe_car(const race *self, int lane) {
                      race_position(&self->snapshot.settled, &self->setup.rules, lane), "laps", car->laps, "crashes",
                      car->crashes, "best_lap_seconds", seconds_or_null(car->best_lap_ms), "seconds",
                      seconds_or_null(car->finish_ms), "points", self->lanes[lane].points, "wants_rematch",
-                     self->lanes[lane].wants_rematch);
+                     has_driver && member_list_find(&self->ready, &self->current.drivers.members[lane]) >= 0);
 }
 
 static json_t *describe_heat(const race *self, frame_time now) {
@@ -62,9 +62,10 @@ json_t *race_status_message(const race *self, const speaker *reader, frame_time 
     const bool drives_next = member_list_find(&self->next.drivers, identity) >= 0;
     const int queue = member_list_find(&self->next.queue, identity) + 1;
     json_object_set_new(message, "you",
-                        json_pack("{si si sb si sb}", "screen", member_list_find(&self->current.screens, identity) + 1,
-                                  "lane", member_list_find(&self->current.drivers, identity) + 1, "drives_next",
-                                  drives_next, "queue", queue, "stays",
+                        json_pack("{si si sb si sb sb}", "screen",
+                                  member_list_find(&self->current.screens, identity) + 1, "lane",
+                                  member_list_find(&self->current.drivers, identity) + 1, "drives_next", drives_next,
+                                  "queue", queue, "ready", member_list_find(&self->ready, identity) >= 0, "stays",
                                   drives_next || queue || member_list_find(&self->next.screens, identity) >= 0));
     return message;
 }

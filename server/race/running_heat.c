@@ -5,9 +5,10 @@
 #include "core/race/whole.h"
 
 enum {
-    SILENT_STEPS = RACE_STEP_HZ,   /* longer than Wi-Fi's stalls */
-    IDLE_STEPS = 5 * RACE_STEP_HZ, /* without a touch */
-    MAX_LEAD_STEPS = 12,           /* of a throttle over the server's clock */
+    SILENT_STEPS = RACE_STEP_HZ,      /* longer than Wi-Fi's stalls */
+    IDLE_STEPS = 5 * RACE_STEP_HZ,    /* without a touch */
+    BRAKING_STEPS = 2 * RACE_STEP_HZ, /* the most of a pause between touches that counts as driving */
+    MAX_LEAD_STEPS = 12,              /* of a throttle over the server's clock */
 };
 
 static int32_t step_at(const race *self, frame_time now) { return heat_step_at(&self->setup, (double)now); }
@@ -42,7 +43,11 @@ bool running_heat_take_throttle(race *self, heat_throttle throttle, frame_time n
     heat_controls *controls = &self->snapshot.controls[throttle.car];
     const heat_controls before = *controls;
     lane->heard_step = step_now;
-    if (throttle.held) lane->pressed_step = most(step_now, 0);
+    if (throttle.held && step_now > 0) {
+        if (!self->snapshot.settled.cars[throttle.car].finish_ms)
+            lane->driven_steps += least(step_now - lane->pressed_step, BRAKING_STEPS);
+        lane->pressed_step = step_now;
+    }
     heat_set_from(&controls->throttle, self->snapshot.settled.step, step, throttle.held);
     if (is_attended(lane, step_now)) heat_set_from(&controls->computer, self->snapshot.settled.step, step, false);
     return controls->throttle != before.throttle || controls->computer != before.computer;
@@ -54,7 +59,7 @@ void running_heat_award_points(race *self, frame_time now) {
     for (int lane = 0; lane < self->current.drivers.count; lane++) {
         const race_car *car = &state->cars[lane];
         const int steps = car->finish_ms ? car->finish_ms * RACE_STEP_HZ / 1000 : state->step;
-        if (2 * car->helped_steps > steps) continue;
+        if (2 * least(self->lanes[lane].driven_steps, steps - car->helped_steps) < steps) continue;
         const int position = race_position(state, &self->setup.rules, lane);
         leaderboard_entry result = {.identity = self->current.drivers.members[lane],
                                     .races = 1,
@@ -66,17 +71,4 @@ void running_heat_award_points(race *self, frame_time now) {
         leaderboard_add(&self->board, &result);
         session_report(self->session, SESSION_SET, NULL, now);
     }
-}
-
-void running_heat_rotate_drivers(race *self) {
-    int waiting = self->next.queue.count;
-    for (int position = self->setup.rules.cars; position > 1; position--)
-        for (int lane = 0; waiting && lane < self->current.drivers.count; lane++) {
-            const hash *driver = &self->current.drivers.members[lane];
-            if (race_position(&self->snapshot.settled, &self->setup.rules, lane) != position ||
-                lineup_player_number(driver) || member_list_find(&self->next.drivers, driver) < 0)
-                continue;
-            lineup_rotate(&self->next, driver);
-            waiting--;
-        }
 }

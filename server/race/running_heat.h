@@ -14,6 +14,3 @@ bool running_heat_take_throttle(race *self, heat_throttle throttle, frame_time n
 
 /* Puts those who did most of their own driving on the leaderboard. */
 void running_heat_award_points(race *self, frame_time now);
-
-/* The queue takes the lanes of the phones that did worst. The winner stays on. */
-void running_heat_rotate_drivers(race *self);

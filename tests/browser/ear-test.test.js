@@ -80,10 +80,11 @@ test('with the filter, every sphere is found by ear, by keyboard, without a miss
   assert.equal(await page.evaluate(() => isSecureContext), false);
   await page.getByLabel('Player').fill(PLAYER);
   await start('On');
+  await page.click('#help');
   for (let found = 0; found < 8; found++) {
     const { steps, muffled } = await listen();
     const turn = muffled ? mirrored(steps) : steps;
-    azimuths.push(turn === 4 ? -180 : 45 * turn);
+    azimuths.push(turn === 4 ? -180 : 45 * turn || 0);
     await turnByKeys(turn);
     await page.keyboard.press('Space');
     await page.evaluate(() => new Promise(requestAnimationFrame));
@@ -91,7 +92,11 @@ test('with the filter, every sphere is found by ear, by keyboard, without a miss
   }
   assert.match(await page.textContent('#message'), /^All lit in \d+\.\d s, with 0 misses/);
   await page.keyboard.press('Escape');
-  assert.ok(await page.isChecked('#filter-off'), 'the other condition is offered next');
+  for (let reloads = 0; reloads < 4; reloads++) {
+    assert.ok(await page.isChecked('#filter-off'), 'the other condition is offered next');
+    await page.reload();
+  }
+  await page.getByLabel('Player').fill(PLAYER);
 });
 
 test('without it nothing is muffled; mouse and touch pick, and misses count', async () => {
@@ -133,11 +138,17 @@ test('both conditions outlast a reload, and export as CSV that holds no formula'
   assert.equal(rows.length, 16);
   assert.ok(rows[0].startsWith(`1,1,"'=1+1,""<b>",`), rows[0]);
   const column = (back) => rows.slice(0, 8).map((row) => Number(row.split(',').at(back)));
-  const clockwise = (azimuth) => (azimuth + 360) % 360; // straight behind is both 180 and -180
-  assert.deepEqual(column(-3).map(clockwise), azimuths.map(clockwise));
+  assert.deepEqual(column(-3), azimuths);
   const seconds = column(-2).reduce((sum, one) => sum + one);
   assert.ok(seconds > 0 && Math.abs(seconds - parseFloat(await page.textContent('#on-mean'))) < 0.1);
   assert.deepEqual(errors, []);
+});
+
+test('a download that fails is explained, and tried again', async () => {
+  await page.route('**/*.wasm', (route) => route.abort(), { times: 1 });
+  await page.reload();
+  await page.getByText('The sound did not load. Trying again…').waitFor();
+  await page.waitForSelector('#start:enabled');
 });
 
 test("the effects are served beside every session's page, and their audio may be kept", async () => {

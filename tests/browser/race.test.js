@@ -70,7 +70,7 @@ test('two phones line up, and a car and its engine cross between them all the wa
   );
 
   await says(watcher.page, /<b>Ada<\/b> wins[^]*Leaderboard[^]*<b>Ada<\/b>/i);
-  await driver.page.waitForSelector('.race-end footer:not([inert])');
+  await driver.page.waitForSelector('.race-end:not([inert])');
   await press(driver.page, 'Rematch');
   await watcher.page.waitForSelector('.race-lights:visible');
   assert.deepEqual([...driver.page.errors, ...watcher.page.errors], []);
@@ -109,7 +109,7 @@ test('the game is fetched only for a race, ducks the music, survives a reload, a
   await server.ctl('race', 'abort');
   await press(page, 'Leave');
   await until('the music is as it was', () => isSteady(lately(), TONES.verse.lower));
-  await press(page, 'Join the race');
+  await page.getByRole('button', { name: 'Join the race' }).tap();
   await page.waitForSelector('.race-lobby:visible');
   await server.ctl('race', 'close');
   await page.waitForSelector('#playing:visible');
@@ -133,8 +133,12 @@ test('the console sets a race up, places a speaker, and splits its screen and so
   await page.getByRole('group', { name: 'Players on this keyboard' }).getByRole('button', { name: '2' }).click();
   await page.locator('.race-table', { hasText: 'Player 2' }).waitFor();
 
-  await press(page, 'Start');
+  await page.getByRole('button', { name: 'Start' }).dblclick({ delay: 60 });
   await page.waitForSelector('.race-lights .on');
+  await page.getByLabel('Master volume').focus();
+  await page.keyboard.press('ArrowDown');
+  await until('the fader has moved', async () => (await server.status()).volume === 99);
+  await page.keyboard.press('ArrowUp');
   await page.keyboard.down('l');
   const cars = await until('player 2 leads player 1', async () => {
     const race = await raceOf(server);
@@ -143,8 +147,13 @@ test('the console sets a race up, places a speaker, and splits its screen and so
   assert.deepEqual([cars[1].driver, cars[1].taken_over], ['keyboard', false]);
   assert.equal(await page.locator('.race-pedal:visible').count(), 2);
   await until('it is heard', () => loudness(card.take(nowS() - 0.3, nowS() - 0.1)) > 0.02);
+  assert.equal((await server.status()).volume, 99);
 
   const isSilent = () => loudness(card.take(nowS() - 0.3, nowS() - 0.1)) === 0;
+  await press(page, 'Mute all');
+  await until('it is muted', isSilent);
+  await press(page, 'Mute all');
+  await until('it is unmuted', () => !isSilent());
   await showView(page, 'Speakers');
   await until('the race is left behind', isSilent);
   await page.getByLabel('Search').pressSequentially('al');
@@ -152,8 +161,9 @@ test('the console sets a race up, places a speaker, and splits its screen and so
   await showView(page, 'Race');
   await until('it is heard again', () => !isSilent());
 
-  await press(page, 'Abort');
-  await reaches(server, 'lobby');
+  await page.getByRole('button', { name: 'Abort' }).dblclick({ delay: 60 });
   await until('it is silent', isSilent);
+  assert.deepEqual([(await raceOf(server)).phase, await page.innerText('#notice')], ['lobby', '']);
+  assert.deepEqual(await page.locator('.lane td:first-child').allInnerTexts(), ['–', '–', '–', '–']);
   assert.deepEqual(errors, []);
 });

@@ -139,8 +139,7 @@ def test_the_line_up_and_a_crowd_that_hears_nothing_of_it(room):
 def test_the_queue_takes_the_lane_of_whoever_came_last(room):
     server = room.server()
     server.ctl("stop")
-    for number in range(1, 10):
-        Racer(server, f"p{number}")
+    phones = {f"p{number}": Racer(server, f"p{number}") for number in range(1, 10)}
     server.api("PATCH", RACE, {"laps": 1, "track": 3, "difficulty": "hard"})
     server.ctl("race", "open")
     for seat in range(2, 9):
@@ -151,8 +150,55 @@ def test_the_queue_takes_the_lane_of_whoever_came_last(room):
     podium = race_of(server)
     last = max(podium["cars"], key=lambda car: car["position"])
     assert podium["leaderboard"] == []  # the computer did all the driving
+    loser = phones[last["name"]]
+    assert loser.wait_for_phase("podium")["you"]["queue"] == 1 and names(podium["queue"]) == [last["name"]]
+    loser.send("race", want="rematch")
+    time.sleep(0.2)
+    assert not loser.status["you"]["ready"] and race_of(server)["starts_in_seconds"] is None
     race = server.api("POST", f"{RACE}/start")[1]
     assert race["cars"][last["lane"] - 1]["name"] == "p9" and names(race["queue"]) == [last["name"]]
+
+
+def test_phones_that_lose_their_seats_find_the_table_as_it_was_and_one_that_left_stays_out(room):
+    server = room.server()
+    phones = {name: Racer(server, name) for name in "abcde"}
+    server.ctl("race", "open")
+    phones["d"].send("race", want="watch")
+    phones["e"].send("race", want="leave")
+    wait_for(lambda: names(race_of(server)["drivers"]) == list("abc") and len(race_of(server)["screens"]) == 4)
+    for order in "abde", "edba":
+        for name in "abde":
+            server.ctl("remove", name)
+        wait_for(lambda: [car["driver"] for car in race_of(server)["cars"]].count("phone") == 1)
+        phones.update({name: Racer(server, name, token=phones[name].token) for name in order})
+        wait_for(lambda: [car["name"] for car in race_of(server)["cars"][:3]] == list("abc"))
+        assert names(race_of(server)["screens"]) == list("abcd") and names(race_of(server)["drivers"]) == list("abc")
+
+
+def test_a_lap_that_nobody_drove_earns_nothing_and_a_new_name_reaches_the_results(room):
+    server = room.server()
+    server.ctl("stop")
+    ann, idle = Racer(server, "Ann"), Racer(server, "Idle")
+    server.api("PATCH", RACE, {"laps": 1, "cars": 2, "track": 3, "difficulty": "easy"})
+    server.ctl("race", "open")
+    server.ctl("race", "screen", "Idle", 0)
+    ann.held, idle.held = pulsing, lambda step: False
+    server.ctl("race", "start")
+    podium = ann.wait_for_phase("podium")
+    assert [car["points"] > 0 for car in podium["cars"]] == [True, False] and names(podium["leaderboard"]) == ["Ann"]
+    ann.send("set", name="Anna")
+    wait_for(lambda: idle.status["cars"][0]["name"] == "Anna" and names(idle.status["leaderboard"]) == ["Anna"])
+
+
+def test_a_second_start_leaves_phones_their_time_to_line_up_and_settings_outlast_a_crash(room):
+    server = room.server()
+    Racer(server, "Ann")
+    server.api("PATCH", RACE, {"laps": 2, "cars": 6, "players": 2})
+    assert [server.api("POST", f"{RACE}/start")[1]["phase"] for _ in range(2)] == ["lobby", "lobby"]
+    wait_for(lambda: race_of(server)["phase"] == "countdown")
+    server.kill()
+    race = race_of(room.server())
+    assert race["laps"] == 2 and [car["driver"] for car in race["cars"]] == 2 * ["keyboard"] + 4 * ["computer"]
 
 
 def test_a_console_needs_a_ticket_and_drives_the_keyboards_cars(room):

@@ -1,6 +1,7 @@
 #include "tools/cli/ctl_race.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "net/wire.h"
 #include "os/text.h"
@@ -41,6 +42,8 @@ static void put_party(const json_t *status, const char *key, const char *title) 
 
 void print_race(const json_t *status) {
     const json_t *cars = json_object_get(status, "cars");
+    const char *phase = fields_text(status, "phase");
+    const bool has_begun = strcmp(phase, "off") != 0 && strcmp(phase, "lobby") != 0 && strcmp(phase, "countdown") != 0;
     print_race_heading(status);
     printf("\nLANE  %-20s%-9s %9s %9s %9s %9s\n", "NAME", "DRIVER", "POSITION", "LAPS", "BEST s", "TIME s");
     for (size_t i = 0; i < json_array_size(cars); i++) {
@@ -48,7 +51,7 @@ void print_race(const json_t *status) {
         printf("%4.0f  ", fields_number_or_0(car, "lane"));
         put(car, "name", 20);
         put(car, "driver", 9);
-        put_figure(car, "position", 0);
+        put_figure(has_begun ? car : NULL, "position", 0);
         put_figure(car, "laps", 0);
         put_figure(car, "best_lap_seconds", 3);
         put_figure(car, "seconds", 3);

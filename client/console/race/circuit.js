@@ -65,8 +65,10 @@ export function makeCircuit(watcher, onPoint) {
   function takeKey(event) {
     const index = Object.keys(PLAYER_KEYS).indexOf(event.code);
     const isDown = event.type === 'keydown';
-    const isMeantElsewhere = event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement;
-    if (index < 0 || (isDown && (!watcher.race || players[index].node.hidden || isMeantElsewhere))) return;
+    // While anybody drives here, these keys are no fader's or search field's, whichever has the focus.
+    const isDriving = watcher.race && players.some((pane) => !pane.node.hidden);
+    const isMeantElsewhere = event.ctrlKey || event.metaKey || document.querySelector('dialog[open]');
+    if (index < 0 || (isDown && (!isDriving || isMeantElsewhere))) return;
     if (isDown) event.preventDefault();
     press(index, isDown);
   }

@@ -1,6 +1,6 @@
 /** @import { HostRace } from '../../../common/web/race/types.js' */
 import { chooser, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
-import { element, setText } from '../../../common/web/dom.js';
+import { element } from '../../../common/web/dom.js';
 import { PLAYER_KEYS } from './circuit.js';
 
 /** @param {number[]} values */
@@ -20,7 +20,7 @@ export function makeSettings(room) {
     setting('Cars, with the computer’s', 'cars', numbered([1, 2, 3, 4, 5, 6, 7, 8])),
     setting('Players on this keyboard', 'players', numbered([0, 1, 2, 3, 4])),
   ];
-  const keys = element('small');
+  const keys = element('small', {}, `Their keys, in order: ${Object.values(PLAYER_KEYS).join(' · ')}`);
   let track = 0;
   const keep = toggle({ class: 'button solo' }, (on) => change({ track: on ? track : 0 }), 'Keep this track');
   const repeat = toggle(
@@ -28,16 +28,22 @@ export function makeSettings(room) {
     (on) => change({ repeat: on }),
     'Repeat',
   );
-  const toggles = element('div', { class: 'inline' }, keep, repeat);
+  const toggles = element('div', { class: 'inline race-toggles' }, keep, repeat);
+  const earTest = element(
+    'small',
+    {},
+    'Cars behind a listener are muffled. Hear why in the ',
+    element('a', { href: '../ear-test/', target: '_blank' }, 'ear test'),
+    '.',
+  );
+  const rows = [...choosers.map(({ node }) => node), keys, toggles, earTest];
   return {
-    node: panel('Settings', [], element('div', { class: 'stack' }, ...choosers.map(({ node }) => node), keys, toggles)),
+    node: panel('Settings', [], element('div', { class: 'stack' }, ...rows)),
     /** @param {HostRace} race */
     update(race) {
       const { settings } = race;
       ({ track } = race);
       for (const { key, show } of choosers) show(String(settings[/** @type {keyof typeof settings} */ (key)]));
-      keys.hidden = !settings.players;
-      setText(keys, `Their keys: ${Object.values(PLAYER_KEYS).slice(0, settings.players).join('  ·  ')}`);
       setPressed(keep, settings.track > 0);
       setPressed(repeat, settings.repeat);
     },

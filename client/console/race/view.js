@@ -4,7 +4,9 @@ import { button, counted, guardedButton, panel, setPressed, toggle } from '../..
 import { icon } from '../../../common/web/control/icons.js';
 import { notify } from '../../../common/web/control/notice.js';
 import { element, setText } from '../../../common/web/dom.js';
+import { dropDoubleTaps } from '../../../common/web/race/double_tap.js';
 import { leaderboardTable, podium, resultsTable } from '../../../common/web/race/results.js';
+import { slot } from '../../../common/web/race/slot.js';
 import { makeCircuit } from './circuit.js';
 import { makeLineup } from './lineup.js';
 import { makeSettings } from './settings.js';
@@ -24,21 +26,11 @@ const RETRY_MS = 3000;
  * @type {(race: HostRace, cars: Car[]) => HostRace['cars']} */
 const standings = (race, cars) =>
   race.cars.map((entrant, lane) => {
-    if (race.phase === 'podium' || !cars[lane]) return entrant;
+    if (race.phase === 'podium') return entrant;
+    if (['off', 'lobby', 'countdown'].includes(race.phase) || !cars[lane]) return { ...entrant, position: 0 };
     const { position, bestLapMs, finishMs } = cars[lane];
     return { ...entrant, position, best_lap_seconds: bestLapMs / 1000, seconds: finishMs / 1000 };
   });
-
-/** Makes a part of the page anew only when what it shows has changed. @param {HTMLElement} node */
-function slot(node) {
-  let shown = '';
-  /** @type {(content: unknown, make: () => Node[]) => void} */
-  const show = (content, make) => {
-    if (shown !== JSON.stringify(content)) node.replaceChildren(...make());
-    shown = JSON.stringify(content);
-  };
-  return { node, show };
-}
 
 /**
  * @param {import('../room.js').Room} room
@@ -55,12 +47,15 @@ function makeParts(room, watcher) {
   const [open, abort, close] = Object.entries({ open: 'Open the lobby', abort: 'Abort', close: 'Close' }).map(
     ([action, label]) => button({}, () => room.ask('POST', `/race/${action}`), label),
   );
-  const start = button({ class: 'button primary', 'aria-keyshortcuts': 'R' }, () => {
+  const start = button({ class: 'button primary', 'aria-keyshortcuts': 'R' }, begin, 'Start');
+  function begin() {
     // Nothing else would sound for the keyboard's players, or for a track with no screens.
     if (watcher.race?.settings.players || !room.roster.byId.size) watcher.setSound(true);
     room.ask('POST', '/race/start');
-  });
+  }
   const clear = guardedButton('Clear', () => room.ask('DELETE', '/race/leaderboard'));
+  const actions = element('div', { class: 'race-actions' }, sound, expand, open, close, abort, start);
+  dropDoubleTaps('.race-actions, .race-list, .race-toggles');
   circuit.node.append(steps.node);
   const tables = element(
     'div',
@@ -70,7 +65,7 @@ function makeParts(room, watcher) {
   );
   return {
     nodes: [
-      element('div', {}, panel('Race', [state, sound, expand, open, abort, close, start], circuit.node), tables),
+      element('div', {}, panel('Race', [state], actions, circuit.node), tables),
       element('div', {}, settings.node, lineup.node),
     ],
     start,
@@ -79,12 +74,11 @@ function makeParts(room, watcher) {
       const { phase, leaderboard, cars } = race;
       const isLive = !['off', 'lobby', 'podium'].includes(phase);
       setText(state, `${PHASES[phase]} · track ${race.track} · ${counted(race.laps, 'lap')}`);
-      setText(start, phase === 'podium' ? 'Rematch' : 'Start');
-      [start.hidden, abort.hidden] = [isLive, !isLive];
-      [open.hidden, close.hidden] = [isLive || phase === 'lobby', isLive || phase === 'off'];
+      [start.disabled, abort.disabled] = [isLive, !isLive];
+      [open.disabled, close.disabled] = [isLive || phase === 'lobby', isLive || phase === 'off'];
       clear.hidden = !leaderboard.length;
       steps.node.hidden = phase !== 'podium';
-      steps.show(phase === 'podium' && cars, () => [podium(cars)]);
+      steps.show(phase === 'podium' && cars.map(({ name, position }) => [name, position]), () => [podium(cars)]);
       leaders.show(leaderboard, () => [
         leaderboard.length ? leaderboardTable(leaderboard) : element('small', {}, 'Nobody has raced yet.'),
       ]);
@@ -112,6 +106,7 @@ export const raceView = {
     let [loadAtMs, frame] = [0, 0];
 
     function showNews() {
+      if (loaded && room.status) loaded.watcher.game.volume = room.status.muted ? 0 : room.status.volume;
       if (loaded?.watcher.race) loaded.parts.update(loaded.watcher.race);
     }
 
@@ -148,7 +143,7 @@ export const raceView = {
         frame = 0;
         loaded?.watcher.follow('');
       },
-      keys: { r: () => loaded?.parts.start.hidden || loaded?.parts.start.click() },
+      keys: { r: () => loaded?.parts.start.click() },
     };
   },
 };

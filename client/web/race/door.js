@@ -1,6 +1,7 @@
 // The way into a race. Only this is part of the page: the game is fetched when the phone gets a part in one.
 /** @import { GuestRace } from '../../../common/web/race/types.js' */
-import { byId, setText } from '../../../common/web/dom.js';
+import { byId, element, setText } from '../../../common/web/dom.js';
+import { dropDoubleTaps } from '../../../common/web/race/double_tap.js';
 
 const RETRY_MS = 2000;
 const [MIN_PIXELS, MAX_PIXELS] = [120, 8000];
@@ -17,7 +18,11 @@ export class Door {
   #loadAtMs = 0;
   #tries = 0;
   #toldShape = '';
-  #button = byId('join-race');
+  #hasFailed = false;
+  #node = byId('race-door');
+  #join = element('button', {}, 'Join the race');
+  #status = element('p', { role: 'status' });
+  #leave = element('button', { class: 'minor' }, 'Leave the race');
 
   /**
    * @param {import('../../../common/web/core.js').Core} core
@@ -32,8 +37,12 @@ export class Door {
       [this.race, this.raceAtMs] = [race, performance.now()];
       this.#tellShape();
     };
-    this.#button.onclick = () =>
-      this.wish({ want: this.race?.you.queue || this.race?.you.drives_next ? 'watch' : 'drive' });
+    this.#join.onclick = () => this.wish({ want: 'drive' });
+    this.#leave.onclick = () => this.wish({ want: 'leave' });
+    this.#node.append(this.#join, this.#status, this.#leave);
+    dropDoubleTaps('.race, .race-door');
+    // A hidden page may have been cut off and missed news, which the answer to its shape brings.
+    document.addEventListener('visibilitychange', () => (this.#toldShape = ''));
   }
 
   /** The server answers with all that it has of the race. @param {{want?: string, move?: number}} [wish] */
@@ -41,17 +50,17 @@ export class Door {
     this.follower.link.send({ type: 'race', width: side(innerWidth), height: side(innerHeight), ...wish });
   }
 
-  /** Brings the button up to date, and returns the race's screen if that is the one to show. */
+  /** Brings the buttons up to date, and returns the race's screen if that is the one to show. */
   show() {
     const isOpen = Boolean(this.follower.state?.session.race);
     if (!isOpen || this.race?.epoch !== this.follower.state?.epoch) this.race = null;
     if (!this.race || !this.follower.connected) this.#toldShape = '';
     const you = this.race?.you;
-    this.#button.hidden = !isOpen;
-    setText(
-      this.#button,
-      you?.queue ? `Number ${you.queue} in the queue` : you?.drives_next ? 'You drive next' : 'Join the race',
-    );
+    this.#node.hidden = !isOpen;
+    this.#join.hidden = Boolean(you?.stays);
+    this.#status.hidden = this.#leave.hidden = !you?.stays;
+    this.#join.disabled = this.#leave.disabled = !this.follower.connected;
+    setText(this.#status, you?.stays ? this.#describe(you) : '');
     if (!you?.stays) return null;
     this.#tellShape();
     if (you.lane) this.output.quicken();
@@ -59,9 +68,17 @@ export class Door {
     return (you.screen || you.lane) && this.#screen?.isReady ? this.#screen : null;
   }
 
+  /** @param {GuestRace['you']} you */
+  #describe({ screen, lane, queue }) {
+    if (!this.#screen && this.#hasFailed) return 'The race did not load. Trying again…';
+    if (screen || lane) return 'Loading the race…';
+    return queue ? `Number ${queue} in the queue` : 'You drive next';
+  }
+
   #tellShape() {
     const shape = `${innerWidth} ${innerHeight}`;
-    if (shape === this.#toldShape || !this.follower.connected) return;
+    const isTyping = document.activeElement instanceof HTMLInputElement; // a keyboard may have shrunk the window
+    if (shape === this.#toldShape || !this.follower.connected || (isTyping && this.#toldShape)) return;
     this.#toldShape = shape;
     this.wish();
   }
@@ -74,6 +91,7 @@ export class Door {
       this.#screen = await (await import(address)).RaceScreen.open(this);
       this.wish();
     } catch {
+      this.#hasFailed = true;
       this.#loadAtMs = performance.now() + RETRY_MS;
     }
   }

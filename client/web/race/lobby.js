@@ -1,9 +1,11 @@
-// The line-up: this phone's number, its car, and the ways to change either.
+// The line-up: this phone's number, its name and its car, and the ways to change them. Every control keeps its place.
 /** @import { GuestRace } from '../../../common/web/race/types.js' */
 /** @import { Door } from './door.js' */
 import { element, setText } from '../../../common/web/dom.js';
 import { carBadge } from '../../../common/web/race/results.js';
+import { slot } from '../../../common/web/race/slot.js';
 import { inLaneColour } from '../../../common/web/race/words.js';
+import { cleanName } from '../speaker_name.js';
 
 /**
  * @param {Door} door
@@ -17,12 +19,33 @@ export function wishButton(door, wish, text, attributes = { class: 'race-minor' 
   return made;
 }
 
+/** @param {Door} door */
+function makeNameField(door) {
+  const input = element('input', { type: 'text', maxlength: '40', autocomplete: 'off', enterkeyhint: 'done' });
+  input.onchange = () => {
+    const name = cleanName(input.value);
+    if (name) door.follower.link.send({ type: 'set', name });
+    input.blur();
+  };
+  input.onfocus = () => input.select();
+  return {
+    node: element('label', { class: 'race-guest' }, 'Name', input),
+    show() {
+      const name = door.follower.state?.speaker.name ?? '';
+      if (document.activeElement !== input && input.value !== name) input.value = name;
+    },
+  };
+}
+
+/** @type {(title: string, advice: string) => HTMLElement} */
+const caption = (title, advice) => element('p', {}, element('b', {}, title), advice);
+
 export class Lobby {
   #number = element('h1');
   #advice = element('p', { class: 'hint' });
-  #car = element('div', { class: 'race-own' });
+  #car = slot(element('div', { class: 'race-own' }));
   #state = element('p', { class: 'race-state', role: 'status' });
-  #shownLane = NaN;
+  #name;
   #left;
   #right;
   #drive;
@@ -30,6 +53,7 @@ export class Lobby {
 
   /** @param {Door} door */
   constructor(door) {
+    this.#name = makeNameField(door);
     this.#left = wishButton(door, { move: -1 }, '‹', { class: 'race-move', 'aria-label': 'Move left' });
     this.#right = wishButton(door, { move: 1 }, '›', { class: 'race-move', 'aria-label': 'Move right' });
     this.#drive = wishButton(door, { want: 'drive' }, 'Drive');
@@ -39,9 +63,10 @@ export class Lobby {
       { class: 'race-panel race-lobby', 'aria-label': 'Line-up' },
       element('div', { class: 'race-row' }, this.#left, this.#number, this.#right),
       this.#advice,
-      this.#car,
-      this.#state,
-      element('div', { class: 'race-row' }, this.#drive, this.#watch, wishButton(door, { want: 'leave' }, 'Leave')),
+      this.#name.node,
+      this.#car.node,
+      element('div', { class: 'race-choice' }, this.#drive, this.#watch),
+      element('div', { class: 'race-row' }, this.#state, wishButton(door, { want: 'leave' }, 'Leave')),
     );
   }
 
@@ -49,29 +74,27 @@ export class Lobby {
   show({ phase, you, laps }, screenCount, startsInS) {
     this.node.hidden = phase !== 'lobby';
     if (this.node.hidden) return;
-    setText(this.#number, you.screen ? String(you.screen) : '');
-    this.#left.hidden = this.#right.hidden = !you.screen || screenCount < 2;
-    this.#left.disabled = you.screen === 1;
-    this.#right.disabled = you.screen === screenCount;
+    setText(this.#number, you.screen ? String(you.screen) : '–');
+    this.#left.disabled = you.screen <= 1;
+    this.#right.disabled = !you.screen || you.screen === screenCount;
     const isInRow = you.screen && screenCount > 1;
     const alone = you.screen ? 'The whole track is on this phone.' : 'Your view follows your car.';
-    setText(this.#advice, isInRow ? `Lay the phones in a row, 1 to ${screenCount}, so that the marks meet.` : alone);
-    this.#drive.hidden = you.drives_next || you.queue > 0;
-    this.#watch.hidden = !this.#drive.hidden;
-    const waiting = you.queue ? `Number ${you.queue} in the queue` : 'Waiting for the host';
-    setText(
-      this.#state,
-      Number.isNaN(startsInS) ? `${laps} ${laps > 1 ? 'laps' : 'lap'} · ${waiting}` : `Starting in ${startsInS}`,
-    );
-    if (you.lane !== this.#shownLane) this.#showCar(you.lane);
+    setText(this.#advice, isInRow ? `Lay phones 1 to ${screenCount} in a row, so that the marks meet.` : alone);
+    this.#name.show();
+    const wantsCar = you.drives_next || you.queue > 0;
+    this.#drive.setAttribute('aria-pressed', String(wantsCar));
+    this.#watch.setAttribute('aria-pressed', String(!wantsCar));
+    const waiting = `${laps} ${laps > 1 ? 'laps' : 'lap'}. The host starts.`;
+    setText(this.#state, Number.isNaN(startsInS) ? waiting : `Starting in ${startsInS}`);
+    this.#car.show([you.lane, you.queue], () => this.#describeCar(you));
   }
 
-  /** @param {number} lane from 1 */
-  #showCar(lane) {
-    this.#shownLane = lane;
-    this.#car.hidden = !lane;
-    if (!lane) return;
-    const words = element('p', {}, element('b', {}, 'Your car'), 'Hold to drive. Let go before the bends.');
-    inLaneColour(this.#car, lane - 1).replaceChildren(carBadge(lane - 1), words);
+  /** @param {GuestRace['you']} you */
+  #describeCar({ lane, queue }) {
+    this.#car.node.style.removeProperty('--lane');
+    if (queue) return [caption('In the queue', `You are number ${queue} for a car.`)];
+    if (!lane) return [caption('Watching', 'This phone shows its part of the track.')];
+    inLaneColour(this.#car.node, lane - 1);
+    return [carBadge(lane - 1), caption('Your car', 'Hold to drive. Let go before the bends.')];
   }
 }

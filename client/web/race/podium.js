@@ -1,50 +1,61 @@
 // After a heat: who won, the leaderboard, and another go.
-/** @import { GuestRace } from '../../../common/web/race/types.js' */
+/** @import { Entrant, GuestRace } from '../../../common/web/race/types.js' */
 import { element, setText } from '../../../common/web/dom.js';
 import { leaderboardTable, podium, resultsTable } from '../../../common/web/race/results.js';
+import { slot } from '../../../common/web/race/slot.js';
 import { ordinal } from '../../../common/web/race/words.js';
 import { wishButton } from './lobby.js';
 
-const STILL_DRIVING_MS = 1000; // a thumb that is still tapping must not press a button
 const SHOWN_LEADERS = 5;
+const NO_POINTS = 'No points: the computer did most of the driving.';
+
+/** @type {(cars: Entrant[], own?: Entrant) => Node[]} */
+function verdict(cars, own) {
+  if (!own) return [element('h1', {}, `${cars.find(({ position }) => position === 1)?.name} wins`)];
+  const place = ordinal(own.position);
+  if (!own.points) return [element('h1', {}, `Your car came ${place}`), element('p', { class: 'hint' }, NO_POINTS)];
+  return [element('h1', {}, own.position === 1 ? 'You win!' : `You came ${place}`)];
+}
+
+/** @param {GuestRace['you']} you */
+function nextHeat({ queue, ready, drives_next, lane }) {
+  if (queue) return { label: 'You sit this one out', isOpen: false };
+  if (ready && drives_next) return { label: 'Ready', isOpen: false };
+  return { label: lane ? 'Rematch' : 'Drive next', isOpen: true };
+}
 
 export class Podium {
-  #results = element('div', { class: 'race-results' });
-  #shownAtMs = 0;
-  #rematch;
-  #drive;
-  #buttons;
+  #steps = slot(element('div', { class: 'race-verdict' }));
+  #tables = slot(element('div', { class: 'race-standings' }));
+  #state = element('p', { class: 'race-state', role: 'status' });
+  #again;
 
   /** @param {import('./door.js').Door} door */
   constructor(door) {
-    this.#rematch = wishButton(door, { want: 'rematch' }, '', { class: 'primary' });
-    this.#drive = wishButton(door, { want: 'drive' }, 'Drive the next heat', { class: 'primary' });
-    this.#buttons = element('footer', {}, this.#rematch, this.#drive, wishButton(door, { want: 'leave' }, 'Leave'));
-    this.node = element('section', { class: 'race-panel race-end', hidden: '' }, this.#results, this.#buttons);
+    this.#again = wishButton(door, { want: 'rematch' }, '', { class: 'primary' });
+    this.node = element(
+      'section',
+      { class: 'race-panel race-end', hidden: '' },
+      element('div', { class: 'race-results' }, this.#steps.node, this.#tables.node),
+      element('footer', {}, this.#state, this.#again, wishButton(door, { want: 'leave' }, 'Leave')),
+    );
   }
 
   /** @type {(race: GuestRace, startsInS: number) => void} */
   show({ phase, cars, leaderboard, you }, startsInS) {
-    const isNew = this.node.hidden;
     this.node.hidden = phase !== 'podium';
     if (this.node.hidden) return;
-    const own = cars[you.lane - 1];
-    if (isNew) {
-      this.#shownAtMs = performance.now();
-      const winner = cars.find(({ position }) => position === 1);
-      const title = !own
-        ? `${winner?.name} wins`
-        : own.position === 1
-          ? 'You win!'
-          : `You came ${ordinal(own.position)}`;
-      this.#results.replaceChildren(element('h1', {}, title), podium(cars), resultsTable('Heat', cars, you.lane));
-      if (leaderboard.length) this.#results.append(leaderboardTable(leaderboard.slice(0, SHOWN_LEADERS)));
-    }
-    this.#buttons.inert = performance.now() - this.#shownAtMs < STILL_DRIVING_MS;
-    this.#drive.hidden = you.drives_next || you.queue > 0;
-    this.#rematch.hidden = !this.#drive.hidden;
-    this.#rematch.disabled = Boolean(own?.wants_rematch);
-    const label = this.#rematch.disabled ? 'Ready' : 'Rematch';
-    setText(this.#rematch, Number.isNaN(startsInS) ? label : `${label} · ${startsInS}`);
+    const results = [you.lane, cars.map((car) => ({ ...car, wants_rematch: false }))];
+    this.#steps.show(results, () => [...verdict(cars, cars[you.lane - 1]), podium(cars)]);
+    this.#tables.show([results, leaderboard], () => [
+      resultsTable('Heat', cars, you.lane),
+      ...(leaderboard.length ? [leaderboardTable(leaderboard.slice(0, SHOWN_LEADERS))] : []),
+    ]);
+    const { label, isOpen } = nextHeat(you);
+    setText(this.#again, label);
+    this.#again.disabled = !isOpen;
+    const place = you.queue ? `Number ${you.queue} in the queue` : '';
+    const start = Number.isNaN(startsInS) ? '' : `Next heat in ${startsInS}`;
+    setText(this.#state, [place, start].filter(Boolean).join(' · '));
   }
 }

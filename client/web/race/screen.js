@@ -1,4 +1,5 @@
 // The screen of a phone that has a part in a race.
+/** @import { GuestRace } from '../../../common/web/race/types.js' */
 /** @import { Door } from './door.js' */
 import { element, setText } from '../../../common/web/dom.js';
 import { Engines } from '../../../common/web/race/engines.js';
@@ -11,17 +12,27 @@ import { Podium } from './podium.js';
 import { watchThumb } from './thumb.js';
 
 const EVERY_CAR = 0xff; // the core drives only those that are this phone's
+const STILL_DRIVING_MS = 1000; // a thumb that is still tapping must not press a button
 
 function loadStyle() {
   const link = element('link', { rel: 'stylesheet', href: new URL('./screen.css', import.meta.url).href });
   document.head.append(link);
+  link.addEventListener('error', () => link.remove());
   return new Promise((resolve, reject) => Object.assign(link, { onload: resolve, onerror: reject }));
+}
+
+/** @type {(race: GuestRace, isConnected: boolean) => string} */
+function notice({ phase, you }, isConnected) {
+  if (!isConnected) return 'Reconnecting…';
+  if (you.lane || phase === 'lobby' || phase === 'podium') return '';
+  return you.queue ? 'You sit this one out' : you.drives_next ? 'You drive next' : '';
 }
 
 export class RaceScreen {
   root = element('main', { id: 'race', class: 'race', hidden: '' });
   #hud = new Hud();
   #notice = element('p', { class: 'notice', role: 'status' });
+  #liveAtMs = -Infinity;
   #door;
   #game;
   #picture;
@@ -79,6 +90,9 @@ export class RaceScreen {
     const startsInS = Math.ceil((race.starts_in_seconds ?? NaN) - (performance.now() - this.#door.raceAtMs) / 1000);
     this.#lobby.show(race, game.heat.screenCount, Math.max(0, startsInS));
     this.#podium.show(race, Math.max(0, startsInS));
-    setText(this.#notice, follower.connected ? '' : 'Reconnecting…');
+    if (live) this.#liveAtMs = nowMs;
+    for (const { node } of [this.#lobby, this.#podium])
+      node.toggleAttribute('inert', !follower.connected || nowMs - this.#liveAtMs < STILL_DRIVING_MS);
+    setText(this.#notice, notice(race, follower.connected));
   }
 }

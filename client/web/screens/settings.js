@@ -1,17 +1,11 @@
 import { byId, setText } from '../../../common/web/dom.js';
+import { cleanName } from '../speaker_name.js';
 import { deviceStore } from '../storage.js';
 import { wireSheet } from './sheet.js';
 
 const BLUETOOTH_TRIM_MS = -200; // amid the 125 to 280 ms that it adds
 const TRIM_STEP_MS = 5;
 const MAX_TRIM_MS = 1000;
-const MAX_NAME_BYTES = 64;
-
-/** As the server takes names: no controls, no half characters, and cut between characters. @param {string} typed */
-function cleanName(typed) {
-  const name = typed.replace(/[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069]/gu, '').trim();
-  return name.slice(0, new TextEncoder().encodeInto(name, new Uint8Array(MAX_NAME_BYTES)).read);
-}
 
 /** @param {number} trimMs */
 const describeTrim = (trimMs) => (trimMs ? `${Math.abs(trimMs)} ms ${trimMs < 0 ? 'earlier' : 'later'}` : 'None');

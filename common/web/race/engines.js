@@ -105,11 +105,11 @@ export class Engines {
 
   /** @type {(outlet: Outlet, index: number) => void} */
   #queue({ input, heardFrame, musicGain }, index) {
-    const { call, thumbs } = this.#game;
+    const { call, thumbs, volume } = this.#game;
     const { context } = input;
     const frame = heardFrame(index * this.#frames);
     if (Number.isNaN(frame)) return;
-    const address = call.sound_render(index, frame, thumbs);
+    const address = call.sound_render(index, frame, thumbs, volume);
     const rendered = new Float32Array(this.#game.buffer, address, 2 * this.#frames);
     const buffer = this.#spares.pop() ?? context.createBuffer(2, this.#frames, context.sampleRate);
     for (const side of [0, 1]) {

@@ -49,6 +49,8 @@ export class Game {
   /** Bit n is down for car n. */
   thumbs = 0;
   onThumb = () => {};
+  /** Of its sound, from 0 to 100, on a page that has no faders of its own. */
+  volume = 100;
   #memory;
   #server;
 

@@ -6,6 +6,7 @@ import { inLaneColour, lapTime, ordinal } from './words.js';
 
 const LIGHTS = 3;
 const CALL_MS = 1300;
+const BOOST_CALL_MS = 900;
 
 export class Hud {
   #position = element('b', { class: 'race-position' });
@@ -17,10 +18,8 @@ export class Hud {
   #lights = element('div', { class: 'race-lights', 'aria-hidden': 'true' }, ...this.#lamps);
   #call = element('p', { class: 'race-call', role: 'status' });
   #hint = element('span');
-  #pedal = element('div', { class: 'race-pedal' }, this.#hint);
-  /** @type {Car | undefined} */
-  #before;
-  #called = { text: '', atMs: -Infinity };
+  #pedal = element('div', { class: 'race-pedal' }, this.#hint, element('i', { class: 'race-slip' }));
+  #boostedAtMs = -Infinity; // a boost is over before it could be read
 
   node = element(
     'div',
@@ -50,8 +49,10 @@ export class Hud {
         cars.findIndex(({ position }) => position === 1),
       );
     const car = cars[lane];
+    if (!car) return;
     inLaneColour(this.node, lane);
-    setText(this.#position, beats < 0 ? '–' : ordinal(car.position));
+    setText(this.#position, beats < 0 ? '–' : driver ? ordinal(car.position) : 'Lead');
+    this.#position.classList.toggle('leader', !driver);
     setText(this.#name, race.cars[lane]?.name ?? '');
     setText(this.#lap, `Lap ${Math.min(car.laps + 1, race.laps)}/${race.laps}`);
     setText(this.#time, (car.lapMs / 1000).toFixed(car.finishMs ? 2 : 1));
@@ -68,21 +69,19 @@ export class Hud {
       beats < 0 ? 'on green, for a boost' : car.computer ? 'to take the car back' : 'to drive, let go to brake';
     setText(this.#hint, car.finishMs ? 'Finished' : `Hold ${driver.control}${hint}`);
 
-    const text = this.#before && beats >= 0 && news(this.#before, car, race.laps, beats);
-    if (text) this.#called = { text, atMs: performance.now() };
-    const isFresh = car.finishMs || performance.now() - this.#called.atMs < CALL_MS;
-    setText(this.#call, isFresh ? this.#called.text : '');
-    this.#before = car;
+    if (car.boosted) this.#boostedAtMs = performance.now();
+    setText(this.#call, beats < 0 ? '' : news(car, race.laps, performance.now() - this.#boostedAtMs));
   }
 }
 
-/** @type {(before: Car, car: Car, laps: number, beats: number) => string} */
-function news(before, car, laps, beats) {
-  if (car.finishMs) return car.position === 1 ? 'You win!' : `Finished ${ordinal(car.position)}`;
-  if (car.laps > before.laps && car.laps === laps - 1) return 'Last lap!';
-  if (car.laps > before.laps)
+/** @type {(car: Car, laps: number, sinceBoostMs: number) => string} */
+function news(car, laps, sinceBoostMs) {
+  if (car.finishMs) return car.position === 1 && !car.computer ? 'You win!' : `Finished ${ordinal(car.position)}`;
+  if (car.off) return 'Too fast!';
+  if (car.laps && car.lapMs < CALL_MS) {
+    if (car.laps === laps - 1) return 'Last lap!';
     return `${car.laps > 1 && car.lastLapMs === car.bestLapMs ? 'Best lap' : 'Lap'} ${lapTime(car.lastLapMs / 1000)}`;
-  if (car.off && !before.off) return 'Too fast!';
-  if (car.boosted && !before.boosted) return beats < 1 ? 'On the beat!' : 'Drift boost!';
-  return '';
+  }
+  if (sinceBoostMs > BOOST_CALL_MS) return '';
+  return !car.laps && car.lapMs - sinceBoostMs < CALL_MS ? 'On the beat!' : 'Drift boost!';
 }

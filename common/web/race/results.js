@@ -44,10 +44,11 @@ function table(label, headings, rows) {
 /** @param {...(string | number)} cells */
 const row = (...cells) => element('tr', {}, ...cells.map((cell) => element('td', {}, String(cell))));
 
-/** @type {(label: string, cars: Entrant[], ownLane?: number) => HTMLElement} the lane counts from 1 */
+/** @type {(label: string, cars: Entrant[], ownLane?: number) => HTMLElement} the lane counts from 1. A position of 0
+ * is none yet. */
 export function resultsTable(label, cars, ownLane) {
   const rows = inOrder(cars).map(({ lane, name, position, seconds, best_lap_seconds, points }) => {
-    const made = row(position, name, lapTime(best_lap_seconds), lapTime(seconds), points ? `+${points}` : '');
+    const made = row(position || '–', name, lapTime(best_lap_seconds), lapTime(seconds), points ? `+${points}` : '');
     made.className = lane === ownLane ? 'lane own' : 'lane';
     return inLaneColour(made, lane - 1);
   });
@@ -59,5 +60,5 @@ export function leaderboardTable(leaders) {
   const rows = leaders.map(({ name, wins, points, pace_percent }, i) =>
     row(i + 1, name, pace_percent ? `${Math.round(pace_percent)}%` : '–', wins, points),
   );
-  return table('Leaderboard', ['Pace', 'Wins', 'Points'], rows);
+  return table('Leaderboard', ['Pace', 'Wins', 'Pts'], rows);
 }

@@ -23,7 +23,8 @@
  * @property {Entrant[]} cars
  * @property {Leader[]} leaderboard
  *
- * @typedef {{screen: number, lane: number, stays: boolean, drives_next: boolean, queue: number}} You
+ * @typedef {{screen: number, lane: number, stays: boolean, drives_next: boolean, queue: number,
+ *            ready: boolean}} You
  * @typedef {Race & {you: You}} GuestRace
  *
  * @typedef {{id: string, name: string}} Member

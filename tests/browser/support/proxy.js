@@ -15,8 +15,9 @@ export async function startProxy(server) {
     refuses: () => false,
     /** Open WebSockets carry nothing more, but neither end is told. */
     strandSockets: () => sockets.forEach((socket) => socket.unpipe().pause()),
+    cutSockets: () => sockets.forEach((socket) => socket.destroy()),
     stop() {
-      sockets.forEach((socket) => socket.destroy());
+      proxy.cutSockets();
       listener.close();
       listener.closeAllConnections();
     },

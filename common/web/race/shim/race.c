@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/music/score.h"
 #include "core/race/sound.h"
 #include "web/export.h"
 
@@ -91,11 +92,14 @@ int EXPORT(sound_chunk_frames)(void) { return CHUNK_FRAMES; }
 int EXPORT(sound_kept_chunks)(void) { return KEPT_CHUNKS; }
 
 /* Interleaved stereo. `index` names the chunk to sound_rewind(). */
-const float *EXPORT(sound_render)(int index, double frame, unsigned thumbs) {
-    static float chunk[2 * CHUNK_FRAMES];
+const float *EXPORT(sound_render)(int index, double frame, unsigned thumbs, double volume) {
+    static float chunk[2 * CHUNK_FRAMES], gain;
     sound[1 + index % KEPT_CHUNKS] = *sound;
     race_sound_follow(sound, &view, frame, thumbs);
     music_gain = soundscape_render(&sound->scape, frame, chunk, CHUNK_FRAMES);
+    const float step = (score_gain_of_volume(volume) - gain) / (2 * CHUNK_FRAMES);
+    for (int i = 0; i < 2 * CHUNK_FRAMES; i++) chunk[i] *= gain + step * (float)i;
+    gain = score_gain_of_volume(volume);
     return chunk;
 }
 

@@ -12,14 +12,17 @@ from pathlib import Path
 
 import numpy as np
 
+from .card import Epoch, VirtualCard
 from .probe import RATE, make_probe, write_probe
-from .sound_server import KINDS, SoundServer
+from .sound_server import KINDS, PATIENCE_S, SoundServer
 from .sync import lateness_us, sync_figures
-from .track import follow
+from .track import HOP_S, Track, follow
 
 ADDRESS = "10.77.0.1"  # exists only inside the desk's own network namespace, and is no secure context
 URL = f"http://{ADDRESS}:4440/"
-PLAYERS = {"native": "{bin}/tutti-speaker {url}", "chromium": f"{Path(__file__).with_name('phone')} {{url}}"}
+PHONE = Path(__file__).with_name("phone")
+PLAYERS = {"native": "{bin}/tutti-speaker {url}"}
+PLAYERS |= {engine: f"{PHONE} --engine {engine} {{url}}" for engine in ("chromium", "firefox", "webkit")}
 DISTURBED_S = 3
 
 
@@ -33,6 +36,7 @@ def parse_options() -> argparse.Namespace:
     add("--seconds", type=float, default=60, help="length of the run")
     add("--settle", type=float, default=25, help="seconds until steady figures count")
     add("--disturb", action="store_true", help="once settled, keep changing the server's cycle and its default sink")
+    add("--card-ppm", type=float, help="time the sinks by a virtual card whose crystal is this fast")
     add("--pipewire-alsa", default="libasound_module_pcm_pipewire.so", help="for players that use ALSA's plug-in")
     add("--keep", type=Path, help="folder to keep the logs, the recording and lateness.csv in")
     return parser.parse_args()
@@ -62,11 +66,24 @@ def disturb(sound: SoundServer, count: int, until_s: float) -> None:
         turn += 1
 
 
+def player_figures(name: str, track: Track, late_us: np.ndarray) -> dict[str, object]:
+    if np.isnan(late_us).all():
+        return {"player": name[:20], "silent": True}
+    low, median, high = np.nanpercentile(late_us, [2.5, 50, 97.5])
+    clicks, dropouts = track.tape.glitches_per_minute(track.end_s)
+    return {"player": name[:20], "late_us": round(median), "wander_us": round(high - low),
+            "clicks_per_minute": round(clicks, 1), "dropouts_per_minute": round(dropouts, 1)}
+
+
 def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
     subprocess.run(f"ip link set lo up && ip addr add {ADDRESS}/24 dev lo", shell=True, check=True)
     probe, count = make_probe(), len(options.players)
     write_probe(work / "song/probe.wav", probe)
-    with SoundServer(options.sound, work) as sound:
+    cards = {}
+    if options.card_ppm is not None:
+        cards["clock"] = VirtualCard(work / "card", Epoch(), options.seconds + PATIENCE_S, RATE, 2 * count,
+                                     options.card_ppm)
+    with SoundServer(options.sound, work, cards) as sound:
         sound.start("server", options.server.format(bin=options.bin.resolve(), song=work / "song", home=work))
         sound.record_null_sinks(count)
         end_s = time.monotonic() + options.seconds
@@ -86,10 +103,12 @@ def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
     del figures["first_sound_s"]
     # Players that share a graph may all move alike, which no skew shows.
     steady = np.array([track.frames[track.times_s >= options.settle] for track in tracks])
-    moves = (np.diff(steady) - np.diff(tracks[0].times_s[:2]) * RATE + len(probe) / 2) % len(probe) - len(probe) / 2
+    moves = (np.diff(steady) - HOP_S * RATE + len(probe) / 2) % len(probe) - len(probe) / 2
     figures["largest_move_us"] = np.fmax.reduce(np.abs(moves), axis=None) / RATE * 1e6
-    late_us = np.nanmedian(lateness[lateness[:, 0] >= options.settle, 1:], axis=0)
-    return {name: round(float(value), 2) for name, value in figures.items()} | {"late_us": late_us.round(1).tolist()}
+    figures["sink_ppm"] = -np.nanmean(moves[0]) / RATE / HOP_S * 1e6
+    steady_us = lateness[lateness[:, 0] >= options.settle, 1:].T
+    players = [player_figures(*each) for each in zip(options.players, tracks, steady_us)]
+    return {name: round(float(value), 2) for name, value in figures.items()} | {"players": players}
 
 
 def main() -> None:

@@ -22,6 +22,11 @@ NO_HARDWARE = {
 }
 
 
+def numbered(count: int) -> str:
+    """A map of channels that have no places."""
+    return ",".join(f"aux{c}" for c in range(count))
+
+
 class SoundServer:
     """Its sinks are either virtual cards, or null sinks that are recorded together. Leaving `with` ends it."""
 
@@ -83,9 +88,11 @@ class SoundServer:
                             f"-L 'module-native-protocol-unix auth-cookie={self.folder}/cookie'")
         self.insist("pactl info")
         for name, card in self.cards.items():
+            channels = f"channel_map={numbered(card.channels)}" if name == "clock" else ""
+            fragment_bytes = 4 * card.channels * (480 if name == "clock" else 1024)  # WebKit starves on long ones
             self.insist(f"pactl load-module module-alsa-sink sink_name={name} device={name} rate={card.rate} tsched=0 "
-                        f"format=float32le channels={card.channels} fragments=4 fragment_size={4096 * card.channels} "
-                        f"sink_properties=device.description={name}")
+                        f"format=float32le channels={card.channels} fragments=4 fragment_size={fragment_bytes} "
+                        f"sink_properties=device.description={name} {channels}")
 
     def _start_pipewire(self) -> None:
         self.start("bus", "dbus-daemon --session --address=$DBUS_SESSION_BUS_ADDRESS")
@@ -102,33 +109,38 @@ class SoundServer:
         for name, card in self.cards.items():
             self.insist(f"pw-cli create-node adapter '{{factory.name=api.alsa.pcm.sink api.alsa.path={name} "
                         f"node.name={name} media.class=Audio/Sink audio.format=F32LE audio.rate={card.rate} "
-                        f"audio.channels={card.channels} object.linger=true}}'")
+                        f"audio.channels={card.channels} priority.driver=30000 object.linger=true}}'")
             self.insist(f"pw-link -i | grep -q ^{name}:")
 
     def record_null_sinks(self, count: int) -> None:
-        """Adds the stereo sinks p0, p1 and so on, all on one clock. The source `microphone` hears them all."""
+        """Adds the stereo sinks p0, p1 and so on, all on one clock. The source `microphone` hears them all.
+
+        If there is a card named `clock`, with two channels for each sink, its crystal is that clock.
+        """
         self.null_sinks = count
         tape = f"--rate={RATE} --channels={2 * count}"
         if self.kind == "pulseaudio":
-            channels = ",".join(f"aux{c}" for c in range(2 * count))
-            self.insist(f"pactl load-module module-null-sink sink_name=all rate={RATE} format=float32le norewinds=1 "
-                        f"channels={2 * count} channel_map={channels}")
+            channels = numbered(2 * count)
+            if "clock" not in self.cards:
+                self.insist(f"pactl load-module module-null-sink sink_name=clock rate={RATE} format=float32le "
+                            f"norewinds=1 channels={2 * count} channel_map={channels}")
             for n in range(count):
-                self.insist(f"pactl load-module module-remap-sink sink_name=p{n} master=all remix=no channels=2 "
+                self.insist(f"pactl load-module module-remap-sink sink_name=p{n} master=clock remix=no channels=2 "
                             f"channel_map=left,right master_channel_map=aux{2 * n},aux{2 * n + 1}")
-            self.insist("pactl load-module module-remap-source source_name=microphone master=all.monitor channels=1 "
-                        "channel_map=mono master_channel_map=mono")
-            self.start("recorder", f"{self.urgent} parec -d all.monitor --format=float32le {tape} --no-remix "
+            self.insist("pactl load-module module-remap-source source_name=microphone master=clock.monitor "
+                        "channels=1 channel_map=mono master_channel_map=mono")
+            self.start("recorder", f"{self.urgent} parec -d clock.monitor --format=float32le {tape} --no-remix "
                                    f"--channel-map={channels} --latency-msec=100 >{self.folder}/tape.f32")
             return
         # The sink that drives the graph reaches the recorder one cycle after the others, so no player may have it.
-        self.insist("pactl load-module module-null-sink sink_name=clock sink_properties=priority.driver=30000")
+        if "clock" not in self.cards:
+            self.insist("pactl load-module module-null-sink sink_name=clock sink_properties=priority.driver=30000")
         self.insist("pactl load-module module-null-sink sink_name=microphone media.class=Audio/Source/Virtual "
                     "channel_map=mono")
-        channels = ",".join(f"AUX{c}" for c in range(2 * count))
+        channels = numbered(2 * count).upper()
         self.start("recorder", f"{self.urgent} pw-record --target=0 -P '{{node.name=tape}}' --format=f32 {tape} "
                                f"--channel-map={channels} - >{self.folder}/tape.f32")
-        self.insist("pw-link clock:monitor_FL tape:input_AUX1")
+        self.insist("pw-link $(pw-link -o | grep -m1 ^clock:) tape:input_AUX1")
         for n in range(count):
             self.insist(f"pactl load-module module-null-sink sink_name=p{n} rate={RATE}")
             self.insist(f"pw-link p{n}:monitor_FL tape:input_AUX{2 * n}")
@@ -139,6 +151,10 @@ class SoundServer:
         samples, channels = np.fromfile(self.folder / "tape.f32", np.float32), 2 * self.null_sinks
         frames = samples[: len(samples) // channels * channels].reshape(-1, channels)
         return [Tape(frames[:, 2 * n], RATE) for n in range(self.null_sinks)]
+
+    def stream_count(self) -> int:
+        listed = subprocess.check_output("pactl list short sink-inputs", shell=True, env=self.own_environment)
+        return len(listed.splitlines())
 
     def set_default_sink(self, name: str) -> None:
         self.insist(f"pactl set-default-sink {name}")

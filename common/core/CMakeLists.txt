@@ -1,5 +1,6 @@
 add_library(tutti_core STATIC
-  clock/arrival.c clock/burst.c clock/clock_fit.c clock/clock_sync.c clock/dac_fit.c clock/dac_points.c
+  clock/arrival.c clock/browser_clock.c
+  clock/burst.c clock/clock_fit.c clock/clock_sync.c clock/dac_fit.c clock/dac_points.c
   clock/envelope.c clock/probe.c
   dsp/audience.c dsp/chebyshev.c dsp/cues.c dsp/high_pass.c dsp/keep_awake.c
   dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c

@@ -85,7 +85,7 @@ test('renders all layers as `tutti render` does, across segments, a switch and t
   answerProbes(core);
   assert.ok(offerState(core, { epoch: EPOCH, session: { timeline }, speaker }, () => song));
   core.call.output_open(SONG_RATE, CHUNK_FRAMES);
-  core.call.output_observe(0, 0);
+  core.call.output_observe(0, 0, 0);
   await renderChunk(core, song, START_FRAME - CHUNK_FRAMES);
   let [worst, peak] = [0, 0];
   for (let frame = 0; 2 * frame < native.length; frame += CHUNK_FRAMES) {

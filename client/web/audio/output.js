@@ -1,28 +1,30 @@
-// The AudioContext: starts it, keeps its queues filled, and brings it back after a call, a lock or a freeze.
-import { IS_CHROMIUM, observeOutput, outputLatencyS } from '../../../common/web/timestamps.js';
-import { ChunkQueue, chunkFramesAt } from './chunk_queue.js';
-import { Desk } from './desk.js';
+// The sound's way out: starts an AudioContext, keeps its queues filled, and brings it back after a call or a freeze.
+import { ENGINE, outputLatencyS, readOutput } from '../../../common/web/timestamps.js';
+import { Device } from './device.js';
 
-const BUS_MUSIC = 0;
-const BUS_SIGNALS = 1;
-const VISIBLE_AHEAD_S = 0.4;
-const HIDDEN_AHEAD_S = 2; // a hidden page's timers may run only once a second
+const USUAL_AHEAD_S = 0.4;
+const LONG_AHEAD_S = 2; // a hidden page's timers may run only once a second
+const RACE_LOADING_MS = 3000; // in which a slow phone's timers are held up as long
 const GAP_MS = 250; // more than any output's buffer, by which currentTime steps
 const QUICK_BUFFER_S = 0.015;
 const STUCK_MS = 2000; // Bluetooth can take over a second to start
 
 export class Output {
   /** @type {import('./desk.js').DeskSettings} */
-  #settings = { gain: 0, highPass: false, cutoffHz: 0, hidden: document.hidden };
+  #settings = { gain: 0, highPass: false, cutoffHz: 0 };
   /** @type {AudioContextLatencyCategory | number} */
   #latencyHint = 'playback';
   #core;
   #device;
+  /** @type {Device | null} plays on from its queue until #device can take over */
+  #former = null;
   #contextS = 0;
   #movedAtMs = -Infinity; // when currentTime last did
   #triedAtMs = 0;
   #tappedAtMs = -Infinity;
+  #quickenedAtMs = -Infinity;
   #pastUnderruns = 0;
+  #pastChanges = 0;
 
   /**
    * Tries to start at once, which works where the browser allows autoplay.
@@ -31,16 +33,17 @@ export class Output {
   constructor(core) {
     this.#core = core;
     this.#device = this.#open();
-    document.addEventListener('visibilitychange', () => this.#set({ hidden: document.hidden }));
+    // The next timer of a page that has just been hidden may be a second away.
+    document.addEventListener('visibilitychange', () => this.tick());
   }
 
   /** Whether the context's clock runs. Its state can say so when it does not. */
   get running() {
-    return this.#movedAtMs > -Infinity;
+    return this.#movedAtMs > -Infinity || Boolean(this.#former);
   }
 
   get playing() {
-    return Boolean(this.#core.call.output_is_settled());
+    return this.#isSettled || Boolean(this.#former);
   }
 
   /** Whether it has stopped, and no tap is being acted on. */
@@ -54,18 +57,32 @@ export class Output {
   }
 
   get underruns() {
-    return this.#pastUnderruns + this.#device.queues[BUS_MUSIC].underruns;
+    return this.#pastUnderruns + this.#device.music.underruns;
+  }
+
+  /** Rises whenever the delay that the browser leaves out may have changed: at a new start, a gap, or a step. */
+  get changes() {
+    return this.#pastChanges + this.#core.call.output_step_count();
+  }
+
+  /** For people. The latencies are the browser's own word. */
+  get facts() {
+    const { call } = this.#core;
+    const { sampleRate, baseLatency, outputLatency } = this.#device.context;
+    const [noiseMs, crystalPpm] = [call.output_noise_ms(), call.output_crystal_ppm()];
+    return { sampleRate, baseLatency, outputLatency, noiseMs, crystalPpm, followsStamps: call.output_follows_stamps() };
   }
 
   /** Where a race's sound goes; null while nothing can be played. */
   get effects() {
     const { volume, music } = this.#device.desk;
-    return this.playing ? { input: volume, musicGain: music.gain, heardFrame: this.#core.call.output_frame_at } : null;
+    const heardFrame = this.#core.call.output_frame_at;
+    return this.#isSettled ? { input: volume, musicGain: music.gain, heardFrame } : null;
   }
 
   /** From a change of scene until it can be heard. */
   get leadMs() {
-    return 1000 * (outputLatencyS(this.#device.context) + this.#device.queues[BUS_MUSIC].reactionS);
+    return 1000 * (outputLatencyS(this.#device.context) + this.#device.music.reactionS);
   }
 
   /** Call it in a tap's handler, before any await. A new context is surer than resume(), which may never return. */
@@ -75,15 +92,19 @@ export class Output {
   }
 
   /**
-   * For a driver: gives up a long buffer, at the cost of one gap in the music. Only Chromium has one, and it needs no
-   * new tap for a new context.
+   * For a driver: gives up a long buffer. Only Chromium has one, and it needs no new tap for a new context. The old
+   * one plays on until the new one knows the time.
    */
   quicken() {
-    if (this.#latencyHint === 0 || !IS_CHROMIUM) return;
+    if (this.#quickenedAtMs > -Infinity || !this.#isSettled) return;
+    this.#quickenedAtMs = performance.now();
+    if (ENGINE !== 'Chromium') return;
     this.#latencyHint = 0; // 'interactive' is still 43 ms on some systems
     if (this.#device.context.baseLatency < QUICK_BUFFER_S) return;
-    this.#tappedAtMs = performance.now();
-    this.#reopen();
+    this.#former = this.#device;
+    this.#former.playOut(LONG_AHEAD_S);
+    this.#replace();
+    this.#device.desk.master.gain.value = 0;
   }
 
   /**
@@ -100,18 +121,31 @@ export class Output {
   }
 
   tick() {
-    const { context, queues } = this.#device;
+    const { context, isPaused } = this.#device;
     const nowMs = performance.now();
     const movedS = context.currentTime - this.#contextS;
     this.#contextS += movedS;
-    if (this.running && nowMs - this.#movedAtMs - 1000 * movedS > GAP_MS) this.#takeGap();
+    if (this.#movedAtMs > -Infinity && nowMs - this.#movedAtMs - 1000 * movedS > GAP_MS) this.#takeGap();
     if (movedS > 0 && context.state === 'running') {
       this.#movedAtMs = this.#triedAtMs = nowMs;
-      const seen = observeOutput(context);
-      if (seen) this.#core.call.output_observe(seen.frame, seen.heardMs);
+      this.#observe();
     }
-    if (this.playing) queues.forEach((queue) => queue.fill(document.hidden ? HIDDEN_AHEAD_S : VISIBLE_AHEAD_S));
-    else if (nowMs - this.#triedAtMs > STUCK_MS) this.#revive();
+    if (this.#isSettled) {
+      const isHeldUp = document.hidden || nowMs - this.#quickenedAtMs < RACE_LOADING_MS;
+      this.#device.fill(isHeldUp ? LONG_AHEAD_S : USUAL_AHEAD_S);
+      this.#former?.handOverTo(this.#device);
+      this.#former = null;
+    } else if (nowMs - this.#triedAtMs > STUCK_MS && !isPaused) this.#revive();
+  }
+
+  get #isSettled() {
+    return Boolean(this.#core.call.output_is_settled());
+  }
+
+  #observe() {
+    const seen = readOutput(this.#device.context);
+    if (seen?.stamp) this.#core.call.output_observe_stamp(seen.stamp.frame, seen.stamp.heardMs);
+    if (seen) this.#core.call.output_observe(seen.frame, seen.nowMs, seen.latencyMs);
   }
 
   /** @param {Partial<import('./desk.js').DeskSettings>} changes */
@@ -120,45 +154,37 @@ export class Output {
   }
 
   #open() {
-    // Without this, an iPhone's silent switch mutes the page.
-    if ('audioSession' in navigator) /** @type {{type: string}} */ (navigator.audioSession).type = 'playback';
-    const context = new AudioContext({ latencyHint: this.#latencyHint });
-    if (!this.#core.call.output_open(context.sampleRate, chunkFramesAt(context.sampleRate)))
-      throw new Error(`sound at ${context.sampleRate} Hz is not supported`);
-    context.onstatechange = () => context.state !== 'running' && this.#takeGap();
-    const desk = new Desk(context, this.#settings);
-    const queues = [
-      new ChunkQueue(this.#core, BUS_MUSIC, context, desk.music),
-      new ChunkQueue(this.#core, BUS_SIGNALS, context, context.destination),
-    ];
     this.#contextS = 0;
+    this.#movedAtMs = -Infinity;
     this.#triedAtMs = performance.now();
-    return { context, desk, queues };
+    const events = { rendered: () => this.tick(), stopped: () => this.#takeGap() };
+    return new Device(this.#core, this.#latencyHint, this.#settings, events);
+  }
+
+  #replace() {
+    this.#pastUnderruns = this.underruns;
+    this.#pastChanges = this.changes + 1;
+    this.#device = this.#open();
+    this.#device.resume();
   }
 
   #reopen() {
-    const { context } = this.#device;
-    this.#takeGap();
-    this.#pastUnderruns = this.underruns;
-    context.onstatechange = null;
-    context.close().catch(() => {}); // it may be closed already
-    this.#device = this.#open();
-    this.#resume();
-  }
-
-  #resume() {
-    this.#device.context.resume().catch(() => {}); // a refusal shows as a clock that does not run
+    this.#former?.close();
+    this.#former = null;
+    this.#device.close();
+    this.#replace();
   }
 
   #revive() {
     this.#triedAtMs = performance.now();
-    if (['running', 'closed'].includes(this.#device.context.state)) this.#reopen();
-    else this.#resume();
+    if (this.#former || ['running', 'closed'].includes(this.#device.context.state)) this.#reopen();
+    else this.#device.resume();
   }
 
   #takeGap() {
     this.#movedAtMs = -Infinity;
+    this.#pastChanges++;
     this.#core.call.output_restart();
-    this.#device.queues.forEach((queue) => queue.clear());
+    this.#device.clear();
   }
 }

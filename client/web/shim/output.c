@@ -1,15 +1,15 @@
-/* The DAC fit, and a player for each bus. Frames count from the start of the AudioContext. */
+/* The output's clock, and a player for each bus. Frames count from the start of the AudioContext. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "client/web/shim/shim.h"
-#include "core/clock/dac_fit.h"
+#include "core/clock/browser_clock.h"
 
 /* The chirp, the sweep and the clicks have a bus of their own, because they must be heard at any volume. */
 enum { BUS_MUSIC, BUS_SIGNALS, BUS_COUNT };
 enum { CHANNELS = 2 };
 
-static dac_fit dac;
+static browser_clock dac;
 static player players[BUS_COUNT];
 static float *chunk;
 static int chunk_frames;
@@ -23,12 +23,12 @@ uint64_t output_oldest_revision(void) {
 }
 
 double output_uncertainty_ns(void) {
-    return dac_fit_is_settled(&dac) ? dac_fit_uncertainty_ns(&dac) + player_lag_ns(&players[BUS_MUSIC]) : 0;
+    return browser_clock_is_settled(&dac) ? browser_clock_uncertainty_ns(&dac) + player_lag_ns(&players[BUS_MUSIC]) : 0;
 }
 
 bool EXPORT(output_open)(double rate_hz, int frames_per_chunk) {
     if (rate_hz < PLAYER_MIN_RATE || rate_hz > PLAYER_MAX_RATE) return false;
-    dac_fit_init(&dac, rate_hz);
+    browser_clock_init(&dac, rate_hz);
     for (int bus = 0; bus < BUS_COUNT; bus++) player_init(&players[bus], rate_hz, CHANNELS);
     free(chunk);
     chunk_frames = frames_per_chunk;
@@ -36,19 +36,38 @@ bool EXPORT(output_open)(double rate_hz, int frames_per_chunk) {
     return chunk;
 }
 
-/* A browser's position falls between frames. */
-void EXPORT(output_observe)(double frame, double heard_ms) {
-    const double whole = floor(frame);
-    dac_fit_observe(&dac, (int64_t)whole, heard_ms * NS_PER_MS - (frame - whole) * dac.frame_ns);
+void EXPORT(output_observe)(double frame, double now_ms, double latency_ms) {
+    browser_clock_observe(&dac, (int64_t)frame, now_ms * NS_PER_MS, latency_ms * NS_PER_MS);
 }
 
-void EXPORT(output_restart)(void) { dac_fit_restart(&dac); }
+/* A timestamp's position falls between frames. */
+void EXPORT(output_observe_stamp)(double frame, double heard_ms) {
+    const double whole = floor(frame);
+    browser_clock_observe_stamp(&dac, (int64_t)whole, heard_ms * NS_PER_MS - (frame - whole) * dac.stamped.frame_ns);
+}
 
-bool EXPORT(output_is_settled)(void) { return dac_fit_is_settled(&dac); }
+double EXPORT(output_heard_ms)(double frame) { return browser_clock_leaves_ns(&dac, (int64_t)frame) / NS_PER_MS; }
+
+/* Of whichever is followed: the timestamps or the rendering. */
+double EXPORT(output_noise_ms)(void) { return dac_fit_noise_ns(browser_clock_fit(&dac)) / NS_PER_MS; }
+
+bool EXPORT(output_follows_stamps)(void) { return browser_clock_fit(&dac) == &dac.stamped; }
+
+/* How fast the card's crystal is against the page's clock. */
+double EXPORT(output_crystal_ppm)(void) {
+    return 1e6 * (dac.rendered.nominal_frame_ns / browser_clock_fit(&dac)->frame_ns - 1);
+}
+
+/* Of the latency, since output_open(). */
+int EXPORT(output_step_count)(void) { return dac.step_count; }
+
+void EXPORT(output_restart)(void) { browser_clock_restart(&dac); }
+
+bool EXPORT(output_is_settled)(void) { return browser_clock_is_settled(&dac); }
 
 /* The server frame that is to be heard at one of the context's. */
 double EXPORT(output_frame_at)(double frame) {
-    return player_frame_at(&builder.shown, dac_fit_leaves_ns(&dac, (int64_t)frame));
+    return player_frame_at(&builder.shown, browser_clock_leaves_ns(&dac, (int64_t)frame));
 }
 
 /* They take effect with the next offer. */
@@ -75,7 +94,7 @@ static const scene *scene_of(int bus) {
 
 /* Whether what has been rendered up to `frame` is no longer what should be heard. */
 bool EXPORT(bus_is_outdated)(int bus, double frame) {
-    return player_is_outdated(&players[bus], scene_of(bus), dac_fit_leaves_ns(&dac, (int64_t)frame));
+    return player_is_outdated(&players[bus], scene_of(bus), browser_clock_leaves_ns(&dac, (int64_t)frame));
 }
 
 double EXPORT(bus_position)(int bus) { return player_position(&players[bus]); }
@@ -86,8 +105,8 @@ void EXPORT(bus_interrupt)(int bus) { player_interrupt(&players[bus]); }
 
 /* The chunk that starts at `frame`, interleaved, or NULL if it is silent. */
 const float *EXPORT(bus_render)(int bus, double frame) {
-    player_render(&players[bus], scene_of(bus), dac_fit_leaves_ns(&dac, (int64_t)frame), dac.frame_ns, chunk,
-                  chunk_frames);
+    player_render(&players[bus], scene_of(bus), browser_clock_leaves_ns(&dac, (int64_t)frame),
+                  browser_clock_fit(&dac)->frame_ns, chunk, chunk_frames);
     for (int i = 0; i < CHANNELS * chunk_frames; i++)
         if (chunk[i] != 0) return chunk;
     return NULL;

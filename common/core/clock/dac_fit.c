@@ -60,12 +60,15 @@ double dac_fit_noise_ns(const dac_fit *fit) {
     return fmax(fmax(fit->rough_ns, fit->miss_ns), fmax(fit->swing_ns, MIN_NOISE_NS));
 }
 
-/* The noise counts in full, since averaging does not remove an error that lasts. So does the spread, where the earliest
- * timestamps make no sharp edge: then nothing shows that the truth is there and not in the middle. */
-double dac_fit_uncertainty_ns(const dac_fit *fit) {
+/* The noise counts in full, since averaging does not remove an error that lasts. */
+double dac_fit_edge_uncertainty_ns(const dac_fit *fit) {
     const double unexplained_ns = fit->outlier_count > 1 || fit->outlier_count < -1 ? fit->outlier_ns : 0;
-    return SIGMAS_OF_UNCERTAINTY * hypot(sqrt(fit->time_variance), dac_fit_noise_ns(fit)) +
-           fmin(fit->spread_ns, SPREAD_PER_NOISE * fit->rough_ns) + unexplained_ns;
+    return SIGMAS_OF_UNCERTAINTY * hypot(sqrt(fit->time_variance), dac_fit_noise_ns(fit)) + unexplained_ns;
+}
+
+/* Where the earliest timestamps make no sharp edge, nothing shows that the truth is there and not in the middle. */
+double dac_fit_uncertainty_ns(const dac_fit *fit) {
+    return dac_fit_edge_uncertainty_ns(fit) + fmin(fit->spread_ns, SPREAD_PER_NOISE * fit->rough_ns);
 }
 
 static double error_ns(const dac_fit *fit, dac_point point) {
@@ -191,6 +194,13 @@ static void take_point(dac_fit *fit, dac_point point) {
         refit_run(fit);
     else
         correct(fit, point);
+}
+
+void dac_fit_forget_noise(dac_fit *fit) {
+    fit->rough_ns = dac_points_roughness_ns(&fit->recent);
+    fit->miss_ns = fit->swing_ns = fit->step_ns = 0;
+    start_run(fit, DAC_POINTS);
+    refit_run(fit);
 }
 
 static void open_group(dac_fit *fit, int64_t frame) {

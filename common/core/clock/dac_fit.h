@@ -46,6 +46,9 @@ void dac_fit_init(dac_fit *fit, double nominal_hz);
 /* After an underrun, which loses an unknown time. Keeps the rate and the noise. */
 void dac_fit_restart(dac_fit *fit);
 
+/* For timestamps that are known to have settled: goes by the recent ones alone. Needs DAC_POINTS of them. */
+void dac_fit_forget_noise(dac_fit *fit);
+
 /* `frame` counts frames given to the card; `leaves_ns` is when the driver says that it will be heard.
  * Round a coarse timer up. */
 void dac_fit_observe(dac_fit *fit, int64_t frame, double leaves_ns);
@@ -65,3 +68,6 @@ double dac_fit_noise_ns(const dac_fit *fit);
 
 /* How far out the fit may be. It cannot include a delay that the timestamps leave out. */
 double dac_fit_uncertainty_ns(const dac_fit *fit);
+
+/* The same, for observations that are known to err only on the late side. */
+double dac_fit_edge_uncertainty_ns(const dac_fit *fit);

@@ -46,3 +46,15 @@ double dac_points_slope_ns(const dac_points *points, double *sigma_ns) {
     *sigma_ns = MEDIAN_INEFFICIENCY * SIGMA_PER_MEDIAN * median(slopes, count) / sqrt(count);
     return middle;
 }
+
+double dac_points_width_ns(const dac_points *points) {
+    const dac_point first = points->items[0];
+    const double slope = slope_ns(first, points->items[points->count - 1]);
+    double low_ns = 0, high_ns = 0;
+    for (const dac_point *p = points->items; p < points->items + points->count; p++) {
+        const double off_ns = p->leaves_ns - first.leaves_ns - slope * (double)(p->frame - first.frame);
+        low_ns = fmin(low_ns, off_ns);
+        high_ns = fmax(high_ns, off_ns);
+    }
+    return high_ns - low_ns;
+}

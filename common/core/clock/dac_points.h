@@ -23,3 +23,6 @@ double dac_points_roughness_ns(const dac_points *points);
 
 /* Nanoseconds a frame, and its standard error. Needs three. */
 double dac_points_slope_ns(const dac_points *points, double *sigma_ns);
+
+/* Of the band that holds them all, along the line from the first to the last. Needs two. */
+double dac_points_width_ns(const dac_points *points);

@@ -1,0 +1,94 @@
+#include "core/clock/browser_clock.h"
+
+#include <math.h>
+
+/* Timestamps are given up when they are clearly noisier than this and than the rendering, and taken up again once they
+ * have kept within this of a line for some seconds. */
+static const double QUIET_NS = 250e3, CLEARLY = 2;
+static const double STALE_NS = 3e9;
+/* PulseAudio's library takes this long to settle on a latency, so until then only the last seconds count. */
+static const double LEARNING_NS = 20e9, LEARNING_MEMORY_NS = 2e9;
+/* From then on the latency only creeps toward its mean, by 0.5 ms a minute. */
+static const double CREEP = 8e-6, MEMORY_NS = 20e9;
+/* A change of latency is a step once it has been beyond both of these for that long. */
+static const double MIN_STEP_NS = 8e6, STEP_SIGMAS = 4, STEP_NS = 1e9;
+
+void browser_clock_init(browser_clock *self, double nominal_hz) {
+    *self = (browser_clock){.follows_stamps = true};
+    dac_fit_init(&self->rendered, nominal_hz);
+    dac_fit_init(&self->stamped, nominal_hz);
+}
+
+void browser_clock_restart(browser_clock *self) {
+    dac_fit_restart(&self->rendered);
+    dac_fit_restart(&self->stamped);
+}
+
+static double span_ns(const browser_clock *self, int64_t from_frame, int64_t to_frame) {
+    return (double)(to_frame - from_frame) * self->rendered.nominal_frame_ns;
+}
+
+static bool has_stamps(const browser_clock *self) { return self->stamped.group_count >= 0; }
+
+const dac_fit *browser_clock_fit(const browser_clock *self) {
+    return has_stamps(self) && self->follows_stamps ? &self->stamped : &self->rendered;
+}
+
+static void choose_fit(browser_clock *self) {
+    const double noise_ns = dac_fit_noise_ns(&self->stamped);
+    const dac_points *recent = &self->stamped.recent;
+    if (recent->count == DAC_POINTS && dac_points_width_ns(recent) < QUIET_NS) {
+        if (noise_ns > QUIET_NS) dac_fit_forget_noise(&self->stamped);
+        self->follows_stamps = true;
+    } else if (noise_ns > CLEARLY * fmax(QUIET_NS, dac_fit_noise_ns(&self->rendered))) {
+        self->follows_stamps = false;
+    }
+}
+
+static void learn_latency(browser_clock *self, double told_ns, double elapsed_ns) {
+    const double noise_ns = has_stamps(self) ? dac_fit_noise_ns(&self->stamped) : 0;
+    const bool is_far = fabs(told_ns - self->latency_ns) > fmax(MIN_STEP_NS, STEP_SIGMAS * noise_ns);
+    self->far_ns = is_far ? self->far_ns + elapsed_ns : 0;
+    self->learnt_ns += elapsed_ns;
+    if (self->far_ns > STEP_NS || !dac_fit_is_settled(&self->rendered)) {
+        self->latency_ns = self->mean_latency_ns = told_ns;
+        if (self->learnt_ns > LEARNING_NS) self->learnt_ns = 0;
+        self->step_count += self->far_ns > STEP_NS;
+        self->far_ns = 0;
+    }
+    const bool follows = self->learnt_ns < LEARNING_NS || browser_clock_fit(self) == &self->stamped;
+    const double share = fmin(1, elapsed_ns / (follows ? LEARNING_MEMORY_NS : MEMORY_NS));
+    const double limit_ns = follows ? INFINITY : CREEP * elapsed_ns;
+    self->mean_latency_ns += share * (told_ns - self->mean_latency_ns);
+    self->latency_ns += fmax(-limit_ns, fmin(limit_ns, self->mean_latency_ns - self->latency_ns));
+}
+
+void browser_clock_observe(browser_clock *self, int64_t frame, double now_ns, double latency_ns) {
+    const double elapsed_ns = span_ns(self, self->latest_frame, frame);
+    self->latest_frame = frame;
+    dac_fit_observe(&self->rendered, frame, now_ns);
+    if (span_ns(self, self->stamp.frame, frame) > STALE_NS) dac_fit_restart(&self->stamped);
+    if (has_stamps(self)) latency_ns = self->stamp.leaves_ns - dac_fit_leaves_ns(&self->rendered, self->stamp.frame);
+    learn_latency(self, latency_ns, elapsed_ns);
+    choose_fit(self);
+}
+
+void browser_clock_observe_stamp(browser_clock *self, int64_t frame, double heard_ns) {
+    dac_fit_observe(&self->stamped, frame, heard_ns);
+    self->stamp = (dac_point){frame, heard_ns};
+}
+
+bool browser_clock_is_settled(const browser_clock *self) { return dac_fit_is_settled(browser_clock_fit(self)); }
+
+double browser_clock_leaves_ns(const browser_clock *self, int64_t frame) {
+    const dac_fit *fit = browser_clock_fit(self);
+    return dac_fit_leaves_ns(fit, frame) + (fit == &self->rendered ? self->latency_ns : 0);
+}
+
+double browser_clock_uncertainty_ns(const browser_clock *self) {
+    if (browser_clock_fit(self) == &self->stamped) return dac_fit_uncertainty_ns(&self->stamped);
+    /* The timestamps' mean is taken to halve their noise. */
+    const double latency_noise_ns = has_stamps(self) ? dac_fit_noise_ns(&self->stamped) / 2 : 0;
+    return hypot(dac_fit_edge_uncertainty_ns(&self->rendered), latency_noise_ns) +
+           fabs(self->mean_latency_ns - self->latency_ns);
+}

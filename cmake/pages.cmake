@@ -8,22 +8,32 @@ set(TUTTI_PAGES_FROM "" CACHE PATH "Another build folder whose finished pages to
 set(pages_build ${PROJECT_BINARY_DIR}/pages)
 file(MAKE_DIRECTORY ${pages_build})
 
-# Compiles the core's sources and a folder of C that exports them.
-# A page names the result as new URL('./NAME', import.meta.url).
+# Compiles the core's sources, a folder of C that exports them, and any further files of common/. Those seldom run, so
+# they are compiled for size. A page names the result as new URL('./NAME', import.meta.url).
 function(tutti_wasm name folder)
   get_target_property(core_folder tutti_core SOURCE_DIR)
   get_target_property(sources tutti_core SOURCES)
   list(TRANSFORM sources PREPEND ${core_folder}/)
   file(GLOB exports CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
-  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${core_folder}/*.h ${PROJECT_SOURCE_DIR}/${folder}/*.h)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/common/)
+  list(TRANSFORM ARGN REPLACE "[^/]+$" "*.h" OUTPUT_VARIABLE headers)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${core_folder}/*.h ${PROJECT_SOURCE_DIR}/${folder}/*.h ${headers})
   get_directory_property(warnings COMPILE_OPTIONS)
   list(FILTER warnings INCLUDE REGEX "^-W")
-  # The small stack comes first in memory, so that an overflow traps. NDEBUG, because assert() would bring in stdio.
+  # NDEBUG, because assert() would bring in files.
+  set(clang ${TUTTI_WASM_CLANG} --target=${TUTTI_WASI_TARGET} --sysroot=${TUTTI_WASI_SYSROOT} -std=c11 -flto -msimd128
+      -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math ${warnings} ${TUTTI_CLANG_WARNINGS}
+      -DNDEBUG -D_GNU_SOURCE -DTUTTI_VERSION="${PROJECT_VERSION}"
+      -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/common -I${PROJECT_SOURCE_DIR}/${folder})
+  foreach(source ${ARGN})
+    cmake_path(GET source STEM stem)
+    list(APPEND sources ${pages_build}/${name}-${stem}.o)
+    add_custom_command(OUTPUT ${pages_build}/${name}-${stem}.o
+      COMMAND ${clang} -Oz -c ${source} -o ${pages_build}/${name}-${stem}.o DEPENDS ${source} ${headers} VERBATIM)
+  endforeach()
+  # The small stack comes first in memory, so that an overflow traps.
   add_custom_command(OUTPUT ${pages_build}/${name}
-    COMMAND ${TUTTI_WASM_CLANG} --target=${TUTTI_WASI_TARGET} --sysroot=${TUTTI_WASI_SYSROOT} -mexec-model=reactor
-            -std=c11 -O2 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math -DNDEBUG
-            ${warnings} ${TUTTI_CLANG_WARNINGS} -I${PROJECT_SOURCE_DIR} -I${core_folder}/..
-            -Wl,--strip-all,--stack-first,-z,stack-size=262144
+    COMMAND ${clang} -O2 -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=262144
             ${sources} ${exports} -o ${pages_build}/${name}
     DEPENDS ${sources} ${exports} ${headers}
     COMMENT "Compiling ${name}" VERBATIM)

@@ -141,28 +141,22 @@ static void try_address(void) {
     add_rival(NULL);
 }
 
-static void take_refusal(const json_t *error) {
-    const char *code = fields_text(error, "code");
-    failure_set(&cause, "it said: %s", fields_text(error, "error"));
-    if (strcmp(code, "stranger") == 0) { /* ours may be at the next address, or here in a moment */
+static void take_refusal(refusal_kind kind) {
+    if (kind == REFUSAL_STRANGER) { /* ours may be at the next address, or here in a moment */
         if (!*refusal.text) failure_set(&refusal, "another one answers at %s", places.servers[place].authority);
         return;
     }
     refusal = cause;
     was_refused = true;
-    removed = strcmp(code, "removed") == 0;
+    removed = kind == REFUSAL_FINAL;
     if (removed) loop_stop();
 }
 
 static bool take_text(void) {
     json_t *parsed = json_text_parse(message.content.bytes, message.content.size, &cause);
-    const bool refused = strcmp(fields_text(parsed, "type"), "error") == 0;
-    const bool ok = parsed && !refused && events.message(parsed, &cause);
+    const refusal_kind refused = parsed ? events.message(parsed, &cause) : REFUSAL_BAD;
     if (refused) {
-        take_refusal(parsed);
-    } else if (!ok) {
-        refusal = cause;
-        was_refused = true;
+        take_refusal(refused);
     } else if (!was_welcomed && strcmp(fields_text(parsed, "type"), "state") == 0) {
         uv_timer_stop(&timer);
         finder_joined(&places.servers[place], fields_text(parsed, "server"));
@@ -172,7 +166,7 @@ static bool take_text(void) {
         last_logged.text[0] = 0;
     }
     json_decref(parsed);
-    return ok;
+    return !refused;
 }
 
 static bool receive(const void *bytes, size_t size) {

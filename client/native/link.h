@@ -3,12 +3,13 @@
 
 #include <jansson.h>
 
+#include "core/follower/messages.h"
 #include "net/dial.h"
 
 typedef struct {
     void (*reached)(const struct addrinfo *numeric); /* something listens there; may come several times */
     void (*opened)(void);
-    bool (*message)(json_t *message, failure *why); /* false drops the connection */
+    refusal_kind (*message)(json_t *message, failure *why); /* a refusal ends the connection */
     void (*binary)(const uint8_t *bytes, size_t size, double arrived_ns);
     void (*closed)(void); /* also ends a try that never opened */
 } link_events;

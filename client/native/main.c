@@ -10,8 +10,8 @@
 #include "client/native/card_keeper.h"
 #include "client/native/check/check.h"
 #include "client/native/finder.h"
-#include "client/native/follower.h"
 #include "client/native/link.h"
+#include "client/native/speaker.h"
 #include "client/native/status_line.h"
 #include "client/native/watchdog.h"
 #include "net/loop.h"
@@ -22,7 +22,7 @@
 #include "os/log.h"
 #include "os/text.h"
 
-enum { STATUS_MS = 200, OWN_MAPPING_BYTES = 32768, MAX_CACHE_MB = 1000000 };
+enum { TICK_MS = 1000, STATUS_MS = 200, OWN_MAPPING_BYTES = 32768, MAX_CACHE_MB = 1000000 };
 enum { HOST_NAME_BYTES = 48 }; /* which leaves room in a name for the instance */
 
 static const char USAGE[] =
@@ -50,7 +50,6 @@ static identity own;
 static void on_tick(uv_timer_t *unused) {
     (void)unused;
     watchdog_set(WATCH_LOOP);
-    follower_tick();
     status_line_update();
 }
 
@@ -85,13 +84,13 @@ static bool play(const choices *chosen, failure *why) {
     if (!identity_load(&own, chosen->state_dir, chosen->name, chosen->device, why) ||
         !finder_init(chosen->server, chosen->session, own.folder, why) ||
         !card_keeper_start(chosen->device, own.folder, attended, why) ||
-        !follower_start(chosen->name ? chosen->name : default_name(), &own, why))
+        !speaker_start(chosen->name ? chosen->name : default_name(), &own, why))
         return false;
     service_start();
     static uv_timer_t tick, status;
     loop_timer_init(&tick, NULL);
     loop_timer_init(&status, NULL);
-    uv_timer_start(&tick, on_tick, REPORT_INTERVAL_MS, REPORT_INTERVAL_MS);
+    uv_timer_start(&tick, on_tick, TICK_MS, TICK_MS);
     if (log_is_terminal()) uv_timer_start(&status, on_status_due, 0, STATUS_MS);
     loop_run();
     if (!identity_is_asked_back()) watchdog_expect_end();
@@ -102,7 +101,7 @@ static bool play(const choices *chosen, failure *why) {
     if (link_was_removed() && !identity_is_asked_back()) stay_removed();
     if (identity_is_asked_back()) watchdog_start_afresh();
     watchdog_set(WATCH_LOOP);
-    follower_stop();
+    speaker_stop();
     return true;
 }
 

@@ -146,8 +146,3 @@ void output_fall_silent(void) {
 void output_show(const scene *latest) { handover_put(&scenes, latest); }
 
 output_health output_check(void) { return *(const output_health *)handover_take(&healths); }
-
-uint64_t output_oldest_revision(void) {
-    const output_health now = output_check();
-    return now.state == OUTPUT_PLAYING ? now.oldest_revision : UINT64_MAX;
-}

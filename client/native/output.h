@@ -38,9 +38,6 @@ void output_fall_silent(void);
 
 void output_show(const scene *latest);
 
-/* What only earlier revisions point to may be freed. */
-uint64_t output_oldest_revision(void);
-
 typedef struct {
     output_state state;
     const char *path;      /* NULL if there has been no card */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "core/music/player.h"
-#include "net/wire_routing.h"
 
 /* On the loop. */
 void placed_effects_take(const cue_share *share);

@@ -3,9 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "client/native/follower.h"
 #include "client/native/output.h"
-#include "client/native/prober.h"
+#include "client/native/speaker.h"
 #include "net/wire.h"
 #include "os/log.h"
 #include "os/monotonic.h"
@@ -54,27 +53,28 @@ void status_line_update(void) {
     static char logged[600];
     static int logged_underruns;
     const double now_ns = (double)monotonic_ns();
-    const follower_view view = follower_look();
+    const follower *session = speaker_follower();
+    const speaker_settings settings = session->sound.settings;
+    const double uncertainty_ns = follower_uncertainty_ns(session, now_ns);
     const output_health health = output_check();
-    const clock_sync *clock = prober_clock();
-    if (!view.builder->shown_epoch) {
-        log_status("%s", view.connected ? "setting the clock" : "looking for the server");
+    if (!session->builder.shown_epoch) {
+        log_status("%s", session->is_connected ? "setting the clock" : "looking for the server");
         return;
     }
-    const description said = describe_music(&view.builder->shown, now_ns);
+    const description said = describe_music(&session->builder.shown, now_ns);
     char notes[160], volume[32] = "";
-    if (view.muted || view.volume < 100)
-        snprintf(volume, sizeof volume, view.muted ? ", muted" : ", volume %.0f", view.volume);
+    if (settings.muted || settings.volume < 100)
+        snprintf(volume, sizeof volume, settings.muted ? ", muted" : ", volume %.0f", settings.volume);
     snprintf(notes, sizeof notes, "%s%s%s%s", volume,
              health.state == OUTPUT_MISSING   ? ", no sound card"
              : health.state == OUTPUT_RESTING ? ", closed"
-             : view.ready                     ? ""
+             : follower_is_ready(session)     ? ""
                                               : ", loading",
-             view.connected ? "" : ", server away",
-             clock->locked && view.uncertainty_ns > SYNC_UNSURE_NS ? ", clock unsure" : "");
+             session->is_connected ? "" : ", server away",
+             session->probes.clock.locked && uncertainty_ns > SYNC_UNSURE_NS ? ", clock unsure" : "");
     if (log_is_terminal()) {
-        log_status("%s%s%s | clock within %.0f us | %d underruns", said.doing, said.bar, notes,
-                   view.uncertainty_ns / 1e3, health.underruns);
+        log_status("%s%s%s | clock within %.0f us | %d underruns", said.doing, said.bar, notes, uncertainty_ns / 1e3,
+                   health.underruns);
         return;
     }
     char line[sizeof logged];

@@ -61,7 +61,7 @@ export class Page {
   };
 
   #tick() {
-    if (this.#hasSlept() && this.#joined && !this.#follower.refusal) this.#follower.join();
+    if (this.#hasSlept() && this.#joined && !this.#follower.refusal) this.#follower.join(false);
     this.#output.tick();
     if (this.#output.running) this.#heardAtMs = performance.now();
     // A seat is taken only by a phone that can sound, or its layer would be missing from the room.

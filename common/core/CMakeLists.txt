@@ -5,6 +5,7 @@ add_library(tutti_core STATIC
   dsp/audience.c dsp/chebyshev.c dsp/cues.c dsp/high_pass.c dsp/keep_awake.c
   dsp/limiter.c dsp/placement.c dsp/playhead.c dsp/resampler.c dsp/sound_bank.c
   dsp/soundscape.c dsp/source.c dsp/sweep.c dsp/voices.c
+  follower/follower.c follower/loader.c follower/prober.c follower/song_list.c
   music/mixer.c music/player.c music/playlist.c music/requests.c music/routing.c
   music/score.c music/seats.c music/segment_audio.c music/shelf.c music/song_shape.c
   music/signals.c music/scene_builder.c music/timeline.c music/prefetch_order.c

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "core/follower/settings.h"
 #include "core/music/seats.h"
 #include "core/music/timeline.h"
 #include "song/song.h"
@@ -16,18 +17,7 @@ enum {
     SPEAKER_ID_DIGITS = 12,
     MAX_SPEAKER_MESSAGE_BYTES = 4096, /* from a speaker, and the body of an API request */
     MAX_SERVER_MESSAGE_BYTES = 65536,
-    REPORT_INTERVAL_MS = 1000, /* unless the server asks for fewer */
-    FULL_VOLUME = 100,
 };
-
-/* One speaker's own sound. */
-typedef struct {
-    double volume; /* 0 to 100 */
-    bool muted;
-    double trim_ms;
-} speaker_settings;
-
-#define DEFAULT_SETTINGS ((speaker_settings){.volume = FULL_VOLUME})
 
 extern const char *const SEAT_MODE_NAMES[], *const SWITCH_POINT_NAMES[]; /* each ends with NULL */
 extern const char *const DEALT_MODE_NAMES[]; /* the modes in which a seat alone decides its layers */
@@ -44,6 +34,12 @@ bool wire_read_settings(const json_t *object, speaker_settings *settings, failur
 json_t *wire_seconds(int64_t frames);
 
 json_t *wire_timeline(const timeline *line);
+
+/* 0 if it is no number. */
+int64_t wire_read_frame(const json_t *object, const char *key);
+
+/* A timeline with the ids of its songs in place of the songs. */
+bool wire_read_entries(const json_t *entries, timeline *line, hash song_ids[TIMELINE_MAX_ENTRIES], failure *why);
 
 /* `find_song` may return NULL, which makes the entry silent. */
 bool wire_read_timeline(const json_t *entries, const song *(*find_song)(const hash *id), timeline *line, failure *why);

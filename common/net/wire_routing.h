@@ -1,17 +1,12 @@
 /* The parts of a state that place a speaker in an exhibit: its outputs, pinned layers and cues. */
 #pragma once
 
-#include "core/dsp/cues.h"
 #include "core/music/routing.h"
 #include "net/wire.h"
 
 enum { HIGH_PASS_MIN_HZ = 20, HIGH_PASS_MAX_HZ = 2000 };
 
-/* What one speaker needs to play its share of the cues. */
-typedef struct {
-    cue_sheet sheet;
-    int listener_of[ROUTING_MAX_OUTPUTS]; /* -1 for an output with no position */
-} cue_share;
+extern const char *const EFFECT_NAMES[]; /* an engine, then the sprites, then NULL */
 
 json_t *wire_output(output_route route);
 json_t *wire_layers(layer_set layers);

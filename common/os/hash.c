@@ -4,7 +4,6 @@
 #include <openssl/sha.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static hash from_bytes(const unsigned char *bytes) {
     hash name;
@@ -28,16 +27,4 @@ hash hash_random(void) {
     return from_bytes(bytes);
 }
 
-bool hash_parse(const char *text, hash *parsed) {
-    if (!text || strspn(text, "0123456789abcdef") != HASH_DIGITS || text[HASH_DIGITS]) return false;
-    memcpy(parsed->text, text, sizeof parsed->text);
-    return true;
-}
-
 bool hash_equal(const hash *a, const hash *b) { return CRYPTO_memcmp(a->text, b->text, HASH_DIGITS) == 0; }
-
-uint64_t hash_prefix(const hash *name) {
-    char digits[17] = "";
-    memcpy(digits, name->text, 16);
-    return strtoull(digits, NULL, 16);
-}

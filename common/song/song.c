@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/follower/driver.h"
 #include "os/text.h"
 #include "json/fields.h"
 
@@ -21,6 +22,8 @@ void song_free(song *packed) {
     free(packed);
 }
 
+void song_free_shape(const song_shape *shape) { song_free((song *)song_of_shape(shape)); }
+
 int song_find_arrangement(const song *packed, const char *name, failure *why) {
     const int count = packed->shape.arrangement_count;
     const int found = fields_find_name(packed->arrangement_names, count, name);
@@ -36,6 +39,18 @@ const hash *song_segment(const song *packed, int arrangement, int layer, int ind
     assert(index >= 0 && index < song_shape_stored_count(shape, arrangement));
     const hash *name = &packed->stems[arrangement * shape->layer_count + layer].segments[index];
     return *name->text ? name : NULL;
+}
+
+const hash *song_file_of_job(const fetch_job *job) {
+    const segment_key key = job->audio.key;
+    return job->is_manifest ? &job->song_id
+                            : song_segment(song_of_shape(job->song), key.arrangement, key.layer, key.index);
+}
+
+char *song_path_of_file(const hash *song_id, const hash *name) {
+    return strcmp(song_id->text, name->text) == 0
+               ? text_format("songs/%s/" SONG_FILE, song_id->text)
+               : text_format("songs/%s/%s" SONG_SEGMENT_SUFFIX, song_id->text, name->text);
 }
 
 int song_segment_frames(const song *packed, int arrangement, int index) {

@@ -53,6 +53,7 @@ song *song_parse(const char *manifest, size_t size, failure *why);
 
 /* Accepts NULL. */
 void song_free(song *packed);
+void song_free_shape(const song_shape *shape); /* frees the song that it is part of */
 
 /* The index of the arrangement with this name, in any ASCII letter case, or -1 and a failure that lists them. */
 int song_find_arrangement(const song *packed, const char *name, failure *why);
@@ -64,6 +65,13 @@ bool song_has_segment(const song *packed, const hash *name);
 
 /* The name of a segment, or NULL where the stem is silent. */
 const hash *song_segment(const song *packed, int arrangement, int layer, int index);
+
+/* The name of the manifest or the segment that a follower wants, or NULL where the stem is silent. */
+struct fetch_job;
+const hash *song_file_of_job(const struct fetch_job *job);
+
+/* Where a server has that file, below its root. The caller frees it. */
+char *song_path_of_file(const hash *song_id, const hash *name);
 
 /* The length of a segment, of a pass or of its tail, without its guards. */
 int song_segment_frames(const song *packed, int arrangement, int index);

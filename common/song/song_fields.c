@@ -1,8 +1,8 @@
 #include "song/song_fields.h"
 
-#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "os/text.h"
 #include "json/json_text.h"
 
 enum { MAX_BEATS_PER_BAR = 64, MAX_BEAT_UNIT = 32 };
@@ -13,13 +13,20 @@ json_t *song_fields_load(const char *bytes, size_t size, failure *why) {
     return json_text_load_file(bytes, size, SONG_FORMAT_VERSION, why);
 }
 
+/* A number from 1 and the spaces around it. sscanf() would add 10 kB to the phone's page. */
+static bool read_count(const char **text, int most, int *count) {
+    char *end;
+    const long number = strtol(*text, &end, 10);
+    *text = end + strspn(end, " \t");
+    *count = (int)number;
+    return number >= 1 && number <= most;
+}
+
 bool song_fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why) {
-    const json_t *value = json_object_get(object, "metre");
-    if (!value) return true;
-    char upper[4], lower[4], extra;
-    if (json_is_string(value) && sscanf(json_string_value(value), " %3[0-9] / %3[0-9] %c", upper, lower, &extra) == 2 &&
-        text_to_int(upper, 1, MAX_BEATS_PER_BAR, beats_per_bar) && text_to_int(lower, 1, MAX_BEAT_UNIT, beat_unit) &&
-        (*beat_unit & (*beat_unit - 1)) == 0)
+    if (!json_object_get(object, "metre")) return true;
+    const char *rest = fields_text(object, "metre");
+    if (read_count(&rest, MAX_BEATS_PER_BAR, beats_per_bar) && *rest++ == '/' &&
+        read_count(&rest, MAX_BEAT_UNIT, beat_unit) && !*rest && (*beat_unit & (*beat_unit - 1)) == 0)
         return true;
     return FAIL(why, "\"metre\" must be like \"4/4\" or \"7/8\": 1 to %d over 1, 2, 4, 8, 16 or %d", MAX_BEATS_PER_BAR,
                 MAX_BEAT_UNIT);

@@ -7,6 +7,9 @@
 /* The top object, if its version is one that we read. NULL on failure. */
 json_t *song_fields_load(const char *bytes, size_t size, failure *why);
 
+/* What song_parse() does once it has the JSON and its hash. */
+song *song_read(json_t *manifest, const hash *id, failure *why);
+
 bool song_fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why);
 
 /* Looks up the arrangements that "order" lists, and sets the song's order. */

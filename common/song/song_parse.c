@@ -1,4 +1,4 @@
-/* Reads the packed form of song.json. */
+/* Reads the packed form of song.json. Pages run this too, so it uses only what web/shim/jansson.h has. */
 #include <sys/param.h>
 
 #include "os/memory.h"
@@ -121,6 +121,17 @@ static bool read_song(json_t *root, song *packed, failure *why) {
     return read_packed(json_object_get(root, "packed"), packed, why) || FAIL(why, "\"packed\": %s", why->text);
 }
 
+song *song_read(json_t *manifest, const hash *id, failure *why) {
+    song *packed = memory_new(1, sizeof *packed);
+    if (!read_song(manifest, packed, why)) {
+        song_free(packed);
+        return NULL;
+    }
+    packed->id = *id;
+    packed->shape.id = hash_prefix(id) ? hash_prefix(id) : 1;
+    return packed;
+}
+
 song *song_parse(const char *manifest, size_t size, failure *why) {
     if (size > SONG_MAX_MANIFEST_BYTES) {
         failure_set(why, "larger than the limit of %d MB", SONG_MAX_MANIFEST_BYTES >> 20);
@@ -128,15 +139,8 @@ song *song_parse(const char *manifest, size_t size, failure *why) {
     }
     json_t *root = song_fields_load(manifest, size, why);
     if (!root) return NULL;
-    song *packed = memory_new(1, sizeof *packed);
-    const bool ok = read_song(root, packed, why);
+    const hash id = hash_of(manifest, size);
+    song *packed = song_read(root, &id, why);
     json_decref(root);
-    if (!ok) {
-        song_free(packed);
-        return NULL;
-    }
-    packed->id = hash_of(manifest, size);
-    const uint64_t prefix = hash_prefix(&packed->id);
-    packed->shape.id = prefix ? prefix : 1;
     return packed;
 }

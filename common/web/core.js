@@ -1,18 +1,29 @@
-// The WebAssembly core. Its functions are documented where client/web/shim exports them.
+// The WebAssembly core. Its functions are documented where shim/ exports them.
+import { JsonValues } from './json_values.js';
 
-const HEALTH = /** @type {const} */ ([
-  'solved', 'unsure', 'slowRoundTripMs', 'bestOffsetUs', 'bestRoundTripUs', 'offsetUs', 'driftPpm', 'uncertaintyUs',
-  'outputUs',
-]);
-const SEGMENT_KEY = /** @type {const} */ (['songId', 'arrangement', 'layer', 'index']);
+const STATUS = /** @type {const} */ (['connected', 'ready', 'refusal', 'failedFetches', 'gain', 'cutoffHz', 'progress']);
 const VIEW = /** @type {const} */ ([
   'serverS', 'songId', 'seat', 'layersLow', 'layersHigh',
   'playing', 'arrangement', 'beat', 'beats', 'beatsPerBar', 'beatS',
   'nextSongId', 'nextPlaying', 'nextArrangement', 'beatsToNext',
 ]);
 
-/** @typedef {Record<typeof SEGMENT_KEY[number], number>} SegmentKey */
 /** @typedef {Record<typeof VIEW[number], number>} View */
+
+/**
+ * @typedef {object} FetchOrder
+ * @property {string} address
+ * @property {boolean} isAhead only the browser's cache needs it
+ * @property {string} [text] a manifest that came with a state
+ * @property {import('./decode.js').Cut} [cut] of a segment
+ *
+ * @typedef {object} PageDriver what the follower has the page do. None may call the core back before it returns.
+ * @property {(message: object) => void} send
+ * @property {(job: number, order: FetchOrder) => void} fetch
+ * @property {(songId: number) => void} forgetSong
+ * @property {(cause: string) => void} drop gives up on the connection; it may tell the core so
+ * @property {(token: string) => void} replaceToken
+ */
 
 export const SONG_RATE = 48000;
 export const MAX_LAYERS = 64;
@@ -24,17 +35,39 @@ export const ownLayers = ({ layersLow, layersHigh }) =>
 export class Core {
   #memory;
 
+  /** @type {Partial<PageDriver>} */
+  driver = {};
+
   /** @param {BufferSource} module the bytes of core.wasm */
   static async load(module) {
-    return new Core((await WebAssembly.instantiate(module)).instance.exports);
+    const values = new JsonValues(() => core);
+    /** @type {Record<string, (...values: number[]) => void>} */
+    const driver = {
+      page_send: (message) => core.driver.send?.(values.get(message)),
+      page_fetch: (job, order) => core.driver.fetch?.(job, values.get(order)),
+      page_forget_song: (songId) => core.driver.forgetSong?.(songId),
+      page_drop: (cause) => core.driver.drop?.(core.text(cause)),
+      page_replace_token: (token) => core.driver.replaceToken?.(core.text(token)),
+    };
+    // The C library's snprintf() links these in, and never calls them.
+    const files = Object.fromEntries(['fd_close', 'fd_seek', 'fd_write'].map((name) => [name, () => {}]));
+    const imports = { page: { ...values.imports, ...driver }, wasi_snapshot_preview1: files };
+    const { instance } = await WebAssembly.instantiate(module, imports);
+    /** @type {Core} */
+    const core = new Core(instance.exports, values);
+    return core;
   }
 
-  /** @param {WebAssembly.Exports} exports */
-  constructor(exports) {
+  /**
+   * @param {WebAssembly.Exports} exports
+   * @param {JsonValues} values
+   */
+  constructor(exports, values) {
     this.#memory = /** @type {WebAssembly.Memory} */ (exports.memory);
+    this.values = values;
     this.call = /** @type {Record<string, (...values: (number | boolean)[]) => number>} */ (exports);
     this.call._initialize();
-    this.call.clock_reset();
+    this.call.speaker_init();
   }
 
   /**
@@ -48,6 +81,12 @@ export class Core {
     return new kind(this.#memory.buffer, address, count);
   }
 
+  /** @param {number} address of a C string */
+  text(address) {
+    const rest = new Uint8Array(this.#memory.buffer, address);
+    return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  }
+
   /**
    * @template {string} Name
    * @param {number} address
@@ -58,13 +97,13 @@ export class Core {
     return /** @type {Record<Name, number>} */ (Object.fromEntries(names.map((name, i) => [name, values[i]])));
   }
 
-  clockHealth() {
-    return this.#record(this.call.clock_health(performance.now()), HEALTH);
+  status() {
+    return this.#record(this.call.speaker_status(), STATUS);
   }
 
-  /** @param {number} address */
-  segmentKey(address) {
-    return address ? this.#record(address, SEGMENT_KEY) : null;
+  /** The `report` of docs/protocol.md, as it would be sent now. @returns {Record<string, any>} */
+  report() {
+    return this.values.get(this.call.speaker_describe(performance.now()));
   }
 
   /** @param {number} nowMs */

@@ -1,15 +1,9 @@
-// Sends probes when the core asks for them. Their answers are also the only sure sign that the socket is alive.
+// Sends the core's probes over a link, and passes their answers back.
 
 const PROBE_BYTES = 16;
-const DEAD_MS = 4000;
-const DEAD_PROBES = 16; // two bursts, so that a page whose timers stood still does not blame the socket
-
-/** @typedef {{joining_hz: number, steady_hz: number}} ProbeRate */
 
 export class Prober {
   #timer = 0;
-  #unanswered = 0;
-  #answeredMs = 0;
   #core;
   #link;
 
@@ -20,6 +14,7 @@ export class Prober {
   constructor(core, link) {
     this.#core = core;
     this.#link = link;
+    core.driver.drop = () => link.retry(0);
   }
 
   #message() {
@@ -27,23 +22,16 @@ export class Prober {
   }
 
   #probe() {
-    if (++this.#unanswered > DEAD_PROBES && performance.now() - this.#answeredMs > DEAD_MS) {
-      this.#link.retry(0);
-      return;
-    }
     const request = this.#message();
     const waitMs = this.#core.call.clock_probe(performance.now());
     this.#link.sendRaw(request);
     this.#timer = setTimeout(() => this.#probe(), waitMs);
+    this.#core.call.clock_update(performance.now());
   }
 
-  /** @param {{epoch: number, speaker: ProbeRate}} state */
-  follow({ epoch, speaker }) {
-    this.#core.call.clock_follow(epoch, speaker.joining_hz, speaker.steady_hz, performance.now());
-    if (this.#timer) return;
-    this.#unanswered = 0;
-    this.#answeredMs = performance.now();
-    this.#timer = setTimeout(() => this.#probe());
+  /** Once the core follows an epoch. It does nothing while it runs. */
+  start() {
+    this.#timer ||= setTimeout(() => this.#probe());
   }
 
   /**
@@ -53,13 +41,13 @@ export class Prober {
   take(bytes, arrivedMs) {
     if (bytes.byteLength !== PROBE_BYTES) return;
     this.#message().set(new Uint8Array(bytes));
-    if (!this.#core.call.clock_answer(arrivedMs)) return;
-    this.#unanswered = 0;
-    this.#answeredMs = arrivedMs;
+    if (this.#core.call.clock_answer(arrivedMs)) this.#core.call.clock_update(arrivedMs);
   }
 
+  /** When the link has closed. */
   stop() {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    this.#core.call.speaker_disconnect();
   }
 }

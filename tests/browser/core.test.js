@@ -4,9 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { shelve } from '../../client/web/speaker/loader.js';
-import { offerState } from '../../client/web/speaker/offer.js';
-import { Song } from '../../client/web/speaker/song.js';
+import { Downloads } from '../../client/web/speaker/downloads.js';
 import { Core, SONG_RATE } from '../../common/web/core.js';
 import { decodeSegment } from '../../common/web/decode.js';
 import { scratchFolder, startServer, tutti } from './support/server.js';
@@ -16,6 +14,7 @@ const SEGMENTS = path.join(STEMS, 'segments');
 const CHUNK_FRAMES = 2400;
 const START_FRAME = 10 * SONG_RATE;
 const EPOCH = 1;
+const SONG_ID = 'a'.repeat(32);
 
 const msAt = (frame) => (1000 * frame) / SONG_RATE;
 
@@ -30,7 +29,6 @@ async function fetchCore() {
 
 /** As a server would whose clock is the page's, over a network with no delay. */
 function answerProbes(core) {
-  core.call.clock_follow(EPOCH, 200, 30, 0);
   for (let nowMs = 0; nowMs < 4000; nowMs += 10) {
     core.call.clock_probe(nowMs);
     const message = core.array(DataView, core.call.clock_message(), 16);
@@ -41,14 +39,40 @@ function answerProbes(core) {
   }
 }
 
-async function renderChunk(core, song, frame) {
-  for (let need = core.call.stock_update(msAt(frame)) - 1; need >= 0; need--) {
-    const key = core.segmentKey(core.call.stock_missing(need));
-    if (!key) continue;
-    const segment = song.segment(key);
-    const samples = segment && (await decodeSegment(readFileSync(segment.address), segment.cut));
-    shelve(core, key, segment?.cut ?? { channels: 0, frames: 0 }, samples);
-  }
+/** A core with the page's own downloads, on simulated time. Segments come from the bundled song's folder. */
+async function makeSpeaker(t) {
+  const core = await fetchCore();
+  const speaker = { core, nowMs: 0 };
+  let working = 0;
+  const decode = async (bytes, cut) => {
+    const samples = await decodeSegment(new Uint8Array(bytes), cut);
+    working--;
+    return samples;
+  };
+  const realFetch = fetch;
+  t.mock.method(globalThis, 'fetch', async (address, options) => {
+    if (!address.startsWith('songs/')) return realFetch(address, options);
+    working++;
+    return new Response(readFileSync(path.join(SEGMENTS, path.basename(address))));
+  });
+  new Downloads(core, { decode, fetchAhead: async () => {} }, () => speaker.nowMs);
+  speaker.tick = async (nowMs) => {
+    core.call.speaker_tick(true, 0, 0, 0, (speaker.nowMs = nowMs));
+    do await new Promise(setImmediate);
+    while (working);
+  };
+  /** Returns why the core refuses it, if it does. */
+  speaker.take = (manifest, session, own) => {
+    const state = { type: 'state', protocol: 1, epoch: EPOCH, session, speaker: { seating: [], ...own } };
+    if (manifest) state.manifest = { song: SONG_ID, text: JSON.stringify(manifest) };
+    const cause = core.call.speaker_take(core.values.add(state), speaker.nowMs);
+    return cause && core.text(cause);
+  };
+  return speaker;
+}
+
+async function renderChunk({ core, tick }, frame) {
+  await tick(msAt(frame));
   const address = core.call.bus_render(0, frame);
   return address ? core.array(Float32Array, address, 2 * CHUNK_FRAMES) : new Float32Array(2 * CHUNK_FRAMES);
 }
@@ -62,11 +86,11 @@ async function renderNatively(...words) {
 
 test('renders all layers as `tutti render` does, across segments, a switch and the loop seam', async (t) => {
   const manifest = JSON.parse(readFileSync(path.join(STEMS, 'song.json')));
-  const core = await fetchCore();
-  const song = new Song(core, 1, SEGMENTS, manifest);
+  const page = await makeSpeaker(t);
   const barFrames = (4 * 60 * SONG_RATE) / manifest.bpm;
   const entry = {
     start: START_FRAME,
+    song: SONG_ID,
     playing: true,
     arrangement: 0,
     order_step: -1,
@@ -79,17 +103,17 @@ test('renders all layers as `tutti render` does, across segments, a switch and t
     '--seconds',
     '18',
     '--switch',
-    `${(2.5 * barFrames) / SONG_RATE}:${song.arrangements[3]}`,
+    `${(2.5 * barFrames) / SONG_RATE}:${manifest.arrangements[3].name}`,
   );
 
-  answerProbes(core);
-  assert.ok(offerState(core, { epoch: EPOCH, session: { timeline }, speaker }, () => song));
-  core.call.output_open(SONG_RATE, CHUNK_FRAMES);
-  core.call.output_observe(0, 0, 0);
-  await renderChunk(core, song, START_FRAME - CHUNK_FRAMES);
+  assert.ok(!page.take(manifest, { timeline }, speaker));
+  answerProbes(page.core);
+  page.core.call.output_open(SONG_RATE, CHUNK_FRAMES);
+  page.core.call.output_observe(0, 0, 0);
+  await renderChunk(page, START_FRAME - CHUNK_FRAMES);
   let [worst, peak] = [0, 0];
   for (let frame = 0; 2 * frame < native.length; frame += CHUNK_FRAMES) {
-    for (const [i, sample] of (await renderChunk(core, song, START_FRAME + frame)).entries()) {
+    for (const [i, sample] of (await renderChunk(page, START_FRAME + frame)).entries()) {
       worst = Math.max(worst, Math.abs(sample * 32767 - native[2 * frame + i]));
       peak = Math.max(peak, Math.abs(sample));
     }
@@ -97,7 +121,7 @@ test('renders all layers as `tutti render` does, across segments, a switch and t
   t.diagnostic(`the worst sample is ${worst.toFixed(2)} steps of 16 bits away`);
   assert.ok(peak > 0.1);
   // Each layer may round the other way after a different build of libopus, and their sum is rounded for the file.
-  assert.ok(worst < song.layers.length + 1);
+  assert.ok(worst < manifest.layers.length + 1);
 });
 
 test('refuses a segment that is not what the manifest says', async () => {
@@ -110,8 +134,8 @@ test('refuses a segment that is not what the manifest says', async () => {
   await assert.rejects(decodeSegment(file, { ...cut, frames: 5 * SONG_RATE }), /shorter/);
 });
 
-test('refuses a manifest that cannot be played, and never turns a volume up past full', async () => {
-  const core = await fetchCore();
+test('refuses a manifest that cannot be played, and never turns a volume up past full', async (t) => {
+  const { core, take, tick } = await makeSpeaker(t);
   const first = (manifest) => manifest.packed.arrangements[0];
   const damages = [
     (manifest) => (first(manifest).segment_frames = 0),
@@ -127,10 +151,16 @@ test('refuses a manifest that cannot be played, and never turns a volume up past
     (manifest) => (manifest.order = ['no such arrangement']),
     (manifest) => (manifest.layers = manifest.packed.arrangements.map(({ stems }) => stems.splice(0)).slice(99)),
   ];
-  for (const damage of damages) {
+  for (const [count, damage] of [...damages, null].entries()) {
     const manifest = JSON.parse(readFileSync(path.join(STEMS, 'song.json')));
-    damage(manifest);
-    assert.throws(() => new Song(core, 1, SEGMENTS, manifest), /the song's/, String(damage));
+    damage?.(manifest);
+    core.call.speaker_disconnect();
+    await tick(1000 * count);
+    take(manifest, {});
+    await tick(1000 * count);
+    assert.equal(core.status().failedFetches, damage ? count + 1 : 0, String(damage));
   }
-  assert.deepEqual([1e9, -200, NaN].map(core.call.gain_of_volume), [1, 0, 0]);
+  const gainAt = (volume) => take(null, { timeline: [], volume }) || core.status().gain;
+  assert.deepEqual([1e9, -200, 50].map(gainAt), [1, 0, 0.25]);
+  assert.match(take(null, { timeline: [] }, { volume: 1e9 }), /"volume" must be a number from 0 to 100/);
 });

@@ -81,7 +81,8 @@ def test_a_bad_message_gets_one_line_and_a_new_connection(room, mock, probes):
         "nested over the limit": "[" * 60000,
         "over the limit of 65536": state(good, name="x" * MB),
         "at most 32 entries": state(*(entry(mock.song, start=start) for start in range(33))),
-        "entry 1 is malformed": state(entry(mock.song, arrangement=2)),
+        "entry 1 is malformed": state(entry(mock.song, grid="0")),
+        "does not fit the song": state(entry(mock.song, arrangement=2)),
         "output 1 is malformed": state(good, outputs=[{**OUTPUT, "gain": 9}]),
         r"it said: \?\[2Jgone": {"type": "error", "error": "\x1b[2Jgone"},
     }

@@ -1,11 +1,12 @@
-/* State messages as a speaker reads them, played through the scene builder, the player and the cues. They are separated
- * by
- * "|". A song's id that starts with 0 or 1 is one of playing_song(), and any other is missing. */
+/* Messages from a server as a follower takes them, with what it then offers played through the scene builder, the
+ * player and the cues. They are separated by "|". A song whose id starts with 0 or 1 is a playing_song(), and any other
+ * is missing. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include "net/wire_routing.h"
+#include "net/follower_json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/playing.h"
 
@@ -14,27 +15,37 @@ enum { MAX_STATES = 4, MAX_MOMENTS = 3 };
 /* The latest time that a probe's reply can tell. */
 static const int64_t LAST_FRAME = INT64_MAX / 1000000000 * SONG_RATE;
 
-static const song *song_named(const hash *id) { return *id->text <= '1' ? playing_song(*id->text == '1') : NULL; }
+static follower session;
+static song songs[SONG_LIST_CAPACITY];
 
-static const song *find_song(uint64_t shape_id) { return playing_song(shape_id == playing_song(true)->shape.id); }
-
-static bool read_state(const json_t *message, score *music, speaker_settings *settings, cue_share *share,
-                       failure *why) {
-    const json_t *own_part = json_object_get(message, "speaker"), *session = json_object_get(message, "session");
-    if (!wire_read_timeline(json_object_get(session, "timeline"), song_named, &music->timeline, why) ||
-        !wire_read_seating(json_object_get(own_part, "seating"), &music->seats, why) ||
-        !wire_read_settings(own_part, settings, why) || !wire_read_routing(own_part, &music->routes, why) ||
-        !wire_read_cues(json_object_get(own_part, "room"), share, why))
-        return false;
-    for (int i = 0; i < MIN(music->routes.song_count, 2); i++)
-        music->routes.pins[i].song_id = playing_song(!i)->shape.id;
-    const double levels[SONG_MAX_LAYERS] = {FULL_VOLUME, FULL_VOLUME, FULL_VOLUME};
-    score_set_gains(music, FULL_VOLUME, settings->volume, levels);
-    music->signal_gain = 1;
-    music->clicks = settings->muted;
-    music->coming = json_object_get(session, "coming") ? &playing_song(false)->shape : NULL;
-    return true;
+static const song *find_song(uint64_t shape_id) {
+    return song_of_shape(song_list_find(&session.songs, shape_id)->song);
 }
+
+static bool fetch(void *unused, fetch_job *job) {
+    (void)unused;
+    if (!job->is_manifest || *job->song_id.text > '1') return false;
+    song *copy = &songs[(song_slot *)job - session.songs.slots];
+    *copy = *playing_song(*job->song_id.text == '1');
+    copy->shape.id = hash_prefix(&job->song_id);
+    job->song = &copy->shape;
+    return false;
+}
+
+static output_status check_output(void *unused) {
+    (void)unused;
+    return (output_status){.is_working = true};
+}
+
+static void report(void *unused, const report_message *figures) {
+    (void)unused;
+    json_decref(follower_json_report(figures));
+}
+
+static void show(void *unused, const scene *latest) { (void)unused, (void)latest; }
+static void wake(void *unused, double after_ns) { (void)unused, (void)after_ns; }
+static void drop(void *unused, const char *cause) { (void)unused, (void)cause; }
+static void keep_song(const song_shape *shape) { (void)shape; }
 
 static void play_across(int64_t frame) {
     playing_play(playing_clock_at(MIN(MAX(frame, PLAYING_FRAMES), LAST_FRAME) - PLAYING_FRAMES / 2), 0);
@@ -52,22 +63,27 @@ static void play_cues(cue_player *effects, const cue_share *share) {
 }
 
 static void play_state(scene_builder *builder, cue_player *effects, const json_t *message) {
-    static score music;
-    static cue_share share;
-    speaker_settings settings = DEFAULT_SETTINGS;
     failure why = {0};
-    music = (score){0};
-    if (!fuzz_explained(read_state(message, &music, &settings, &share, &why), &why)) return;
-    scene_builder_offer(builder, PLAYING_EPOCH, &music, settings.trim_ms * 1e6);
+    json_t *answer;
+    const bool ok = fuzz_explained(follower_json_take(&session, message, 0, &answer, &why), &why);
+    json_decref(answer);
+    if (!ok) return;
+    follower_change(&session, (own_changes){NAN, NAN, .clicks = session.sound.settings.muted}, 0);
+    report(NULL, (report_message[]){follower_describe(&session, 0)});
+    const score music = session.builder.offered;
+    scene_builder_offer(builder, PLAYING_EPOCH, &music, session.builder.offered_trim_ns);
     for (int i = MAX(music.timeline.count - MAX_MOMENTS, 0); i < music.timeline.count; i++)
         play_across(music.timeline.entries[i].start_frame);
     if (music.seats.count) play_across(music.seats.places[music.seats.count - 1].start_frame);
-    play_across(json_integer_value(json_object_get(message, "epoch")));
-    play_cues(effects, &share);
+    play_across(music.chirp_frame);
+    play_cues(effects, &session.sound.cues);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static cue_player effects;
+    static const follower_driver DRIVER = {check_output, show, report, fetch, keep_song, free, wake, .drop = drop};
+    follower_init(&session, &DRIVER, NULL);
+    session.builder.shown.revision = 1; /* which its output never reaches, so no song is freed while it is played */
     fuzz_input input = {bytes, size};
     scene_builder *builder = playing_start(find_song);
     REQUIRE(cue_player_init(&effects, playing_bank(), SONG_RATE));

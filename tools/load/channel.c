@@ -123,6 +123,8 @@ channel *channel_open(const channel_ends *ends, const char *path, const channel_
     return self;
 }
 
+void channel_end(channel *self) { shutdown(self->socket.descriptor, SHUT_RDWR); }
+
 void channel_send(channel *self, bool is_text, const void *bytes, size_t size) {
     assert(size <= MAX_SPEAKER_MESSAGE_BYTES);
     /* A mask of zeros leaves the bytes as they are. */
@@ -131,5 +133,5 @@ void channel_send(channel *self, bool is_text, const void *bytes, size_t size) {
     struct iovec parts[] = {{header, (size >= LONGER ? LONG_HEADER : 2) + MASK}, {(void *)bytes, size}};
     const struct msghdr message = {.msg_iov = parts, .msg_iovlen = 2};
     if (sendmsg(self->socket.descriptor, &message, MSG_NOSIGNAL) != (ssize_t)(parts[0].iov_len + size))
-        shutdown(self->socket.descriptor, SHUT_RDWR); /* which is then counted as a lost connection */
+        channel_end(self); /* which is then counted as a lost connection */
 }

@@ -26,5 +26,8 @@ stamped_socket channel_socket(const channel_ends *ends, int type);
 
 channel *channel_open(const channel_ends *ends, const char *path, const channel_events *events, void *owner);
 
+/* Its `closed` is called later. */
+void channel_end(channel *self);
+
 /* On an open WebSocket. */
 void channel_send(channel *self, bool is_text, const void *bytes, size_t size);

@@ -1,20 +1,19 @@
 #include "tools/load/downloads.h"
 
-#include "net/loop.h"
 #include "os/memory.h"
-#include "os/monotonic.h"
 #include "os/text.h"
-#include "tools/load/prober.h"
+#include "song/song.h"
 
-/* As client/web/speaker/loader.js has them. */
-enum { QUIET_START_MS = 1500, AHEAD_REST_MS = 60 };
+enum { PAGE_FILES_AT_ONCE = 3 };
 
-static song *packed;
+typedef struct {
+    guest *owner;
+    fetch_job *job;
+} download;
 
-void downloads_init(guest *self) {
-    self->pages_left = self->all->page_count;
-    loop_timer_init(&self->rest, self);
-}
+/* The whole crowd shares each song, and never frees it. */
+static song **songs;
+static int song_count;
 
 /* Takes over `name`, which is below the session's address. */
 static void get(guest *self, char *name, const channel_events *events, void *owner) {
@@ -40,77 +39,50 @@ static void on_page_file(void *owner, const blob *body) {
 bool downloads_have_page(guest *self) {
     static const channel_events EVENTS = {.closed = on_page_file};
     const int total = self->all->page_count;
-    while (self->pages_asked < total && self->pages_asked - (total - self->pages_left) < GUEST_MAX_LOADS)
+    while (self->pages_asked < total && self->pages_asked - (total - self->pages_left) < PAGE_FILES_AT_ONCE)
         get(self, text_format("%s", self->all->page_paths[self->pages_asked++]), &EVENTS, self);
     return !self->pages_left;
 }
 
-static void on_manifest(void *owner, const blob *body) {
-    guest *self = owner;
-    self->is_fetching_manifest = false;
-    if (count(self, body) && !packed) packed = song_parse(body->bytes, body->size, &(failure){0});
-    self->has_manifest = body && packed;
-    if (self->has_manifest) guest_offer_state(self);
-}
-
-bool downloads_have_song(guest *self, const char *id) {
-    static const channel_events EVENTS = {.closed = on_manifest};
-    if (self->has_manifest || self->is_fetching_manifest) return self->has_manifest;
-    self->is_fetching_manifest = true;
-    get(self, text_format("songs/%s/" SONG_FILE, id), &EVENTS, self);
-    return false;
-}
-
-const song *downloads_find_song(const hash *id) { return hash_equal(id, &packed->id) ? packed : NULL; }
-
-static void on_rested(uv_timer_t *timer) { guest_update(timer->data); }
-
-static void on_segment(void *owner, const blob *body) {
-    guest_load *load = owner;
-    guest *self = load->owner;
-    load->owner = NULL;
-    if (load->is_ahead) uv_timer_start(&self->rest, on_rested, AHEAD_REST_MS, 0);
-    if (!count(self, body)) return;
-    self->fetched = memory_resize(self->fetched, self->fetched_count + 1, sizeof *self->fetched);
-    self->fetched[self->fetched_count++] = load->key;
-    guest_update(self);
-}
-
-/* Whether it is there. If not, it is fetched as soon as a slot is free. */
-static bool want(guest *self, segment_key key, bool is_ahead) {
-    static const channel_events EVENTS = {.closed = on_segment};
-    const hash *name = song_segment(packed, key.arrangement, key.layer, key.index);
-    if (!name || self->all->have_stems || segment_key_is_among(key, self->fetched, self->fetched_count)) return true;
-    guest_load *slot = NULL;
-    for (guest_load *load = self->loads; load < self->loads + GUEST_MAX_LOADS; load++) {
-        if (load->owner && segment_key_equal(load->key, key)) return false;
-        if (!load->owner) slot = load;
+static bool take_manifest(fetch_job *job, const char *bytes, size_t size) {
+    for (int i = 0; i < song_count && !job->song; i++)
+        if (hash_equal(&songs[i]->id, &job->song_id)) job->song = &songs[i]->shape;
+    song *packed = job->song ? NULL : song_parse(bytes, size, &(failure){0});
+    if (packed) {
+        songs = memory_resize(songs, song_count + 1, sizeof(song *));
+        songs[song_count++] = packed;
+        job->song = &packed->shape;
     }
-    if (!slot) return false;
-    *slot = (guest_load){self, key, is_ahead};
-    get(self, text_format("songs/%s/%s" SONG_SEGMENT_SUFFIX, packed->id.text, name->text), &EVENTS, slot);
-    return false;
+    return job->song;
 }
 
-static void fetch_ahead(guest *self, const shelf_needs *needs) {
-    if (!self->tally.ready_ns || monotonic_ns() - self->tally.ready_ns < QUIET_START_MS * INT64_C(1000000) ||
-        uv_is_active((uv_handle_t *)&self->rest))
-        return;
-    for (int i = 0; i < GUEST_MAX_LOADS; i++)
-        if (self->loads[i].owner) return;
-    for (segment_key key; prefetch_order_next(&self->order, &self->builder.offered, needs, &key);)
-        if (!want(self, key, true)) return;
-    if (!self->tally.stocked_ns) self->tally.stocked_ns = monotonic_ns();
+static void on_file(void *owner, const blob *body) {
+    const download done = *(download *)owner;
+    guest *self = done.owner;
+    free(owner);
+    const bool ok = count(self, body) && (!done.job->is_manifest || take_manifest(done.job, body->bytes, body->size));
+    if (ok) {
+        self->fetched = memory_resize(self->fetched, self->fetched_count + 1, sizeof *self->fetched);
+        self->fetched[self->fetched_count++] = *song_file_of_job(done.job);
+    }
+    guest_finish_fetch(self, done.job, ok);
 }
 
-bool downloads_update(guest *self) {
-    scene_builder *builder = &self->builder;
-    shelf_needs needs;
-    scene_builder_find_needs(builder, &self->clock, prober_local_ns(self, (double)monotonic_ns()), &needs);
-    scene_builder_evict(builder, &needs, builder->shown.revision, free);
-    for (const segment_key *key = needs.keys; key < needs.keys + needs.count; key++)
-        if (!shelf_has(&builder->shown.held, *key) && want(self, *key, false))
-            shelf_add(&builder->shown.held, (segment_audio){.key = *key});
-    fetch_ahead(self, &needs);
-    return shelf_has_first(&builder->shown.held, &needs);
+static bool is_cached(const guest *self, const hash *name) {
+    for (int i = 0; i < self->fetched_count; i++)
+        if (strcmp(self->fetched[i].text, name->text) == 0) return true;
+    return self->all->have_stems;
+}
+
+bool downloads_start(void *user, fetch_job *job) {
+    static const channel_events EVENTS = {.closed = on_file};
+    guest *self = user;
+    const hash *name = song_file_of_job(job);
+    if (job->is_manifest ? job->is_ahead || (job->text && take_manifest(job, job->text, strlen(job->text)))
+                         : !name || is_cached(self, name))
+        return false;
+    download *started = memory_new(1, sizeof *started);
+    *started = (download){self, job};
+    get(self, song_path_of_file(&job->song_id, name), &EVENTS, started);
+    return true;
 }

@@ -4,103 +4,141 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "net/follower_json.h"
 #include "net/loop.h"
-#include "net/wire.h"
 #include "os/monotonic.h"
 #include "os/text.h"
 #include "tools/load/downloads.h"
-#include "tools/load/prober.h"
 
-enum { FIRST_ADDRESS = 127 << 24 | 1 << 16, OUTPUT_LATENCY_MS = 50 };
+enum { FIRST_ADDRESS = 127 << 24 | 1 << 16, REJOIN_MS = 1000 };
 
-/* Takes over `text`. */
-static void say(guest *self, char *text) {
+static const double CRYSTAL_PPM = 50, OUTPUT_LATENCY_NS = 50e6;
+static const double RETRANSMISSION_S = 0.2; /* Linux's shortest */
+
+static double now_ns(const guest *self) { return (double)monotonic_ns() * self->crystal; }
+
+/* The true time at which a message would have come over the simulated network, or NaN if it would have been lost. */
+static double delay_ns(guest *self, int64_t arrived_ns) {
+    return 1e9 * link_carry_down(&self->air, (double)arrived_ns / 1e9, 0);
+}
+
+/* Takes over `message`. */
+static void say(guest *self, json_t *message) {
+    char *text = json_text_dump(message);
     channel_send(self->socket, true, text, strlen(text));
     free(text);
 }
 
-static void report(guest *self) {
-    const clock_sync *clock = &self->clock;
-    self->reported_ns = monotonic_ns();
-    const double now_ns = prober_local_ns(self, (double)self->reported_ns);
-    say(self,
-        text_format("{\"type\":\"report\",\"frames\":%.0f,\"channels\":2,\"ready\":%s,\"lead_ms\":%.0f,"
-                    "\"underruns\":0,\"clock\":[%.1f,%.1f,%.1f,%.1f,%.1f]}",
-                    timeline_frame_at(now_ns), self->is_ready ? "true" : "false",
-                    OUTPUT_LATENCY_MS + clock->slow_round_trip_ns / 1e6, exchange_offset_ns(&clock->latest_best) / 1e3,
-                    exchange_round_trip_ns(&clock->latest_best) / 1e3, clock->fit.map.offset_ns / 1e3,
-                    clock->fit.map.drift * 1e6, fmin(clock_sync_uncertainty_ns(clock, now_ns) / 1e3, 1e6)));
+static output_status check_output(void *user) {
+    return (output_status){.is_working = true,
+                           .latency_ns = OUTPUT_LATENCY_NS,
+                           .channels = 2,
+                           .frames = (int64_t)timeline_frame_at(now_ns(user)),
+                           .oldest_revision = UINT64_MAX};
 }
 
-void guest_update(guest *self) {
-    scene_builder_update(&self->builder, &self->clock);
-    const bool was_ready = self->is_ready;
-    self->is_ready = downloads_update(self) && self->builder.shown_epoch;
-    if (!self->is_ready || was_ready || !self->is_seated) return;
-    if (!self->tally.ready_ns) self->tally.ready_ns = monotonic_ns();
-    report(self);
+static void show(void *user, const scene *latest) { (void)user, (void)latest; }
+
+static void report(void *user, const report_message *figures) {
+    guest *self = user;
+    if (figures->is_ready && !self->tally.ready_ns) self->tally.ready_ns = monotonic_ns();
+    say(self, follower_json_report(figures));
 }
 
-void guest_offer_state(guest *self) {
-    const json_t *entries = json_object_get(json_object_get(self->state, "session"), "timeline");
-    score music = {0};
-    failure why;
-    if (!entries || !downloads_have_song(self, fields_text(json_array_get(entries, 0), "song"))) return;
-    if (wire_read_timeline(entries, downloads_find_song, &music.timeline, &why) &&
-        wire_read_seating(json_object_get(json_object_get(self->state, "speaker"), "seating"), &music.seats, &why))
-        scene_builder_offer(&self->builder, self->clock.epoch, &music, 0);
-    else
-        self->tally.failures++;
-    json_decref(self->state);
-    self->state = NULL;
-    guest_update(self);
+static void on_follower_due(uv_timer_t *timer) {
+    guest *self = timer->data;
+    follower_update(&self->session, now_ns(self));
 }
 
-static void note_change(guest *self, const json_t *entries, int64_t arrived_ns) {
-    const int64_t frame = (int64_t)fields_number_or_0(json_array_get(entries, json_array_size(entries) - 1), "start");
-    if (frame == self->tally.change_frame) return;
-    self->tally.change_frame = frame;
-    self->tally.notice_ms = ((double)frame - timeline_frame_at(prober_delay(self, arrived_ns))) * 1000 / SONG_RATE;
+static void wake(void *user, double after_ns) {
+    guest *self = user;
+    if (!self->tally.stocked_ns && loader_progress(&self->session.loading) == 1)
+        self->tally.stocked_ns = monotonic_ns();
+    uv_timer_start(&self->follower_timer, on_follower_due, (uint64_t)fmax(ceil(after_ns / 1e6), 1), 0);
 }
 
-/* Takes over `state`. */
-static void take_state(guest *self, json_t *state, int64_t arrived_ns) {
-    const json_t *own_part = json_object_get(state, "speaker");
+static void drop(void *user, const char *cause) {
+    (void)cause;
+    if (((guest *)user)->socket) channel_end(((guest *)user)->socket);
+}
+
+static void keep_song(const song_shape *shape) { (void)shape; }
+
+void guest_finish_fetch(guest *self, fetch_job *job, bool ok) {
+    follower_finish_fetch(&self->session, job, ok, now_ns(self));
+}
+
+static void take_answer(guest *self, const uint8_t *bytes, size_t size, bool by_udp, int64_t arrived_ns) {
+    const double carried_ns = delay_ns(self, arrived_ns);
+    if (!isnan(carried_ns)) prober_take(&self->session.probes, bytes, size, by_udp, carried_ns * self->crystal);
+}
+
+/* A probe counts as sent as much earlier as it would have taken to cross the simulated network. */
+static void on_probe_due(uv_timer_t *timer) {
+    guest *self = timer->data;
+    for (stamped_datagram answer; !self->all->are_phones && stamped_receive(&self->datagrams, &answer, 0);)
+        take_answer(self, answer.bytes, answer.size, true, answer.arrived_ns);
+    const double now_s = (double)monotonic_ns() / 1e9, way_s = link_carry_up(&self->air, now_s, 0) - now_s;
+    const next_probe probe =
+        prober_next(&self->session.probes, (now_s - (isnan(way_s) ? 0 : way_s)) * 1e9 * self->crystal);
+    if (!isnan(way_s) && probe.over_udp) send(self->datagrams.descriptor, probe.bytes, PROBE_BYTES, 0);
+    if (!isnan(way_s) && probe.over_websocket) channel_send(self->socket, false, probe.bytes, PROBE_BYTES);
+    self->tally.probes++;
+    uv_timer_start(timer, on_probe_due, (uint64_t)fmax(1, round(probe.wait_ns / 1e6)), 0);
+    follower_take_clock(&self->session, now_ns(self));
+}
+
+static void note_state(guest *self, int64_t arrived_ns) {
+    const timeline *line = &self->session.sound.music.timeline;
+    const int64_t frame = line->count ? line->entries[line->count - 1].start_frame : 0;
     self->tally.states++;
-    self->is_seated = true;
-    self->report_ms = (int)fields_number_or_0(own_part, "report_ms");
-    note_change(self, json_object_get(json_object_get(state, "session"), "timeline"), arrived_ns);
-    prober_follow(self, (uint32_t)fields_number_or_0(state, "epoch"),
-                  (probe_rate){fields_number_or_0(own_part, "joining_hz"), fields_number_or_0(own_part, "steady_hz")});
-    json_decref(self->state);
-    self->state = state;
-    guest_offer_state(self);
+    if (frame == self->tally.change_frame) return;
+    const double carried_ns = delay_ns(self, arrived_ns);
+    const double told_ns = isnan(carried_ns) ? (double)arrived_ns + RETRANSMISSION_S * 1e9 : carried_ns;
+    self->tally.change_frame = frame;
+    self->tally.notice_ms = ((double)frame - timeline_frame_at(told_ns)) * 1000 / SONG_RATE;
 }
 
 static void on_message(void *owner, bool is_text, const char *bytes, size_t size, int64_t arrived_ns) {
-    json_t *message = is_text ? json_text_parse(bytes, size, &(failure){0}) : NULL;
-    if (!is_text) prober_take(owner, (const uint8_t *)bytes, size, arrived_ns);
-    if (strcmp(fields_text(message, "type"), "state") == 0)
-        take_state(owner, message, arrived_ns);
-    else
-        json_decref(message);
+    guest *self = owner;
+    failure why;
+    if (!is_text) {
+        take_answer(self, (const uint8_t *)bytes, size, false, arrived_ns);
+        return;
+    }
+    json_t *message = json_text_parse(bytes, size, &why), *answer;
+    if (!follower_json_take(&self->session, message, now_ns(self), &answer, &why)) channel_end(self->socket);
+    if (answer) say(self, answer);
+    if (strcmp(fields_text(message, "type"), "state") == 0) note_state(self, arrived_ns);
+    json_decref(message);
+    if (!self->session.probes.is_running || uv_is_active((uv_handle_t *)&self->probe_timer)) return;
+    if (!self->all->are_phones && self->datagrams.descriptor < 0)
+        self->datagrams = channel_socket(&self->ends, SOCK_DGRAM);
+    uv_timer_start(&self->probe_timer, on_probe_due, 0, 0);
 }
 
 static void on_opened(void *owner) {
     guest *self = owner;
-    say(self, text_format("{\"type\":\"hello\",\"protocol\":%d,\"token\":\"%s\",\"nonce\":\"%s\","
-                          "\"name\":\"guest %d\"%s}",
-                          PROTOCOL_VERSION, self->token.text, self->nonce.text, self->number,
-                          self->all->are_phones ? ",\"kind\":\"phone\"" : ""));
+    char *name = text_format("guest %d", self->number);
+    const speaker_identity who = {self->token.text, self->nonce.text, name, .is_phone = self->all->are_phones};
+    say(self, follower_json_hello(&self->session, &who));
+    free(name);
+}
+
+static void on_join_due(uv_timer_t *timer) {
+    guest *self = timer->data;
+    if (!self->tally.came_ns) self->tally.came_ns = monotonic_ns();
+    if (downloads_have_page(self)) guest_connect(self);
 }
 
 static void on_closed(void *owner, const blob *unused) {
     (void)unused;
     guest *self = owner;
     self->socket = NULL;
-    self->is_seated = self->is_ready = false;
     self->tally.failures++;
-    prober_stop(self);
+    follower_disconnect(&self->session);
+    uv_timer_stop(&self->probe_timer);
+    uv_timer_start(&self->join_timer, on_join_due, REJOIN_MS, 0);
 }
 
 void guest_connect(guest *self) {
@@ -110,17 +148,16 @@ void guest_connect(guest *self) {
     free(path);
 }
 
-static void on_tick(uv_timer_t *timer) {
-    guest *self = timer->data;
-    if (!self->tally.came_ns) self->tally.came_ns = monotonic_ns();
-    if (!self->socket && downloads_have_page(self)) guest_connect(self);
-    if (!self->is_seated) return;
-    guest_offer_state(self);
-    guest_update(self);
-    if ((monotonic_ns() - self->reported_ns) / 1000000 > self->report_ms - REPORT_INTERVAL_MS) report(self);
-}
-
 void guest_start(guest *self, const crowd *all, int number, uint64_t wait_ms) {
+    static follower_driver driver = {.check_output = check_output,
+                                     .show = show,
+                                     .report = report,
+                                     .fetch = downloads_start,
+                                     .free_song = keep_song,
+                                     .free_samples = free,
+                                     .wake = wake,
+                                     .drop = drop};
+    driver.has_udp = !all->are_phones;
     self->all = all;
     self->number = number;
     self->token = hash_random();
@@ -128,10 +165,17 @@ void guest_start(guest *self, const crowd *all, int number, uint64_t wait_ms) {
     self->ends = (channel_ends){{.sin_family = AF_INET, .sin_addr = {htonl(FIRST_ADDRESS + number)}},
                                 {.sin_family = AF_INET, .sin_port = htons((uint16_t)all->server.port)}};
     inet_pton(AF_INET, all->server.host, &self->ends.to.sin_addr);
-    prober_init(self);
-    downloads_init(self);
-    loop_timer_init(&self->timer, self);
-    uv_timer_start(&self->timer, on_tick, wait_ms, REPORT_INTERVAL_MS);
+    self->datagrams.descriptor = -1;
+    self->random = random_from_seed(number);
+    self->air = (sim_link){.model = all->network, .random = &self->random};
+    self->air.stall_end_s = (double)monotonic_ns() / 1e9;
+    self->crystal = 1 + random_within(&self->random, CRYSTAL_PPM) / 1e6;
+    self->pages_left = all->page_count;
+    follower_init(&self->session, &driver, self);
+    loop_timer_init(&self->follower_timer, self);
+    loop_timer_init(&self->probe_timer, self);
+    loop_timer_init(&self->join_timer, self);
+    uv_timer_start(&self->join_timer, on_join_due, wait_ms, 0);
 }
 
 static double since_coming_ms(const guest *self, int64_t at_ns) {
@@ -139,9 +183,11 @@ static double since_coming_ms(const guest *self, int64_t at_ns) {
 }
 
 void guest_print(const guest *self) {
+    const double true_ns = (double)monotonic_ns();
+    const double error_ns = clock_map_server_ns(&self->session.builder.shown.clock, true_ns * self->crystal) - true_ns;
     printf("{\"seated\":%d,\"ready_ms\":%.0f,\"stocked_ms\":%.0f,\"states\":%d,\"probes\":%d,\"failures\":%d,"
            "\"downloaded_bytes\":%zu,\"error_us\":%.1f,\"change_frame\":%lld,\"notice_ms\":%.1f}\n",
-           self->is_seated, since_coming_ms(self, self->tally.ready_ns), since_coming_ms(self, self->tally.stocked_ns),
-           self->tally.states, self->tally.probes, self->tally.failures, self->tally.downloaded_bytes,
-           prober_error_ns(self) / 1e3, (long long)self->tally.change_frame, self->tally.notice_ms);
+           self->session.is_connected, since_coming_ms(self, self->tally.ready_ns),
+           since_coming_ms(self, self->tally.stocked_ns), self->tally.states, self->tally.probes, self->tally.failures,
+           self->tally.downloaded_bytes, error_ns / 1e3, (long long)self->tally.change_frame, self->tally.notice_ms);
 }

@@ -9,7 +9,8 @@ import { Engines } from '../../../common/web/race/engines.js';
 import { Game } from '../../../common/web/race/game.js';
 import { observeOutput } from '../../../common/web/timestamps.js';
 
-const PROBE_RATE = { joining_hz: 100, steady_hz: 8 };
+const JOINING_HZ = 100;
+const STEADY_HZ = 8;
 
 export class Watcher {
   /** @type {HostRace | null} */
@@ -41,7 +42,8 @@ export class Watcher {
         message: (message) => {
           if (message.type !== 'race') return;
           this.race = message;
-          prober.follow({ epoch: message.epoch, speaker: PROBE_RATE });
+          core.call.clock_follow(message.epoch, JOINING_HZ, STEADY_HZ, performance.now());
+          prober.start();
           onNews();
         },
         binary: (bytes, arrivedMs) => {

@@ -5,7 +5,7 @@ const MAX_CELLS = 16; // a longer arrangement is one plain strip, as is a song w
 const STEPS_WITHOUT_TEMPO = 200;
 
 /** @typedef {import('../../../common/web/core.js').View} View */
-/** @typedef {import('../speaker/songs.js').Songs} Songs */
+/** @typedef {import('../speaker/downloads.js').Downloads} Songs */
 
 /** @param {number} seconds */
 const clockTime = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;

@@ -66,10 +66,10 @@ export function refused({ code, error }, join) {
 }
 
 /** @type {(follower: Follower) => GateMessage} */
-export function joining({ connected, lostAtMs, songs, state }) {
+export function joining({ connected, lostAtMs, cannotDownload, state }) {
   if (connected && state?.session.timeline?.length === 0)
     return trouble('No music yet', 'The host’s song is not ready. Keep this page open and it will start.');
-  if (performance.now() - lostAtMs < SLOW_MS || (connected && !songs.failing)) return welcome(undefined);
+  if (performance.now() - lostAtMs < SLOW_MS || (connected && !cannotDownload)) return welcome(undefined);
   return { ...trouble('Cannot reach the host', SAME_WIFI), hint: 'Still trying…' };
 }
 
@@ -78,9 +78,9 @@ export function joining({ connected, lostAtMs, songs, state }) {
  * @type {(follower: Follower, view: import('../../../common/web/core.js').View) => string}
  */
 export function notice(follower, view) {
-  const { state, connected, lostAtMs, loader, songs } = follower;
+  const { state, connected, lostAtMs, cannotDownload } = follower;
   if (!connected && performance.now() - lostAtMs > BLIP_MS) return 'Lost the host. Reconnecting: check your Wi-Fi.';
-  if (loader.failing || songs.failing) return 'The music will not download. Move closer to the Wi-Fi.';
+  if (cannotDownload) return 'The music will not download. Move closer to the Wi-Fi.';
   if (state?.session.mode === 'pinned' && !ownLayers(view).length) return 'The host has not given this phone a layer';
   if (!follower.ready) return 'Loading your layer…';
   if (!view.playing || !state) return 'Waiting for the music to start';

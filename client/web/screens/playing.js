@@ -32,7 +32,7 @@ export class Playing {
 
   /** What changes seldom. @param {View} view */
   show(view) {
-    const { state, songs, loader } = this.#follower;
+    const { state, songs, progress } = this.#follower;
     if (!state) return;
     const song = songs.withId(view.songId);
     setText(byId('seat'), `Seat ${view.seat}`);
@@ -40,7 +40,7 @@ export class Playing {
     setText(byId('song'), song.title);
     setText(byId('notice'), notice(this.#follower, view));
     const own = ownLayers(view);
-    setText(byId('download'), own.length && loader.progress < 1 ? `Loading ${Math.floor(100 * loader.progress)}%` : '');
+    setText(byId('download'), own.length && progress < 1 ? `Loading ${Math.floor(100 * progress)}%` : '');
     const taken = state.session.mode === 'build-up' ? state.session.taken : song.layers.length;
     byId('waiting').hidden = state.session.mode === 'pinned';
     this.#showLayers(song.layers, own, taken);

@@ -1,21 +1,16 @@
-// Joins a session and follows it: takes the server's messages to the core and the output, and reports back.
+// Drives the core's follower: joins it to the WebSocket, the downloads and the output, and keeps what screens show.
 import { Link } from '../../../common/web/link.js';
 import { Prober } from '../../../common/web/prober.js';
+import { Downloads } from './downloads.js';
 import { Edits } from './edits.js';
 import { Identity } from './identity.js';
-import { Loader } from './loader.js';
-import { offerState } from './offer.js';
-import { PROTOCOL_VERSION } from './protocol.js';
-import { Songs } from './songs.js';
 
-const REPORT_INTERVAL_MS = 1000;
 const REFUSED_RETRY_MS = 3000;
+const REFUSAL_FINAL = 4; // of the core's refusal_kind
+const FAILURES_WORTH_TELLING = 3;
 
 /** @typedef {import('./protocol.js').State} State */
 /** @typedef {import('./protocol.js').Refusal} Refusal */
-
-/** @param {number} value */
-const tenths = (value) => Math.round(value * 10) / 10;
 
 export class Follower {
   /** @type {State | null} the latest with a timeline */
@@ -23,9 +18,6 @@ export class Follower {
   #identity = new Identity();
   #edits = new Edits();
   #clicks = false;
-  #reportMs = REPORT_INTERVAL_MS;
-  #offered = '';
-  #reported = { atMs: 0, ready: false, shift: false };
   #core;
   #output;
   #prober;
@@ -34,14 +26,14 @@ export class Follower {
   refusal = null;
   connected = false;
   lostAtMs = 0;
+  /** Whether joining should fail rather than make the session. */
+  mustExist = false;
   /** @type {(bytes: ArrayBuffer) => void} for a race */
   takeBinary = () => {};
 
-  /** @type {Record<string, (message: any) => void>} by message type; others are ignored */
+  /** @type {Record<string, (message: any) => void>} by message type, once the core has taken the message */
   handlers = {
     state: (state) => this.#takeState(state),
-    challenge: () => this.link.send({ type: 'here' }),
-    error: (refusal) => this.#takeRefusal(refusal),
   };
 
   /**
@@ -52,11 +44,10 @@ export class Follower {
   constructor(core, output, decoder) {
     this.#core = core;
     this.#output = output;
-    this.songs = new Songs(core, () => this.#apply());
-    this.loader = new Loader(core, this.songs, decoder);
+    this.songs = new Downloads(core, decoder);
     this.link = new Link({
-      opened: () => this.#greet(),
-      message: (message) => this.handlers[message.type]?.(message),
+      opened: () => core.call.speaker_greet(core.values.add({ ...this.#identity, mustExist: this.mustExist })),
+      message: (message) => this.#take(message),
       binary: (bytes, arrivedMs) => {
         this.#prober.take(bytes, arrivedMs);
         this.takeBinary(bytes);
@@ -64,6 +55,8 @@ export class Follower {
       closed: () => this.#takeLoss(),
     });
     this.#prober = new Prober(core, this.link);
+    core.driver.send = (message) => this.link.send(message);
+    core.driver.replaceToken = (token) => this.#identity.becomeTwin(token);
   }
 
   /** The session's state, with the guest's latest changes. */
@@ -72,15 +65,22 @@ export class Follower {
   }
 
   get ready() {
-    const { call } = this.#core;
-    const hasSongs = this.#state?.session.timeline?.every(({ song }) => this.songs.need(song));
-    return Boolean(hasSongs && call.clock_playing_epoch() && call.stock_is_ready() && this.#output.playing);
+    return Boolean(this.#core.status().ready);
   }
 
-  /** Starts from silence, with nothing known of the clock. */
-  join() {
-    this.#fallSilent();
-    this.refusal = null;
+  get cannotDownload() {
+    return this.#core.status().failedFetches >= FAILURES_WORTH_TELLING;
+  }
+
+  /** How much of what this seat may play has been fetched, from 0 to 1. */
+  get progress() {
+    return this.#core.status().progress;
+  }
+
+  /** Starts from silence, with nothing known of the clock. @param {boolean} userAsked as opposed to waking from sleep */
+  join(userAsked = true) {
+    this.#core.call.speaker_start_over(userAsked);
+    this.#state = this.refusal = null;
     this.link.open();
     this.lostAtMs = performance.now();
   }
@@ -88,105 +88,54 @@ export class Follower {
   /** @param {import('./edits.js').Changes} changes */
   change(changes) {
     this.#edits.add(changes);
-    this.#apply();
+    this.#applyChanges();
   }
 
   /** @param {boolean} on */
   setClickTest(on) {
     this.#clicks = on;
-    this.#apply();
+    this.#applyChanges();
   }
 
   tick() {
-    this.loader.update();
-    if (!this.connected) return;
-    if (this.#edits.update(this.link)) this.#apply();
-    const { ready } = this;
-    const shift = this.#core.call.clock_shift();
-    const hasNews = (ready && !this.#reported.ready) || (!Number.isNaN(shift) && !this.#reported.shift);
-    if (hasNews || performance.now() - this.#reported.atMs > this.#reportMs) this.#report(ready, shift);
+    const { playing, leadMs, framesPlayed, underruns } = this.#output;
+    this.#core.call.speaker_tick(playing, leadMs, framesPlayed, underruns, performance.now());
+    if (this.connected && this.#edits.update(this.link)) this.#applyChanges();
   }
 
-  #fallSilent() {
-    this.#core.call.clock_reset();
-    this.#state = null;
-    this.#offered = '';
+  #applyChanges() {
+    const { volume = NaN, trim_ms = NaN } = this.#edits.pending;
+    this.#core.call.speaker_change(volume, trim_ms, this.#clicks, performance.now());
+    this.#setSound();
   }
 
-  #greet() {
-    const { token, nonce, name } = this.#identity;
-    const epoch = this.#core.call.clock_playing_epoch();
-    const manifest = !this.#state;
-    this.link.send({ type: 'hello', protocol: PROTOCOL_VERSION, kind: 'phone', token, nonce, name, epoch, manifest });
+  #setSound() {
+    const { gain, cutoffHz } = this.#core.status();
+    this.#output.setSound(gain, cutoffHz);
   }
 
-  #takeLoss() {
-    if (this.connected) this.lostAtMs = performance.now();
-    this.connected = false;
-    this.#reported = { atMs: 0, ready: false, shift: false };
-    this.#prober.stop();
-    this.#edits.resend();
-  }
-
-  /** @param {Refusal} refusal */
-  #takeRefusal(refusal) {
-    this.refusal = refusal;
-    this.#fallSilent();
-    if (refusal.code === 'removed' || refusal.code === 'protocol') this.link.close();
+  /** @param {any} message */
+  #take(message) {
+    const cause = this.#core.call.speaker_take(this.#core.values.add(message), performance.now());
+    if (!cause) return this.handlers[message.type]?.(message);
+    this.refusal = message.type === 'error' ? message : { code: 'protocol', error: this.#core.text(cause) };
+    if (this.#core.status().refusal === REFUSAL_FINAL) this.link.close();
     else this.link.retry(REFUSED_RETRY_MS);
   }
 
   /** @param {State} state */
   #takeState(state) {
-    if (state.token) this.#identity.becomeTwin(state.token);
     this.connected = true;
     this.refusal = null;
-    this.#prober.follow(state);
-    if (state.manifest) this.songs.take(state.manifest.song, state.manifest.text);
-    this.#reportMs = state.speaker.report_ms ?? REPORT_INTERVAL_MS;
-    if (!state.session.timeline) return;
-    this.#state = state;
-    this.#apply();
+    if (state.session.timeline) this.#state = state;
+    this.#prober.start();
+    this.#setSound();
   }
 
-  #apply() {
-    const { state } = this;
-    if (!state) return;
-    const { session, speaker } = state;
-    const { call } = this.#core;
-    const gain = call.gain_of_volume(session.volume) * call.gain_of_volume(speaker.volume);
-    this.#output.setSound(session.muted || speaker.muted ? 0 : gain, speaker.outputs?.[0].high_pass_hz ?? 0);
-
-    // An offer has the queue rendered anew, which most messages give no cause for.
-    const shapes = session.timeline?.map(({ song }) => this.songs.need(song)?.shape);
-    const { seating, trim_ms, outputs, pins, identify = 0, sweep = 0 } = speaker;
-    const signals = [identify, sweep, this.#clicks, session.ceiling ?? 100];
-    const score = [state.epoch, session.timeline, shapes, session.levels, seating, trim_ms, outputs, pins, signals];
-    if (this.#offered === JSON.stringify(score)) return;
-    this.#offered = JSON.stringify(score);
-    call.output_signal(...signals);
-    if (!offerState(this.#core, state, (hash) => this.songs.need(hash)))
-      this.#takeRefusal({ code: 'protocol', error: 'the page cannot play what the server sent' });
-  }
-
-  /**
-   * @param {boolean} ready
-   * @param {number} shift
-   */
-  #report(ready, shift) {
-    const health = this.#core.clockHealth();
-    const clock = [health.bestOffsetUs, health.bestRoundTripUs, health.offsetUs, health.driftPpm, health.uncertaintyUs];
-    this.#reported = { atMs: performance.now(), ready, shift: !Number.isNaN(shift) };
-    this.link.send({
-      type: 'report',
-      ready,
-      unsure: ready && Boolean(health.unsure),
-      lead_ms: Math.round(this.#output.leadMs + health.slowRoundTripMs),
-      frames: this.#output.framesPlayed,
-      underruns: this.#output.underruns,
-      clock: health.solved && clock.every(Number.isFinite) ? clock.map(tenths) : undefined,
-      output_us: tenths(health.outputUs),
-      shift: this.#reported.shift ? shift : undefined,
-    });
+  #takeLoss() {
+    if (this.connected) this.lostAtMs = performance.now();
+    this.connected = false;
+    this.#prober.stop();
+    this.#edits.resend();
   }
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#include "core/dsp/cues.h"
 #include "core/music/seats.h"
 
 enum {
@@ -30,6 +31,12 @@ typedef struct {
         layer_set layers[ROUTING_MAX_OUTPUTS];
     } pins[ROUTING_MAX_SONGS];
 } routing;
+
+/* What one speaker needs to play its share of the cues. */
+typedef struct {
+    cue_sheet sheet;
+    int listener_of[ROUTING_MAX_OUTPUTS]; /* -1 for an output with no position */
+} cue_share;
 
 /* At least 1. */
 int routing_output_count(const routing *self);

@@ -61,6 +61,13 @@ void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music
     self->offer_waiting = true;
 }
 
+void scene_builder_fall_silent(scene_builder *self) {
+    self->shown.music = self->offered = (score){0};
+    self->shown.revision++;
+    self->shown_epoch = self->offered_epoch = 0;
+    self->offer_waiting = false;
+}
+
 bool scene_builder_update(scene_builder *self, const clock_sync *sync) {
     const bool takes_offer = self->offer_waiting && self->offered_epoch == sync->map_epoch;
     if (takes_offer) {

@@ -21,6 +21,9 @@ typedef struct {
 
 void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, double trim_ns);
 
+/* Until there is a new offer and a good clock. It keeps its shelf. */
+void scene_builder_fall_silent(scene_builder *self);
+
 /* Call it after an offer, and after answers to probes. Returns whether the scene changed. */
 bool scene_builder_update(scene_builder *self, const clock_sync *sync);
 

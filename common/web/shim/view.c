@@ -1,11 +1,11 @@
 /* What the screen shows. It goes by server time with no trim, so that all screens move together. */
 
-#include "client/web/shim/shim.h"
 #include "core/music/mixer.h"
+#include "web/shim/shim.h"
 
 enum { WAVE_FRAMES = 1024 };
 
-/* All doubles, in the order of core.js. */
+/* All doubles, in the order of core.js. A song's id is its address. */
 typedef struct {
     double server_s, song_id, seat, layers_low, layers_high;
     double playing, arrangement, beat, beats, beats_per_bar, beat_s;
@@ -13,7 +13,7 @@ typedef struct {
 } view;
 
 static double frame_at(double now_ms) {
-    return timeline_frame_at(clock_map_server_ns(&builder.shown.clock, now_ms * NS_PER_MS));
+    return timeline_frame_at(clock_map_server_ns(&page_follower.builder.shown.clock, now_ms * NS_PER_MS));
 }
 
 /* A newcomer is shown the place that it is about to take. */
@@ -29,7 +29,7 @@ static void describe_seat(view *seen, const score *music, const song_shape *song
 }
 
 static void describe_next(view *seen, const song_shape *song, bool playing, int arrangement, double beats) {
-    seen->next_song_id = song ? (double)song->id : 0;
+    seen->next_song_id = (double)(uintptr_t)song;
     seen->next_playing = playing;
     seen->next_arrangement = arrangement;
     seen->beats_to_next = beats;
@@ -53,17 +53,17 @@ static void describe_pass(view *seen, const timeline_entry *entry, const timelin
 /* NULL until the clock is good and the song is known. */
 const view *EXPORT(view_look)(double now_ms) {
     static view seen;
-    const timeline *line = &builder.shown.music.timeline;
+    const timeline *line = &page_follower.builder.shown.music.timeline;
     const double frame = frame_at(now_ms);
     const int index = timeline_index_at(line, (int64_t)frame);
     const timeline_entry *entry = &line->entries[index < 0 ? 0 : index];
     if (!line->count || !entry->song) return NULL;
     seen = (view){.server_s = frame / SONG_RATE,
-                  .song_id = (double)entry->song->id,
+                  .song_id = (double)(uintptr_t)entry->song,
                   .arrangement = entry->arrangement,
                   .beats_per_bar = entry->song->beats_per_bar,
                   .beat_s = entry->song->beat_frames / SONG_RATE};
-    describe_seat(&seen, &builder.shown.music, entry->song, (int64_t)frame);
+    describe_seat(&seen, &page_follower.builder.shown.music, entry->song, (int64_t)frame);
     if (index >= 0 && entry->playing) describe_pass(&seen, entry, index + 1 < line->count ? entry + 1 : NULL, frame);
     return &seen;
 }
@@ -73,7 +73,7 @@ int EXPORT(view_wave_frames)(void) { return WAVE_FRAMES; }
 /* The left channel of this speaker's own sound, from that moment on. */
 const float *EXPORT(view_wave)(double now_ms) {
     static float wave[2][WAVE_FRAMES];
-    mixer_render(&builder.shown.music, &builder.shown.held, 0, (int64_t)frame_at(now_ms), WAVE_FRAMES,
+    mixer_render(&output_music_scene()->music, &output_music_scene()->held, 0, (int64_t)frame_at(now_ms), WAVE_FRAMES,
                  (float *const[]){wave[0], wave[1]});
     return wave[0];
 }

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "client/web/shim/shim.h"
 #include "core/clock/browser_clock.h"
+#include "web/shim/shim.h"
 
 /* The chirp, the sweep and the clicks have a bus of their own, because they must be heard at any volume. */
 enum { BUS_MUSIC, BUS_SIGNALS, BUS_COUNT };
@@ -13,9 +13,16 @@ static browser_clock dac;
 static player players[BUS_COUNT];
 static float *chunk;
 static int chunk_frames;
-static int64_t chirp_frame, sweep_frame;
-static float signal_gain;
-static bool clicks;
+static scene scenes[BUS_COUNT];
+
+void output_show(void *unused, const scene *latest) {
+    (void)unused;
+    scenes[BUS_MUSIC] = scenes[BUS_SIGNALS] = *latest;
+    scenes[BUS_MUSIC].music.signal_gain = 0;
+    scenes[BUS_SIGNALS].held.count = 0;
+}
+
+const scene *output_music_scene(void) { return &scenes[BUS_MUSIC]; }
 
 uint64_t output_oldest_revision(void) {
     const player *music = &players[BUS_MUSIC];
@@ -67,34 +74,12 @@ bool EXPORT(output_is_settled)(void) { return browser_clock_is_settled(&dac); }
 
 /* The server frame that is to be heard at one of the context's. */
 double EXPORT(output_frame_at)(double frame) {
-    return player_frame_at(&builder.shown, browser_clock_leaves_ns(&dac, (int64_t)frame));
-}
-
-/* They take effect with the next offer. */
-void EXPORT(output_signal)(double chirp_at_frame, double sweep_at_frame, bool click_test, double ceiling) {
-    signal_gain = score_gain_of_volume(ceiling);
-    sweep_frame = (int64_t)sweep_at_frame;
-    chirp_frame = (int64_t)chirp_at_frame;
-    clicks = click_test;
-}
-
-static const scene *scene_of(int bus) {
-    static scene signals; /* its shelf stays empty */
-    if (bus == BUS_MUSIC) return &builder.shown;
-    signals.revision = builder.shown.revision;
-    signals.clock = builder.shown.clock;
-    signals.trim_ns = builder.shown.trim_ns;
-    signals.music = builder.shown.music;
-    signals.music.chirp_frame = builder.shown_epoch ? chirp_frame : 0;
-    signals.music.signal_gain = signal_gain;
-    signals.music.sweep_frame = builder.shown_epoch ? sweep_frame : 0;
-    signals.music.clicks = builder.shown_epoch && clicks;
-    return &signals;
+    return player_frame_at(&scenes[BUS_MUSIC], browser_clock_leaves_ns(&dac, (int64_t)frame));
 }
 
 /* Whether what has been rendered up to `frame` is no longer what should be heard. */
 bool EXPORT(bus_is_outdated)(int bus, double frame) {
-    return player_is_outdated(&players[bus], scene_of(bus), browser_clock_leaves_ns(&dac, (int64_t)frame));
+    return player_is_outdated(&players[bus], &scenes[bus], browser_clock_leaves_ns(&dac, (int64_t)frame));
 }
 
 double EXPORT(bus_position)(int bus) { return player_position(&players[bus]); }
@@ -105,7 +90,7 @@ void EXPORT(bus_interrupt)(int bus) { player_interrupt(&players[bus]); }
 
 /* The chunk that starts at `frame`, interleaved, or NULL if it is silent. */
 const float *EXPORT(bus_render)(int bus, double frame) {
-    player_render(&players[bus], scene_of(bus), browser_clock_leaves_ns(&dac, (int64_t)frame),
+    player_render(&players[bus], &scenes[bus], browser_clock_leaves_ns(&dac, (int64_t)frame),
                   browser_clock_fit(&dac)->frame_ns, chunk, chunk_frames);
     for (int i = 0; i < CHANNELS * chunk_frames; i++)
         if (chunk[i] != 0) return chunk;

@@ -1,28 +1,39 @@
 #include "tests/session/device.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "net/wire_routing.h"
+#include "net/follower_json.h"
 #include "server/session/guests.h"
 #include "server/session/roster.h"
-#include "server/session/song_supply.h"
 #include "server/session/transport.h"
 #include "server/speakers/admission.h"
 #include "server/speakers/state_message.h"
 #include "tests/support/check.h"
 
-static const frame_time RETRY = SECONDS(0.7), REPORT = SECONDS(1), PATIENCE = SECONDS(4), LEARNING = SECONDS(0.9);
+static const frame_time RETRY = SECONDS(0.7), PATIENCE = SECONDS(4), LEARNING = SECONDS(0.9);
 
 device devices[DEVICE_COUNT];
 void (*device_on_score)(const device *self, const device_score *next);
+static follower followers[DEVICE_COUNT];
 static const char *joins;
+
+static follower *follower_of(const device *self) { return &followers[self - devices]; }
+
+static double in_ns(frame_time frames) { return (double)frames * 1e9 / SONG_RATE; }
+
+/* Every device's own clock is true time. */
+static double now_ns(void) { return in_ns(machine.true_time); }
+
+static bool is_in_touch(const device *self) { return self->is_connected && !self->is_cut_off && machine.is_up; }
 
 static device *device_of(const speaker *seated) {
     return &devices[seated->own_name[0] ? seated->own_name[1] - '0' : 0];
 }
 
 static void disconnect(device *self) {
+    follower_disconnect(follower_of(self));
     self->is_connected = false;
     self->retry_at = machine.true_time + RETRY + (self - devices) * SECONDS(0.1);
 }
@@ -41,6 +52,42 @@ void __wrap_speaker_socket_dismiss(speaker *seated) {
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
+static output_status check_output(void *user) {
+    return (output_status){.is_working = true,
+                           .latency_ns = 50e6 * (double)((device *)user - devices),
+                           .frames = machine.true_time,
+                           .oldest_revision = UINT64_MAX};
+}
+
+static void report(void *user, const report_message *sent) {
+    device *self = user;
+    if (!is_in_touch(self)) return;
+    speaker *seated = guests_find(&self->hello.identity);
+    const speaker_report taken = {.ready = sent->is_ready,
+                                  .lead_ms = sent->lead_ms,
+                                  .frames = (double)sent->output.frames,
+                                  .fetched_id = sent->fetched ? hash_prefix(sent->fetched) : 0,
+                                  .has_shift = sent->has_shift,
+                                  .shift = sent->shift_frames};
+    roster_take_report(seated, &taken, machine_now());
+    roster_heard(seated, machine_now());
+    self->reported_at = machine.true_time;
+}
+
+/* A manifest takes no time, and every segment is silent. */
+static bool fetch(void *user, fetch_job *job) {
+    if (job->is_manifest && !job->is_ahead && is_in_touch(user)) job->song = &machine_find_song(&job->song_id)->shape;
+    return false;
+}
+
+static void wake(void *user, double after_ns) { ((device *)user)->wake_ns = now_ns() + after_ns; }
+
+static void drop(void *user, const char *cause) { fail_msg("%s: %s", ((device *)user)->hello.name, cause); }
+
+static void show(void *user, const scene *latest) { (void)user, (void)latest; }
+
+static void keep_song(const song_shape *shape) { (void)shape; }
+
 void devices_init(const char *session_name) {
     joins = session_name;
     for (int i = 0; i < DEVICE_COUNT; i++) {
@@ -50,9 +97,10 @@ void devices_init(const char *session_name) {
 }
 
 void device_switch(device *self, bool on) {
-    if (self->is_connected && !self->is_cut_off && machine.is_up)
-        roster_hung_up(guests_find(&self->hello.identity), machine_now());
+    static const follower_driver DRIVER = {check_output, show, report, fetch, keep_song, free, wake, .drop = drop};
+    if (is_in_touch(self)) roster_hung_up(guests_find(&self->hello.identity), machine_now());
     *self = (device){.hello = self->hello, .is_on = on, .is_cut_off = self->is_cut_off};
+    follower_init(follower_of(self), &DRIVER, self);
 }
 
 void devices_disconnect(void) {
@@ -60,18 +108,39 @@ void devices_disconnect(void) {
         if (each->is_connected) disconnect(each);
 }
 
-static bool has_clock(const device *self) {
-    return self->clock_epoch == sessions_epoch() && machine.true_time >= self->clock_good_at;
-}
-
 static void say_hello(device *self) {
-    self->hello.playing_epoch = self->playing.epoch;
+    self->hello.playing_epoch = follower_of(self)->builder.shown_epoch;
     disconnect(self);
     if (!admission_join(joins, &self->hello, DEVICE_COUNT + 1, NULL, machine_now(), &(failure){0})) return;
     self->is_connected = true;
-    self->connected_at = machine.true_time;
-    if (self->clock_epoch != sessions_epoch()) self->clock_good_at = machine.true_time + LEARNING;
-    self->clock_epoch = sessions_epoch();
+    self->connected_at = self->reported_at = machine.true_time;
+}
+
+/* In place of its probes. */
+static void learn_clock(device *self) {
+    clock_sync *clock = &follower_of(self)->probes.clock;
+    if (clock->locked || clock->epoch != sessions_epoch() || !is_in_touch(self) ||
+        now_ns() < clock->started_ns + in_ns(LEARNING))
+        return;
+    clock->map = (clock_map){.local_ns = now_ns(), .offset_ns = in_ns(machine.offset)};
+    clock->map_epoch = clock->epoch;
+    clock->locked = true;
+    self->wake_ns = 0;
+}
+
+/* Once the follower has gone over to the latest state. */
+static void note_score(device *self) {
+    static device_score next;
+    const follower *own = follower_of(self);
+    const state_sound *sound = &own->sound;
+    if (!self->has_new_score || own->builder.offer_waiting) return;
+    next = (device_score){sound->epoch, machine.offset,       machine.true_time,
+                          own->offered, sound->master_volume, sound->settings.muted ? 0 : sound->settings.volume,
+                          .levels = {0}};
+    memcpy(next.levels, sound->levels, sizeof next.levels);
+    device_on_score(self, &next);
+    self->playing = next;
+    self->has_new_score = false;
 }
 
 static void speak(device *self) {
@@ -79,54 +148,26 @@ static void speak(device *self) {
     if (self->is_cut_off || !machine.is_up) {
         if (self->is_connected && machine.true_time >= self->reported_at + PATIENCE) disconnect(self);
         self->lost_at = machine.true_time;
-        return;
+    } else if (!self->is_connected && machine.true_time >= self->retry_at) {
+        say_hello(self);
     }
-    if (!self->is_connected && machine.true_time >= self->retry_at) say_hello(self);
-    if (!self->is_connected || machine.true_time < self->reported_at + REPORT) return;
-    speaker *seated = guests_find(&self->hello.identity);
-    const song *coming = song_supply_coming(seated->session);
-    const speaker_report report = {.ready = has_clock(self),
-                                   .lead_ms = 50.0 * (double)(self - devices),
-                                   .frames = (double)machine.true_time,
-                                   .fetched_id = coming && self->playing.music.coming ? coming->shape.id : 0,
-                                   .has_shift = has_clock(self) && self->playing.epoch &&
-                                                self->playing.epoch != self->clock_epoch,
-                                   .shift = machine.offset - self->playing.offset};
-    roster_take_report(seated, &report, machine_now());
-    roster_heard(seated, machine_now());
-    self->reported_at = machine.true_time;
-}
-
-static double read_volume(const json_t *part) {
-    return json_is_true(json_object_get(part, "muted")) ? 0 : fields_number_or_0(part, "volume");
+    learn_clock(self);
+    if (now_ns() >= self->wake_ns) follower_update(follower_of(self), now_ns());
 }
 
 static void receive(device *self) {
-    if (!self->is_due || !self->is_connected || self->is_cut_off || !machine.is_up || !has_clock(self)) return;
-    const speaker *seated = guests_find(&self->hello.identity);
-    const timeline line = transport_forecast(seated->session);
-    json_t *message = state_message_shared(seated->session, &line, machine_now()),
-           *own = state_message_own(seated, &line);
-    const json_t *shared = json_object_get(message, "session"), *levels = json_object_get(shared, "levels");
-    static device_score next;
-    next = (device_score){self->clock_epoch, machine.offset, machine.true_time, .master = read_volume(shared),
-                          .own = read_volume(own)};
-    failure why;
-    hash coming;
-    self->is_due = false;
-    if (json_object_get(shared, "timeline")) {
-        if (!wire_read_timeline(json_object_get(shared, "timeline"), machine_find_song, &next.music.timeline, &why) ||
-            !wire_read_seating(json_object_get(own, "seating"), &next.music.seats, &why) ||
-            !wire_read_routing(own, &next.music.routes, &why))
-            fail_msg("%s", why.text);
-        if (hash_parse(fields_text(shared, "coming"), &coming)) next.music.coming = &machine_find_song(&coming)->shape;
-        for (int i = 0; i < SONG_MAX_LAYERS; i++)
-            next.levels[i] = levels ? json_number_value(json_array_get(levels, i)) : FULL_VOLUME;
-        device_on_score(self, &next);
-        self->playing = next;
+    if (self->is_due && is_in_touch(self)) {
+        const speaker *seated = guests_find(&self->hello.identity);
+        const timeline line = transport_forecast(seated->session);
+        json_t *message = state_message_shared(seated->session, &line, machine_now()), *answer;
+        json_object_set_new(message, "speaker", state_message_own(seated, &line));
+        failure why;
+        self->is_due = false;
+        self->has_new_score |= json_object_get(json_object_get(message, "session"), "timeline") != NULL;
+        if (!follower_json_take(follower_of(self), message, now_ns(), &answer, &why)) fail_msg("%s", why.text);
+        json_decref(message);
     }
-    json_decref(message);
-    json_decref(own);
+    note_score(self);
 }
 
 void devices_receive(void) {
@@ -140,8 +181,8 @@ void devices_run(void) {
 }
 
 bool device_is_settled(const device *self, frame_time for_at_least) {
-    return machine.is_up && self->is_connected && !self->is_cut_off && !self->is_due &&
-           self->playing.epoch == sessions_epoch() && transport_timeline(guests_find(&self->hello.identity)->session) &&
+    return is_in_touch(self) && !self->is_due && !self->has_new_score && self->playing.epoch == sessions_epoch() &&
+           transport_timeline(guests_find(&self->hello.identity)->session) &&
            machine.true_time >=
                (self->connected_at > self->lost_at ? self->connected_at : self->lost_at) + for_at_least;
 }

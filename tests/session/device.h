@@ -1,5 +1,5 @@
-/* A simulated speaker: it joins, reports and reconnects as a real one does, and plays the score of the real state
- * message. Its clock is perfect once it has learnt it. */
+/* A simulated speaker: the real follower, which takes the real state messages, on a simulated connection.
+ * Its clock is perfect once it has learnt it. */
 #pragma once
 
 #include "core/music/score.h"
@@ -18,10 +18,9 @@ typedef struct {
 
 typedef struct {
     speaker_hello hello;
-    bool is_on, is_cut_off, is_connected, is_due;
-    uint32_t clock_epoch;
+    bool is_on, is_cut_off, is_connected, is_due, has_new_score;
     frame_time connected_at, retry_at, reported_at, lost_at;
-    frame_time clock_good_at;
+    double wake_ns;
     device_score playing;
 } device;
 

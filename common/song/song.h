@@ -39,8 +39,8 @@ typedef struct {
     char *title;
     char *artist;     /* may be NULL */
     double bpm;       /* 0 with no tempo */
-    int beat_unit;    /* the metre's lower number */
     double gain_db;   /* one for the whole song, applied when a segment is decoded */
+    int beat_unit;    /* the metre's lower number */
     int guard_frames; /* extra audio at each end of every segment */
     char *layer_names[SONG_MAX_LAYERS];
     char *arrangement_names[SONG_MAX_ARRANGEMENTS];

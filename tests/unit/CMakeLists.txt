@@ -1,6 +1,7 @@
 foreach(name test_clock test_player test_properties test_resampler test_routing test_seats test_timeline)
   tutti_unit_test(${name} test_support)
 endforeach()
+tutti_unit_test(test_follower test_support tutti_net)
 tutti_unit_test(test_wire test_support tutti_net)
 tutti_unit_test(test_hours test_support tutti_song)
 target_sources(test_hours PRIVATE ${PROJECT_SOURCE_DIR}/common/exhibit/hours.c)

@@ -24,15 +24,14 @@ typedef struct {
     refusal_kind refusal;   /* the latest, until a state comes */
     int failed_fetches;     /* in a row, of what is needed */
 
+    bool reported_ready, reported_working, reported_shift;
     bool has_sound;
     state_sound sound; /* the latest that came with a timeline */
     own_changes own;
-    float gain; /* of the volumes and mutes, for a driver that applies it */
     score offered;
     uint64_t shown_revision;
-
     double report_ms, reported_ns;
-    bool reported_ready, reported_working, reported_shift;
+    double gain; /* of the volumes and mutes, for a driver that applies it */
 } follower;
 
 /* The cause that a state is refused for, if the follower refuses it. */

@@ -12,15 +12,16 @@
 #include "json/fields.h"
 #include "json/json_text.h"
 
-static const double WATCH_EVERY_S = 1, WATCH_ON_S = 60; /* the second, for the rest of a copy that has paused */
+static const double WATCH_EVERY_S = 1, WATCH_ON_S = 60; /* after a change, for the rest of a copy that has paused */
+static const double RETRY_EVERY_S = 10;                 /* for a song that is mended inside its folder */
 static const double REPAIR_EVERY_S = 5;
 
 static json_t *survey, *new_survey;
 static json_t *tried;   /* by real path, each song as it was surveyed for its last import */
 static json_t *waiting; /* real paths */
 static json_t *failures;
-static hash damaged_id;
-static bool wants_all, surveys_all, is_surveying, is_importing;
+static hash damaged_id, stamp;
+static bool has_changed, wants_all, surveys_all, is_surveying, is_importing;
 
 static library_source upload_source(const hash *key) {
     json_t *record = song_store_copy_record(key);
@@ -103,6 +104,7 @@ static void load_uploads(void) {
 }
 
 bool rescan_load(bool is_unattended, failure *why) {
+    stamp = sources_stamp();
     survey = sources_survey(true);
     tried = json_copy(survey);
     waiting = json_array();
@@ -158,6 +160,7 @@ static void on_surveyed(void *unused) {
             (json_equal(found, json_object_get(survey, path)) && !json_equal(found, json_object_get(tried, path))))
             json_array_append_new(waiting, json_string_nocheck(path));
     }
+    has_changed = !json_equal(survey, new_survey);
     json_decref(survey);
     survey = new_survey;
     is_surveying = surveys_all = false;
@@ -172,8 +175,24 @@ bool rescan_is_running(void) { return json_array_size(waiting); }
 
 static void ignore_result(const failure *why) { (void)why; }
 
+/* A survey reads from every song, so one that waits for songs takes it only when there is a sign of them. */
+static bool is_survey_due(bool lacks_songs, double now_s) {
+    static double looked_s, surveyed_s, watch_until_s;
+    if (now_s < looked_s + WATCH_EVERY_S) return false;
+    looked_s = now_s;
+    const bool waits = lacks_songs || sources_may_be_late();
+    const hash before = stamp;
+    if (waits) stamp = sources_stamp();
+    if (waits && (has_changed || !hash_equal(&before, &stamp))) watch_until_s = now_s + WATCH_ON_S;
+    has_changed = false;
+    const bool retries = lacks_songs || (waits && json_object_size(failures));
+    if (now_s >= watch_until_s && !(retries && now_s >= surveyed_s + RETRY_EVERY_S)) return false;
+    surveyed_s = now_s;
+    return true;
+}
+
 void rescan_tick(bool lacks_songs, double now_s) {
-    static double watch_until_s, surveyed_s, repaired_s;
+    static double repaired_s;
     const library_entry *damaged = library_find_entry(&damaged_id);
     if (damaged && !song_job_is_busy() && now_s >= repaired_s + REPAIR_EVERY_S) {
         song_job_start(song_record_copy(&damaged->source), ignore_result);
@@ -181,10 +200,7 @@ void rescan_tick(bool lacks_songs, double now_s) {
         repaired_s = now_s;
     }
     if (!is_importing) import_next();
-    if (is_surveying || rescan_is_running() || (!wants_all && now_s < surveyed_s + WATCH_EVERY_S)) return;
-    surveyed_s = now_s;
-    if (lacks_songs || sources_may_be_late()) watch_until_s = now_s + WATCH_ON_S;
-    if (!wants_all && now_s >= watch_until_s) return;
+    if (is_surveying || rescan_is_running() || !(wants_all || is_survey_due(lacks_songs, now_s))) return;
     surveys_all = wants_all;
     wants_all = false;
     is_surveying = true;

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -38,13 +39,17 @@ static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.' && fnmatch("*." SONG_FILE, entry->d_name, 0) != 0;
 }
 
-json_t *sources_survey(bool with_bundle) {
-    json_t *survey = json_object();
+static void add_bundled(json_t *survey) {
     char program[PATH_MAX] = "";
     uv_exepath(program, &(size_t){sizeof program});
     char *bundled = text_format("%s/" INSTALLED_STEMS, dirname(program));
-    if (with_bundle && !given_count) add(survey, bundled, "bundle");
+    add(survey, bundled, "bundle");
     free(bundled);
+}
+
+json_t *sources_survey(bool with_bundle) {
+    json_t *survey = json_object();
+    if (with_bundle && !given_count) add_bundled(survey);
     for (int i = 0; i < given_count; i++) add(survey, given_paths[i], "command line");
     struct dirent **found = NULL;
     const int count = given_folder ? scandir(given_folder, &found, is_visible, versionsort) : 0;
@@ -58,20 +63,44 @@ json_t *sources_survey(bool with_bundle) {
     return survey;
 }
 
+hash sources_stamp(void) {
+    hash stamp = {""};
+    for (int i = 0; i <= given_count; i++) {
+        const char *path = i < given_count ? given_paths[i] : given_folder;
+        struct stat info;
+        if (!path || stat(path, &info) != 0) continue;
+        char *text = text_format("%s %llu %llu %lld.%ld", stamp.text, (unsigned long long)info.st_dev,
+                                 (unsigned long long)info.st_ino, (long long)info.st_ctim.tv_sec, info.st_ctim.tv_nsec);
+        stamp = hash_of(text, strlen(text));
+        free(text);
+    }
+    return stamp;
+}
+
 static bool is_from(const json_t *object, const char *place) { return strcmp(fields_text(object, "from"), place) == 0; }
 
-/* How surely a record is that of a surveyed song. Version 1 had only the key, which was made from the path. */
+/* Why a record is taken for that of a surveyed song. The first two add up. */
+enum { SAME_NAME = 1, SAME_FILES = 2, SAME_PATH = 4 };
+
+/* Tutti 0.1.0 stored no path, but made the key from it. */
 static int likeness(const json_t *survey, const char *real_path, const char *key, const json_t *record) {
     const json_t *found = json_object_get(survey, real_path);
     const char *path = fields_text(record, "path"), *name = strrchr(path, '/');
-    if (strcmp(path, real_path) == 0) return 4;
-    if (!json_is_object(record) || json_object_get(record, "upload") || json_object_get(survey, path) ||
-        (*path && is_from(record, "bundle") != is_from(found, "bundle")))
-        return 0;
-    if (json_equal(json_object_get(record, "fingerprint"), json_object_get(found, "fingerprint"))) return 3;
-    if (!*path && strcmp(key, hash_of(real_path, strlen(real_path)).text) == 0) return 2;
-    return name && !is_from(found, "command line") && is_from(record, fields_text(found, "from")) &&
-           strcmp(name, strrchr(real_path, '/')) == 0;
+    if (!json_is_object(record) || json_object_get(record, "upload")) return 0;
+    if (*path ? strcmp(path, real_path) == 0 : strcmp(key, hash_of(real_path, strlen(real_path)).text) == 0)
+        return SAME_PATH;
+    if (json_object_get(survey, path) || (*path && is_from(record, "bundle") != is_from(found, "bundle"))) return 0;
+    const bool has_name = name && strcmp(name, strrchr(real_path, '/')) == 0;
+    if (json_equal(json_object_get(record, "fingerprint"), json_object_get(found, "fingerprint")))
+        return SAME_FILES + has_name * SAME_NAME;
+    return has_name && !is_from(found, "command line") && is_from(record, fields_text(found, "from"));
+}
+
+/* Of two copies of a song that was moved, the one that kept the name has the better claim. */
+static bool has_better_claim(const json_t *survey, const char *key, const json_t *record) {
+    for (void *pair = json_object_iter((json_t *)survey); pair; pair = json_object_iter_next((json_t *)survey, pair))
+        if (likeness(survey, json_object_iter_key(pair), key, record) > SAME_FILES) return true;
+    return false;
 }
 
 library_source sources_identify(const json_t *survey, const char *real_path) {
@@ -81,8 +110,10 @@ library_source sources_identify(const json_t *survey, const char *real_path) {
     if (json_object_get(records, source.key.text)) source.key = hash_random();
     int best = 0;
     for (void *pair = json_object_iter(records); pair; pair = json_object_iter_next(records, pair)) {
-        const int score = likeness(survey, real_path, json_object_iter_key(pair), json_object_iter_value(pair));
-        if (score > best && hash_parse(json_object_iter_key(pair), &source.key)) best = score;
+        const char *key = json_object_iter_key(pair);
+        const int score = likeness(survey, real_path, key, json_object_iter_value(pair));
+        if (score == SAME_FILES && has_better_claim(survey, key, json_object_iter_value(pair))) continue;
+        if (score > best && hash_parse(key, &source.key)) best = score;
     }
     source.record = song_store_copy_record(&source.key);
     if (!json_equal(json_object_get(source.record, "fingerprint"), json_object_get(found, "fingerprint")))

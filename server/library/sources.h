@@ -10,6 +10,9 @@ void sources_choose(char **paths, int count, const char *folder);
 /* By real path, in order: each song's "given" path, "from" and "fingerprint". Blocks; any thread. */
 json_t *sources_survey(bool with_bundle);
 
+/* Changes when a given path or the library's folder comes, goes or gains a file. Far cheaper than a survey. */
+hash sources_stamp(void);
+
 /* One song of a survey, with its key and its record brought up to date. */
 library_source sources_identify(const json_t *survey, const char *real_path);
 

@@ -1,7 +1,9 @@
 """What the host has set outlasts upgrades, moves, damage and late drives."""
 
+import ctypes
 import hashlib
 import json
+import os
 import shutil
 import time
 
@@ -11,6 +13,7 @@ from programs import BIN, REPOSITORY, StandIn, wait_for
 from uploading import beep, outcome, upload
 
 STATE = ".local/state/tutti/server"
+IN_OPEN = 0x20
 VERSION_1 = REPOSITORY / "tests/fixtures/version-1"
 
 
@@ -178,6 +181,36 @@ def test_a_song_on_the_command_line_may_be_late_once_it_has_played(room):
     assert server.status()["missing_song"] == "Motet" and "songs_missing" in codes(server)
     (room.folder / "drive").rename(mounted.parent)
     wait_for(lambda: server.status()["song"] == "Motet", patience_s=10)
+
+
+def test_an_empty_library_is_read_only_when_it_changes(room):
+    library = room.home("library")
+    server = room.server("--library", library)
+    libc = ctypes.CDLL(None)
+    with open(libc.inotify_init1(os.O_NONBLOCK), "rb", buffering=0) as openings:
+        assert libc.inotify_add_watch(openings.fileno(), bytes(library), IN_OPEN) > 0
+        time.sleep(2.5)
+        assert openings.read(4096) is None
+        write_song(library / "Motet", 220)
+        wait_for(lambda: "Motet" in titles(server))
+        assert openings.read(4096)
+
+
+def test_copies_of_one_song_keep_their_own_edits(room):
+    library, moved = room.folder / "library", room.folder / "moved"
+    for name in "bcd":
+        write_song(library / name, 220)
+    server = room.server("--library", library)
+    for name in "bcd":
+        edit(server, name, title=name.upper())
+    server.stop()
+    library.rename(moved)
+    for name in "ae":
+        write_song(moved / name, 220)
+    shutil.rmtree(moved / "d")
+    record = room.home("server") / STATE / f"songs/{key_of_version_1(moved / 'a')}.json"
+    record.write_text('{"version": 1, "edits": {"title": "From version 1"}}')
+    assert titles(room.server("--library", moved))[1:] == ["From version 1", "B", "C", "D"]
 
 
 def test_a_waiting_session_plays_the_hosts_choice_or_the_command_lines(room, probe_song):

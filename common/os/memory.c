@@ -1,5 +1,6 @@
 #include "os/memory.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "os/log.h"
@@ -15,3 +16,5 @@ void *memory_new(size_t count, size_t size) { return memory_checked(calloc(count
 void *memory_resize(void *items, size_t count, size_t size) {
     return memory_checked(reallocarray(items, count ? count : 1, size));
 }
+
+void memory_give_back(void) { malloc_trim(0); }

@@ -10,3 +10,6 @@ __attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *items, size_t count, size_t size);
 
 __attribute__((returns_nonnull)) void *memory_checked(void *allocated);
+
+/* Returns to the system what has been freed, which the C library would otherwise keep. */
+void memory_give_back(void);

@@ -14,6 +14,8 @@
 #include "song/importer/packed_folder.h"
 #include "json/fields.h"
 
+static bool uses_child;
+
 /* Takes over the notes, which may be NULL. */
 static void set_notes(imported_song *imported, json_t *notes) {
     imported->notes = notes ? notes : json_pack("{s[] s[]}", "guesses", "skipped");
@@ -53,7 +55,7 @@ static json_t *open_cached(imported_song *imported, const hash *wishes) {
 
 static json_t *fill_and_open(const fill_order *order, bool reads_audio, const hash *wishes, imported_song *imported,
                              failure *why) {
-    json_t *notes = (reads_audio && child_is_wanted() ? child_fill : fill_entry)(order, why);
+    json_t *notes = (reads_audio && uses_child ? child_fill : fill_entry)(order, why);
     if (!notes) return NULL;
     const bool is_song = !json_object_get(notes, "songs");
     const char *manifest = fields_text(notes, "manifest");
@@ -62,7 +64,7 @@ static json_t *fill_and_open(const fill_order *order, bool reads_audio, const ha
     json_object_del(notes, "manifest");
     json_object_set_new(notes, "wishes", json_string(wishes->text));
     if (ok && is_song) json_object_set_new(notes, "id", json_string(imported->packed->id.text));
-    if (ok && cache_finish(order->entry, notes, is_song ? &imported->manifest : NULL, why)) return notes;
+    if (ok && cache_finish(order->entry, notes, is_song ? &imported->song_file : NULL, why)) return notes;
     json_decref(notes);
     return NULL;
 }
@@ -78,7 +80,8 @@ static bool import_source(draft *work, listing *found, const import_options *opt
                           failure *why) {
     if (!fill_list(work, found, why)) return false;
     if (found->packed_folder && options->packed == PACKED_IN_PLACE) return open_in_place(found, imported, why);
-    imported->cached = cache_open(work, found, why);
+    const char *source = work->member && found->count ? found->files[0].path : work->path;
+    imported->cached = cache_open(source, work->member, &work->listed, why);
     if (!imported->cached) return false;
     const fill_order order = {.path = work->path,
                               .options = *options,
@@ -137,10 +140,9 @@ bool import_earlier(const char *path, imported_song *imported) {
     return true;
 }
 
-void import_forget_old_layout(const char *path) {
-    char *tidy = tidy_path(path);
-    cache_forget_old_layout(tidy);
-    free(tidy);
+void import_use_child(int argc, char **argv) {
+    uses_child = true;
+    child_run_if_asked(argc, argv);
 }
 
 bool import_song(const char *path, imported_song *imported, failure *why) {
@@ -161,9 +163,7 @@ void import_log_notes(const imported_song *imported) {
 }
 
 void import_free(imported_song *imported) {
-    song_free(imported->packed);
-    free(imported->manifest.bytes);
-    free(imported->segment_folder);
+    packed_folder_close(imported);
     json_decref(imported->guesses);
     json_decref(imported->skipped);
     json_decref(imported->layout);

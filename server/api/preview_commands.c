@@ -9,6 +9,7 @@
 #include "os/text.h"
 #include "server/api/handlers.h"
 #include "server/http/connection_limits.h"
+#include "server/library/song_store.h"
 #include "song/importer/parallel.h"
 #include "song/preview.h"
 
@@ -42,6 +43,7 @@ static bool decode(void *job, int unused, failure *why) {
 static void make(void *job) {
     preview *self = job;
     self->made = parallel_run(1, decode, self, &self->why);
+    if (!self->made) song_store_hide_paths(&self->why);
 }
 
 static void send_audition(http_request *request, preview *self) {

@@ -102,6 +102,7 @@ static void write_piece(void *job) {
     self->written = (!self->starts_file || files_make_folder(dirname(copy), &self->why)) &&
                     (append(path, self->starts_file, self->piece) ||
                      FAIL(&self->why, "%.900s cannot be stored: %s", self->file, strerror(errno)));
+    if (!self->written) song_store_hide_paths(&self->why);
     free(self->piece.bytes);
     free(copy);
     free(path);

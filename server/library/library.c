@@ -156,6 +156,12 @@ static library_entry *make_entry(imported_song imported) {
         return entry;
     }
     take_out(entry);
+    /* What speakers are not told is no part of the id. */
+    song *kept = entry->imported.packed;
+    char *artist = kept->artist;
+    kept->artist = imported.packed->artist;
+    imported.packed->artist = artist;
+    memcpy(kept->shape.is_section, imported.packed->shape.is_section, sizeof kept->shape.is_section);
     swap(&entry->imported.guesses, &imported.guesses);
     swap(&entry->imported.skipped, &imported.skipped);
     swap(&entry->imported.layout, &imported.layout);

@@ -8,7 +8,7 @@
 
 song_import song_import_begin(library_source source, json_t *earlier_edits) {
     song_import self = {.source = source, .options = sources_options(&source)};
-    self.was_unsettled = self.options.keeps_old_layout = !json_object_get(source.record, "layout_is_settled");
+    self.options.keeps_old_layout = !json_object_get(source.record, "layout_is_settled");
     self.options.old_layers = song_store_old_layers(&source.key);
     self.options.earlier_edits = json_deep_copy(earlier_edits ? earlier_edits : self.options.edits);
     self.options.known_tracks = json_object_get(source.record, "tracks");
@@ -18,11 +18,12 @@ song_import song_import_begin(library_source source, json_t *earlier_edits) {
 }
 
 /* The host knows an upload by its name, not by where the server keeps it. */
-static void hide_path(song_import *self) {
+static void hide_paths(song_import *self) {
     const char *path = self->source.path, *text = self->why.text, *found = strstr(text, path);
     if (found && self->options.label)
         failure_set_as(&self->why, self->why.code, "%.*s%s%s", (int)(found - text), text, self->options.label,
                        found + strlen(path));
+    song_store_hide_paths(&self->why);
 }
 
 bool song_import_run(song_import *self) {
@@ -37,15 +38,14 @@ bool song_import_run(song_import *self) {
     if (ok)
         song_record_take_import(self->source.record, &self->imported);
     else
-        hide_path(self);
+        hide_paths(self);
     return ok;
 }
 
 bool song_import_store(song_import *self) {
-    if (!song_store_write(&self->source.key, self->source.record, &self->why)) return false;
-    if (self->was_unsettled && json_object_get(self->source.record, "layout_is_settled"))
-        import_forget_old_layout(self->source.path);
-    return true;
+    const bool ok = song_store_write(&self->source.key, self->source.record, &self->why);
+    if (!ok) hide_paths(self);
+    return ok;
 }
 
 void song_import_end(song_import *self, bool lists) {

@@ -7,7 +7,6 @@ typedef struct {
     library_source source;
     import_options options;
     imported_song imported;
-    bool was_unsettled; /* Tutti 0.1.0 may have held it */
     failure why;
 } song_import;
 

@@ -203,6 +203,7 @@ static void answer_removal(void *unused) {
     json_decref(removal.uploads);
     json_decref(removal.keys);
     removal.why.code = "server_fault";
+    if (!removal.succeeded) song_store_hide_paths(&removal.why);
     removal.listener(removal.succeeded ? NULL : &removal.why);
     removal.listener = NULL;
 }

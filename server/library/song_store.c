@@ -156,3 +156,21 @@ void song_store_flush(void) {
     syncfs(descriptor);
     close(descriptor);
 }
+
+/* Takes over `start`. A path in a message ends at the colon before the cause. */
+static void hide_path(failure *why, char *start, const char *words) {
+    const char *found = strstr(why->text, start);
+    if (found) {
+        const char *rest = found + strlen(start);
+        log_line("%s", why->text);
+        failure_set_as(why, why->code, "%.*s%s%s", (int)(found - why->text), why->text, words,
+                       rest + strcspn(rest, ":"));
+    }
+    free(start);
+}
+
+void song_store_hide_paths(failure *why) {
+    hide_path(why, files_cache_folder(""), "the server's cache");
+    hide_path(why, text_format("%s/songs", folder), "the server's state folder");
+    hide_path(why, text_format("%s/uploads", folder), "the server's state folder");
+}

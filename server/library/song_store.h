@@ -47,3 +47,6 @@ void song_store_remove_strays(void);
 
 /* Of the state folder's disk. */
 double song_store_free_bytes(void);
+
+/* For whoever is sent the failure: names the state folder and the cache in words. The log gets the paths. */
+void song_store_hide_paths(failure *why);

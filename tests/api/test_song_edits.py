@@ -1,7 +1,9 @@
 """Edits belong to tracks and are never lost, several songs come at once, and an import is a process of its own."""
 
 import ctypes
+import hashlib
 import io
+import json
 import os
 import shutil
 import signal
@@ -13,7 +15,7 @@ import numpy as np
 import pytest
 
 from openapi_file import OPERATIONS
-from programs import LONG, StandIn, wait_for
+from programs import BIN, LONG, StandIn, wait_for
 from uploading import beep, begin, change, edit, outcome, send, upload
 
 DAWN = {"Dawn_Kick.wav": beep(200), "Dawn_Snare.wav": beep(300), "Dawn_Bass.wav": beep(400), "Dawn_Vox.wav": beep(500)}
@@ -212,6 +214,54 @@ def test_an_import_touches_only_its_song(room):
     server = room.server(variables={"PATH": f"{probe.parent}:{os.environ['PATH']}"})
     assert upload(server, "a.m4a", {"a.m4a": b"text"})["cause"] == "a.m4a: holds no audio"
     assert not marker.exists()
+
+
+# As ffprobe, it finds no audio unless it gets what it should not.
+GREEDY_PROGRAM = """
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+int main(void) {
+    const size_t limit = (size_t)(2048 + 64 * sysconf(_SC_NPROCESSORS_ONLN)) << 20;
+    if (!malloc(limit / 8) || GETS) return 1;
+    puts("{}");
+}"""
+IS_SANITIZED = b"san_init" in (BIN / "tutti-server").read_bytes()
+
+
+@pytest.mark.parametrize("gets", [
+    "socket(AF_INET, SOCK_DGRAM, 0) >= 0 || socket(AF_UNIX, SOCK_STREAM, 0) >= 0",
+    pytest.param("malloc(limit)", marks=pytest.mark.skipif(IS_SANITIZED, reason="sanitizers need unlimited memory"))],
+    ids=["socket", "memory"])
+def test_a_decoder_gets_no_socket_and_only_so_much_memory(room, gets):
+    probe = room.home("programs") / "ffprobe"
+    subprocess.run(["cc", f"-DGETS={gets}", "-x", "c", "-", "-o", probe], input=GREEDY_PROGRAM, text=True, check=True)
+    assert subprocess.run(probe).returncode == 1
+    server = room.server(variables={"PATH": f"{probe.parent}:{os.environ['PATH']}"})
+    assert upload(server, "a.m4a", {"a.m4a": b"text"})["cause"] == "a.m4a: holds no audio"
+
+
+def test_a_failure_does_not_name_the_servers_folders(room):
+    server = room.server()
+    song = upload(server, "Dawn", DAWN)["song"]
+    shutil.rmtree(server.home / ".cache")
+    (server.home / ".cache").touch()
+    audition = send(server, f"songs/{song}/audition", '{"speakers": 1, "seat": 1}')
+    causes = [audition.content.decode(), edit(server, song, title="Live")["cause"]]
+    assert all("the server's cache" in cause and str(room.folder) not in cause for cause in causes)
+    assert f"{server.home}/.cache" in server.log
+
+
+def test_speakers_are_sent_only_the_keys_that_version_0_1_0_knows(server):
+    typed = b'{"bpm": 400, "sections": 1, "artist": "The Reeds"}'
+    song = upload(server, "Piece", {"a.wav": beep(200, 3), "song.json": typed})["song"]
+    content = server.request("GET", f"/songs/{song}/song.json").content
+    manifest = json.loads(content)
+    assert hashlib.sha256(content).hexdigest().startswith(song)
+    assert set(manifest) == {"version", "title", "bpm", "metre", "layers", "arrangements", "order", "packed"}
+    assert all(set(each) == {"name", "bars"} for each in manifest["arrangements"])
+    assert report(server, edit(server, song, artist="The Rushes")["song"])["artist"] == "The Rushes"
 
 
 def test_an_import_can_unpack_and_run_ffmpeg(room, server):

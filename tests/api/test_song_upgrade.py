@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import programs.server
-from test_song_edits import mix, pitches, report
+from test_song_edits import mix, pitches, report, tagged
 from uploading import beep, change, edit, upload
 
 STORED = Path(__file__).with_name("songs_0.1.0.json")
@@ -33,6 +33,7 @@ ON_DISK = {
     "Pair": beeps("01_Kick", "03_OH-Left", "04_OH-Right"),
     "Split": beeps("Kite_(Vocals)_v4", "Kite_(Drums)_v4"),
     "Plain": beeps("drums", "keys", lowest=310),
+    "": {"lone.wav": tagged(610, "Tune")},
 }
 UPLOADED = {**beeps("Dawn_Kick", "Dawn_Vox", "Dawn_Pad"), "Master.wav": beep(800)}
 
@@ -102,15 +103,28 @@ def test_old_layouts_are_stored_once_as_edits_until_the_new_guesses_are_accepted
 
     songs = {song["title"]: report(server, song["id"]) for song in server.api("GET", "songs")[1]["songs"]}
     assert songs["Plain"]["edits"] == {} and songs["Mixed"]["has_old_layout"]
+    assert songs["lone"]["gain_db"] == 0
     assert all(song.get("unused_edits", []) == [] for song in songs.values())
     accepted = edit(server, songs["Mixed"]["id"])["song"]
     edit(server, songs["Choir"]["id"])
     server.stop()
     server = room.server("--library", room.home("library"))
-    assert layouts(server)["Mixed"][0] == ["kick", "bass", "lead"] != before["Mixed"][0]
+    assert layouts(server)["Mixed"][0] == ["kick", "bass", "lead", "metronome"] != before["Mixed"][0]
     assert layouts(server)["Choir"][1] == ["main"] != before["Choir"][1]
     change(server, accepted, "undo")
     assert layouts(server)["Mixed"] == before["Mixed"]
+
+
+def test_a_song_that_is_away_at_the_upgrade_and_a_second_server_get_the_old_layout_too(room, before):
+    library = room.home("library")
+    (library / "Choir").rename(room.folder / "away")
+    room.server("--library", library).stop()
+    (room.folder / "away").rename(library / "Choir")
+    del before["Dawn"]  # which is an upload
+    for state in ([], ["--state-dir", room.folder / "second"]):
+        server = room.server("--library", library, *state, variables={"TUTTI_HOST_KEY": "1" * 32})
+        assert before.items() <= layouts(server).items()
+        server.stop()
 
 
 def test_with_the_cache_gone_the_song_of_a_session_still_keeps_its_layers(room, before):

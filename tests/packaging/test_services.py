@@ -95,9 +95,10 @@ def reload_with_a_song_and_a_hook(machine):
     machine.run("tutti ctl stop")
     write(machine, CONFIG, json.dumps({"version": 1, "hooks": {"start": ["/bin/sh", "-c", script]}}))
     machine.run("tutti render /usr/share/tutti/stems --speakers 2 --seconds 4 --out /srv/tutti/songs/Duet")
+    machine.run("cd /srv/tutti/songs; ffmpeg -v error -i Duet/speaker-1.wav Solo.m4a")
     server = main_pid(machine, "tutti-server")
     machine.run("chmod 777 /srv/tutti; systemctl reload tutti-server")
-    wait_for(lambda: "Duet" in machine.run("tutti ctl songs"))
+    wait_for(lambda: all(title in machine.run("tutti ctl songs") for title in ("Duet", "Solo")))
     machine.run("tutti ctl play")
     wait_for(lambda: machine.succeeds("test -s /etc/tutti/clock"))
     assert machine.run("cat /etc/tutti/clock") == "0"
@@ -147,7 +148,7 @@ def remove_and_purge(machine):
     assert machine.run(kept) == before
     machine.run("rm /etc/tutti/clock; apt-get purge -y tutti-server tutti-speaker")
     assert machine.run("find /etc /usr /var /srv -name '*tutti*'") == "/srv/tutti"
-    assert machine.run("ls /srv/tutti/songs") == "Duet"
+    assert machine.run("ls /srv/tutti/songs").split() == ["Duet", "Solo.m4a"]
 
 
 @pytest.mark.skipif(not os.environ.get("TUTTI_LONG"), reason="only with TUTTI_LONG=1")

@@ -5,6 +5,7 @@ import zipfile
 import numpy as np
 import pytest
 from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.signal import butter, lfilter
 
 from song_tools import band, db, part, rms, skip_codes, times, tone, write, write_parts, write_song_json
 
@@ -16,17 +17,48 @@ def limited(samples, by_db):
     return samples * uniform_filter1d(gain, 200) * 10 ** (by_db / 20)
 
 
+def mastered(samples):
+    return limited(lfilter(*butter(2, (0.004, 0.3), "bandpass"), np.roll(samples, 200)), 6)
+
+
 def convert(source, target, *options):
     subprocess.run(["ffmpeg", "-v", "error", "-i", source, *options, target], check=True)
 
 
 @pytest.mark.parametrize("name, process", [
     ("bounce 7.wav", lambda mix: 0.3 * mix), ("bounce 7.wav", lambda mix: limited(mix, 6)), ("v2.mp3", lambda mix: mix),
-    ("Master.wav", lambda mix: np.roll(limited(mix, 6), 70))], ids=["quieter", "limited", "lossy", "shifted"])
+    ("v3.wav", lambda mix: np.roll(limited(mix, 6), 700)), ("v3.wav", lambda mix: -mastered(mix))],
+    ids=["quieter", "limited", "lossy", "shifted", "equalised"])
 def test_a_mix_is_what_the_others_add_up_to(tutti, song, name, process):
     parts = band(120, 12, start=0.1, rate=44100)
     write_parts(song, {**parts, name: process(sum(parts.values()))}, 44100)
     assert skip_codes(tutti.check(song)) == {name: "mix"}
+
+
+def test_two_masters_do_not_hide_each_other(tutti, song):
+    parts = {name: part(seed, 6) for seed, name in enumerate("abcd")}
+    mix = sum(parts.values())
+    write_parts(song, {**parts, "v1": mastered(mix), "v2": np.roll(mix, 90)})
+    assert skip_codes(tutti.check(song)) == {"v1.wav": "mix", "v2.wav": "mix"}
+
+
+@pytest.mark.parametrize("name, is_mix", [("take 9.wav", True), ("Master.wav", True), ("Master.wav", False)])
+def test_a_file_beside_the_arrangements_goes_if_they_are_heard_in_it(tutti, song, name, is_mix):
+    a, b, c, d = (part(seed, 4) for seed in range(4))
+    whole = mastered(np.concatenate([np.zeros(999), a + b, c + d, a + b])) if is_mix else part(7, 12)
+    write_parts(song, {"verse/x": a, "verse/y": b, "chorus/x": c, "chorus/y": d, name: whole})
+    report = tutti.check(song)
+    assert skip_codes(report) == ({name: "mix"} if is_mix else {})
+    assert is_mix or any("Master.wav plays" in guess for guess in report["guesses"])
+
+
+def test_music_that_is_named_like_a_click_or_a_guide_plays(tutti, song):
+    t = times(6, LOW_RATE)
+    bell = np.exp(-10 * (t % 0.4)) * tone(800, 6, LOW_RATE)
+    write_parts(song, {"bass": part(0, 6), "metronome": part(1, 6), "guide": part(2, 6), "Metronome bell": bell})
+    report = tutti.check(song)
+    assert skip_codes(report) == {"Metronome bell.wav": "click"}
+    assert sum("plays, since it sounds like music" in guess for guess in report["guesses"]) == 2
 
 
 def test_buses_and_copies_go_and_their_parts_stay(tutti, song):
@@ -99,6 +131,15 @@ def test_tagged_files_are_songs_of_their_own_at_one_loudness(tutti, song, tmp_pa
         for path in song.iterdir():
             archive.write(path, f"album/{path.name}")
     assert tutti.check(tmp_path / "album.zip")["songs"] == songs
+
+
+def test_a_lone_tagged_file_is_the_same_song_as_in_its_album(tutti, song, tmp_path):
+    write_album(song, tmp_path)
+    for path, in_album in zip(sorted(song.iterdir()), tutti.check(song)["songs"], strict=True):
+        alone = tutti.check(path)
+        assert all(alone[key] == in_album[key] for key in ("title", "artist", "gain_db")) and alone["gain_db"]
+    as_stem = tutti.check(song / "00.mp3", "--songs", "no")
+    assert (as_stem["title"], as_stem["artist"], as_stem["gain_db"]) == ("00", None, 0)
 
 
 def test_long_files_with_no_tags_are_asked_about_unless_they_play_together(tutti, song):

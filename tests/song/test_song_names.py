@@ -33,15 +33,16 @@ def skipped(report):
     ("1_Hit_(Vocals)=v|1_Hit_(Instrumental)=bd", "Hit", "Instrumental|Vocals", ""),
     ("Hit_(Vocals)_v4=v|Hit_(Drums)_v4=d|Hit_(Bass)_v4=b|Hit_(Instrumental)_HQ=db", "Hit", "Drums|Bass|Vocals",
      "Hit_(Instrumental)_HQ"),
-    ("Hit-bass-E minor=b|Hit-drums-E minor=d|Hit-metronome-E minor=m", "Hit", "drums|bass", "Hit-metronome-E minor"),
+    ("Hit-bass-E minor=b|Hit-drums-E minor=d|Hit-metronome-E minor=.", "Hit", "drums|bass", "Hit-metronome-E minor"),
     ("guitar=g|song=s|preview=gs", "My Song", "song|guitar", "preview"),
     ("lead-vocals=a|backing-vocals=b|lead-guitar=c", "My Song", "lead-guitar|backing-vocals|lead-vocals", ""),
     ("01_Kick=k|03_OH-Left=l|04_OH-Right=r", "My Song", "Kick|OH", ""),
     ("master=a", "My Song", "master", ""),
 ])
 def test_names(tutti, song, files, title, layers, left_out):
-    """Each letter after a name is a part that the file holds."""
-    write_parts(song, {f"{name}.wav": sum(part(ord(letter), 1.3) for letter in letters)
+    """Each letter after a name is a part that the file holds, and a dot is a click."""
+    click = tone(1000, 1.3, 16000) * (np.arange(20800) % 4000 < 200)
+    write_parts(song, {f"{name}.wav": sum(click if letter == "." else part(ord(letter), 1.3) for letter in letters)
                        for name, letters in (file.split("=") for file in files.split("|"))})
     report = tutti.check(song)
     assert (report["title"], report["layers"]) == (title, layers.split("|"))

@@ -158,3 +158,11 @@ def test_renaming_reordering_and_regrouping_encode_only_what_changed(tutti, song
     assert len(list(tutti.cache.rglob("*.opus"))) == 2
     shutil.rmtree(tutti.cache)
     assert contents(tutti.pack(archive, "afresh").folder) == regrouped
+
+
+def test_vorbis_packs_the_same_from_the_surveys_copy_as_from_the_file(tutti, song):
+    write(song / "more.ogg", sweep(5, 44100), 44100)
+    first = contents(tutti.pack(song, "first").folder)
+    for layers in tutti.cache.glob("*/layers"):
+        shutil.rmtree(layers)
+    assert contents(tutti.pack(song, "second", "--title", song.name).folder) == first

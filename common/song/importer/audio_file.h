@@ -26,6 +26,7 @@ typedef struct {
     int channels;
     int64_t stated_frames; /* 0 if the header does not say */
     bool edges_guessed;    /* an MP3 that does not record what its encoder added at the start and the end */
+    bool is_slow_to_decode;
     audio_hints hints;
 } audio_format;
 

@@ -21,7 +21,7 @@
 #define NOTES_FILE "notes.json"
 
 enum {
-    IMPORTER_REVISION = 4, /* raise it when the same files would be packed differently */
+    IMPORTER_REVISION = 5, /* raise it when the same files would be packed differently */
 };
 
 struct cache_entry {
@@ -37,26 +37,6 @@ static char *read_text(const char *folder, const char *name) {
     files_read(path, SONG_MAX_MANIFEST_BYTES, &content, &(failure){0});
     free(path);
     return content.bytes;
-}
-
-hash cache_key_of_files(const listing *found) {
-    blob text = {0};
-    FILE *stream = memory_checked(open_memstream(&text.bytes, &text.size));
-    char *manifest = found->packed_folder ? read_text(found->packed_folder, SONG_FILE) : NULL;
-    if (manifest) fputs(manifest, stream);
-    free(manifest);
-    for (const listed_file *file = found->files; file && file < found->files + found->count; file++) {
-        struct stat info;
-        if (stat(file->path, &info) != 0) continue;
-        /* The time of change too, because copying and unzipping can keep the time of modification. */
-        fprintf(stream, "\n%s %lld %lld.%ld %lld.%ld", file->file, (long long)info.st_size,
-                (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec, (long long)info.st_ctim.tv_sec,
-                info.st_ctim.tv_nsec);
-    }
-    fclose(stream);
-    const hash key = hash_of(text.bytes, text.size);
-    free(text.bytes);
-    return key;
 }
 
 static int open_folder(const char *path) { return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC); }
@@ -79,7 +59,7 @@ static void sweep(const char *folder) {
     if (layers) closedir(layers);
     imported_song latest = {0};
     if (removed && packed_folder_open(folder, &latest, &(failure){0})) packed_folder_remove_unused(&latest);
-    import_free(&latest);
+    packed_folder_close(&latest);
     free(path);
     json_decref(notes);
 }
@@ -122,12 +102,11 @@ static cache_entry *open_by_key(hash key, const char *source, const char *member
     return entry;
 }
 
-cache_entry *cache_open(const draft *work, const listing *found, failure *why) {
-    const char *path = work->member && found->count ? found->files[0].path : work->path;
-    const char *member = work->member ? work->member : "";
+cache_entry *cache_open(const char *path, const char *member, const hash *listed, failure *why) {
+    if (!member) member = "";
     char *real = realpath(path, NULL);
-    char *text = text_format("%s %d\n%s\n%s\n%s", TUTTI_VERSION, IMPORTER_REVISION, real ? real : path, member,
-                             work->listed.text);
+    char *text =
+        text_format("%s %d\n%s\n%s\n%s", TUTTI_VERSION, IMPORTER_REVISION, real ? real : path, member, listed->text);
     cache_entry *entry = open_by_key(hash_of(text, strlen(text)), real ? real : path, member, why);
     free(text);
     free(real);
@@ -270,16 +249,6 @@ static void remove_unless_open(const stored_entry *each, const char *within) {
     close(lock);
 }
 
-static void forget_if_old(const stored_entry *each, void *source) {
-    if (each->source && !each->member && strcmp(each->source, source) == 0) remove_unless_open(each, "");
-}
-
-void cache_forget_old_layout(const char *path) {
-    char *source = realpath(path, NULL);
-    if (source) visit_entries(forget_if_old, source);
-    free(source);
-}
-
 typedef struct {
     const cache_entry *current;
     const json_t *spared;
@@ -288,13 +257,11 @@ typedef struct {
 static void prune_entry(const stored_entry *each, void *context) {
     const pruning *job = context;
     const cache_entry *current = job->current;
-    const bool is_spared =
-        each->source && (json_object_get(job->spared, each->source) || (job->spared && !each->member));
-    if (!each->source || (access(each->source, F_OK) != 0 && !is_spared))
-        remove_unless_open(each, "");
-    else if (current && strcmp(each->source, current->source) == 0 &&
-             !strcmp(each->member ? each->member : "", current->member))
-        remove_unless_open(each, each->member ? "" : SONG_SEGMENT_FOLDER);
+    const bool is_gone = each->source && access(each->source, F_OK) != 0 && !json_object_get(job->spared, each->source);
+    const bool is_replaced = each->source && current && strcmp(each->source, current->source) == 0 &&
+                             strcmp(each->member ? each->member : "", current->member) == 0;
+    if (!each->source || is_gone || is_replaced)
+        remove_unless_open(each, each->source && !each->member ? SONG_SEGMENT_FOLDER : "");
 }
 
 void cache_prune(const cache_entry *current, const json_t *spared) {

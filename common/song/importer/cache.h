@@ -3,26 +3,25 @@
  * deterministic, so two programs that fill one entry at once write the same segments. */
 #pragma once
 
-#include "song/importer/listing.h"
+#include <jansson.h>
+
+#include "os/files.h"
+#include "os/hash.h"
 
 #define CACHE_LAYER_FOLDER "layers"
 
 typedef struct cache_entry cache_entry;
 
-/* Of the files' names, sizes and times. */
-hash cache_key_of_files(const listing *found);
-
-/* Finds or starts the entry for a draft's files. Nothing removes it until it is closed. NULL on failure. */
-cache_entry *cache_open(const draft *work, const listing *found, failure *why);
+/* Finds or starts the entry for a path whose files have that listing_key(). `member` is as in import_options. Nothing
+ * removes the entry until it is closed. NULL on failure. */
+cache_entry *cache_open(const char *path, const char *member, const hash *listed, failure *why);
 
 /* The entry that was last finished for a path, whatever its files are now. NULL if there is none. */
 cache_entry *cache_open_earlier(const char *path);
 
-/* The notes of the last import that Tutti 0.1.0 made of a path, with its "manifest"; or NULL. */
+/* The notes of the last import that Tutti 0.1.0 made of a path, with its "manifest"; or NULL. Pruning keeps them, since
+ * the song's drive may be away, and a second server may have yet to be upgraded. */
 json_t *cache_read_old_layout(const char *path);
-
-/* Until this is called, pruning keeps those. */
-void cache_forget_old_layout(const char *path);
 
 /* An empty entry that is never finished, so that the first pruning after it is closed, or its program killed, takes it.
  */

@@ -35,8 +35,6 @@ enum { WORD_PATH = 2, WORD_LABEL, WORD_ENTRY, WORD_SCRATCH, WORD_COUNT };
 
 static const char *const STAGES[] = {"reading", "unpacking", "listening", "encoding", NULL};
 
-static bool is_wanted;
-
 typedef struct {
     const fill_order *order;
     const char *label;
@@ -62,10 +60,7 @@ static bool send_progress(void *unused, const import_progress *now) {
     return send_line(json_pack("{ss sf}", "stage", now->stage, "share", now->share));
 }
 
-bool child_is_wanted(void) { return is_wanted; }
-
-void import_use_child(int argc, char **argv) {
-    is_wanted = true;
+void child_run_if_asked(int argc, char **argv) {
     if (argc != WORD_COUNT || strcmp(argv[1], CHILD_WORD) != 0) return;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_NAME, "tutti-import");

@@ -4,8 +4,8 @@
 
 #include "song/importer/fill.h"
 
-/* Whether import_use_child() has been called. */
-bool child_is_wanted(void);
+/* Does not return if the arguments are those of child_fill()'s process. */
+void child_run_if_asked(int argc, char **argv);
 
 /* As fill_entry(). */
 json_t *child_fill(const fill_order *order, failure *why);

@@ -74,8 +74,10 @@ static bool describe_opus(const ogg_file *file, audio_format *format) {
 
 static bool describe_vorbis(ogg_file *file, audio_format *format) {
     const vorbis_info *first = ov_info(&file->vorbis, 0);
-    *format = (audio_format){
-        .rate = (int)first->rate, .channels = first->channels, .stated_frames = ov_pcm_total(&file->vorbis, -1)};
+    *format = (audio_format){.rate = (int)first->rate,
+                             .channels = first->channels,
+                             .stated_frames = ov_pcm_total(&file->vorbis, -1),
+                             .is_slow_to_decode = true};
     for (int link = 1; link < ov_streams(&file->vorbis); link++) {
         const vorbis_info *next = ov_info(&file->vorbis, link);
         if (next->rate != first->rate || next->channels != first->channels) return false;
@@ -117,11 +119,18 @@ static void *open_file(int descriptor, audio_format *format, failure *why) {
     return NULL;
 }
 
+static inline void interleave(float *restrict samples, float *const planes[], int channels, int count) {
+    for (int i = 0; i < count; i++)
+        for (int channel = 0; channel < channels; channel++) samples[i * channels + channel] = planes[channel][i];
+}
+
 static int read_vorbis(ogg_file *file, float *samples, int count) {
     float **planes;
     const int got = (int)ov_read_float(&file->vorbis, &planes, count, NULL);
-    for (int channel = 0; got > 0 && channel < file->channels; channel++)
-        for (int i = 0; i < got; i++) samples[i * file->channels + channel] = planes[channel][i];
+    if (got > 0 && file->channels == STEREO_CHANNELS) /* with a known stride, the loop is vectorised */
+        interleave(samples, planes, STEREO_CHANNELS, got);
+    else if (got > 0)
+        interleave(samples, planes, file->channels, got);
     return got;
 }
 

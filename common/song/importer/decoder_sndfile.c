@@ -62,8 +62,10 @@ static void *open_file(int descriptor, audio_format *format, failure *why) {
         sf_close(file);
         return NULL;
     }
-    *format = (audio_format){info.samplerate, info.channels, info.frames == SF_COUNT_MAX ? 0 : info.frames, false,
-                             read_hints(file)};
+    *format = (audio_format){.rate = info.samplerate,
+                             .channels = info.channels,
+                             .stated_frames = info.frames == SF_COUNT_MAX ? 0 : info.frames,
+                             .hints = read_hints(file)};
     return file;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "os/memory.h"
 #include "os/text.h"
@@ -16,13 +17,15 @@ enum { SAME_LENGTH_FRAMES = SONG_RATE / 10, MIN_NOTES = 3 };
 /* Shares of a track's energy that others may leave unexplained. A hard limiter leaves about 5%. */
 static const double MIX_REST = 0.08, MIX_STRETCH_REST = 0.3, NAMED_MIX_REST = 0.25;
 static const double COPY_REST = 0.03, COPY_STRETCH_REST = 0.1, TWIN_REST = 0.25;
-/* Mastering can shift the waveform in time or phase, but the level still follows that of the parts. */
-static const double FOLLOWS_PARTS = 0.75, FOLLOWS_TWIN = 0.9;
+/* Of its spectrum, where mastering has shifted the waveform in time or phase. Its compressor leaves up to 10%. */
+static const double MASTER_REST = 0.12, UNRELATED_REST = 0.6;
+/* Correlations of levels, which hold also for a mix with effects and a balance of its own. */
+static const double FOLLOWS_PARTS = 0.75, FOLLOWS_TWIN = 0.9, HOLDS_SECTION = 0.8, NAMED_HOLDS_SECTION = 0.55;
 
 /* The tracks of one arrangement. A stereo pair is one, by its left half. */
 typedef struct {
     draft *work;
-    track *tracks[DRAFT_MAX_OPEN_TRACKS];
+    track *tracks[DRAFT_MAX_OPEN_TRACKS], *partners[DRAFT_MAX_OPEN_TRACKS];
     int count;
     mixture sounds;
 } ensemble;
@@ -34,8 +37,14 @@ static bool is_named_mix(const draft *work, const track *each) {
     return !*each->name || is_title || vocabulary_says_mix(each->name);
 }
 
+static void add_spectrum(const ensemble *self, int index, float weight, spectrum *sum) {
+    const track *partner = self->partners[index];
+    spectrum_add(sum, &self->tracks[index]->sound->spectrum, weight);
+    if (partner) spectrum_add(sum, &partner->sound->spectrum, weight);
+}
+
 static bool leave_out(const ensemble *self, int index, const char *code, const char *reason) {
-    track *unwanted = self->tracks[index], *partner = draft_partner_of(self->work, unwanted);
+    track *unwanted = self->tracks[index], *partner = self->partners[index];
     if ((partner && draft_is_asked_for(self->work, partner)) || !draft_leave_out(self->work, unwanted, code, reason))
         return false;
     return !partner || draft_leave_out(self->work, partner, code, reason);
@@ -69,13 +78,47 @@ static bool follows_others(const ensemble *self, int target) {
     return count > 1 && sound_follows(self->tracks[target]->sound, others, count, false) > FOLLOWS_PARTS;
 }
 
+static double spectrum_rest_by(const ensemble *self, const spectrum *target, int other) {
+    spectrum one = {0};
+    add_spectrum(self, other, 1, &one);
+    return spectrum_unexplained(target, &one);
+}
+
+/* Stems add up as they are to what went into the mastering. `sum` is of all that are not left out. A track that the
+ * others' waveforms explain as well has not been shifted, and so was kept for something that it adds. */
+static bool is_master_of_others(const ensemble *self, int target, spectrum sum) {
+    const double most = is_named_mix(self->work, self->tracks[target]) ? NAMED_MIX_REST : MASTER_REST;
+    spectrum own = {0};
+    add_spectrum(self, target, 1, &own);
+    spectrum_add(&sum, &own, -1);
+    if (spectrum_unexplained(&own, &sum) > UNRELATED_REST) return false;
+    bool allowed[DRAFT_MAX_OPEN_TRACKS];
+    for (int i = 0; i < self->count; i++) {
+        allowed[i] = i != target && !self->tracks[i]->left_out;
+        /* Another master of the same song would hide the parts. */
+        if (!allowed[i] || spectrum_rest_by(self, &own, i) >= MASTER_REST) continue;
+        add_spectrum(self, i, -1, &sum);
+        allowed[i] = false;
+    }
+    const double rest = spectrum_unexplained(&own, &sum);
+    for (int i = 0; rest < most && i < self->count; i++)
+        if (allowed[i] && spectrum_rest_by(self, &own, i) < 1.5 * rest + 0.02) return false;
+    return rest < most && mixture_explain(&self->sounds, target, allowed).overall > rest + MIX_REST / 2;
+}
+
 static void leave_out_mixes(const ensemble *self) {
+    static const char reason[] = "a mix of tracks that are there by themselves";
+    spectrum sum = {0};
     for (int i = 0; i < self->count; i++) {
         const track *each = self->tracks[i];
         if (is_sum_of_others(self, i, 0.9995) || is_sum_of_others(self, i, 0.9) ||
             (vocabulary_says_mix(each->name) && is_named_mix(self->work, each) && follows_others(self, i)))
-            leave_out(self, i, "mix", "a mix of tracks that are there by themselves");
+            leave_out(self, i, "mix", reason);
+        if (!each->left_out) add_spectrum(self, i, 1, &sum);
     }
+    for (int i = 0; self->count > 2 && i < self->count; i++)
+        if (!self->tracks[i]->left_out && is_master_of_others(self, i, sum) && leave_out(self, i, "mix", reason))
+            add_spectrum(self, i, -1, &sum);
 }
 
 /* A steady sound, such as a test tone, is often given to several speakers on purpose, and so is a channel. */
@@ -130,7 +173,7 @@ static void leave_out_within(const ensemble *self, int whole) {
 static void settle(ensemble *self) {
     self->sounds = mixture_new(self->count);
     for (int i = 0; i < self->count; i++) {
-        const track *partner = draft_partner_of(self->work, self->tracks[i]);
+        const track *partner = self->partners[i] = draft_partner_of(self->work, self->tracks[i]);
         mixture_add(&self->sounds, i, self->tracks[i]->sound);
         if (partner) mixture_add(&self->sounds, i, partner->sound);
     }
@@ -148,18 +191,50 @@ static void settle(ensemble *self) {
     mixture_free(&self->sounds);
 }
 
-/* A mix of the whole song cannot be laid over its sections, and as an arrangement it would silence all seats but one.
- */
-static void leave_out_mixes_of_sections(draft *work) {
-    bool has_sections = false;
-    DRAFT_EACH_TRACK (each, work) {
-        if (!track_is_at_top(each))
-            has_sections = true;
-        else if (!is_named_mix(work, each))
-            return;
+/* The tracks that sound in the same arrangement as `first` and come from there on. */
+static void gather(ensemble *self, draft *work, track *first, bool is_done[]) {
+    *self = (ensemble){.work = work};
+    for (track *each = first; each; each = draft_next_track(work, each)) {
+        if (!names_equal(each->folder, first->folder)) continue;
+        is_done[each - work->tracks] = true;
+        if (each->audible_frames && each->side != SIDE_RIGHT && self->count < DRAFT_MAX_OPEN_TRACKS)
+            self->tracks[self->count++] = each;
     }
-    DRAFT_EACH_TRACK (each, work)
-        if (has_sections && track_is_at_top(each)) draft_leave_out(work, each, "mix", "a mix beside the arrangements");
+}
+
+/* A mix of the whole song cannot be laid over its sections, but each of them is heard somewhere in it. */
+static bool holds_sections(draft *work, const track *mix) {
+    const double needed = is_named_mix(work, mix) ? NAMED_HOLDS_SECTION : HOLDS_SECTION;
+    bool *is_done = memory_new(work->track_count, sizeof *is_done);
+    int all = 0, held = 0;
+    int64_t longest_frames = 0;
+    DRAFT_EACH_TRACK (first, work) {
+        if (is_done[first - work->tracks] || track_is_at_top(first)) continue;
+        ensemble section;
+        const sound *sounds[DRAFT_MAX_OPEN_TRACKS];
+        gather(&section, work, first, is_done);
+        for (int i = 0; i < section.count; i++) sounds[i] = section.tracks[i]->sound;
+        longest_frames = MAX(longest_frames, first->frames);
+        all += section.count > 0;
+        held += sound_holds(mix->sound, sounds, section.count) > needed;
+    }
+    free(is_done);
+    return held && 2 * held >= all && (is_named_mix(work, mix) || 2 * mix->frames > 3 * longest_frames);
+}
+
+/* Only if all at the top are such, since otherwise they are an arrangement. */
+static void leave_out_mixes_of_sections(draft *work) {
+    bool has_sections = false, are_mixes = true;
+    DRAFT_EACH_TRACK (each, work) has_sections |= !track_is_at_top(each);
+    DRAFT_EACH_TRACK (each, work) are_mixes = are_mixes && (!track_is_at_top(each) || holds_sections(work, each));
+    for (track *each = NULL; has_sections && (each = draft_next_track(work, each));) {
+        if (!track_is_at_top(each)) continue;
+        if (are_mixes)
+            draft_leave_out(work, each, "mix", "a mix of the arrangements beside it");
+        else if (vocabulary_is_mix(each->name) && !draft_is_asked_for(work, each) && !holds_sections(work, each))
+            draft_guess(work, "%s plays, since the arrangements are not heard in it; list it in \"skip\" if not",
+                        each->file);
+    }
 }
 
 void draft_leave_out_doubles(draft *work) {
@@ -167,13 +242,8 @@ void draft_leave_out_doubles(draft *work) {
     bool *is_done = memory_new(work->track_count, sizeof *is_done);
     DRAFT_EACH_TRACK (first, work) {
         if (is_done[first - work->tracks]) continue;
-        ensemble self = {.work = work};
-        for (track *each = first; each; each = draft_next_track(work, each)) {
-            if (!names_equal(each->folder, first->folder)) continue;
-            is_done[each - work->tracks] = true;
-            if (each->audible_frames && each->side != SIDE_RIGHT && self.count < DRAFT_MAX_OPEN_TRACKS)
-                self.tracks[self.count++] = each;
-        }
+        ensemble self;
+        gather(&self, work, first, is_done);
         if (self.count > 1) settle(&self);
     }
     free(is_done);

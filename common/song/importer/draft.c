@@ -28,9 +28,9 @@ draft *draft_new(const char *path, const import_options *options) {
 }
 
 static void free_track(track *each) {
-    char *const texts[] = {each->path,      each->file, each->label,     each->folder,    each->file_name,
-                           each->bare_name, each->name, each->sort_name, each->long_name, each->short_name,
-                           each->damage,    each->id,   each->known_name};
+    char *const texts[] = {each->path,      each->file, each->label,      each->folder,      each->file_name,
+                           each->bare_name, each->name, each->sort_name,  each->long_name,   each->short_name,
+                           each->damage,    each->id,   each->known_name, each->decoded_path};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) free(texts[i]);
     free(each->sound);
 }
@@ -74,6 +74,14 @@ bool draft_plan(draft *work, failure *why) {
     if (!draft_settle_tempo(work, why) || !draft_lay_out(work, why) || !draft_fit(work, why)) return false;
     draft_tell_unused(work);
     return true;
+}
+
+void draft_forget_sounds(draft *work) {
+    for (int i = 0; i < work->track_count; i++) {
+        free(work->tracks[i].sound);
+        work->tracks[i].sound = NULL;
+    }
+    memory_give_back();
 }
 
 track *draft_next_track(const draft *work, const track *after) {

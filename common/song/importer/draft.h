@@ -47,6 +47,7 @@ typedef struct {
     pulse heard;
     double downbeat_seconds; /* where bar 1 starts in the tracks */
     bool is_one_piece;       /* one arrangement, which starts on the last bar line before the music does */
+    bool is_finished_song;   /* one file, which takes its title from its tags and is matched in loudness */
     bool has_title_in_names, may_be_songs;
     song *packed;
     draft_stem *stems;     /* in the order of the song's */
@@ -68,7 +69,10 @@ bool draft_open_tracks(draft *work, const struct listing *found, failure *why);
 /* Finds each track's length and sound, and the pulse of them all. */
 bool draft_survey(draft *work, failure *why);
 
-/* The files, if each is a song of its own. Otherwise NULL. */
+/* Whether the source is one mono or stereo file, or a member of several songs. It is known before the survey. */
+bool draft_is_lone(const draft *work);
+
+/* The files, if each is a song of its own. Otherwise NULL, and it sets `is_finished_song`. */
 json_t *draft_find_songs(draft *work);
 
 /* Takes the steps from here to draft_tell_unused(), none of which reads audio. */
@@ -102,6 +106,9 @@ bool draft_fit(draft *work, failure *why);
 
 /* Notes what song.json or an edit says in vain. */
 void draft_tell_unused(draft *work);
+
+/* Or the encoder's memory would come on top of the survey's. draft_describe_tracks() needs them. */
+void draft_forget_sounds(draft *work);
 
 /* Writes the segments that `stored` lacks into `segment_folder`, sets their names, and sets the peak in `stored`. */
 bool draft_encode(draft *work, struct layer_store *stored, const char *segment_folder, failure *why);

@@ -32,7 +32,7 @@ static bool check_no_edits(const draft *work, const listing *found, failure *why
 bool fill_list(draft *work, listing *found, failure *why) {
     work->is_archive = unarchive_accepts(work->path);
     if (!listing_read(work, work->path, found, why)) return false;
-    work->listed = cache_key_of_files(found);
+    work->listed = listing_key(found);
     return check_no_edits(work, found, why);
 }
 
@@ -171,21 +171,23 @@ static bool encode(draft *work, const fill_order *order, layer_store *stored, fa
 
 static json_t *pack(draft *work, const fill_order *order, failure *why) {
     layer_store stored = layer_store_load(work, order->entry);
-    json_t *notes = NULL;
+    json_t *notes = NULL, *tracks = draft_describe_tracks(work);
+    draft_forget_sounds(work);
     if (encode(work, order, &stored, why)) {
         gain_settle(work, stored.peak);
         work->packed->guard_frames = GUARD_FRAMES;
         const blob manifest = manifest_write(work->packed);
         const bool has_bars = work->packed->bpm > 0;
-        notes = json_pack("{sO sO so so sO sb so* so* so ss}", "guesses", work->guesses, "skipped", work->skipped,
-                          "layout", draft_describe_layout(work), "tracks", draft_describe_tracks(work), "unused_edits",
-                          work->unused_edits, "may_be_songs", work->may_be_songs, "heard_downbeat",
+        notes = json_pack("{sO sO so sO sO sb so* so* so ss}", "guesses", work->guesses, "skipped", work->skipped,
+                          "layout", draft_describe_layout(work), "tracks", tracks, "unused_edits", work->unused_edits,
+                          "may_be_songs", work->may_be_songs, "heard_downbeat",
                           work->heard.bpm > 0 ? json_real(work->heard.downbeat_seconds) : NULL, "last_bar",
                           has_bars ? json_integer(layout_sounding_bars(work, work->wishes.arrangements[0].folder).last)
                                    : NULL,
                           "stored_layers", layer_store_keys(&stored, work), "manifest", manifest.bytes);
         free(manifest.bytes);
     }
+    json_decref(tracks);
     return notes;
 }
 
@@ -193,8 +195,8 @@ static json_t *copy_packed(const char *folder, const cache_entry *entry, failure
     imported_song unpacked = {0};
     json_t *notes = NULL;
     if (packed_folder_open(folder, &unpacked, why) && packed_folder_save(cache_folder(entry), &unpacked, why))
-        notes = json_pack("{s[] s[] ss}", "guesses", "skipped", "manifest", unpacked.manifest.bytes);
-    import_free(&unpacked);
+        notes = json_pack("{s[] s[] ss}", "guesses", "skipped", "manifest", unpacked.song_file.bytes);
+    packed_folder_close(&unpacked);
     return notes;
 }
 

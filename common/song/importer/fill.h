@@ -2,6 +2,7 @@
 #pragma once
 
 #include "song/importer/cache.h"
+#include "song/importer/listing.h"
 
 typedef struct {
     const char *path;

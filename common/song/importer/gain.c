@@ -92,9 +92,9 @@ static int compare_peaks(const void *a, const void *b) {
 
 double gain_wanted_db(const draft *work) {
     const track *only = draft_next_track(work, NULL);
-    if (!work->member || !isfinite(only->sound->lufs)) return 0;
+    if (!work->is_finished_song || !isfinite(only->lufs)) return 0;
     /* A mono file was measured on two channels, which is how it plays. */
-    return round(10 * fmin(MATCHED_LUFS - only->sound->lufs, MAX_RAISE_DB)) / 10;
+    return round(10 * fmin(MATCHED_LUFS - only->lufs, MAX_RAISE_DB)) / 10;
 }
 
 bool gain_find_peak(const draft *work, const gain_stretch stretches[], int count, const char *segment_folder,
@@ -124,7 +124,7 @@ void gain_settle(draft *work, double peak) {
     if (work->wishes.has_gain) return;
     const bool would_clip = peak * pow(10, packed->gain_db / 20) >= 1;
     if (would_clip) packed->gain_db = fmax(-round((20 * log10(peak) + HEADROOM_DB) * 10) / 10, -SONG_MAX_GAIN_DB);
-    if (work->member)
+    if (work->is_finished_song)
         draft_guess(work,
                     "it is a song of its own, turned by %+g dB to match others; set \"songs\" to false if it is a stem",
                     packed->gain_db);

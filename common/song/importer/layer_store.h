@@ -3,6 +3,7 @@
 #pragma once
 
 #include "song/importer/cache.h"
+#include "song/importer/draft.h"
 
 typedef struct layer_store {
     hash keys[SONG_MAX_LAYERS];

@@ -29,7 +29,7 @@ static bool name_song(draft *work, failure *why) {
     song *packed = work->packed;
     const int layers = packed->shape.layer_count = wishes->layer_count;
     const int arrangements = packed->shape.arrangement_count = wishes->arrangement_count;
-    const audio_hints *tags = work->member ? &draft_next_track(work, NULL)->format.hints : &(audio_hints){0};
+    const audio_hints *tags = work->is_finished_song ? &draft_next_track(work, NULL)->format.hints : &(audio_hints){0};
     packed->title = fit_name(wishes->title ? wishes->title : *tags->title ? tags->title : work->title);
     if (wishes->artist || *tags->artist) packed->artist = fit_name(wishes->artist ? wishes->artist : tags->artist);
     layout_follow_renames(work, "order");

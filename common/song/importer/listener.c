@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 #include "os/memory.h"
+#include "song/importer/decoded_copy.h"
 #include "song/importer/onsets.h"
 
 enum {
@@ -22,6 +23,7 @@ static const float EMPHASIS = 0.9f;
 struct listener {
     track *heard;
     audio_file *file;
+    decoded_copy *copy;
     ebur128_state *meter; /* NULL unless the loudness is wanted */
     soxr_t resampler;
     /* In the file's own frames, from the track's origin. */
@@ -32,6 +34,7 @@ struct listener {
     float mono[BLOCK_FRAMES];
     size_t mono_taken, mono_count;
     int64_t sketched_steps;
+    float ring[SPECTRUM_RING_SAMPLES];
     float waveform[2 + SOUND_STEP_SAMPLES]; /* a step, after the last two samples of the one before */
 };
 
@@ -65,9 +68,10 @@ listener *listener_open(const draft *work, track *each, failure *why) {
     listener *self = memory_new(1, sizeof *self);
     self->heard = each;
     self->file = file;
+    self->copy = decoded_copy_open(each);
     self->end = each->format.hints.loop_end ? hints.loop_end - each->origin : INT64_MAX;
     self->resampler = memory_checked(soxr_create(each->format.rate, ONSETS_RATE, 1, NULL, NULL, &quality, NULL));
-    if (work->member) self->meter = ebur128_init(STEREO_CHANNELS, each->format.rate, EBUR128_MODE_I);
+    if (draft_is_lone(work)) self->meter = ebur128_init(STEREO_CHANNELS, each->format.rate, EBUR128_MODE_I);
     const bool has_audio = !each->origin || each->origin < each->format.stated_frames;
     if ((has_audio || FAIL(why, "%s: holds no audio", each->label)) &&
         draft_check_length(work, (double)at_song_rate(each->format.stated_frames, each), why) &&
@@ -133,7 +137,7 @@ static bool finish(listener *self, failure *why) {
     each->frames = at_song_rate(self->position, each);
     each->silent_frames = at_song_rate(self->first_sound, each);
     each->audible_frames = at_song_rate(self->end_of_sound, each);
-    if (self->meter) ebur128_loudness_global(self->meter, &each->sound->lufs);
+    if (self->meter) ebur128_loudness_global(self->meter, &each->lufs);
     return each->frames > 0 || FAIL(why, "%s: holds no audio", each->label);
 }
 
@@ -147,6 +151,7 @@ static bool read_block(listener *self, failure *why) {
     }
     const int count = audio_file_read(self->file, block, (int)MIN(BLOCK_FRAMES, self->end - self->position), why);
     if (count < 0) return false;
+    decoded_copy_write(self->copy, block, count);
     if (self->meter) ebur128_add_frames_float(self->meter, block->channel, count);
     for (int done = 0; done < count; done = (int)self->mono_count)
         take_frames(self, block + done, (int)MIN(count - done, start_of_step(self, self->steps + 1) - self->position));
@@ -185,6 +190,13 @@ static void sketch_step(listener *self, const float *samples) {
     kept->lag_sums[2] += two;
 }
 
+static float sign_of(int64_t stretch) { return (float)(1 - 2 * (int)(signs_of(stretch) & 1)); }
+
+static void wrap_step(listener *self, const float *samples) {
+    const int64_t position = self->sketched_steps * SOUND_STEP_SAMPLES, stretch = position / SPECTRUM_GAIN_SAMPLES;
+    spectrum_wrap(self->ring, position, samples, SOUND_STEP_SAMPLES, sign_of(stretch), sign_of(stretch + 1));
+}
+
 bool listener_read(listener *self, float *samples, int count, failure *why) {
     for (size_t done = 0, taken, made; done < (size_t)count; done += made) {
         if (self->mono_taken == self->mono_count && !read_block(self, why)) return false;
@@ -194,7 +206,11 @@ bool listener_read(listener *self, float *samples, int count, failure *why) {
         if (error) return FAIL(why, "resampling failed: %s", error);
         self->mono_taken += taken;
     }
-    for (int i = 0; i < count; i += SOUND_STEP_SAMPLES) sketch_step(self, samples + i);
+    for (int i = 0; i < count; i += SOUND_STEP_SAMPLES) {
+        wrap_step(self, samples + i);
+        sketch_step(self, samples + i);
+    }
+    if (listener_has_ended(self)) spectrum_of_ring(&self->heard->sound->spectrum, self->ring);
     return true;
 }
 
@@ -203,6 +219,7 @@ bool listener_has_ended(const listener *self) { return self->ended && self->sket
 void listener_close(listener *self) {
     if (!self) return;
     audio_file_close(self->file);
+    decoded_copy_close(self->copy);
     soxr_delete(self->resampler);
     if (self->meter) ebur128_destroy(&self->meter);
     free(self);

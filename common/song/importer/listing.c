@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -285,6 +286,28 @@ bool listing_read(draft *work, const char *path, listing *found, failure *why) {
     if (!is_folder(path)) return read_lone_file(&self, why);
     if (!work->title) note_own_folder(work);
     return read_folder(&self, why);
+}
+
+hash listing_key(const listing *found) {
+    blob text = {0};
+    FILE *stream = memory_checked(open_memstream(&text.bytes, &text.size));
+    char *path = found->packed_folder ? text_format("%s/" SONG_FILE, found->packed_folder) : NULL;
+    blob manifest = {0};
+    if (path && files_read(path, SONG_MAX_MANIFEST_BYTES, &manifest, &(failure){0})) fputs(manifest.bytes, stream);
+    free(manifest.bytes);
+    free(path);
+    for (const listed_file *file = found->files; file && file < found->files + found->count; file++) {
+        struct stat info;
+        if (stat(file->path, &info) != 0) continue;
+        /* The time of change too, because copying and unzipping can keep the time of modification. */
+        fprintf(stream, "\n%s %lld %lld.%ld %lld.%ld", file->file, (long long)info.st_size,
+                (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec, (long long)info.st_ctim.tv_sec,
+                info.st_ctim.tv_nsec);
+    }
+    fclose(stream);
+    const hash key = hash_of(text.bytes, text.size);
+    free(text.bytes);
+    return key;
 }
 
 void listing_free(listing *found) {

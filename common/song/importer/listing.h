@@ -18,6 +18,9 @@ typedef struct listing {
  * or what that was unpacked to. Sets the draft's wishes and title, and notes what it skips. */
 bool listing_read(draft *work, const char *path, listing *found, failure *why);
 
+/* Of the files' names, sizes and times. */
+hash listing_key(const listing *found);
+
 /* Leaves it zeroed. */
 void listing_free(listing *found);
 

@@ -85,6 +85,11 @@ static json_t *keep_layers(const json_t *old, const draft *planned, json_t *edit
 
 json_t *old_layout_edits(const json_t *old, const draft *planned, json_t *edits) {
     const json_t *manifest = json_object_get(old, "manifest");
+    if (!manifest && planned && planned->is_finished_song) {
+        json_t *as_stem = json_pack("{sb}", "songs", false);
+        json_object_update(as_stem, edits);
+        return as_stem;
+    }
     if (!manifest) return keep_layers(old, planned, edits);
     json_t *kept = json_object();
     const bool has_layout = planned && has_same_layout(old, planned);
@@ -93,6 +98,7 @@ json_t *old_layout_edits(const json_t *old, const draft *planned, json_t *edits)
         keep_tempo(old, kept);
     if (!planned || strcmp(planned->packed->title, fields_text(manifest, "title")) != 0)
         json_object_set(kept, "title", json_object_get(manifest, "title"));
+    if (planned && planned->is_finished_song) json_object_set(kept, "songs", json_false());
     for (const track *each = NULL; planned && (each = draft_next_track(planned, each));)
         if (each->format.hints.loop_end && !used_loop_points(old)) json_object_set(kept, "loop_points", json_false());
     if (has_layout && !json_object_size(kept)) {

@@ -5,9 +5,11 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "os/memory.h"
 #include "os/text.h"
 #include "song/importer/audio_file.h"
 #include "song/song_fields.h"
@@ -53,18 +55,40 @@ static bool check_segments(const song *packed, const char *segment_folder, failu
     return ok;
 }
 
-bool packed_folder_open_with(const char *folder, blob manifest, imported_song *imported, failure *why) {
-    imported_song opened = {.manifest = manifest, .segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
-    opened.packed = song_parse(manifest.bytes, manifest.size, why);
+/* tutti-speaker 0.1.0 refuses a key that it does not know, and no speaker needs these. */
+static blob manifest_for_speakers(blob song_file) {
+    json_t *root = song_fields_load(song_file.bytes, song_file.size, &(failure){0});
+    const json_t *arrangements = json_object_get(root, "arrangements");
+    bool differs = json_object_del(root, "artist") == 0;
+    for (size_t i = 0; i < json_array_size(arrangements); i++)
+        differs |= json_object_del(json_array_get(arrangements, i), "section") == 0;
+    char *text = differs ? memory_checked(json_dumps(root, JSON_COMPACT)) : text_format("%s", song_file.bytes);
+    json_decref(root);
+    return (blob){text, strlen(text)};
+}
+
+bool packed_folder_open_with(const char *folder, blob song_file, imported_song *imported, failure *why) {
+    imported_song opened = {.song_file = song_file, .segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
+    opened.packed = song_parse(song_file.bytes, song_file.size, why);
     if (!opened.packed) failure_set(why, "%s/" SONG_FILE ": %s", folder, why->text);
     if (!opened.packed || !check_segments(opened.packed, opened.segment_folder, why)) {
-        import_free(&opened);
+        packed_folder_close(&opened);
         return false;
     }
     imported->packed = opened.packed;
-    imported->manifest = opened.manifest;
+    imported->song_file = opened.song_file;
+    imported->manifest = manifest_for_speakers(song_file);
     imported->segment_folder = opened.segment_folder;
+    opened.packed->id = hash_of(imported->manifest.bytes, imported->manifest.size);
+    opened.packed->shape.id = MAX(hash_prefix(&opened.packed->id), 1);
     return true;
+}
+
+void packed_folder_close(imported_song *imported) {
+    song_free(imported->packed);
+    free(imported->song_file.bytes);
+    free(imported->manifest.bytes);
+    free(imported->segment_folder);
 }
 
 bool packed_folder_open(const char *folder, imported_song *imported, failure *why) {
@@ -184,7 +208,7 @@ bool packed_folder_save(const char *folder, const imported_song *imported, failu
     bool ok = files_make_folder(segment_folder, why);
     for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair))
         ok = copy_segment(json_object_iter_key(pair), imported->segment_folder, segment_folder, why);
-    ok = ok && packed_folder_write_manifest(folder, imported->manifest, why);
+    ok = ok && packed_folder_write_manifest(folder, imported->song_file, why);
     if (ok) remove_other_segments(segment_folder, names);
     json_decref(names);
     free(segment_folder);

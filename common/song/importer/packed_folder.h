@@ -2,14 +2,17 @@
  * interruption leaves the song that was there before. */
 #pragma once
 
-#include "song/import.h"
+#include "song/import_types.h"
 #include "song/segment.h"
 
 /* Sets the song, its manifest and its segment folder, if every segment is there. Changes nothing on failure. */
 bool packed_folder_open(const char *folder, imported_song *imported, failure *why);
 
-/* The same, with this in place of the folder's manifest. Takes it over, even on failure. */
-bool packed_folder_open_with(const char *folder, blob manifest, imported_song *imported, failure *why);
+/* The same, with this in place of the folder's song.json. Takes it over, even on failure. */
+bool packed_folder_open_with(const char *folder, blob song_file, imported_song *imported, failure *why);
+
+/* Frees what opening set. */
+void packed_folder_close(imported_song *imported);
 
 bool packed_folder_check_segment(const char *segment_folder, const char *name, failure *why);
 

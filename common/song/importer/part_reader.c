@@ -23,8 +23,8 @@ struct part_reader {
     bool fills_pass;
     resampled_file *ringing; /* the file of the pass before */
     int ringing_frames_left;
-    stereo start[GUARD_FRAMES + LEAD_IN_HEAD_FRAMES]; /* the file's lead-in and head */
-    stereo block[2 * MIN_BLOCK_FRAMES];
+    stereo *start; /* the file's lead-in and head; NULL unless it repeats */
+    stereo *block;
     int block_frames, taken_frames;
 };
 
@@ -34,6 +34,8 @@ part_reader *part_reader_new(const draft_part *part, const song_shape *shape, in
     reader->shape = shape;
     reader->beats = shape->arrangements[arrangement].beats;
     reader->pass_beats = part->loop_beats ? part->loop_beats : reader->beats;
+    if (reader->pass_beats < reader->beats)
+        reader->start = memory_new(GUARD_FRAMES + LEAD_IN_HEAD_FRAMES, sizeof(stereo));
     return reader;
 }
 
@@ -99,6 +101,7 @@ static bool read_block(part_reader *reader, failure *why) {
     if (starts_pass && !start_pass(reader, why)) return false;
     const int count =
         reader->pass_frames_left < 2 * MIN_BLOCK_FRAMES ? (int)reader->pass_frames_left : MIN_BLOCK_FRAMES;
+    if (count != reader->block_frames) reader->block = memory_resize(reader->block, count, sizeof(stereo));
     const int from_file = (int)MIN(count, reader->file_frames_left);
     if (from_file && !resampled_file_read(reader->file, reader->block, from_file, why)) return false;
     memset(reader->block + from_file, 0, (count - from_file) * sizeof(stereo));
@@ -106,7 +109,8 @@ static bool read_block(part_reader *reader, failure *why) {
     reader->pass_frames_left -= count;
     reader->block_frames = count;
     reader->taken_frames = 0;
-    if (starts_pass) memcpy(reader->start + GUARD_FRAMES, reader->block, LEAD_IN_HEAD_FRAMES * sizeof(stereo));
+    if (starts_pass && reader->start)
+        memcpy(reader->start + GUARD_FRAMES, reader->block, LEAD_IN_HEAD_FRAMES * sizeof(stereo));
     if (reader->pass_frames_left == 0 && reader->next_beat < reader->beats && !reader->part->tail_frames)
         fade_into_next_pass(reader);
     if (!add_ringing(reader, why)) return false;
@@ -129,5 +133,7 @@ bool part_reader_add(part_reader *reader, stereo *sum, int count, failure *why) 
 void part_reader_free(part_reader *reader) {
     resampled_file_close(reader->file);
     resampled_file_close(reader->ringing);
+    free(reader->start);
+    free(reader->block);
     free(reader);
 }

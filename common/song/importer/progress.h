@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdint.h>
 
-#include "song/import.h"
+#include "song/import_types.h"
 
 typedef struct {
     import_options options;

@@ -104,7 +104,8 @@ static bool start(resampled_file *file, const track *source, int64_t first_frame
 
 resampled_file *resampled_file_open(const track *source, int64_t first_frame, failure *why) {
     resampled_file *file = memory_new(1, sizeof *file);
-    file->source = audio_file_open(source->path, source->label, &(audio_format){0}, why);
+    file->source = audio_file_open(source->decoded_path ? source->decoded_path : source->path, source->label,
+                                   &(audio_format){0}, why);
     if (file->source && start(file, source, first_frame, why)) return file;
     resampled_file_close(file);
     return NULL;

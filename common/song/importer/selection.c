@@ -64,16 +64,20 @@ static bool sounds_beside(const draft *work, const track *silent) {
     return false;
 }
 
+static bool is_named_click(const track *each) {
+    return names_has_one_of(each->name, " metronome clicktrack ") ||
+           (vocabulary_family(each->name) == FAMILY_OTHER && names_has_one_of(each->name, " click clk "));
+}
+
 /* What is in the files for the musicians' ears, or for a menu. NULL for music. */
 static const char *aid_code(const track *each, int64_t longest_frames) {
     const bool is_sparse = sound_busy_share(each->sound) < SPARSE_SHARE;
     const bool is_part = vocabulary_family(each->name) != FAMILY_OTHER;
-    if (names_has_one_of(each->name, " metronome clicktrack ") ||
-        (!is_part && is_sparse && names_has_one_of(each->name, " click clk ")) ||
+    if ((is_named_click(each) && (is_sparse || sound_is_even(each->sound))) ||
         (!is_part && each->frames >= MIN_METRONOME_FRAMES && sound_is_metronome(each->sound)))
         return "click";
-    if (names_is_one_of(each->name, " guide guidetrack ") ||
-        (is_sparse && (names_has_one_of(each->name, " guide ") || names_is_one_of(each->name, " cues countin "))))
+    if (is_sparse &&
+        (names_has_one_of(each->name, " guide ") || names_is_one_of(each->name, " guidetrack cues countin ")))
         return "guide";
     return names_is_one_of(each->name, " preview ") && 2 * each->frames < longest_frames ? "preview" : NULL;
 }
@@ -90,8 +94,10 @@ static void leave_out_aids(draft *work) {
                             *code == 'c'   ? "a click, for the musicians' ears"
                             : *code == 'g' ? "a guide, for the musicians' ears"
                                            : "a preview of the song");
-        else if (names_is_one_of(each->name, " click ") && !draft_is_asked_for(work, each))
-            draft_guess(work, "%s plays, since it does not sound like a click; list it in \"skip\" if not", each->file);
+        else if ((is_named_click(each) || names_is_one_of(each->name, " guide guidetrack ")) &&
+                 !draft_is_asked_for(work, each))
+            draft_guess(work, "%s plays, since it sounds like music and not like %s; list it in \"skip\" if not",
+                        each->file, is_named_click(each) ? "a click" : "spoken cues");
     }
 }
 

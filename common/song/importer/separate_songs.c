@@ -76,12 +76,28 @@ static wish are_songs(const draft *work, const tally *found) {
 #undef MOST
 }
 
+bool draft_is_lone(const draft *work) {
+    const track *only = draft_next_track(work, NULL);
+    if (!only || draft_next_track(work, only)) return false;
+    return work->member || (!work->is_archive && strcmp(only->label, work->label) == 0);
+}
+
+static bool is_finished_song(const draft *work, const tally *found) {
+    const audio_hints *tags = &draft_next_track(work, NULL)->format.hints;
+    if (work->member || work->wishes.songs) return work->member || work->wishes.songs == WISH_YES;
+    return !work->wishes.text && ((*tags->title && *tags->artist) || (found->are_lossy && found->are_whole));
+}
+
 json_t *draft_find_songs(draft *work) {
     const recipe *wishes = &work->wishes;
     const bool is_settled = wishes->text || wishes->layer_count || wishes->arrangement_count || wishes->max_layers;
-    if (work->member || wishes->songs == WISH_NO || (wishes->songs == WISH_GUESS && is_settled)) return NULL;
+    const bool is_lone = draft_is_lone(work);
+    if (!is_lone && (work->member || wishes->songs == WISH_NO || (wishes->songs == WISH_GUESS && is_settled)))
+        return NULL;
     tally found = {0};
     DRAFT_EACH_TRACK (each, work) count_track(work, each, &found);
+    work->is_finished_song = is_lone && is_finished_song(work, &found);
+    if (is_lone) return NULL;
     const wish verdict = wishes->songs ? wishes->songs : are_songs(work, &found);
     if (verdict == WISH_GUESS) {
         work->may_be_songs = true;

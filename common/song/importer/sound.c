@@ -16,6 +16,8 @@ enum {
     CLICK_GAP = 20 * SOUND_LEVELS_PER_DB, /* likewise */
     MAX_CLICK_POINTS = 4,
     MIN_CLICKS = 32,
+    MIN_EVEN_NOTES = 4,
+    MAX_HELD_POINTS = 250,
     FIRST_POINTS = 8, /* where everything starts together */
 };
 
@@ -91,13 +93,14 @@ static bool is_high_tone(const sound *self) {
     return cosine > 0 && cosine < 0.972 && 2 + 2 * second - 4 * cosine * cosine < 0.15;
 }
 
-bool sound_is_metronome(const sound *self) {
+/* Whether there are enough bursts, at even intervals and none longer than that. */
+static bool has_even_bursts(const sound *self, int min_count, int max_points) {
     const int gap = loudest(self) - CLICK_GAP;
     int count = 0, start = 0, shortest = SOUND_OUTLINE_SIZE, longest = 0;
     for (int i = 0; i < self->outline_size; i++) {
         if (self->outline[i] <= gap) continue;
         if (i && self->outline[i - 1] > gap) {
-            if (i - start >= MAX_CLICK_POINTS) return false;
+            if (i - start >= max_points) return false;
             continue;
         }
         if (count++) {
@@ -106,7 +109,13 @@ bool sound_is_metronome(const sound *self) {
         }
         start = i;
     }
-    return count >= MIN_CLICKS && longest - shortest <= 2 && is_high_tone(self);
+    return count >= min_count && longest - shortest <= 2;
+}
+
+bool sound_is_even(const sound *self) { return has_even_bursts(self, MIN_EVEN_NOTES, SOUND_OUTLINE_SIZE); }
+
+bool sound_is_metronome(const sound *self) {
+    return has_even_bursts(self, MIN_CLICKS, MAX_CLICK_POINTS) && is_high_tone(self);
 }
 
 /* Of the sounds together, at each point. For the caller to free. */
@@ -120,21 +129,41 @@ static double *levels_of(const sound *const sounds[], int count, int size, bool 
     return levels;
 }
 
-double sound_follows(const sound *self, const sound *const others[], int count, bool by_rises) {
+/* 0 if either is steady. */
+static double correlation(const double *a, const double *b, int count) {
     static const double STEADY = 0.01; /* variance, as a share of the mean's square */
-    const int size = self->outline_size - 1, points = size - FIRST_POINTS;
-    if (points < FIRST_POINTS) return 0;
-    double *own = levels_of(&self, 1, size, by_rises), *rest = levels_of(others, count, size, by_rises);
+    if (count < FIRST_POINTS) return 0;
     double x = 0, y = 0, xx = 0, yy = 0, xy = 0;
-    for (int i = FIRST_POINTS; i < size; i++) {
-        x += own[i] / points;
-        y += rest[i] / points;
-        xx += own[i] * own[i] / points;
-        yy += rest[i] * rest[i] / points;
-        xy += own[i] * rest[i] / points;
+#pragma omp simd reduction(+ : x, y, xx, yy, xy)
+    for (int i = 0; i < count; i++) {
+        x += a[i];
+        y += b[i];
+        xx += a[i] * a[i];
+        yy += b[i] * b[i];
+        xy += a[i] * b[i];
     }
+    const double spread_x = count * xx - x * x, spread_y = count * yy - y * y;
+    return spread_x <= STEADY * x * x || spread_y <= STEADY * y * y ? 0
+                                                                    : (count * xy - x * y) / sqrt(spread_x * spread_y);
+}
+
+double sound_follows(const sound *self, const sound *const others[], int count, bool by_rises) {
+    const int size = MAX(self->outline_size - 1, FIRST_POINTS);
+    double *own = levels_of(&self, 1, size, by_rises), *rest = levels_of(others, count, size, by_rises);
+    const double found = correlation(own + FIRST_POINTS, rest + FIRST_POINTS, size - FIRST_POINTS);
     free(own);
     free(rest);
-    if (xx - x * x <= STEADY * x * x || yy - y * y <= STEADY * y * y) return 0;
-    return (xy - x * y) / sqrt((xx - x * x) * (yy - y * y));
+    return found;
+}
+
+double sound_holds(const sound *self, const sound *const others[], int count) {
+    int size = 0;
+    for (int i = 0; i < count; i++) size = MAX(size, MIN(others[i]->outline_size - 1, MAX_HELD_POINTS));
+    double *own = levels_of(&self, 1, self->outline_size, false), *rest = levels_of(others, count, size, false),
+           best = 0;
+    for (int start = 0; start + size <= self->outline_size; start++)
+        best = fmax(best, correlation(own + start, rest, size));
+    free(own);
+    free(rest);
+    return best;
 }

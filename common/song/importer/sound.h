@@ -6,6 +6,7 @@
 
 #include "core/music/song_shape.h"
 #include "os/hash.h"
+#include "song/importer/spectrum.h"
 
 enum {
     SOUND_STEP_FRAMES = SONG_RATE / 250,
@@ -22,13 +23,13 @@ typedef struct {
     /* The mono waveform with random signs, added up in blocks that each cover some stretches of time. All tracks get
      * the same signs, so sketches add up as their tracks do, and are as alike as their tracks are. */
     float sketch[SOUND_SKETCH_SIZE];
+    spectrum spectrum;
     /* Levels, from 0 for silence. */
     uint8_t outline[SOUND_OUTLINE_SIZE]; /* from the start */
     uint8_t ending[SOUND_ENDING_STEPS];  /* a ring, of the steps before `sounding_steps` */
     int outline_size;
     int64_t sounding_steps;
     double lag_sums[3]; /* the waveform's autocorrelation, which tells a pure tone and its pitch */
-    double lufs;        /* only if it was asked for */
 } sound;
 
 uint8_t sound_level_of(double mean_square);
@@ -49,8 +50,14 @@ int sound_count_notes(const sound *self);
 /* The share of the outline that is within 40 dB of its loudest. */
 double sound_busy_share(const sound *self);
 
+/* Whether it is nothing but many notes at even intervals. */
+bool sound_is_even(const sound *self);
+
 /* Whether it is nothing but short pure tones at even intervals. */
 bool sound_is_metronome(const sound *self);
 
 /* The correlation of one sound's level with that of the others together, or of their rises; 0 if either is steady. */
 double sound_follows(const sound *self, const sound *const others[], int count, bool by_rises);
+
+/* The highest correlation of the level of the others together, in their first 8 s, with any stretch of this sound. */
+double sound_holds(const sound *self, const sound *const others[], int count);

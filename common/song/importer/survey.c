@@ -1,6 +1,5 @@
 /* Listens to every track once. They are read abreast, so that the pulse can be found in their sum. A track that cannot
  * be read keeps the cause, which stops the import only if the track is to play. */
-#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 
 #include "os/memory.h"
 #include "os/text.h"
+#include "song/importer/decoded_copy.h"
 #include "song/importer/listener.h"
 #include "song/importer/names.h"
 #include "song/importer/parallel.h"
@@ -116,6 +116,7 @@ bool draft_survey(draft *work, failure *why) {
     if (!check_stated_length(work, why)) return false;
     double total = 0;
     DRAFT_EACH_TRACK (each, work) total += stated_frames(each);
+    decoded_copy_plan(work);
     progress_begin(&work->meter, "listening", total);
     onsets heard = onsets_new(MAX_PULSE_HOPS);
     batch self = {.work = work,
@@ -133,6 +134,5 @@ bool draft_survey(draft *work, failure *why) {
     onsets_free(&heard);
     free(self.sum);
     free(self.last_sum);
-    malloc_trim(0); /* or the encoder's peak would come on top of what the decoders had */
     return ok;
 }

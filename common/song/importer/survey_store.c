@@ -55,6 +55,7 @@ static void write_track(FILE *stream, const draft *work, track copy) {
         *text_of(&copy, i) = NULL;
     }
     copy.sound = NULL;
+    copy.decoded_path = NULL;
     fwrite(&copy, sizeof copy, 1, stream);
     fwrite(heard, sizeof *heard, 1, stream);
     for (int i = 0; i < TEXT_COUNT; i++) write_text(stream, texts[i]);

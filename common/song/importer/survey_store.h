@@ -2,6 +2,7 @@
 #pragma once
 
 #include "song/importer/cache.h"
+#include "song/importer/draft.h"
 
 bool survey_store_save(const draft *work, const cache_entry *entry, failure *why);
 

@@ -13,16 +13,17 @@ enum { TRACK_ROUNDING_FRAMES = SONG_RATE / 1000 };
 typedef enum { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT } track_side;
 
 typedef struct {
-    char *path;       /* where its audio is; NULL while that is still in an archive or a file of many tracks */
-    char *file;       /* for people, from the song's folder on */
-    char *label;      /* for failures, with the song's own name */
-    char *folder;     /* what stands for its arrangement, or TRACK_TOP_FOLDER */
-    char *file_name;  /* of the user's file */
-    char *bare_name;  /* that without its suffix, or the name of the channel or stream */
-    char *name;       /* of its layer, unless song.json says otherwise */
-    char *sort_name;  /* the same, with any number that orders it */
-    char *long_name;  /* the same, before what it shares with the other tracks that play was taken off */
-    char *short_name; /* and after, as far as that can be foreseen; may be NULL */
+    char *path;         /* where its audio is; NULL while that is still in an archive or a file of many tracks */
+    char *decoded_path; /* a copy that is quicker to read, or NULL */
+    char *file;         /* for people, from the song's folder on */
+    char *label;        /* for failures, with the song's own name */
+    char *folder;       /* what stands for its arrangement, or TRACK_TOP_FOLDER */
+    char *file_name;    /* of the user's file */
+    char *bare_name;    /* that without its suffix, or the name of the channel or stream */
+    char *name;         /* of its layer, unless song.json says otherwise */
+    char *sort_name;    /* the same, with any number that orders it */
+    char *long_name;    /* the same, before what it shares with the other tracks that play was taken off */
+    char *short_name;   /* and after, as far as that can be foreseen; may be NULL */
     track_side side;
     audio_format format; /* of `path`, but with the tempo and loop points of the user's file */
     bool needs_ffmpeg, left_out;
@@ -39,8 +40,9 @@ typedef struct {
     int64_t audible_frames; /* up to where only silence follows; 0 if all is silent */
     int slack_frames;       /* how far rounding and padding may have moved its end */
     bool is_stereo;         /* its channels differ */
-    sound *sound;
-    double own_bpm; /* what it says of itself and its length agrees with, or 0 */
+    double lufs;            /* only of a lone track */
+    sound *sound;           /* NULL once the song is planned */
+    double own_bpm;         /* what it says of itself and its length agrees with, or 0 */
 } track;
 
 static inline bool track_is_at_top(const track *each) { return strcmp(each->folder, TRACK_TOP_FOLDER) == 0; }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/clock/arrival.h"
+#include "core/clock/browser_clock.h"
 #include "core/clock/clock_sync.h"
-#include "core/clock/dac_fit.h"
 #include "core/music/requests.h"
 #include "core/music/scene_builder.h"
 #include "tests/sim/ear.h"
@@ -15,7 +15,7 @@
 enum { PERIOD_FRAMES = 1024, QUEUED_PERIODS = 3, IN_FLIGHT = 1024, MAX_SCORES = 1 << 15 };
 
 static const double JOINING_S = 18, SCORE_EVERY_S = 0.25, WANDER_PERIOD_S = 1200, REBOOTED_AT_NS = 7.3e9;
-static const double LONGEST_SWING_S = 8;
+static const double LONGEST_SWING_S = 8, BROWSER_LATENCY_S = 0.05;
 
 typedef struct {
     scenario setup;
@@ -31,6 +31,7 @@ typedef struct {
     clock_sync sync;
     plain_method plain;
     dac_fit dac;
+    browser_clock browser;
     int64_t dac_frame;
     trace recorded;
     double swing_s, next_swing_s;
@@ -113,8 +114,10 @@ static double probe(world *w, double t) {
 static void score_frame(world *w, double t, const float frame[2]) {
     const scenario *setup = &w->setup;
     const double lead_us = ear_lead_s(frame, setup->uptime_s + t) * 1e6, error_us = fabs(lead_us);
-    const double stated_ns = hypot(clock_sync_uncertainty_ns(&w->sync, local_ns(setup, t)),
-                                   dac_fit_uncertainty_ns(&w->dac) + player_lag_ns(&w->speaker));
+    const double output_ns =
+        setup->is_browser ? browser_clock_uncertainty_ns(&w->browser) : dac_fit_uncertainty_ns(&w->dac);
+    const double stated_ns =
+        hypot(clock_sync_uncertainty_ns(&w->sync, local_ns(setup, t)), output_ns + player_lag_ns(&w->speaker));
     if (1e3 * error_us > SYNC_UNSURE_NS && stated_ns <= SYNC_UNSURE_NS)
         w->result.misleading_s += PERIOD_FRAMES / setup->rate_hz;
     if (!isnan(error_us)) w->result.first_sound_s = fmin(w->result.first_sound_s, t);
@@ -135,15 +138,23 @@ static void score_frame(world *w, double t, const float frame[2]) {
     w->errors_us[w->score_count++] = isnan(error_us) ? INFINITY : error_us;
 }
 
+static void replay_trace(world *w, double leaves_s) {
+    const scenario *setup = &w->setup;
+    const double latency_s = BROWSER_LATENCY_S + (leaves_s > setup->event_s ? setup->latency_step_s : 0);
+    for (trace_line line; trace_next(&w->recorded, leaves_s, &line);) {
+        if (!isnan(line.second_late_s))
+            browser_clock_observe_stamp(&w->browser, w->dac_frame, local_ns(setup, leaves_s + line.second_late_s));
+        if (setup->is_browser)
+            browser_clock_observe(&w->browser, w->dac_frame, local_ns(setup, leaves_s + line.late_s - latency_s),
+                                  1e9 * latency_s);
+        else
+            dac_fit_observe(&w->dac, w->dac_frame, local_ns(setup, leaves_s + line.late_s));
+    }
+}
+
 static void stamp_period(world *w, double leaves_s) {
     const scenario *setup = &w->setup;
-    double late_s;
-    if (setup->trace) {
-        while (trace_next(&w->recorded, leaves_s, &late_s))
-            dac_fit_observe(&w->dac, w->dac_frame, local_ns(setup, leaves_s + late_s));
-        return;
-    }
-    late_s = fmod(random_log_normal(&w->random, 40e-6, 0.7), setup->pointer_step / setup->rate_hz);
+    double late_s = fmod(random_log_normal(&w->random, 40e-6, 0.7), setup->pointer_step / setup->rate_hz);
     late_s += random_log_normal(&w->random, 1e-6, 2);
     if (setup->swing_s > 0 && leaves_s >= w->next_swing_s) {
         w->swing_s = random_within(&w->random, setup->swing_s);
@@ -157,12 +168,14 @@ static void stamp_period(world *w, double leaves_s) {
 /* The card asks for a period whose first frame leaves at `leaves_s`. */
 static void fill_period(world *w, double leaves_s) {
     const scenario *setup = &w->setup;
-    stamp_period(w, leaves_s);
+    (setup->trace ? replay_trace : stamp_period)(w, leaves_s);
+    const dac_fit *fit = setup->is_browser ? browser_clock_fit(&w->browser) : &w->dac;
     const double listened_s = setup->listen_every_s > 0 ? fmod(leaves_s, setup->listen_every_s) : leaves_s;
-    if (dac_fit_is_settled(&w->dac) && (setup->listen_every_s == 0 || listened_s < 1)) {
+    if (dac_fit_is_settled(fit) && (setup->listen_every_s == 0 || listened_s < 1)) {
         float out[2 * PERIOD_FRAMES];
-        player_render(&w->speaker, &w->builder.shown, dac_fit_leaves_ns(&w->dac, w->dac_frame), w->dac.frame_ns, out,
-                      PERIOD_FRAMES);
+        const double leaves_ns = setup->is_browser ? browser_clock_leaves_ns(&w->browser, w->dac_frame)
+                                                   : dac_fit_leaves_ns(fit, w->dac_frame);
+        player_render(&w->speaker, &w->builder.shown, leaves_ns, fit->frame_ns, out, PERIOD_FRAMES);
         w->result.clicks += ear_hears_click(out, PERIOD_FRAMES, w->recent);
         if (listened_s > 0.1) score_frame(w, leaves_s, out);
     } else {
@@ -193,9 +206,10 @@ static void set_up(world *w, scenario setup, unsigned seed) {
     w->link = (sim_link){.model = setup.network, .random = &w->random};
     w->result.first_sound_s = INFINITY;
     w->dac_frame = (int64_t)(setup.uptime_s * setup.rate_hz);
-    if (setup.trace) trace_read(&w->recorded, setup.trace);
+    if (setup.trace) trace_read(&w->recorded, setup.trace, setup.is_browser);
     clock_sync_init(&w->sync);
     dac_fit_init(&w->dac, setup.rate_hz);
+    browser_clock_init(&w->browser, setup.rate_hz);
     player_init(&w->speaker, setup.rate_hz, 2);
     w->music = made_song_score(1);
     request_song(&w->music.timeline, ear_song(), -1);

@@ -16,6 +16,7 @@ typedef struct {
     double uptime_s;            /* of both machines and of the song, at the start */
     double timer_step_s;        /* of the speaker's clock, as in a browser */
     const char *trace;          /* a file in traces/, whose errors the card's timestamps have */
+    bool is_browser;            /* by whose clock a trace is followed */
     double scatter_s, swing_s;  /* the timestamps err either way: each by itself, and all alike for seconds */
 
     /* One event, from `event_s` for `event_length_s` or else for good. */
@@ -23,7 +24,8 @@ typedef struct {
     double extra_up_s, extra_down_s;
     bool outage, suspend, server_restart;
     double wall_step_s;
-    double card_step_s; /* the card falls behind, and its timestamps say so */
+    double card_step_s;    /* the card falls behind, and its timestamps say so */
+    double latency_step_s; /* of that, how much a browser's rendering does not show */
 } scenario;
 
 typedef struct {

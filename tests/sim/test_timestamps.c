@@ -12,16 +12,25 @@ typedef struct {
     scenario setup;
 } trial;
 
+/* Scored from when the desk does. Through PulseAudio, Chromium's first timestamps are smooth and wrong. */
+#define BROWSER(name) .trace = (name), .is_browser = true, .scored_from_s = 22
+
 /* clang-format off */
 static const trial TRIALS[] = {
     {"ALSA", 20, 30, 0, {.trace = "alsa"}},
     {"PipeWire", 150, 200, 0, {.trace = "pipewire"}},
     {"PulseAudio", 20, 30, 0, {.trace = "pulseaudio"}},
     {"ALSA's plug-in for PipeWire", 200, 300, 0, {.trace = "pipewire-plug-in"}},
-    {"Chromium on a card", 1200, 2000, 0.5, {.trace = "chromium"}},
-    {"Chromium on a null sink", 1800, 500, 0, {.trace = "chromium-null"}},
-    {"Firefox on a card", 1100, 11000, 0, {.trace = "firefox"}},
-    {"Firefox on a null sink", 1400, 11000, 0.2, {.trace = "firefox-null"}},
+    {"Chromium, PipeWire", 1000, 2000, 0.5, {BROWSER("chromium-pipewire")}},
+    {"Chromium, PulseAudio", 1000, 600, 5, {BROWSER("chromium-pulseaudio")}},
+    {"Firefox, PipeWire", 1000, 2000, 0.5, {BROWSER("firefox-pipewire")}},
+    {"Firefox, PulseAudio", 1000, 2000, 0.5, {BROWSER("firefox-pulseaudio")}},
+    {"WebKit, PipeWire", 1000, 2000, 1, {BROWSER("webkit-pipewire")}},
+    {"WebKit, PulseAudio", 1000, 2000, 0.5, {BROWSER("webkit-pulseaudio")}},
+    {"Chromium, 3 s after headphones", 4000, 13000, 7, {.trace = "chromium-pipewire", .is_browser = true, .event_s = 30,
+                                                       .card_step_s = 0.15, .latency_step_s = 0.15, .scored_from_s = 33}},
+    {"Firefox, 3 s after headphones", 1000, 2000, 0.5, {.trace = "firefox-pipewire", .is_browser = true, .event_s = 30,
+                                                       .card_step_s = 0.15, .latency_step_s = 0.15, .scored_from_s = 33}},
     {"scatter of 1 ms", 150, 1400, 0, {.scatter_s = 1e-3}},
     {"scatter of 12 ms", 1300, 16000, 0.3, {.scatter_s = 12e-3}},
     {"scatter of 12 ms, swings of 5 ms", 9000, 20000, 0.3, {.scatter_s = 12e-3, .swing_s = 5e-3}},
@@ -36,6 +45,8 @@ static const trial TRIALS[] = {
 
 enum { TRIAL_COUNT = sizeof TRIALS / sizeof *TRIALS, SEEDS = 3 };
 
+static const double BROWSER_PPM[SEEDS] = {300, -300, 20};
+
 static void run_trial(void **state) {
     const trial *t = *state;
     scenario setup = t->setup;
@@ -43,6 +54,7 @@ static void run_trial(void **state) {
     setup.seconds = 58;
     outcome worst = {.sound_covered = 1};
     for (unsigned seed = 1; seed <= SEEDS; seed++) {
+        if (setup.is_browser) setup.card_ppm = BROWSER_PPM[seed - 1];
         const outcome result = simulate(setup, seed);
         worst.wander_us = fmax(worst.wander_us, result.wander_us);
         worst.p95_us = fmax(worst.p95_us, result.p95_us);

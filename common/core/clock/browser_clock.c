@@ -5,6 +5,9 @@
 /* Timestamps are given up when they are clearly noisier than this and than the rendering, and taken up again once they
  * have kept within this of a line for some seconds. */
 static const double QUIET_NS = 250e3, CLEARLY = 2;
+/* Phones' crystals differ by hundreds of ppm. A browser that falls behind loses at least a block of 128 frames, so
+ * smaller steps are a sound server's guessing. */
+static const dac_habits HABITS = {.rate_sigma = 300e-6, .min_step_ns = 2e6};
 static const double STALE_NS = 3e9;
 /* PulseAudio's library takes this long to settle on a latency, so until then only the last seconds count. */
 static const double LEARNING_NS = 20e9, LEARNING_MEMORY_NS = 2e9;
@@ -15,8 +18,8 @@ static const double MIN_STEP_NS = 8e6, STEP_SIGMAS = 4, STEP_NS = 1e9;
 
 void browser_clock_init(browser_clock *self, double nominal_hz) {
     *self = (browser_clock){.follows_stamps = true};
-    dac_fit_init(&self->rendered, nominal_hz);
-    dac_fit_init(&self->stamped, nominal_hz);
+    dac_fit_init_with(&self->rendered, nominal_hz, HABITS);
+    dac_fit_init_with(&self->stamped, nominal_hz, HABITS);
 }
 
 void browser_clock_restart(browser_clock *self) {
@@ -37,12 +40,10 @@ const dac_fit *browser_clock_fit(const browser_clock *self) {
 static void choose_fit(browser_clock *self) {
     const double noise_ns = dac_fit_noise_ns(&self->stamped);
     const dac_points *recent = &self->stamped.recent;
-    if (recent->count == DAC_POINTS && dac_points_width_ns(recent) < QUIET_NS) {
-        if (noise_ns > QUIET_NS) dac_fit_forget_noise(&self->stamped);
+    if (recent->count == DAC_POINTS && dac_points_width_ns(recent) < QUIET_NS)
         self->follows_stamps = true;
-    } else if (noise_ns > CLEARLY * fmax(QUIET_NS, dac_fit_noise_ns(&self->rendered))) {
+    else if (noise_ns > CLEARLY * fmax(QUIET_NS, dac_fit_noise_ns(&self->rendered)))
         self->follows_stamps = false;
-    }
 }
 
 static void learn_latency(browser_clock *self, double told_ns, double elapsed_ns) {
@@ -87,8 +88,8 @@ double browser_clock_leaves_ns(const browser_clock *self, int64_t frame) {
 
 double browser_clock_uncertainty_ns(const browser_clock *self) {
     if (browser_clock_fit(self) == &self->stamped) return dac_fit_uncertainty_ns(&self->stamped);
-    /* The timestamps' mean is taken to halve their noise. */
-    const double latency_noise_ns = has_stamps(self) ? dac_fit_noise_ns(&self->stamped) / 2 : 0;
-    return hypot(dac_fit_edge_uncertainty_ns(&self->rendered), latency_noise_ns) +
+    /* A long mean takes out most of the timestamps' noise. */
+    const double sigmas = !has_stamps(self) ? 0 : self->learnt_ns < LEARNING_NS ? 2 : 0.5;
+    return hypot(dac_fit_edge_uncertainty_ns(&self->rendered), sigmas * dac_fit_noise_ns(&self->stamped)) +
            fabs(self->mean_latency_ns - self->latency_ns);
 }

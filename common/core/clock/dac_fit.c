@@ -21,6 +21,9 @@ static const double MIN_STEP_NS = 150e3, URGENT_STEP_NS = 20e6;
 /* A step that is taken back within this time was noise, which is remembered for a minute or two. */
 static const double SWING_NS = 30e9, SWING_MEMORY = 0.995;
 
+/* Less noise than this does not slow the fit enough to be worth forgetting. */
+static const double SETTLING_NOISE_NS = 250e3;
+
 /* Timestamps that scatter evenly have their mean about this many times their earliest one's noise away from it. */
 static const double SPREAD_PER_NOISE = 12;
 
@@ -29,12 +32,17 @@ typedef struct {
     double variance; /* of the rate as a share of the nominal one */
 } dac_rate;
 
-void dac_fit_init(dac_fit *fit, double nominal_hz) {
-    *fit = (dac_fit){.nominal_frame_ns = 1e9 / nominal_hz,
+void dac_fit_init_with(dac_fit *fit, double nominal_hz, dac_habits habits) {
+    *fit = (dac_fit){.habits = habits,
+                     .nominal_frame_ns = 1e9 / nominal_hz,
                      .frame_ns = 1e9 / nominal_hz,
                      .trusted_frame_ns = 1e9 / nominal_hz,
-                     .rate_variance = RATE_SIGMA * RATE_SIGMA};
+                     .rate_variance = habits.rate_sigma * habits.rate_sigma};
     dac_fit_restart(fit);
+}
+
+void dac_fit_init(dac_fit *fit, double nominal_hz) {
+    dac_fit_init_with(fit, nominal_hz, (dac_habits){RATE_SIGMA, MIN_STEP_NS});
 }
 
 static void start_run(dac_fit *fit, int length) {
@@ -119,10 +127,12 @@ static bool overrule_rate(const dac_fit *fit, dac_rate *rate) {
     double sigma_ns;
     const double slope_ns = dac_points_slope_ns(&fit->recent, &sigma_ns), nominal_ns = fit->nominal_frame_ns;
     const double sigmas = CLIPPED_SIGMAS * (1 + square((double)DAC_POINTS / fit->recent.count) / 2);
-    if (fabs(slope_ns - rate->frame_ns) < RATE_SIGMA * nominal_ns + sigmas * sigma_ns ||
+    if (fabs(slope_ns - rate->frame_ns) < fit->habits.rate_sigma * nominal_ns + sigmas * sigma_ns ||
         fabs(slope_ns / nominal_ns - 1) > MAX_RATE_ERROR)
         return false;
-    *rate = (dac_rate){slope_ns, square(RATE_SIGMA) + square(sigma_ns / nominal_ns)};
+    /* Where two buffers' sizes beat, the points make a saw, whose teeth have a slope that the whole has not. */
+    if ((dac_points_chord_ns(&fit->recent) - rate->frame_ns) / (slope_ns - rate->frame_ns) < 0.5) return false;
+    *rate = (dac_rate){slope_ns, square(fit->habits.rate_sigma) + square(sigma_ns / nominal_ns)};
     return true;
 }
 
@@ -132,7 +142,7 @@ static bool overrule_rate(const dac_fit *fit, dac_rate *rate) {
 static void refit_run(dac_fit *fit) {
     const int count = fit->run_length < fit->recent.count ? fit->run_length : fit->recent.count;
     const dac_point *run = fit->recent.items + fit->recent.count - count;
-    dac_rate rate = {fit->trusted_frame_ns, square(RATE_SIGMA)};
+    dac_rate rate = {fit->trusted_frame_ns, square(fit->habits.rate_sigma)};
     overrule_rate(fit, &rate);
     fit->frame_ns = rate.frame_ns;
     fit->rate_variance = rate.variance;
@@ -158,7 +168,7 @@ static void learn_noise(dac_fit *fit, double error, double variance) {
  * whereas a sound server's guess strays and creeps back. */
 static bool completes_step(dac_fit *fit, double error) {
     const double sigma_ns = hypot(sqrt(fit->time_variance), fmax(fit->rough_ns, fit->swing_ns));
-    const int side = fabs(error) < fmax(CLIPPED_SIGMAS * sigma_ns, MIN_STEP_NS) ? 0 : error > 0 ? 1 : -1;
+    const int side = fabs(error) < fmax(CLIPPED_SIGMAS * sigma_ns, fit->habits.min_step_ns) ? 0 : error > 0 ? 1 : -1;
     const bool goes_on = side * fit->outlier_count > 0;
     fit->outlier_count = goes_on ? fit->outlier_count + side : side;
     const double change_ns = fabs(fabs(error) - fit->outlier_ns);
@@ -178,6 +188,20 @@ static void follow_step(dac_fit *fit, int64_t frame) {
     start_run(fit, OUTLIERS_OF_AN_EARLY_STEP);
 }
 
+/* Noise fills a band of three or four times its own size. A far narrower one means that it has ended, as it does after
+ * a start or a hold-up. */
+static bool has_settled(const dac_fit *fit) {
+    const double noise_ns = dac_fit_noise_ns(fit);
+    return fit->recent.count == DAC_POINTS && noise_ns > SETTLING_NOISE_NS &&
+           dac_points_width_ns(&fit->recent) < noise_ns / 2;
+}
+
+static void forget_noise(dac_fit *fit) {
+    fit->rough_ns = dac_points_roughness_ns(&fit->recent);
+    fit->miss_ns = fit->swing_ns = fit->step_ns = 0;
+    start_run(fit, DAC_POINTS);
+}
+
 static void take_point(dac_fit *fit, dac_point point) {
     dac_points_add(&fit->recent, point);
     if (fit->recent.count >= 3)
@@ -186,7 +210,9 @@ static void take_point(dac_fit *fit, dac_point point) {
     if (fit->run_length == LONG_RUN) fit->trusted_frame_ns = fit->frame_ns;
     const double variance = predict(fit, point.frame), error = error_ns(fit, point);
     if (fit->recent.count > POINTS_TO_JUDGE) learn_noise(fit, error, variance);
-    if (completes_step(fit, error))
+    if (has_settled(fit))
+        forget_noise(fit);
+    else if (completes_step(fit, error))
         follow_step(fit, point.frame);
     else if (fit->run_length > DAC_POINTS && overrule_rate(fit, &(dac_rate){fit->frame_ns, 0}))
         start_run(fit, DAC_POINTS);
@@ -194,13 +220,6 @@ static void take_point(dac_fit *fit, dac_point point) {
         refit_run(fit);
     else
         correct(fit, point);
-}
-
-void dac_fit_forget_noise(dac_fit *fit) {
-    fit->rough_ns = dac_points_roughness_ns(&fit->recent);
-    fit->miss_ns = fit->swing_ns = fit->step_ns = 0;
-    start_run(fit, DAC_POINTS);
-    refit_run(fit);
 }
 
 static void open_group(dac_fit *fit, int64_t frame) {

@@ -12,6 +12,12 @@
 #include "core/clock/dac_points.h"
 
 typedef struct {
+    double rate_sigma;  /* how far off a crystal is likely to be, as a share */
+    double min_step_ns; /* smaller steps are followed as any other error is */
+} dac_habits;
+
+typedef struct {
+    dac_habits habits;
     double nominal_frame_ns;
     double frame_ns; /* local nanoseconds from one frame to the next */
     int64_t anchor_frame;
@@ -41,13 +47,12 @@ typedef struct {
     int64_t step_frame;
 } dac_fit;
 
+/* With a sound card's habits, or with others. */
 void dac_fit_init(dac_fit *fit, double nominal_hz);
+void dac_fit_init_with(dac_fit *fit, double nominal_hz, dac_habits habits);
 
 /* After an underrun, which loses an unknown time. Keeps the rate and the noise. */
 void dac_fit_restart(dac_fit *fit);
-
-/* For timestamps that are known to have settled: goes by the recent ones alone. Needs DAC_POINTS of them. */
-void dac_fit_forget_noise(dac_fit *fit);
 
 /* `frame` counts frames given to the card; `leaves_ns` is when the driver says that it will be heard.
  * Round a coarse timer up. */

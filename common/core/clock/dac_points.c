@@ -47,9 +47,13 @@ double dac_points_slope_ns(const dac_points *points, double *sigma_ns) {
     return middle;
 }
 
+double dac_points_chord_ns(const dac_points *points) {
+    return slope_ns(points->items[0], points->items[points->count - 1]);
+}
+
 double dac_points_width_ns(const dac_points *points) {
     const dac_point first = points->items[0];
-    const double slope = slope_ns(first, points->items[points->count - 1]);
+    const double slope = dac_points_chord_ns(points);
     double low_ns = 0, high_ns = 0;
     for (const dac_point *p = points->items; p < points->items + points->count; p++) {
         const double off_ns = p->leaves_ns - first.leaves_ns - slope * (double)(p->frame - first.frame);

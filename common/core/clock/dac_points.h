@@ -1,4 +1,4 @@
-/* A card's latest few timestamps, and what they say by medians, which a step or a stray among them does not move. */
+/* A card's latest few timestamps. Their roughness and slope are by medians, which a step or a stray does not move. */
 #pragma once
 
 #include <stdint.h>
@@ -24,5 +24,8 @@ double dac_points_roughness_ns(const dac_points *points);
 /* Nanoseconds a frame, and its standard error. Needs three. */
 double dac_points_slope_ns(const dac_points *points, double *sigma_ns);
 
-/* Of the band that holds them all, along the line from the first to the last. Needs two. */
+/* Nanoseconds a frame from the first to the last. Needs two. */
+double dac_points_chord_ns(const dac_points *points);
+
+/* Of the band along that line that holds them all. */
 double dac_points_width_ns(const dac_points *points);

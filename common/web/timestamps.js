@@ -5,9 +5,10 @@ const { userAgent } = navigator;
 export const ENGINE = /Chrome\//.test(userAgent) ? 'Chromium' : /Firefox\//.test(userAgent) ? 'Firefox' : 'WebKit';
 
 const STAMP_HAS_LATENCY = ENGINE === 'Chromium';
+const FREEZES_IF_ASKED = ENGINE === 'Firefox' && /X11/.test(userAgent);
 const ASSUMED_LATENCY_S = 0.04; // iOS tells it only from 18.4
 const PRIVATE_LATENCY_FRAMES = 512; // what WebKit tells of any output in private browsing
-const WEBKIT_UNTOLD_BUFFERS = 2; // between its page's process and the one that has the output
+const WEBKIT_UNTOLD_BUFFERS = 2; // its own, which it leaves out
 // The core follows the earliest timestamps, which a timer's rounding makes early by about half its step.
 const TIMER_ROUNDING_MS = ENGINE === 'Chromium' ? 0.05 : 0.5;
 const MAX_STAMP_AGE_MS = 250;
@@ -15,11 +16,20 @@ const MAX_LAG_S = STAMP_HAS_LATENCY ? 1.5 : 0.25; // of a timestamp behind curre
 const MAX_LEAD_S = 0.1;
 const FIRST_STAMP_S = 1.5; // Chromium gives zeros until the first frame is heard
 
+/**
+ * The engine's own word, or 0. Read it nowhere else: Firefox on desktop Linux freezes the page for good about one time
+ * in ten that it is first asked, which getOutputTimestamp() does too.
+ * @param {AudioContext} context
+ */
+export const reportedLatencyS = (context) => (!FREEZES_IF_ASKED && context.outputLatency) || 0;
+
 /** From rendering a frame to hearing it. @param {AudioContext} context */
-export function outputLatencyS({ outputLatency, baseLatency, sampleRate }) {
-  if (ENGINE !== 'WebKit') return outputLatency || ASSUMED_LATENCY_S;
-  const isTold = outputLatency && Math.abs(outputLatency * sampleRate - PRIVATE_LATENCY_FRAMES) > 0.001;
-  return isTold ? outputLatency + WEBKIT_UNTOLD_BUFFERS * baseLatency : ASSUMED_LATENCY_S;
+export function outputLatencyS(context) {
+  const reportedS = reportedLatencyS(context);
+  if (!reportedS) return ASSUMED_LATENCY_S;
+  if (ENGINE !== 'WebKit') return reportedS;
+  const isPrivate = Math.abs(reportedS * context.sampleRate - PRIVATE_LATENCY_FRAMES) < 0.001;
+  return isPrivate ? ASSUMED_LATENCY_S : reportedS + WEBKIT_UNTOLD_BUFFERS * context.baseLatency;
 }
 
 /**

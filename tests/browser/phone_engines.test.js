@@ -2,12 +2,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { says, tapToJoin, useRoom } from './support/phone.js';
-import { isSilent } from './support/tone_song.js';
+import { isSilent, isSteady, TONES } from './support/tone_song.js';
 
 const room = useRoom();
 const roomAt44100 = useRoom(44100);
 
 const FIREFOX = 'Mozilla/5.0 (Android 14; Mobile; rv:128.0) Gecko/128.0 Firefox/128.0';
+const FIREFOX_ON_LINUX = 'Mozilla/5.0 (X11; Linux x86_64; rv:153.0) Gecko/20100101 Firefox/153.0';
 const CHROME_ON_IOS = 'Mozilla/5.0 (iPhone; CPU iPhone OS 17_0) AppleWebKit/605.1.15 CriOS/120.0 Safari/604.1';
 
 /** Runs in the page: timers of 1 ms, and timestamps that leave the output's latency out. */
@@ -55,6 +56,18 @@ for (const [engine, [userAgent, habits]] of Object.entries(ENGINES)) {
     await room.hearInTime();
   });
 }
+
+test('never asks Firefox on Linux for its latency, which can freeze it', async (t) => {
+  const { server, page } = await room.enter(t, { userAgent: FIREFOX_ON_LINUX });
+  await page.addInitScript(() => {
+    const freeze = () => reportError(new Error('frozen'));
+    Object.defineProperty(AudioContext.prototype, 'outputLatency', { get: freeze });
+    AudioContext.prototype.getOutputTimestamp = freeze;
+  });
+  await page.goto(server.url);
+  await tapToJoin(page);
+  await room.hear('its layer', (take) => isSteady(take, TONES.verse.upper));
+});
 
 /** Runs in the page. Keeps its latest context, and how far ahead that has been given sound. */
 function watchContext() {

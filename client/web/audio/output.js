@@ -1,5 +1,5 @@
 // The sound's way out: starts an AudioContext, keeps its queues filled, and brings it back after a call or a freeze.
-import { ENGINE, outputLatencyS, readOutput } from '../../../common/web/timestamps.js';
+import { ENGINE, outputLatencyS, readOutput, reportedLatencyS } from '../../../common/web/timestamps.js';
 import { Device } from './device.js';
 
 const USUAL_AHEAD_S = 0.4;
@@ -68,9 +68,15 @@ export class Output {
   /** For people. The latencies are the browser's own word. */
   get facts() {
     const { call } = this.#core;
-    const { sampleRate, baseLatency, outputLatency } = this.#device.context;
-    const [noiseMs, crystalPpm] = [call.output_noise_ms(), call.output_crystal_ppm()];
-    return { sampleRate, baseLatency, outputLatency, noiseMs, crystalPpm, followsStamps: call.output_follows_stamps() };
+    const { context } = this.#device;
+    return {
+      rateHz: context.sampleRate,
+      bufferMs: 1000 * context.baseLatency,
+      latencyMs: 1000 * reportedLatencyS(context),
+      hasGoodStamps: Boolean(call.output_follows_stamps()),
+      noiseMs: call.output_noise_ms(),
+      crystalPpm: call.output_crystal_ppm(),
+    };
   }
 
   /** Where a race's sound goes; null while nothing can be played. */

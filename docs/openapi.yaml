@@ -1393,7 +1393,7 @@ components:
 
     Speaker:
       type: object
-      required: [id, name, kind, seat, layers, state, unsure, twin, underruns, clock, volume, muted, trim_ms]
+      required: [id, name, kind, seat, layers, state, sounding, unsure, twin, underruns, clock, volume, muted, trim_ms]
       properties:
         id: {$ref: "#/components/schemas/SpeakerId"}
         name: {$ref: "#/components/schemas/SpeakerName"}
@@ -1401,6 +1401,7 @@ components:
         seat: {type: integer, minimum: 1}
         layers: {$ref: "#/components/schemas/Names"}
         state: {enum: [joining, ready, away], description: One that is away keeps its seat for 10 s.}
+        sounding: {type: boolean, description: "False if it is away, stopped, muted or at volume 0. It then soon has no layers, unless it is pinned."}
         unsure: {type: boolean, description: Its clock error may be large enough to hear.}
         twin: {type: boolean, description: It shared an identity or a listed name with another speaker.}
         listed: {type: [integer, "null"], description: Its number in the plan.}

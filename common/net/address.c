@@ -10,8 +10,8 @@
 
 bool address_check_session(const char *name, failure *why) {
     if (*name && strlen(name) <= SESSION_MAX_NAME_BYTES && !name[strspn(name, WORD_CHARACTERS)]) return true;
-    return FAIL(why, "\"%.80s\" is not a session name: use 1 to %d letters, digits, - or _", name,
-                SESSION_MAX_NAME_BYTES);
+    return FAIL(why, "\"%.80s\" is not a session name: use 1 to %d letters from A to Z with no accents, digits, - or _",
+                name, SESSION_MAX_NAME_BYTES);
 }
 
 static bool parse_authority(address *parsed) {

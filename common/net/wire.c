@@ -1,5 +1,6 @@
 #include "net/wire.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,10 +12,13 @@ const char *const SWITCH_POINT_NAMES[] = {
 
 bool wire_check_speaker_name(const char *name, failure *why) {
     json_t *as_utf8 = json_string(name);
-    const bool ok = as_utf8 && *name && strlen(name) <= SPEAKER_MAX_NAME_BYTES && !text_has_controls(name);
+    const bool is_plain = as_utf8 && !text_has_controls(name);
     json_decref(as_utf8);
-    return ok ||
-           FAIL(why, "a speaker's name is 1 to %d bytes of UTF-8 with no control characters", SPEAKER_MAX_NAME_BYTES);
+    if (!*name) return FAIL(why, "a speaker's name cannot be blank");
+    if (!is_plain) return FAIL(why, "a speaker's name must be plain text on one line");
+    return strlen(name) <= SPEAKER_MAX_NAME_BYTES ||
+           FAIL(why, "a speaker's name is too long: there is room for %d letters from A to Z, and fewer of other kinds",
+                SPEAKER_MAX_NAME_BYTES);
 }
 
 json_t *wire_add_settings(json_t *object, const speaker_settings *settings) {
@@ -44,7 +48,8 @@ json_t *wire_timeline(const timeline *line) {
 json_t *wire_seating(const seating *seats) {
     json_t *places = json_array();
     for (const seat_place *p = seats->places; p < seats->places + seats->count; p++)
-        json_array_append_new(places, json_pack("{sI ss si si}", "start", (json_int_t)p->start_frame, "mode",
-                                                SEAT_MODE_NAMES[p->mode], "seat", p->seat, "sharers", p->sharers));
+        json_array_append_new(places, json_pack("{sI ss si si so*}", "start", (json_int_t)p->start_frame, "mode",
+                                                SEAT_MODE_NAMES[p->mode], "seat", p->seat, "sharers", p->sharers,
+                                                "covers", p->covers ? json_sprintf("%" PRIx64, p->covers) : NULL));
     return places;
 }

@@ -95,6 +95,7 @@ bool wire_read_seating(const json_t *places, seating *seats, failure *why) {
             !read_any_int(place, "sharers", &p->sharers, why) || (i && p->start_frame <= p[-1].start_frame))
             return FAIL(why, "seating place %d is malformed or out of order", i + 1);
         p->mode = (seat_mode)mode;
+        p->covers = strtoull(fields_text(place, "covers"), NULL, 16);
     }
     return true;
 }

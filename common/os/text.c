@@ -69,6 +69,13 @@ bool text_has_controls(const char *text) {
     return *text;
 }
 
+bool text_is_blank(const char *text) {
+    static const char SPACES[] = " \u00a0\u2002\u2003\u2009\u200b\u200c\u200d\u2060\u3000\ufeff";
+    for (size_t size; (size = character_size(text)) && *text && memmem(SPACES, sizeof SPACES, text, size);)
+        text += size;
+    return !*text;
+}
+
 bool text_to_number(const char *text, double low, double high, double *number) {
     char *end;
     *number = strtod(text, &end);

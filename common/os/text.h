@@ -18,6 +18,9 @@ void text_copy_name(char *copy, size_t size, const char *name);
 
 bool text_has_controls(const char *text);
 
+/* Whether it has nothing but the spaces that keyboards type, and ones of no width. */
+bool text_is_blank(const char *text);
+
 /* Reads the whole of `text` as a number from `low` to `high`. */
 bool text_to_number(const char *text, double low, double high, double *number);
 

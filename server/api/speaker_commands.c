@@ -12,7 +12,7 @@
 speaker *api_find_speaker(const struct session *session, const char *id, failure *why) {
     for (int i = 0; strlen(id) == SPEAKER_ID_DIGITS && i < roster_count(session); i++)
         if (strncmp(roster_at(session, i)->identity.text, id, SPEAKER_ID_DIGITS) == 0) return roster_at(session, i);
-    failure_set(why, "%s has no speaker with the id %s", session_name(session), id);
+    failure_set(why, "that speaker is not in %s; it may have left", session_name(session));
     return NULL;
 }
 

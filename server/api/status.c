@@ -123,10 +123,11 @@ static json_t *describe_speaker(const speaker *self, json_t *layers, health_prob
     const speaker_report *report = &self->report;
     const char *state = self->away ? "away" : report->ready ? "ready" : "joining";
     return wire_add_settings(
-        json_pack("{ss# ss ss si so ss sb sb si so? so? sb ss? ss? ss? ss? so?}", "id", self->identity.text,
+        json_pack("{ss# ss ss si so ss sb sb sb si so? so? sb ss? ss? ss? ss? so?}", "id", self->identity.text,
                   SPEAKER_ID_DIGITS, "name", self->name, "kind", self->is_phone ? "phone" : "native", "seat",
-                  self->seat, "layers", layers, "state", state, "unsure", report->unsure, "twin", self->twin,
-                  "underruns", report->underruns, "clock", report->has_clock ? describe_clock(report) : NULL, "listed",
+                  self->seat, "layers", layers, "state", state, "sounding", speaker_is_sounding(self), "unsure",
+                  report->unsure, "twin", self->twin, "underruns", report->underruns, "clock",
+                  report->has_clock ? describe_clock(report) : NULL, "listed",
                   self->listed ? json_integer(self->listed) : NULL, "healthy", !problem.code, "problem", problem.text,
                   "problem_code", problem.code, "path", *report->path ? report->path : NULL, "version",
                   *self->version ? self->version : NULL, "channels",

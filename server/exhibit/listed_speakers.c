@@ -143,6 +143,7 @@ void listed_note_protocol(const struct session *session, const char *name, int p
 
 layer_set listed_layers(const speaker *self, const song *packed) {
     const seat_place place = self->seats.places[self->seats.count - 1];
+    if (self->is_silent && place.mode != SEATS_PINNED) return 0;
     const config_speaker *entry = place.mode == SEATS_PINNED ? listed_entry(self) : NULL;
     layer_set layers = packed->shape.layer_count ? seats_layers(place, packed->shape.layer_count) : 0;
     for (int i = 0; entry && i < entry->output_count; i++) layers |= config_layers(entry->outputs[i].layers, packed);

@@ -211,6 +211,9 @@ static int begin(http_request *request, struct lws *connection, const char *path
     lws_hdr_copy(connection, encodings, sizeof encodings, WSI_TOKEN_HTTP_ACCEPT_ENCODING);
     lws_hdr_copy(connection, request->range, sizeof request->range, WSI_TOKEN_HTTP_RANGE);
     request->accepts_gzip = strstr(encodings, "gzip");
+    char types[512] = "";
+    lws_hdr_copy(connection, types, sizeof types, WSI_TOKEN_HTTP_ACCEPT);
+    request->wants_page = strstr(types, "text/html");
     request->body_limit = settings.body_limit(path);
     const double body_size = strtod(length, NULL);
     request->routed = true;

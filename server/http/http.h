@@ -6,7 +6,8 @@
 #include "net/command.h"
 #include "net/inbox.h"
 
-enum { HTTP_MAX_PATH_BYTES = 512, HTTP_OK = 200, HTTP_MOVED = 301, HTTP_UNAVAILABLE = 503 };
+enum { HTTP_MAX_PATH_BYTES = 512 };
+enum { HTTP_OK = 200, HTTP_MOVED = 301, HTTP_FOUND = 302, HTTP_NOT_FOUND = 404, HTTP_UNAVAILABLE = 503 };
 
 typedef struct http_request {
     struct lws *connection;
@@ -15,6 +16,7 @@ typedef struct http_request {
     char authorization[320];
     char range[64]; /* "" if there is none that we could serve */
     bool accepts_gzip;
+    bool wants_page; /* as a browser does when a person opens the address */
     inbox body;
     size_t body_limit;
 

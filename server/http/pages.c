@@ -52,14 +52,36 @@ static const page_file *find_asset(const char *path) {
 }
 
 /* Relative, because a reverse proxy may have put more in front of the path. */
+static void redirect(http_request *request, int status, const char *location) {
+    const char *const headers[] = {"location:", location, NULL};
+    http_send(request, (http_answer){status, "text/plain", NULL, "", 0, NULL, headers});
+}
+
 static bool redirect_to_slash(http_request *request) {
     char path[HTTP_MAX_PATH_BYTES + 1];
     const char *last = strrchr(request->path, '/');
     snprintf(path, sizeof path, "%s/", request->path);
     if (!last || !find_page(path)) return false;
-    const char *const headers[] = {"location:", path + (last - request->path) + 1, NULL};
-    http_send(request, (http_answer){HTTP_MOVED, "text/plain", NULL, "", 0, NULL, headers});
+    redirect(request, HTTP_MOVED, path + (last - request->path) + 1);
     return true;
+}
+
+/* For a person who has typed the address. A lone word is taken for a session, whose page says if there is none. */
+static void send_mistyped(http_request *request) {
+    static const char PAGE[] = "<!doctype html><html lang=en><meta charset=utf-8>"
+                               "<meta name=viewport content='width=device-width'><meta name=color-scheme content=dark>"
+                               "<title>Tutti</title><h1>There is nothing at this address</h1>"
+                               "<p>Check it for a mistake, or scan the host’s code again.";
+    route_match match;
+    const bool has_slash = route_matches("/*/", request->path, &match);
+    if ((has_slash || route_matches("/*", request->path, &match)) &&
+        address_check_session(match.names[0], &(failure){0})) {
+        char location[sizeof "../s//" + sizeof match.names[0]];
+        snprintf(location, sizeof location, "%ss/%s/", has_slash ? "../" : "", match.names[0]);
+        redirect(request, HTTP_FOUND, location);
+    } else {
+        http_send(request, (http_answer){HTTP_NOT_FOUND, "text/html", NULL, PAGE, strlen(PAGE), NULL, NULL});
+    }
 }
 
 bool pages_send(http_request *request) {
@@ -68,5 +90,8 @@ bool pages_send(http_request *request) {
         send_file(request, page, "no-cache");
     else if (asset)
         send_file(request, asset, "public, max-age=31536000, immutable");
-    return page || asset || redirect_to_slash(request);
+    if (page || asset || redirect_to_slash(request)) return true;
+    const bool is_person = request->wants_page;
+    if (is_person) send_mistyped(request);
+    return is_person;
 }

@@ -15,5 +15,5 @@ typedef struct {
 /* Written by cmake/embed_pages.js. Each ends with a NULL name. */
 extern const page_file PAGES[], PAGE_ASSETS[];
 
-/* False, having sent nothing, if the path is neither a page nor one of the assets below it. */
+/* False, having sent nothing, if the path is neither a page nor one of the assets below it, nor typed by a person. */
 bool pages_send(http_request *request);

@@ -1,21 +1,40 @@
 #include "server/http/qr.h"
 
+#include <limits.h>
 #include <qrencode.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "net/address.h"
 #include "os/memory.h"
+#include "os/text.h"
 #include "server/http/public_url.h"
 #include "json/fields.h"
 #include "json/json_text.h"
 
-enum { MAX_TEXT_BYTES = 512, QUIET_MODULES = 4, MAX_WIDTH = 177 };
+enum { MAX_TEXT_BYTES = 512, QUIET_MODULES = 4, MAX_WIDTH = 177, ECI_UTF_8 = 26 };
 
-static QRcode *encode(const char *text) { return memory_checked(QRcode_encodeString8bit(text, 0, QR_ECLEVEL_M)); }
+/* A reader has to guess at any text beyond ASCII unless its encoding is declared. Some old ones reject that, so
+ * ASCII goes without. */
+static QRcode *encode(const char *text) {
+    QRinput *input = memory_checked(QRinput_new2(0, QR_ECLEVEL_M));
+    if (text_columns(text) != (int)strlen(text)) QRinput_appendECIheader(input, ECI_UTF_8);
+    QRinput_append(input, QR_MODE_8, (int)strlen(text), (const unsigned char *)text);
+    QRcode *code = memory_checked(QRcode_encodeInput(input));
+    QRinput_free(input);
+    return code;
+}
 
 static bool is_dark(const QRcode *code, int x, int y) {
     return x >= 0 && y >= 0 && x < code->width && y < code->width && code->data[y * code->width + x] & 1;
+}
+
+/* For a phone that cannot use the server's number. Avahi announces the first part of the host name. */
+static json_t *find_local_name(void) {
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    return json_sprintf("%.*s.local", (int)strcspn(host, "."), host);
 }
 
 static json_t *describe(const char *text) {
@@ -27,7 +46,7 @@ static json_t *describe(const char *text) {
         json_array_append_new(rows, json_stringn(row, code->width));
     }
     QRcode_free(code);
-    return json_pack("{ss so}", "text", text, "rows", rows);
+    return json_pack("{ss so so?}", "text", text, "rows", rows, "local_name", find_local_name());
 }
 
 void qr_send(http_request *request, const char *session_name) {

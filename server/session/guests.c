@@ -2,8 +2,10 @@
 
 #include <limits.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "os/memory.h"
 #include "os/text.h"
@@ -46,7 +48,7 @@ static void forget(speaker *self) {
 
 static bool is_worth_keeping(const speaker *self) {
     const speaker_settings *own = &self->settings;
-    return self->renamed || own->volume != FULL_VOLUME || own->muted || own->trim_ms != 0;
+    return self->renamed || own->volume != FULL_VOLUME || own->muted || *self->muted_in || own->trim_ms != 0;
 }
 
 static void note_change(speaker *self) {
@@ -56,27 +58,50 @@ static void note_change(speaker *self) {
         self->change_slot = unsaved.count++;
     }
     guest_record *record = &unsaved.records[self->change_slot];
-    *record = (guest_record){self->identity, "", self->renamed, self->set_by_host, self->seen_day, self->settings};
+    *record = (guest_record){self->identity, "", self->renamed, self->set_by_host, self->seen_day, self->settings, ""};
+    memcpy(record->muted_in, self->muted_in, sizeof record->muted_in);
     memcpy(record->name, self->name, sizeof record->name);
 }
 
-bool guests_check_change(const json_t *changes, failure *why) {
+static bool check_stored(const json_t *changes, failure *why) {
     return (!json_object_get(changes, "name") || wire_check_speaker_name(fields_text(changes, "name"), why)) &&
            wire_read_settings(changes, &DEFAULT_SETTINGS, why);
 }
 
+bool guests_check_change(const json_t *changes, failure *why) {
+    return check_stored(changes, why) &&
+           (!json_object_get(changes, "name") || !text_is_blank(fields_text(changes, "name")) ||
+            FAIL(why, "a speaker's name cannot be blank"));
+}
+
 static bool apply(speaker *self, const json_t *changes, failure *why) {
-    if (!guests_check_change(changes, why)) return false;
+    if (!check_stored(changes, why)) return false;
     if (json_object_get(changes, "name")) text_copy_name(self->name, sizeof self->name, fields_text(changes, "name"));
     self->renamed |= json_object_get(changes, "name") != NULL;
     return wire_read_settings(changes, &self->settings, why);
 }
 
-bool guests_change(speaker *self, const json_t *changes, bool by_host, failure *why) {
-    if (!apply(self, changes, why)) return false;
-    self->set_by_host |= by_host;
+static void set_muted_in(speaker *self, const char *session_name) {
+    snprintf(self->muted_in, sizeof self->muted_in, "%s", session_name);
+}
+
+bool guests_change(speaker *self, const json_t *changes, const char *host_of, failure *why) {
+    const bool was_muted = self->settings.muted;
+    if (!guests_check_change(changes, why) || !apply(self, changes, why)) return false;
+    if (host_of && self->settings.muted != was_muted) set_muted_in(self, was_muted ? "" : host_of);
+    self->set_by_host |= host_of != NULL;
     note_change(self);
     return true;
+}
+
+void guests_enter(speaker *self, const char *session_name) {
+    /* A mute that was stored with no session is the first one's that it joins. */
+    const bool is_adopted = self->settings.muted && !*self->muted_in;
+    if (is_adopted) set_muted_in(self, session_name);
+    const bool muted = strcasecmp(self->muted_in, session_name) == 0;
+    if (!is_adopted && muted == self->settings.muted) return;
+    self->settings.muted = muted;
+    note_change(self);
 }
 
 static void move_to_newest(speaker *self) {
@@ -139,9 +164,9 @@ guest_changes guests_take_changes(void) {
 }
 
 json_t *guests_describe(const guest_record *record) {
-    return wire_add_settings(json_pack("{ss ss sb sb si}", "identity", record->identity.text, "name", record->name,
+    return wire_add_settings(json_pack("{ss ss sb sb si ss*}", "identity", record->identity.text, "name", record->name,
                                        "renamed", record->renamed, "set_by_host", record->set_by_host, "seen",
-                                       record->seen_day),
+                                       record->seen_day, "muted_in", *record->muted_in ? record->muted_in : NULL),
                              &record->settings);
 }
 
@@ -151,6 +176,9 @@ bool guests_restore(const json_t *saved, failure *why) {
     speaker *self = guests_find_or_make(&identity);
     move_to_newest(self);
     stored_count++;
+    const char *muted_in = fields_text(saved, "muted_in");
+    if (*muted_in && !address_check_session(muted_in, why)) return false;
+    set_muted_in(self, muted_in);
     return apply(self, saved, why) && fields_flag(saved, "renamed", &self->renamed, why) &&
            fields_flag(saved, "set_by_host", &self->set_by_host, why) &&
            fields_int(saved, "seen", 0, INT_MAX, &self->seen_day, why);

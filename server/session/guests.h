@@ -9,9 +9,13 @@ enum { GUESTS_MAX = 50000, GUESTS_MAX_DAYS = 90 };
 speaker *guests_find(const hash *identity);
 speaker *guests_find_or_make(const hash *identity);
 
-/* Takes "name", "volume", "muted" and "trim_ms" from an object, and changes nothing if one is wrong. */
-bool guests_change(speaker *self, const json_t *changes, bool by_host, failure *why);
+/* Takes "name", "volume", "muted" and "trim_ms" from an object, and changes nothing if one is wrong. `host_of` is the
+ * session whose host asks, or NULL if the guest does. */
+bool guests_change(speaker *self, const json_t *changes, const char *host_of, failure *why);
 bool guests_check_change(const json_t *changes, failure *why);
+
+/* It is joining this session, where it is muted only if it was muted there. */
+void guests_enter(speaker *self, const char *session_name);
 
 /* It has taken a seat or, if it has none, given one up. Then it is freed, unless it has settings to keep. */
 void guests_note_seen(speaker *self);
@@ -29,6 +33,7 @@ typedef struct {
     bool renamed, set_by_host;
     int seen_day;
     speaker_settings settings;
+    char muted_in[SESSION_MAX_NAME_BYTES + 1];
 } guest_record;
 
 typedef struct {

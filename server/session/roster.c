@@ -9,7 +9,13 @@
 #include "server/session/seats_private.h"
 #include "server/session/transport_private.h"
 
+enum { MOST_REMOVED = 1000 };
+
 int roster_count(const struct session *self) { return self->use == SEATS_IN_USE ? self->seat_count : 0; }
+
+int roster_count_sounding(const struct session *self) {
+    return self->use == SEATS_IN_USE ? self->seat_count - self->silent_count : 0;
+}
 
 speaker *roster_at(const struct session *self, int index) { return self->seated[index]; }
 
@@ -30,6 +36,8 @@ speaker *roster_join(struct session *self, const speaker_hello *hello, bool *had
     joiner->is_phone = hello->is_phone;
     joiner->report = (speaker_report){0};
     joiner->greeted_at = joiner->frames_moved_at = now;
+    json_object_del(self->removed, hello->identity.text);
+    guests_enter(joiner, self->name);
     if (!*had_seat) seats_add(self, joiner, now);
     seats_count_speaker(joiner, joiner->away);
     return joiner;
@@ -68,7 +76,7 @@ void roster_hung_up(speaker *self, frame_time now) { absence_begin(self, true, n
 bool roster_change(speaker *self, const json_t *changes, bool by_host, frame_time now, failure *why) {
     char listed_name[sizeof self->name];
     memcpy(listed_name, self->name, sizeof listed_name);
-    if (!guests_change(self, changes, by_host, why)) return false;
+    if (!guests_change(self, changes, by_host ? self->session->name : NULL, why)) return false;
     if (self->listed) memcpy(self->name, listed_name, sizeof listed_name); /* the config's outranks the guest's */
     seats_count_speaker(self, self->away);
     session_report(self->session, SPEAKER_CHANGED, self, now);
@@ -83,12 +91,10 @@ void roster_set_listed(speaker *self, int number, const char *name) {
 
 void roster_swap(speaker *self, int seat, frame_time now) {
     struct session *session = self->session;
-    const int old_seat = self->seat;
-    speaker *other = session->seated[old_seat - 1] = session->seated[seat - 1];
-    session->seated[seat - 1] = self;
-    seats_deal(session, old_seat, old_seat, now);
-    seats_deal(session, seat, seat, now);
-    seats_deal_shares(session, now);
+    speaker *other = session->seated[seat - 1];
+    seats_put(other, self->seat);
+    seats_put(self, seat);
+    seats_deal_afresh(session, now);
     session_report(session, SPEAKER_CHANGED, other, now);
     session_report(session, SESSION_SET, NULL, now);
 }
@@ -101,8 +107,15 @@ void roster_identify(speaker *self, frame_time frame, frame_time now) {
 void roster_remove(speaker *self, bool for_good, frame_time now) {
     struct session *session = self->session;
     if (for_good) json_object_del(session->members, self->identity.text);
+    if (for_good && json_object_size(session->removed) >= MOST_REMOVED)
+        json_object_del(session->removed, json_object_iter_key(json_object_iter(session->removed)));
+    if (for_good) json_object_set_new(session->removed, self->identity.text, json_true());
     seats_remove(self, now);
     if (for_good) session_report(session, SESSION_SET, NULL, now);
+}
+
+bool roster_has_removed(const struct session *self, const hash *identity) {
+    return json_object_get(self->removed, identity->text);
 }
 
 seat_mode roster_mode(const struct session *self) { return self->mode; }
@@ -110,7 +123,7 @@ seat_mode roster_mode(const struct session *self) { return self->mode; }
 void roster_set_mode(struct session *self, seat_mode mode, frame_time now) {
     if (mode == self->mode) return;
     self->mode = mode;
-    seats_deal(self, 1, self->seat_count, now);
+    seats_deal_afresh(self, now);
     session_report(self, SESSION_CHANGED, NULL, now);
 }
 

@@ -7,6 +7,9 @@
 int roster_count(const struct session *self);
 speaker *roster_at(const struct session *self, int index);
 
+/* Of those, the ones that do not count as silent. */
+int roster_count_sounding(const struct session *self);
+
 /* The speaker with a seat here, even one that is cut off; or NULL. */
 speaker *roster_find(const struct session *self, const hash *identity);
 
@@ -35,6 +38,9 @@ void roster_identify(speaker *self, frame_time frame, frame_time now);
 
 /* Takes its seat away, and may free it. With `for_good` it cannot come back while the session is locked. */
 void roster_remove(speaker *self, bool for_good, frame_time now);
+
+/* Whether it was removed for good, and has not joined since. It may never have been told. */
+bool roster_has_removed(const struct session *self, const hash *identity);
 
 seat_mode roster_mode(const struct session *self);
 void roster_set_mode(struct session *self, seat_mode mode, frame_time now);

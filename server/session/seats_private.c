@@ -1,10 +1,13 @@
 #include "server/session/seats_private.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "os/memory.h"
 #include "server/session/guests.h"
+#include "server/session/silence_private.h"
+#include "server/session/stand_ins_private.h"
 #include "server/session/transport_private.h"
 
 /* For a speaker to make room for a segment and decode it. */
@@ -20,11 +23,16 @@ void seats_count_speaker(speaker *seated, bool away) {
     self->speakers_needing[seated->notice_ms] += !away;
 }
 
+static int timeline_layers(const struct session *self) {
+    const timeline *line = &self->music.at.line;
+    int layers = 0;
+    for (int i = 0; i < line->count; i++) layers = MAX(layers, line->entries[i].song->layer_count);
+    return layers;
+}
+
 /* No song that it could play has more layers than this many seats, so a join or a leave is news to no others. */
 static int sharing_seats(const struct session *self) {
-    const timeline *line = &self->music.at.line;
-    int layers = services.most_layers();
-    for (int i = 0; i < line->count; i++) layers = MAX(layers, line->entries[i].song->layer_count);
+    const int layers = MAX(services.most_layers(), timeline_layers(self));
     return MIN(self->seat_count, layers);
 }
 
@@ -32,54 +40,108 @@ static int sharing_seats(const struct session *self) {
 static int count_sharers(const struct session *self) {
     const int most = self->mode == SEATS_SPREAD ? sharing_seats(self) : 0;
     int sharers = 0;
-    while (sharers < most && self->seated[sharers]->has_been_ready) sharers++;
+    while (sharers < most && (self->seated[sharers]->has_been_ready || self->seated[sharers]->is_silent)) sharers++;
     return sharers;
 }
 
-void seats_deal(struct session *self, int first_seat, int last_seat, frame_time now) {
+/* The seats that must be heard for the music to have no hole. */
+static int count_needed(const struct session *self) {
+    if (self->mode == SEATS_PINNED) return 0;
+    return MIN(timeline_layers(self),
+               self->mode == SEATS_SPREAD ? count_sharers(self) : self->seat_count - self->silent_count);
+}
+
+static seat_place place_of(const speaker *seated, int sharers) {
+    const seat_set given = stand_ins_seats_of(seated);
+    const bool plays_own = !given || (seated->seat <= SONG_MAX_LAYERS && given >> (seated->seat - 1) & 1);
+    const int seat = plays_own ? seated->seat : __builtin_ctzll(given) + 1;
+    return (seat_place){.mode = seated->session->mode,
+                        .seat = seat,
+                        .sharers = seat <= sharers ? sharers : 0,
+                        .covers = given ? given & ~((seat_set)1 << (seat - 1)) : 0};
+}
+
+/* Returns whether any speaker that had a place has another. */
+static bool deal(struct session *self, int first_seat, int last_seat, frame_time now) {
     const int sharers = count_sharers(self);
+    bool has_moved = false;
     frame_time bar = -1; /* found when first needed, and then the same for all */
     for (int seat = first_seat; seat <= last_seat; seat++) {
         speaker *seated = self->seated[seat - 1];
-        seat_place place = {.mode = self->mode, .seat = seat, .sharers = seat <= sharers ? sharers : 0};
+        seat_place place = place_of(seated, sharers);
         const seat_place *had = seated->seats.count ? &seated->seats.places[seated->seats.count - 1] : NULL;
-        if (had && had->mode == place.mode && had->seat == place.seat && had->sharers == place.sharers) continue;
+        if (had && had->mode == place.mode && had->seat == place.seat && had->sharers == place.sharers &&
+            had->covers == place.covers)
+            continue;
         if (had && self->music.state != TRANSPORT_RECOVERING) {
             if (bar < 0) bar = timeline_next_bar(&self->music.at.line, transport_earliest_frame(self, now));
             place.start_frame = bar;
         }
-        seated->seat = seat;
+        has_moved |= had != NULL;
         seating_move(&seated->seats, place, now - LOOK_BACK_FRAMES);
         session_report(self, SPEAKER_STATE, seated, now);
     }
+    return has_moved;
 }
 
-void seats_deal_shares(struct session *self, frame_time now) {
-    if (self->mode == SEATS_SPREAD) seats_deal(self, 1, sharing_seats(self), now);
-}
-
-/* The first seats are shown which layers still wait for a speaker. */
+/* Speakers are shown which layers still wait for one. */
 static void report_head_count(struct session *self, frame_time now) {
-    for (int i = 0; self->seat_count <= transport_last(&self->music)->song->layer_count && i < self->seat_count; i++)
+    const int sounding = self->seat_count - self->silent_count,
+              layers = transport_last(&self->music)->song->layer_count;
+    for (int i = 0; MIN(sounding, layers) != MIN(self->told_sounding, layers) && i < self->seat_count; i++)
         session_report(self, SPEAKER_STATE, self->seated[i], now);
-    session_report(self, SESSION_SEATS, NULL, now);
+    self->told_sounding = sounding;
+}
+
+void seats_deal(struct session *self, int first_seat, int last_seat, frame_time now) {
+    speaker *before[SONG_MAX_LAYERS];
+    memcpy(before, self->players, sizeof before);
+    if (self->silent_count < self->seat_count) stand_ins_choose(self, count_needed(self), now);
+    deal(self, first_seat, last_seat, now);
+    bool has_moved = false;
+    for (int i = 0; i < 2 * SONG_MAX_LAYERS; i++) {
+        const int index = i / 2;
+        speaker *player = i % 2 ? self->players[index] : before[index];
+        if (!player || before[index] == self->players[index] || !deal(self, player->seat, player->seat, now)) continue;
+        if (self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, player, now);
+        has_moved = true;
+    }
+    if (self->mode == SEATS_SPREAD) deal(self, 1, sharing_seats(self), now);
+    if (has_moved) session_report(self, SESSION_SEATS, NULL, now);
+    report_head_count(self, now);
+}
+
+void seats_deal_shares(struct session *self, frame_time now) { seats_deal(self, 1, 0, now); }
+
+void seats_deal_afresh(struct session *self, frame_time now) {
+    stand_ins_release(self, NULL);
+    seats_deal(self, 1, self->seat_count, now);
+}
+
+void seats_put(speaker *seated, int seat) {
+    seated->session->seated[seat - 1] = seated;
+    seated->seat = seat;
 }
 
 void seats_add(struct session *self, speaker *newcomer, frame_time now) {
-    self->seated = memory_resize(self->seated, self->seat_count + 1, sizeof(speaker *));
-    self->seated[self->seat_count++] = newcomer;
+    self->seated = memory_resize(self->seated, ++self->seat_count, sizeof(speaker *));
     newcomer->session = self;
-    newcomer->heard_at = now;
-    newcomer->seats.count = 0;
+    seats_put(newcomer, self->seat_count);
+    newcomer->heard_at = newcomer->sounded_at = now;
+    newcomer->seats.count = newcomer->relapses = 0;
+    newcomer->steady_at = 0;
     newcomer->away = true;
+    silence_mark(newcomer, speaker_is_turned_off(newcomer), now);
     guests_note_seen(newcomer);
     seats_deal(self, self->seat_count, self->seat_count, now);
-    report_head_count(self, now);
+    session_report(self, SESSION_SEATS, NULL, now);
 }
 
 static void release(speaker *leaver, frame_time now) {
     if (leaver->session->use == SEATS_IN_USE) session_report(leaver->session, SPEAKER_LEFT, leaver, now);
     seats_count_speaker(leaver, true);
+    silence_mark(leaver, false, now);
+    stand_ins_release(leaver->session, leaver);
     leaver->session = NULL;
     leaver->has_been_ready = leaver->twin = leaver->hung_up = leaver->is_held = false;
     guests_note_seen(leaver);
@@ -92,6 +154,7 @@ void seats_clear(struct session *self, frame_time now) {
     const bool plays_on = music->state == TRANSPORT_PLAYING && (self->is_exhibit || self->use != SEATS_IN_USE);
     const bool ends = transport_runs(music) && !plays_on;
     self->use = SEATS_IN_USE;
+    self->told_sounding = 0;
     if (ends) transport_start_afresh(music);
     session_report(self, ends ? SESSION_CHANGED : SESSION_SEATS, NULL, now);
 }
@@ -99,20 +162,24 @@ void seats_clear(struct session *self, frame_time now) {
 void seats_remove(speaker *leaver, frame_time now) {
     struct session *self = leaver->session;
     const int seat = leaver->seat;
-    speaker *last = self->seated[self->seat_count - 1];
-    const bool is_refilled = last != leaver;
+    speaker *last = self->seated[self->seat_count - 1], *stand_in = stand_ins_find(self, seat);
+    speaker *heir = last == leaver ? NULL : stand_in ? stand_in : last;
     if (self->use == SEATS_IN_USE)
-        session_notice(self, now, is_refilled ? "%s left seat %d; %s takes it" : "%s left seat %d", leaver->name, seat,
-                       last->name);
+        session_notice(self, now, heir ? "%s left seat %d; %s takes it" : "%s left seat %d", leaver->name, seat,
+                       heir ? heir->name : "");
     if (self->seat_count == 1) {
         seats_clear(self, now);
         return;
     }
     release(leaver, now);
-    self->seated[seat - 1] = last;
     self->seat_count--;
-    if (is_refilled) seats_deal(self, seat, seat, now);
-    if (is_refilled && self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, last, now);
-    seats_deal_shares(self, now);
-    report_head_count(self, now);
+    if (heir && heir != last) seats_put(last, heir->seat);
+    if (heir) seats_put(heir, seat);
+    if (heir)
+        seats_deal(self, last->seat, last->seat, now);
+    else
+        seats_deal_shares(self, now);
+    if (heir && self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, heir, now);
+    if (heir && heir != last && self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, last, now);
+    session_report(self, SESSION_SEATS, NULL, now);
 }

@@ -13,6 +13,7 @@
 #include "server/session/position_recovery.h"
 #include "server/session/roster.h"
 #include "server/session/seats_private.h"
+#include "server/session/silence_private.h"
 #include "server/session/song_supply.h"
 #include "server/session/transport_private.h"
 
@@ -36,6 +37,7 @@ void sessions_change_epoch(uint32_t epoch, frame_time now) {
         for (int k = 0; k < self->seat_count; k++) {
             self->seated[k]->witness_epoch = 0;
             absence_begin(self->seated[k], false, now);
+            silence_excuse(self->seated[k], now);
         }
         const bool was_recovering = self->music.state == TRANSPORT_RECOVERING;
         position_recovery_begin(self, was_recovering ? self->music.recovery.saved_at : now, now);
@@ -50,7 +52,8 @@ void sessions_tick(frame_time now) {
         song_supply_tick(self, now);
         mix_tick(self, now);
         absence_tick(self, now);
-        seats_deal_shares(self, now); /* the library may have gained a song with more layers */
+        silence_tick(self, now);
+        seats_deal_shares(self, now);
         if (!self->permanent && !self->seat_count) session_end(self, now);
     }
 }
@@ -148,6 +151,7 @@ struct session *session_make(const char *name, bool permanent, frame_time now, f
     self->permanent = permanent;
     self->volume = self->ceiling = FULL_VOLUME;
     self->faders = json_object();
+    self->removed = json_object();
     transport_reset(&self->music, services.find_first_song(), -1);
     session_report(self, SESSION_MADE, NULL, now);
     transport_settle(self, now);
@@ -161,6 +165,7 @@ void session_end(struct session *self, frame_time now) {
     while (sessions[index] != self) index++;
     memmove(&sessions[index], &sessions[index + 1], (--count - index) * sizeof(struct session *));
     json_decref(self->members);
+    json_decref(self->removed);
     json_decref(self->faders);
     json_decref(self->music.awaited);
     json_decref(self->music.recovery.witnesses);

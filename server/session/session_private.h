@@ -62,9 +62,12 @@ struct session {
     uint64_t faded_song_id; /* whose levels the speakers were last told */
 
     seat_mode mode;
-    json_t *members;  /* NULL unless it is locked; then only these identities may take a seat */
-    speaker **seated; /* by seat, less one */
-    int seat_count, present_count, listed_count;
+    json_t *members;                   /* NULL unless it is locked; then only these identities may take a seat */
+    speaker **seated;                  /* by seat, less one */
+    speaker *players[SONG_MAX_LAYERS]; /* of the first seats' layers, likewise; NULL where none is needed */
+    json_t *removed; /* identities that the host has removed, oldest first, until they ask to come back */
+    int seat_count, present_count, silent_count, listed_count;
+    int told_sounding; /* the count that speakers last had */
     seats_use use;
     frame_time parked_at, hold_until;
     int speakers_needing[LOOK_AHEAD_MAX_MS + 1]; /* notice of a change, by milliseconds */

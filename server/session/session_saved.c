@@ -9,7 +9,9 @@
 #include "server/session/position_recovery.h"
 #include "server/session/seats_private.h"
 #include "server/session/session.h"
+#include "server/session/silence_private.h"
 #include "server/session/song_supply.h"
+#include "server/session/stand_ins_private.h"
 #include "server/session/transport_private.h"
 
 static const double LATEST_FRAME = 1e15;
@@ -36,6 +38,16 @@ static json_t *describe_position(const transport *music, frame_time now) {
                      "next_frame", (json_int_t)at->list.next_frame);
 }
 
+/* Seats that are silent, and the seat of each player. So a restart opens no hole. */
+static json_t *describe_stand_ins(const struct session *self) {
+    json_t *silent = json_array(), *players = json_array();
+    for (int i = 0; self->seated && i < self->seat_count; i++)
+        if (self->seated[i]->is_silent) json_array_append_new(silent, json_integer(i + 1));
+    for (int i = 0; i < SONG_MAX_LAYERS && self->players[i]; i++)
+        json_array_append_new(players, json_integer(self->players[i]->seat));
+    return json_pack("{so so}", "silent", silent, "players", players);
+}
+
 json_t *session_save(const struct session *self, frame_time now) {
     const transport *music = &self->music;
     const char *coming = *music->coming.late_key.text ? music->coming.late_key.text
@@ -46,6 +58,8 @@ json_t *session_save(const struct session *self, frame_time now) {
         json_array_append_new(seats,
                               json_pack("[ssb]", (*seated)->identity.text, (*seated)->name, (*seated)->is_phone));
     json_t *saved = describe_position(music, now);
+    json_object_update_new(saved, describe_stand_ins(self));
+    if (json_object_size(self->removed)) json_object_set_new(saved, "removed", json_copy(self->removed));
     json_object_update_new(
         saved, json_pack("{ss sb ss sf sb so ss? ss so? ss so}", "name", self->name, "permanent", self->permanent,
                          "state", STATE_NAMES[transport_runs(music) ? TRANSPORT_PLAYING : music->state], "volume",
@@ -135,8 +149,26 @@ static bool restore_seats(struct session *self, const json_t *seats, frame_time 
         seated->has_been_ready = seated->is_held = true;
         seats_add(self, seated, now);
     }
-    seats_deal_shares(self, now);
     return true;
+}
+
+static speaker *find_seated(const struct session *self, const json_t *seat) {
+    const json_int_t number = json_integer_value(seat);
+    return number >= 1 && number <= self->seat_count ? self->seated[number - 1] : NULL;
+}
+
+static void restore_stand_ins(struct session *self, const json_t *saved, frame_time now) {
+    const json_t *silent = json_object_get(saved, "silent"), *players = json_object_get(saved, "players");
+    for (int i = 0; silent && i < self->seat_count; i++) silence_mark(self->seated[i], false, now);
+    for (size_t i = 0; i < json_array_size(silent); i++)
+        if (find_seated(self, json_array_get(silent, i)))
+            silence_mark(find_seated(self, json_array_get(silent, i)), true, now);
+    stand_ins_release(self, NULL);
+    for (int i = 0; i < SONG_MAX_LAYERS && i < self->seat_count; i++) {
+        speaker *player = find_seated(self, json_array_get(players, i));
+        if (player && (self->mode == SEATS_SPREAD || !stand_ins_seats_of(player))) self->players[i] = player;
+    }
+    seats_deal(self, 1, self->seat_count, now);
 }
 
 static bool is_of_first_song(const json_t *position) {
@@ -158,11 +190,13 @@ struct session *session_restore(json_t *saved, bool starts_anew, frame_time now,
         return NULL;
     if (json_object_get(saved, "mode")) self->mode = (seat_mode)mode;
     if (json_is_object(json_object_get(saved, "members"))) self->members = json_copy(json_object_get(saved, "members"));
+    json_object_update(self->removed, json_object_get(saved, "removed"));
     for (void *pair = json_object_iter(faders); pair; pair = json_object_iter_next(faders, pair))
         if (json_is_object(json_object_iter_value(pair)))
             json_object_set_new(self->faders, json_object_iter_key(pair), json_deep_copy(json_object_iter_value(pair)));
     music->state = TRANSPORT_RECOVERING; /* so that seating waits for no bar */
     if (!restore_seats(self, json_object_get(saved, "seats"), now, why)) return NULL;
+    restore_stand_ins(self, saved, now);
     self->use = self->seat_count ? (seats_use)use : SEATS_IN_USE;
     self->parked_at = now;
     self->hold_until = INT64_MAX; /* the network may come up long after the server */

@@ -5,6 +5,7 @@
 
 #include "core/clock/clock_sync.h"
 #include "core/race/table.h"
+#include "net/address.h"
 #include "net/wire.h"
 
 /* Server time, or a length of it, in frames at SONG_RATE. */
@@ -17,14 +18,17 @@ typedef struct {
     hash identity; /* of its token, which is not kept */
     char name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1];
     bool is_phone;
+    bool is_automatic;      /* a reconnection that no person asked for */
+    bool must_exist;        /* its session, which it would otherwise make */
     uint32_t playing_epoch; /* 0 if it has only just started */
 } speaker_hello;
 
 /* What a speaker last said of itself. None of it is trusted to do more than show, or lengthen the look-ahead. */
 typedef struct {
-    bool ready;     /* its clock is good and it has what it should be playing */
-    bool unsure;    /* its clock is not */
-    bool has_clock; /* whether the figures in microseconds are set */
+    bool ready;      /* its clock is good and it has what it should be playing */
+    bool unsure;     /* its clock is not */
+    bool is_stopped; /* its output is not running */
+    bool has_clock;  /* whether the figures in microseconds are set */
     bool has_shift;
     double lead_ms;   /* from the server sending a change until it could be heard */
     double output_us; /* the part of its uncertainty that is its sound card's */
@@ -52,18 +56,22 @@ typedef struct speaker {
     bool renamed;     /* by the host or the guest, which outranks the name in a hello */
     bool set_by_host; /* so it is never forgotten */
     speaker_settings settings;
-    int seen_day;    /* since 1970; 0 if that is not known */
-    int change_slot; /* for guests.c, as is: */
+    char muted_in[SESSION_MAX_NAME_BYTES + 1]; /* the session whose host muted it, which no other has to undo */
+    int seen_day;                              /* since 1970; 0 if that is not known */
+    int change_slot;                           /* for guests.c, as is: */
     TAILQ_ENTRY(speaker) by_age;
 
     struct session *session; /* NULL while it has no seat */
     int seat;
     int listed; /* its number among the speakers that the config lists, from 1; or 0 */
     seating seats;
-    bool has_been_ready; /* since it was seated */
-    bool away, hung_up;  /* the second, unless it merely went quiet */
-    bool is_held;        /* it went away in an outage, so its seat is kept beyond the grace period */
-    frame_time heard_at; /* or, while it is away, when that was noticed */
+    bool has_been_ready;              /* since it was seated */
+    bool away, hung_up;               /* the second, unless it merely went quiet */
+    bool is_held;                     /* it went away in an outage, so its seat is kept beyond the grace period */
+    frame_time heard_at;              /* or, while it is away, when that was noticed */
+    bool is_silent;                   /* for long enough that its layers may go to another */
+    int relapses;                     /* into silence, of late */
+    frame_time sounded_at, steady_at; /* the last that it did; when it may have its own layers back */
     frame_time greeted_at, frames_moved_at;
     frame_time identify_at; /* 0 for never */
     uint32_t witness_epoch; /* the epoch that it may bring a shift from, or 0 */
@@ -77,6 +85,15 @@ typedef struct speaker {
     bool missed_line_up; /* it was away when the race opened */
     screen_shape screen; /* zero until it says */
 } speaker;
+
+static inline bool speaker_is_turned_off(const speaker *self) {
+    return self->settings.muted || self->settings.volume <= 0;
+}
+
+/* Whether what it plays can be heard, for all that the server knows. */
+static inline bool speaker_is_sounding(const speaker *self) {
+    return !self->away && !self->report.is_stopped && !speaker_is_turned_off(self);
+}
 
 /* The time in which it sends this many reports. */
 static inline frame_time speaker_time_of_reports(const speaker *self, double count) {

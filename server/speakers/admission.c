@@ -18,6 +18,9 @@ static void make_way(frame_time now) {
 
 static bool check_newcomer(const struct session *session, const speaker_hello *hello, int seat_limit,
                            const failure *address_is_full, frame_time now, failure *why) {
+    if (!session && hello->must_exist) return FAIL_AS(why, "unknown", "there is no session of that name");
+    if (session && hello->is_automatic && roster_has_removed(session, &hello->identity))
+        return FAIL_AS(why, "removed", "the host has removed this speaker");
     if (session && roster_locks_out(session, &hello->identity) && !listed_has_id(session, &hello->identity))
         return FAIL_AS(why, "locked", "the host has locked the session");
     const bool is_listed = session && listed_awaits(session, hello);

@@ -33,6 +33,22 @@ static bool attach(speaker_socket *socket, frame_time now, failure *why) {
     return true;
 }
 
+/* A phone is one guest, however many tabs it has open. The old tab plays on if the new one is refused. */
+static bool take_over(speaker_socket *socket, speaker *known, frame_time now, failure *why) {
+    static const failure REPLACED = {"this phone is playing in another tab", "replaced"};
+    speaker_socket *old = known->socket;
+    if (socket->hello.is_automatic) return FAIL_AS(why, REPLACED.code, "%s", REPLACED.text);
+    known->socket = NULL;
+    old->owner = NULL;
+    if (!attach(socket, now, why)) {
+        known->socket = old;
+        old->owner = known;
+        return false;
+    }
+    speaker_socket_send_away(old, &REPLACED);
+    return true;
+}
+
 static bool take_hello(speaker_socket *socket, const json_t *message, frame_time now, failure *why) {
     int protocol = 0, epoch = 0;
     hash token;
@@ -52,18 +68,25 @@ static bool take_hello(speaker_socket *socket, const json_t *message, frame_time
         return FAIL(why, "\"token\" and \"nonce\" must each be %d lower-case hexadecimal digits", HASH_DIGITS);
     if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
 
+    bool is_asked_for = !epoch, may_create = true;
+    if (!fields_flag(message, "takeover", &is_asked_for, why) || !fields_flag(message, "create", &may_create, why))
+        return false;
+
     speaker_hello *hello = &socket->hello;
     socket->greeted_at = now;
     socket->manifest_due = json_is_true(json_object_get(message, "manifest"));
     *hello = (speaker_hello){.identity = hash_of(token.text, HASH_DIGITS),
                              .is_phone = strcmp(fields_text(message, "kind"), "phone") == 0,
+                             .is_automatic = !is_asked_for,
+                             .must_exist = !may_create,
                              .playing_epoch = (uint32_t)epoch};
     text_copy_name(hello->name, sizeof hello->name, name);
     if (*fields_text(message, "version"))
         text_copy_name(hello->version, sizeof hello->version, fields_text(message, "version"));
     speaker *known = guests_find(&hello->identity);
-    if (known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce))
-        speaker_socket_challenge(known->socket);
+    const bool has_rival = known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce);
+    if (has_rival && hello->is_phone && known->is_phone) return take_over(socket, known, now, why);
+    if (has_rival) speaker_socket_challenge(known->socket);
     if (known) speaker_socket_drop(known);
     return attach(socket, now, why);
 }
@@ -107,7 +130,9 @@ static bool read_clock(const json_t *clock, speaker_report *report, failure *why
 static bool take_report(speaker_socket *socket, const json_t *message, frame_time now, failure *why) {
     speaker_report report = {0};
     double shift_frames = NAN;
-    if (!fields_flag(message, "ready", &report.ready, why) || !fields_flag(message, "unsure", &report.unsure, why) ||
+    bool is_sounding = true;
+    if (!fields_flag(message, "sounding", &is_sounding, why) || !fields_flag(message, "ready", &report.ready, why) ||
+        !fields_flag(message, "unsure", &report.unsure, why) ||
         !fields_number(message, "lead_ms", 0, MAX_LEAD_MS, &report.lead_ms, why) ||
         !fields_number(message, "output_us", 0, MAX_CLOCK_FIGURE, &report.output_us, why) ||
         !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
@@ -119,6 +144,7 @@ static bool take_report(speaker_socket *socket, const json_t *message, frame_tim
 
     speaker *self = socket->owner;
     if (!self) return true; /* sent before it saw the challenge */
+    report.is_stopped = !is_sounding;
     hash fetched;
     if (hash_parse(fields_text(message, "fetched"), &fetched)) report.fetched_id = hash_prefix(&fetched);
     if (*fields_text(message, "path")) text_copy_name(report.path, sizeof report.path, fields_text(message, "path"));

@@ -17,6 +17,11 @@ void speaker_socket_challenge(speaker_socket *socket) {
     lws_callback_on_writable(socket->connection);
 }
 
+void speaker_socket_send_away(speaker_socket *socket, const failure *reason) {
+    socket->dismissal = reason;
+    speaker_socket_challenge(socket);
+}
+
 void speaker_socket_close(speaker_socket *socket) {
     speaker_socket_detach(socket);
     socket->state_due = false;
@@ -28,7 +33,6 @@ void speaker_socket_drop(speaker *self) {
 }
 
 void speaker_socket_dismiss(speaker *self) {
-    if (!self->socket) return;
-    self->socket->dismissed = true;
-    speaker_socket_challenge(self->socket);
+    static const failure REMOVED = {"the host has removed this speaker", "removed"};
+    if (self->socket) speaker_socket_send_away(self->socket, &REMOVED);
 }

@@ -9,10 +9,11 @@
 
 typedef struct speaker_socket {
     struct lws *connection;
+    const failure *dismissal; /* why it is being sent away, or NULL */
     inbox message;
     char session_name[SESSION_MAX_NAME_BYTES + 1];
     allowance texts, frames;
-    bool state_due, dismissed, closing;
+    bool state_due, closing;
     bool manifest_due; /* with its first state */
     lws_dll2_t in_fan_out;
 
@@ -33,6 +34,9 @@ void speaker_socket_detach(speaker_socket *socket);
 
 /* Likewise, and closes it unless it answers a challenge. */
 void speaker_socket_challenge(speaker_socket *socket);
+
+/* Likewise, and tells it why. The reason must last. */
+void speaker_socket_send_away(speaker_socket *socket, const failure *reason);
 
 /* Likewise, and closes it without a word. */
 void speaker_socket_close(speaker_socket *socket);

@@ -84,7 +84,7 @@ static bool write_due(speaker_socket *socket) {
     }
     socket->state_due = false;
     /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
-    if (socket->dismissed) return send_error(socket, &(failure){"the host has removed this speaker", "removed"});
+    if (socket->dismissal) return send_error(socket, socket->dismissal);
     return websocket_send(socket->connection, json_pack("{ss}", "type", "challenge"));
 }
 
@@ -112,7 +112,7 @@ static int on_event(struct lws *connection, enum lws_callback_reasons reason, vo
         lws_set_timeout(connection, PENDING_TIMEOUT_USER_OK, HELLO_TIMEOUT_S);
         return read_session_name(socket, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_RECEIVE:
-        return socket->dismissed || socket->closing || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
+        return socket->dismissal || socket->closing || receive(socket, in, size, &why) ? 0 : refuse(socket, &why);
     case LWS_CALLBACK_SERVER_WRITEABLE: return !write_due(socket);
     case LWS_CALLBACK_CLOSED:
         if (socket->owner) roster_hung_up(socket->owner, server_clock_frame());

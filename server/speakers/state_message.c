@@ -23,8 +23,8 @@ json_t *state_message_shared(const struct session *session, const timeline *line
         (json_int_t)session_version(session), "timeline", transport_timeline(session) ? wire_timeline(line) : NULL,
         "volume", mix_volume(session), "muted", mix_is_muted(session), "levels", mix_heard_levels(session, now), "mode",
         SEAT_MODE_NAMES[roster_mode(session)], "taken",
-        MIN(roster_count(session), transport_last_entry(session)->song->layer_count), "join_url", join_url, "race",
-        has_race ? json_true() : NULL, "ceiling", ceiling < FULL_VOLUME ? json_real(ceiling) : NULL, "coming",
+        MIN(roster_count_sounding(session), transport_last_entry(session)->song->layer_count), "join_url", join_url,
+        "race", has_race ? json_true() : NULL, "ceiling", ceiling < FULL_VOLUME ? json_real(ceiling) : NULL, "coming",
         coming ? coming->id.text : NULL, "closed", exhibit_of(session)->is_resting && !has_race ? json_true() : NULL);
     free(join_url);
     return json_pack("{ss ss si sI so}", "type", "state", "server", advert_id(), "protocol", PROTOCOL_VERSION, "epoch",
@@ -33,9 +33,9 @@ json_t *state_message_shared(const struct session *session, const timeline *line
 
 json_t *state_message_own(const speaker *self, const timeline *line) {
     json_t *own =
-        json_pack("{ss# ss so sf sf si so*}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name", self->name,
-                  "seating", wire_seating(&self->seats), "joining_hz", self->pace.probes.joining_hz, "steady_hz",
-                  self->pace.probes.steady_hz, "report_ms", self->pace.report_ms, "identify",
+        json_pack("{ss# ss si so sf sf si so*}", "id", self->identity.text, SPEAKER_ID_DIGITS, "name", self->name,
+                  "seat", self->seat, "seating", wire_seating(&self->seats), "joining_hz", self->pace.probes.joining_hz,
+                  "steady_hz", self->pace.probes.steady_hz, "report_ms", self->pace.report_ms, "identify",
                   self->identify_at ? json_integer(self->identify_at) : NULL);
     signals_describe(self, line, wire_add_settings(own, &self->settings));
     return own;

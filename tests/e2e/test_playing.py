@@ -82,10 +82,10 @@ def test_a_frozen_speaker_is_noticed_and_its_seat_refilled_on_a_bar_line(room, s
     assert server.seats() == ["frozen", "stays", "moves"]
 
     wait_for(lambda: server.seats() == ["moves", "stays"])
-    start_s = room.now_s() - 1
     wait_to_hear(room, moves, probes, {0})
-    (switch,) = rig.find_switches(room.recall([moves], probes, start_s, room.now_s())[0])
+    (switch,) = rig.find_switches(room.recall([moves], probes, frozen_s, room.now_s())[0])
     assert abs(switch.after_bar_s) < 0.01
+    assert switch.moment_s - frozen_s < 8
 
     frozen.signal(signal.SIGCONT)
     wait_to_hear(room, frozen, probes, {2})

@@ -56,12 +56,13 @@ def test_songs_are_served_by_hash_as_immutable_and_nothing_else_is(server):
     (True, '{"type": "switch"}', 'unknown message type "switch"'),
     (True, '{"type": "report", "lead_ms": "soon"}', '"lead_ms" must be a number'),
     (True, '{"type": "report", "clock": [1.7976931348623157e308, 0, 0, 0, 0]}', "five numbers"),
-    (True, '{"type": "set", "name": "\\u001b[2J"}', "control characters"),
+    (True, '{"type": "set", "name": "\\u001b[2J"}', "plain text"),
+    (True, '{"type": "set", "name": " \\u3000 "}', "cannot be blank"),
     (True, '{"type": "set", "muted": false}', 'unknown key "muted"'),
     (True, "[" * 4000, "nested over the limit of 16"),
     (True, " " * 5000, "over the limit"),
     (True, b"\1\2\3", "must be a probe"),
-], ids=range(13))
+], ids=range(14))
 def test_a_bad_message_costs_only_its_sender_the_connection(server, hello, message, cause):
     bystander = StandIn(server, "bystander").joined()
     sender = StandIn(server, "sender" if hello else None)
@@ -102,6 +103,29 @@ def test_of_three_clones_the_first_keeps_its_identity(server):
         clone.send("here")
         assert ("token" in clone.receive()) == (clone is second)
     assert server.seats() == ["first", "third", "second"]
+
+
+def test_a_phones_newest_tab_takes_over_unless_it_is_refused_or_only_reconnecting(server):
+    old = StandIn(server, "Ann", kind="phone").joined()
+
+    def tab(**hello):
+        return StandIn(server, "Ann", token=old.token, kind="phone", **hello)
+
+    assert tab(takeover=False).error()["code"] == "replaced"
+    assert tab(session="gardn", create=False).error()["code"] == "unknown"
+    server.ctl("create", "shut")
+    server.ctl("--session", "shut", "lock")
+    assert tab(session="shut").error()["code"] == "locked"
+    server.ctl("lock")
+    server.ctl("mute", "Ann")
+    old.receive(lambda state: state["speaker"]["muted"])
+
+    new = tab(takeover=True, create=False).joined()
+    assert old.receive(lambda message: message["type"] == "error")["code"] == "replaced"
+    assert new.state["speaker"]["muted"] and server.seats() == ["Ann"]
+    assert not tab(session="garden").joined().state["speaker"]["muted"]
+    assert new.receive(lambda message: message["type"] == "error")["code"] == "replaced"
+    assert server.seats() == []
 
 
 def test_spread_leaves_no_layer_to_a_speaker_that_is_not_ready(server):

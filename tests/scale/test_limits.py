@@ -33,7 +33,7 @@ def test_size_nesting_names_sessions_and_uploads(server):
     assert guest.receive()["speaker"]["volume"] == 7
     assert "limit of 16 deep" in refusal(nested(17))
     assert "limit of 4096 bytes" in refusal(nested(16).ljust(4097))
-    assert "1 to 64 bytes" in StandIn(server, "n" * 65).error()["error"]
+    assert "too long" in StandIn(server, "n" * 65).error()["error"]
     assert "1 to 32 letters" in StandIn(server, session="s" * 33).error()["error"]
 
     made = [server.api("POST", "sessions", {"name": f"s{number}"}) for number in range(64)]

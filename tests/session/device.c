@@ -53,7 +53,7 @@ void __wrap_speaker_socket_dismiss(speaker *seated) {
 // NOLINTEND(bugprone-reserved-identifier)
 
 static output_status check_output(void *user) {
-    return (output_status){.is_working = true,
+    return (output_status){.is_working = !((device *)user)->is_stopped,
                            .latency_ns = 50e6 * (double)((device *)user - devices),
                            .frames = machine.true_time,
                            .oldest_revision = UINT64_MAX};
@@ -64,6 +64,7 @@ static void report(void *user, const report_message *sent) {
     if (!is_in_touch(self)) return;
     speaker *seated = guests_find(&self->hello.identity);
     const speaker_report taken = {.ready = sent->is_ready,
+                                  .is_stopped = !sent->output.is_working,
                                   .lead_ms = sent->lead_ms,
                                   .frames = (double)sent->output.frames,
                                   .fetched_id = sent->fetched ? hash_prefix(sent->fetched) : 0,
@@ -110,8 +111,13 @@ void devices_disconnect(void) {
 
 static void say_hello(device *self) {
     self->hello.playing_epoch = follower_of(self)->builder.shown_epoch;
+    self->hello.is_automatic = self->hello.playing_epoch;
     disconnect(self);
-    if (!admission_join(joins, &self->hello, DEVICE_COUNT + 1, NULL, machine_now(), &(failure){0})) return;
+    failure why;
+    if (!admission_join(joins, &self->hello, DEVICE_COUNT + 1, NULL, machine_now(), &why)) {
+        if (failure_is(&why, "removed")) device_switch(self, false);
+        return;
+    }
     self->is_connected = true;
     self->connected_at = self->reported_at = machine.true_time;
 }

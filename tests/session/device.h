@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     speaker_hello hello;
+    bool is_stopped; /* its output, as by a call */
     bool is_on, is_cut_off, is_connected, is_due, has_new_score;
     frame_time connected_at, retry_at, reported_at, lost_at;
     double wake_ns;

@@ -136,7 +136,7 @@ static void change_something(random_source *random, int frame) {
     case 3: shown.clock.offset_ns += random_within(random, 5e6); return;
     case 4: shown.music.layer_gains[random_below(random, 2)] = (float)random_below(random, 2); break;
     case 5:
-        seating_move(&shown.music.seats, (seat_place){earliest, SEATS_BUILD_UP, random_below(random, 3), 0},
+        seating_move(&shown.music.seats, (seat_place){earliest, SEATS_BUILD_UP, random_below(random, 3), 0, 0},
                      frame - 2 * SONG_RATE);
         break;
     default: request_play(&shown.music.timeline, earliest);

@@ -20,7 +20,7 @@ static void spread_sounds_every_layer_with_fair_shares(void **state) {
             layer_set all = 0;
             int total = 0;
             for (int seat = 1; seat <= seats; seat++) {
-                const layer_set own = seats_layers((seat_place){0, SEATS_SPREAD, seat, seats}, layers);
+                const layer_set own = seats_layers((seat_place){0, SEATS_SPREAD, seat, seats, 0}, layers);
                 assert_in_range(__builtin_popcountll(own), seats < layers ? layers / seats : 1,
                                 (layers + seats - 1) / seats);
                 total += __builtin_popcountll(own);

@@ -114,7 +114,7 @@ static bool render_speaker(void *unused, int index, failure *why) {
     score *music = &self->shown.music;
     request_song(&music->timeline, &job.source.packed->shape, -SONG_RATE);
     request_play(&music->timeline, 0);
-    music->seats = (seating){1, {{-SONG_RATE, job.mode, index + 1, job.speakers}}};
+    music->seats = (seating){1, {{-SONG_RATE, job.mode, index + 1, job.speakers, 0}}};
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) music->layer_gains[layer] = 1;
     player_init(&self->output, SONG_RATE, 2);
 

@@ -2,12 +2,19 @@
 
 #include <string.h>
 
+static layer_set layers_of_seat(seat_place place, int seat, int layer_count) {
+    const int sharers = place.sharers > seat ? place.sharers : seat;
+    if (place.mode == SEATS_BUILD_UP || sharers >= layer_count) return (layer_set)1 << (seat - 1) % layer_count;
+    layer_set layers = 0;
+    for (int layer = seat - 1; layer < layer_count; layer += sharers) layers |= (layer_set)1 << layer;
+    return layers;
+}
+
 layer_set seats_layers(seat_place place, int layer_count) {
     if (place.seat < 1 || place.mode == SEATS_PINNED) return 0;
-    const int sharers = place.sharers > place.seat ? place.sharers : place.seat;
-    if (place.mode == SEATS_BUILD_UP || sharers >= layer_count) return (layer_set)1 << (place.seat - 1) % layer_count;
-    layer_set layers = 0;
-    for (int layer = place.seat - 1; layer < layer_count; layer += sharers) layers |= (layer_set)1 << layer;
+    layer_set layers = layers_of_seat(place, place.seat, layer_count);
+    for (seat_set rest = place.covers; rest; rest &= rest - 1)
+        layers |= layers_of_seat(place, __builtin_ctzll(rest) + 1, layer_count);
     return layers;
 }
 

@@ -10,12 +10,16 @@ typedef enum { SEATS_BUILD_UP, SEATS_SPREAD, SEATS_PINNED, SEAT_MODE_COUNT } sea
 /* Bit n is layer n. */
 typedef uint64_t layer_set;
 
+/* Bit n is seat n + 1. */
+typedef uint64_t seat_set;
+
 /* In force from its start until the next place's. */
 typedef struct {
     int64_t start_frame;
     seat_mode mode;
-    int seat;    /* from 1; 0 plays nothing */
-    int sharers; /* in `spread`, how many seats the layers are dealt to; this seat counts even if it is higher */
+    int seat;        /* from 1; 0 plays nothing */
+    int sharers;     /* in `spread`, how many seats the layers are dealt to; this seat counts even if it is higher */
+    seat_set covers; /* further seats, whose speakers are silent, and whose layers it plays as well */
 } seat_place;
 
 /* Zero has no seat. */

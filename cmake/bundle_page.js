@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 
-const BROWSERS = ['safari16.4', 'chrome91', 'firefox98'];
+const BROWSERS = ['safari16.4', 'chrome97', 'firefox98'];
 const HTML_REFERENCE = /(?<=\b(?:src|href)=")\.\.?\/[^"#]+\.\w+(?=")/g;
 const SCRIPT_REFERENCE = /(?<=new URL\(')\.\.?\/[^']+\.\w+(?=', import\.meta\.url\))/g;
 

@@ -13,10 +13,7 @@ import { VIEWS } from './views.js';
 const TICK_MS = 50;
 
 const gate = makeGate(byId('console'), 'That is not this server’s host key.', () => room.open());
-const room = new Room(drawSoon, () => {
-  gate.refuse();
-  draw();
-});
+const room = new Room(drawSoon, gate.refuses);
 const timeBanner = makeTimeBanner(room.exhibit);
 const deck = makeDeck(room);
 const sessionName = element('b');
@@ -43,7 +40,7 @@ function draw() {
   const { status, outage } = room;
   const shown = shownPage();
   frame = 0;
-  const isInside = gate.pass();
+  const isInside = Boolean(status || outage) && gate.pass();
   if (!isInside || onShow?.part !== shown.part || onShow.session !== room.name) onShow?.part.leave?.();
   onShow = isInside ? { part: shown.part, session: room.name } : undefined;
   if (!isInside) return;

@@ -1,11 +1,11 @@
 /** @import { Part, Session } from './types.js' */
 import {
-  button,
   childrenByName,
   clockTime,
   counted,
   setAttribute,
   setPressed,
+  switchButton,
   toggle,
 } from '../../common/web/control/controls.js';
 import { fader } from '../../common/web/control/fader.js';
@@ -75,9 +75,13 @@ function makeCounter(room) {
  * @returns {Part}
  */
 export function makeDeck(room) {
-  const playOrStop = () => room.ask('POST', room.status && isRunning(room.status) ? '/stop' : '/play');
   const symbols = [icon('play'), icon('stop')];
-  const transport = button({ class: 'transport', 'aria-keyshortcuts': 'Space' }, playOrStop, ...symbols);
+  const transport = switchButton(
+    { class: 'transport', 'aria-keyshortcuts': 'Space' },
+    () => Boolean(room.status && isRunning(room.status)),
+    (on) => room.ask('POST', on ? '/play' : '/stop'),
+    ...symbols,
+  );
   const [state, title, detail] = [element('span', { class: 'caption' }), element('b'), element('span')];
   const counter = makeCounter(room);
   const master = fader('Master volume', (volume) => room.ask('PATCH', '', { volume }));
@@ -99,7 +103,7 @@ export function makeDeck(room) {
     update(status) {
       setAttribute(transport, 'aria-label', isRunning(status) ? 'Stop' : 'Play');
       setAttribute(transport, 'data-playing', isRunning(status));
-      setText(state, describeState(status));
+      setText(state, `${describeState(status)}${status.locked ? ' · Room locked' : ''}`);
       setText(title, status.missing_song ?? status.song);
       setText(detail, describeDetail(status, room.statusAgeS));
       master.limit(status.volume_ceiling);
@@ -110,6 +114,6 @@ export function makeDeck(room) {
       counter.tick(status);
       setText(detail, describeDetail(status, room.statusAgeS));
     },
-    keys: { ' ': playOrStop, m: () => muteAll.click() },
+    keys: { ' ': () => transport.click(), m: () => muteAll.click() },
   };
 }

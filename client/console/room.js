@@ -33,15 +33,15 @@ export class Room {
   #position = null;
   #positionMs = 0;
   #onChange;
-  #onWrongKey;
+  #isWrongKey;
 
   /**
    * @param {() => void} onChange
-   * @param {() => void} onWrongKey after which it rests until open() is called again
+   * @param {(error: unknown, hasWorked: boolean) => boolean} isWrongKey if so, it rests until open() is called again
    */
-  constructor(onChange, onWrongKey) {
+  constructor(onChange, isWrongKey) {
     this.#onChange = onChange;
-    this.#onWrongKey = onWrongKey;
+    this.#isWrongKey = isWrongKey;
   }
 
   /** Follows a session in place of the last one. */
@@ -56,7 +56,10 @@ export class Room {
       this.#listing.stop();
       this.exhibit.poll.stop();
       const refused = error instanceof Refusal;
-      if (refused && error.status === 401) return this.#onWrongKey();
+      if (this.#isWrongKey(error, Boolean(this.status))) {
+        [this.status, this.outage] = [undefined, ''];
+        return this.#onChange();
+      }
       if (refused && error.status === 404 && name !== DEFAULT_SESSION) {
         notify(`The session ${name} has ended. This is ${DEFAULT_SESSION}.`);
         return void this.open(DEFAULT_SESSION);

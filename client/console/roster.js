@@ -80,6 +80,15 @@ export class Roster {
     return errors;
   }
 
+  /** How many speakers each layer can be heard from. */
+  countPlayers() {
+    /** @type {Map<string, number>} */
+    const players = new Map();
+    for (const { layers, sounding } of this.byId.values())
+      if (sounding) for (const layer of layers) players.set(layer, (players.get(layer) ?? 0) + 1);
+    return players;
+  }
+
   inSeatOrder() {
     return [...this.byId.values()].sort((a, b) => a.seat - b.seat);
   }

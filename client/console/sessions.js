@@ -9,7 +9,7 @@ export function openSessions(room) {
   /** @param {unknown} error */
   const complain = (error) => notify(explain(error));
   const list = element('ul', { class: 'choices' });
-  const name = element('input', { required: '', maxlength: '32', autocapitalize: 'none', placeholder: 'Its name' });
+  const name = element('input', { required: '', autocapitalize: 'none', placeholder: 'Its name' });
   const create = () => call('POST', 'api/sessions', { name: name.value.trim() }).then(choose, complain);
   const dialog = openDialog(
     'Sessions',

@@ -38,6 +38,7 @@
  * @property {number} seat
  * @property {string[]} layers
  * @property {'joining' | 'ready' | 'away'} state
+ * @property {boolean} sounding
  * @property {boolean} unsure
  * @property {boolean} twin
  * @property {number | null} listed

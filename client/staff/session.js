@@ -1,5 +1,5 @@
 /** @import { Health, SessionHealth } from '../../common/web/control/health.js' */
-import { button, counted, setAttribute, setPressed, toggle } from '../../common/web/control/controls.js';
+import { button, counted, setAttribute, setPressed, toggle, twoLabels } from '../../common/web/control/controls.js';
 import { fader } from '../../common/web/control/fader.js';
 import { icon } from '../../common/web/control/icons.js';
 import { element, setText } from '../../common/web/dom.js';
@@ -26,8 +26,7 @@ export function makeSession(name, send) {
     ['Quieter', 'minus', -STEP],
     ['Louder', 'plus', STEP],
   ]).map(([label, symbol, step]) => button({}, () => volume.nudge(step), icon(symbol), label));
-  const muteLabel = element('span');
-  const mute = toggle({ class: 'button mute' }, (muted) => send({ muted }), icon('mute'), muteLabel);
+  const mute = toggle({ class: 'button mute' }, (muted) => send({ muted }), icon('mute'), twoLabels('Mute', 'Unmute'));
   const buttons = element('div', { class: 'buttons' }, quieter, louder, mute);
   return {
     node: element(
@@ -55,7 +54,6 @@ export function makeSession(name, send) {
       volume.show(session.volume);
       setText(limit, ceiling < 100 ? `It goes no higher than ${ceiling}.` : '');
       setPressed(mute, session.muted);
-      setText(muteLabel, session.muted ? 'Unmute' : 'Mute');
     },
   };
 }

@@ -59,12 +59,10 @@ async function look() {
     return healthWaitMs(health);
   } catch (error) {
     byId('live').hidden = true;
-    if (!(error instanceof Refusal)) showVerdict('wait', 'Cannot reach the server', UNREACHABLE);
-    else if (error.status !== 401) showVerdict('wait', 'The server is busy', explain(error));
-    else if (recall('key') === key) {
-      poll.stop();
-      gate.refuse();
-    }
+    if (recall('key') !== key) return healthWaitMs(undefined);
+    if (gate.refuses(error, Boolean(health))) poll.stop();
+    else if (error instanceof Refusal) showVerdict('wait', 'The server is busy', explain(error));
+    else showVerdict('wait', 'Cannot reach the server', UNREACHABLE);
     return healthWaitMs(undefined);
   }
 }

@@ -17,4 +17,5 @@ async function start(gate) {
 }
 
 const firstScreen = new Gate();
-start(firstScreen).catch((error) => firstScreen.show(broken(error)));
+// Before version 97, Chrome takes the page's security policy to forbid WebAssembly.
+start(firstScreen).catch((error) => firstScreen.show(error instanceof WebAssembly.CompileError ? UNSUPPORTED : broken(error)));

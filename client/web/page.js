@@ -2,6 +2,7 @@
 import { byId } from '../../common/web/dom.js';
 import { Output } from './audio/output.js';
 import { prepareToStayAwake } from './awake.js';
+import { HostCheck } from './host_check.js';
 import { Door } from './race/door.js';
 import { wireInvite } from './screens/invite.js';
 import { interrupted, joining, refused, welcome } from './screens/messages.js';
@@ -19,6 +20,7 @@ export class Page {
   #shownAtMs = 0;
   #heardAtMs = 0;
   #hiddenSkewMs = NaN;
+  #host = new HostCheck();
   #stayAwake = prepareToStayAwake();
   #gateColour = byId('theme', HTMLMetaElement).content;
   #core;
@@ -60,6 +62,11 @@ export class Page {
     this.#show();
   };
 
+  #create = () => {
+    this.#follower.mustExist = false;
+    this.#tap();
+  };
+
   #tick() {
     if (this.#hasSlept() && this.#joined && !this.#follower.refusal) this.#follower.join(false);
     this.#output.tick();
@@ -86,9 +93,9 @@ export class Page {
   #gateMessage(view) {
     const { needsTap } = this.#output;
     if (!this.#joined) return welcome(needsTap ? this.#tap : undefined);
-    if (this.#follower.refusal) return refused(this.#follower.refusal, this.#tap);
-    if (needsTap && performance.now() - this.#heardAtMs > SETTLING_MS) return interrupted(this.#tap);
-    return view ? null : joining(this.#follower);
+    if (this.#follower.refusal) return refused(this.#follower.refusal, this.#tap, this.#create);
+    if (needsTap && performance.now() - this.#heardAtMs > SETTLING_MS) return interrupted(this.#tap, this.#follower);
+    return view ? null : joining(this.#follower, this.#host);
   }
 
   #show() {

@@ -21,5 +21,7 @@ const store = (area) => ({
   },
 });
 
+/** @typedef {ReturnType<typeof store>} Store */
+
 export const deviceStore = store('localStorage');
 export const tabStore = store('sessionStorage');

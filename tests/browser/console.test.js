@@ -56,6 +56,64 @@ test('the key is asked for, leaves the address bar, and is in no URL, under a su
   );
 });
 
+test('the staff key, or too many wrong ones, leave the form up with the reason', async (t) => {
+  const { server, page } = await start(t);
+  async function tryKey(key, reason) {
+    await page.getByLabel('Host key').fill(key);
+    await Promise.all([page.waitForResponse('**/api/songs'), page.keyboard.press('Enter')]);
+    await page.locator('#key-problem', { hasText: reason }).waitFor();
+    assert.ok(await page.locator('#console').isHidden());
+  }
+  await page.goto(`${server.url}host/`);
+  await tryKey((await server.api('GET', 'exhibit')).staff_key, 'The staff key is only for');
+  await page.reload();
+  for (let guess = 0; guess < 30; guess++)
+    await fetch(`${server.directUrl}api/songs`, { headers: { authorization: 'Bearer wrong' } });
+  await page.route('**/api/songs', async (route) => {
+    await fetch(`${server.directUrl}api/songs`, { headers: { authorization: 'Bearer wrong' } }); // the allowance refills
+    await route.continue();
+  });
+  await tryKey('wrong', 'Too many wrong keys');
+  await page.getByLabel('Host key').fill(HOST_KEY);
+  await page.keyboard.press('Enter');
+  await page.getByRole('button', { name: 'Play' }).waitFor();
+});
+
+test('a double tap counts once, and a second console does not turn a press round', async (t) => {
+  const { server, page, open } = await start(t);
+  await open();
+  const asked = [];
+  page.on('request', (request) => request.method() !== 'GET' && asked.push(request.url().split('/').pop()));
+  await page.getByRole('button', { name: 'Play' }).dblclick({ delay: 100 });
+  const stop = page.getByRole('button', { name: 'Stop' });
+  await stop.hover();
+  await page.mouse.down();
+  await server.ctl('stop');
+  await page.getByRole('button', { name: 'Play' }).waitFor();
+  await page.mouse.up();
+  await until('it has asked', () => asked.includes('stop'));
+  assert.deepEqual(asked.filter((name) => name !== 'qr'), ['play', 'stop']);
+});
+
+test('Stage counts the speakers that are heard, and none until it knows', async (t) => {
+  const { server, page, open } = await start(t);
+  const [first] = [await standIn(server, 'Ann'), await standIn(server, 'Bob')];
+  const counts = (wanted) =>
+    until(`Stage counts ${wanted}`, async () => `${await page.locator('.strip small').allTextContents()}`.startsWith(wanted));
+  let answer;
+  const held = new Promise((resolve) => (answer = resolve));
+  await page.route('**/api/sessions/main', (route) => held.then(() => route.continue()));
+  await open();
+  await counts('…,…,…');
+  answer();
+  await counts('1 speaker,1 speaker,No speaker');
+  Object.assign(first.report, { sounding: false, ready: false });
+  await counts('1 speaker,No speaker,No speaker');
+  await showView(page, 'Speakers');
+  await page.getByRole('row', { name: /Ann.*None Stopped/ }).waitFor();
+  await page.getByRole('row', { name: /2 Bob.*groove Ready/ }).waitFor();
+});
+
 test('the deck, pads, mixer and library run the music', async (t) => {
   const drone = scratchFolder();
   writeStem(path.join(drone, 'hum.wav'), 220, 3);
@@ -115,9 +173,9 @@ test('sessions are created, chosen and ended', async (t) => {
   const { server, page, open } = await start(t);
   await open();
   await press(page, 'Session main');
-  await page.getByLabel('New session').fill('no good');
+  await page.getByLabel('New session').fill('Küche');
   await press(page, 'Create');
-  await page.getByText('"no good" is not a session name').waitFor();
+  await page.getByText(/"Küche" is not a session name.*no accents/).waitFor();
   await page.getByLabel('New session').fill('garden');
   await press(page, 'Create');
   await showsCodes(page, `${server.directUrl}s/garden/`);
@@ -144,12 +202,12 @@ test('the projector shows codes that decode, and help comes when nobody does', a
   );
   await open('Invite');
   await page.getByText('Phones cannot reach this address').waitFor();
-  await page.getByLabel('Network name').fill('Cafe; "A"');
+  await page.getByLabel('Network name').fill('Café; "A"');
   await page.getByLabel('Password').fill('a\\b:c,d');
   await press(page, 'Show Wi-Fi code');
   await page.keyboard.press('f');
   await page.waitForFunction(() => document.fullscreenElement);
-  await showsCodes(page, server.directUrl, String.raw`WIFI:T:WPA;S:Cafe\; \"A\";P:a\\b\:c\,d;;`);
+  await showsCodes(page, server.directUrl, String.raw`WIFI:T:WPA;S:Café\; \"A\";P:a\\b\:c\,d;;`);
   await press(page, 'Leave full screen');
   await press(page, 'Hide');
 

@@ -34,9 +34,13 @@ test('the list shows how each speaker is, and the host can change it', async (t)
   await press(page, 'Adjust Kitchen');
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Volume').fill('30');
-  await dialog.getByLabel('Name').fill('Pantry');
   await dialog.getByLabel('Seat', { exact: true }).fill('2');
   await dialog.getByLabel('Trim in ms').fill('-180');
+  assert.equal((await server.status()).speakers[0].volume, 100);
+  await dialog.getByLabel('Name').fill('  ');
+  await press(page, 'Save');
+  await dialog.getByText(/name/).and(page.getByRole('status')).waitFor();
+  await dialog.getByLabel('Name').fill(' Pantry ');
   await press(page, 'Save');
   await lists(page, markup, 'Pantry');
   await press(page, 'Lock the room');
@@ -45,8 +49,15 @@ test('the list shows how each speaker is, and the host can change it', async (t)
     ({ locked, speakers: [, moved] }) => locked && moved.muted && moved.volume === 30 && moved.trim_ms === -180,
   );
 
-  await press(page, `Adjust ${markup}`);
-  await press(page, 'Remove');
+  await page.getByRole('button', { name: 'Room locked', pressed: true }).waitFor();
+
+  await page.getByRole('button', { name: `Adjust ${markup}` }).dblclick();
+  const remove = dialog.locator('.danger');
+  const width = await remove.evaluate((button) => button.offsetWidth);
+  await remove.dblclick();
+  await page.getByRole('button', { name: 'Press again to confirm', disabled: false }).waitFor();
+  assert.equal(await remove.evaluate((button) => button.offsetWidth), width);
+  assert.equal((await server.status()).speakers.length, 2);
   await press(page, 'Press again to confirm');
   await lists(page, 'Pantry');
   await until('it is sent away', () => other.heard.includes('"removed"'));

@@ -51,6 +51,7 @@ test('it fetches the other arrangements ahead, and says when it has them', async
   t.after(() => page.close().then(proxy.stop));
   const fetched = new Set();
   proxy.refuses = (url) => url.endsWith('.opus') && !fetched.add(url);
+  await server.ctl('create', 'ahead');
   await page.goto(`${proxy.url}s/ahead/`);
   await says(page, /Loading \d+%/);
   await until('it has them all', async () => !(await page.textContent('#download')));
@@ -65,6 +66,24 @@ test('all of it fits a small screen, either way up', async (t) => {
     const spill = await page.$eval('#playing', (all) => [all.scrollWidth - innerWidth, all.scrollHeight - innerHeight]);
     assert.deepEqual(spill, [0, 0], JSON.stringify(viewport));
   }
+});
+
+test('large text breaks no layer’s name', async (t) => {
+  const page = await openPage(t, { viewport: { width: 320, height: 568 } });
+  await page.waitForSelector('#playing');
+  const lines = await page.$eval('#layer', (title) => {
+    document.documentElement.style.fontSize = '300%';
+    return Math.floor(title.offsetHeight / parseFloat(getComputedStyle(title).lineHeight));
+  });
+  assert.equal(lines, 1);
+});
+
+test('a browser that takes the security policy to forbid WebAssembly is told that it is too old', async (t) => {
+  const page = await openPage(t, {}, () => {
+    const policy = Object.assign(document.createElement('meta'), { httpEquiv: 'content-security-policy', content: "script-src 'self'" });
+    document.addEventListener('readystatechange', () => document.head.append(policy), { once: true });
+  });
+  await says(page, /cannot play along[^]*Chrome 97/);
 });
 
 test('the picture moves, unless the guest has asked for less motion', async (t) => {

@@ -79,6 +79,7 @@ test('plays and invites from another session under a proxy, and says when stems 
   const proxy = await startProxy(server);
   t.after(proxy.stop);
   proxy.refuses = (url) => url.endsWith('.opus');
+  await server.ctl('create', 'garden');
   await page.goto(`${proxy.url}s/garden`);
   await tapToJoin(page);
   await says(page, /will not download/);

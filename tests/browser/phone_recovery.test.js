@@ -4,7 +4,7 @@ import { until } from './support/browser.js';
 import { nowS } from './support/card.js';
 import { phonesOf, says, tapToJoin, useRoom } from './support/phone.js';
 import { startProxy } from './support/proxy.js';
-import { isSilent, isSteady, TONES } from './support/tone_song.js';
+import { blipGapMs, blipTimeS, isSilent, isSteady, LEVEL, levels, SLICE_S, TONES } from './support/tone_song.js';
 
 const room = useRoom();
 
@@ -110,21 +110,36 @@ test('plays on through a dead socket and a server restart, and keeps its seat', 
   await room.hearInTime({ hz: TONES.chorus.upper });
 });
 
-test('two tabs are two speakers, and each keeps its own seat through a reload', async (t) => {
-  const { server, context } = await room.join(t);
-  await untilSeated(server, 2);
-  const second = await context.newPage();
-  await second.goto(server.url);
-  await tapToJoin(second);
-  await untilSeated(server, 2, 3);
-  const ids = (await phonesOf(server)).map(({ id }) => id);
+test('the layer of a phone that a call stops goes to another on a bar line, and it gets one back', async (t) => {
+  const { server, page } = await room.join(t, installSystem);
+  await hearLayer();
+  await server.ctl('move', '2', '1');
+  await room.hear('the first layer', (take) => isSteady(take, TONES.verse.lower));
 
-  await second.reload();
-  await tapToJoin(second);
-  await says(second, /Seat 3/);
-  await untilSeated(server, 2, 3);
-  assert.deepEqual(
-    (await phonesOf(server)).map(({ id }) => id),
-    ids,
-  );
+  const stoppedS = nowS();
+  await page.evaluate(() => window.system.stopSound('interrupted'));
+  const take = await until('the other speaker has played it for a second', () => {
+    const soFar = room.nativeCard.take(stoppedS, nowS());
+    return levels(soFar, TONES.verse.lower).filter((level) => level > LEVEL / 2).length > 55 && soFar;
+  });
+  const afterS = SLICE_S * levels(take, TONES.verse.lower).findIndex((level) => level > LEVEL / 2);
+  t.diagnostic(`the layer was heard again after ${afterS.toFixed(2)} s`);
+  assert.ok(afterS < 5);
+  // A bar starts half a second from a blip.
+  const blipS = blipTimeS(room.nativeCard.take(stoppedS + afterS + 0.1, stoppedS + afterS + 1));
+  assert.ok(Math.abs(blipGapMs(stoppedS + afterS + 0.5, blipS)) < 30);
+
+  await page.getByRole('button', { name: 'Play on' }).click();
+  await hearLayer();
+  await untilSeated(server, 1);
+});
+
+test('in spread, a phone adds the layers of a speaker that is muted', async (t) => {
+  const { server, page } = await room.join(t);
+  await server.ctl('mode', 'spread');
+  await hearLayer();
+  await server.ctl('mute', '1');
+  const has = (take, hz) => levels(take, hz).every((level) => level > LEVEL / 2);
+  await room.hear('both layers', (take) => has(take, TONES.verse.lower) && has(take, TONES.verse.upper));
+  await says(page, /all layers/i);
 });

@@ -21,10 +21,10 @@ static const double BOUND_S[CONDITIONS] = {[STOPPED] = 5, [AT_ZERO] = 5, [MUTED]
 static const int ROOM_SIZES[] = {2, 3, 4, 5, 9, MOST_GUESTS};
 
 typedef struct {
-    speaker_hello hello;
     frame_time report_at;
     layer_set layers;
     seating seats; /* as it was last told */
+    speaker_hello hello;
     condition is;
     int taken; /* likewise */
     int moves; /* changes of layer while it sounded */

@@ -1,6 +1,6 @@
 /** @import { Session } from '../types.js' */
 import { layerColour } from '../../../common/web/colours.js';
-import { button, childrenByName, counted, field, form, panel } from '../../../common/web/control/controls.js';
+import { button, childrenByName, counted, field, form, panel, setAttribute } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
 import { element, setText } from '../../../common/web/dom.js';
 import { makeCode, shortAddress, wifiText } from './code.js';
@@ -49,7 +49,7 @@ function makePoster(room) {
      * @param {{network: string, password: string}} access
      */
     show({ mix, locked, speaker_count: speakers }, url, { network, password }) {
-      const taken = new Set([...room.roster.byId.values()].flatMap((speaker) => speaker.layers));
+      const taken = room.roster.countPlayers();
       wifi.node.hidden = !network;
       node.classList.toggle('with-wifi', Boolean(network));
       if (network) wifi.code.show(wifiText(network, password));
@@ -93,6 +93,7 @@ export const inviteView = {
       'Phones cannot reach this address: it is the server’s name for itself. ',
       'Connect it to a network and start it without --listen, or give --public-url.',
     );
+    const another = element('a', { class: 'button', target: '_blank' }, 'Add a speaker on this device');
     const fullScreen = button(
       { class: 'button primary', 'aria-keyshortcuts': 'F' },
       () => poster.project(true),
@@ -114,11 +115,12 @@ export const inviteView = {
       const url = help.atChosenAddress(status.join_url);
       poster.show(status, url, access);
       help.update(status);
+      setAttribute(another, 'href', `../s/${status.session}/#another`);
       dropWifi.hidden = !access.network;
       unreachable.hidden = !/^https?:\/\/(localhost[:/]|127\.|\[::1\])/.test(url);
     }
 
-    const side = element('div', {}, fullScreen, unreachable, panel('Wi-Fi code', [], wifiForm), help.node);
+    const side = element('div', {}, fullScreen, another, unreachable, panel('Wi-Fi code', [], wifiForm), help.node);
     return {
       node: element('div', { class: 'invite columns' }, poster.node, side),
       update,

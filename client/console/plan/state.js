@@ -38,7 +38,7 @@ export function condition({ speaker }) {
   const [word, lamp] = readiness(speaker);
   if (lamp !== 'good') return { word, lamp };
   if (speaker.twin) return { word: 'Cloned', lamp: 'wait' };
-  return speaker.muted ? { word: 'Muted', lamp: 'wait' } : { word: 'Working', lamp };
+  return { word: 'Working', lamp };
 }
 
 /** @param {Entry} entry */

@@ -4,7 +4,7 @@ import { button, counted, guardedButton, panel, setPressed, toggle } from '../..
 import { icon } from '../../../common/web/control/icons.js';
 import { notify } from '../../../common/web/control/notice.js';
 import { element, setText } from '../../../common/web/dom.js';
-import { dropDoubleTaps } from '../../../common/web/race/double_tap.js';
+import { dropDoubleTaps } from '../../../common/web/double_tap.js';
 import { leaderboardTable, podium, resultsTable } from '../../../common/web/race/results.js';
 import { slot } from '../../../common/web/race/slot.js';
 import { makeCircuit } from './circuit.js';

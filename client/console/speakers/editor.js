@@ -4,7 +4,8 @@ import { icon } from '../../../common/web/control/icons.js';
 import { element } from '../../../common/web/dom.js';
 
 /**
- * The dialog for one speaker. It sends only what the host has changed, since the guest may be changing things too.
+ * The dialog for one speaker. Nothing changes until Save, which sends only what the host has changed, since the guest may
+ * be changing things too.
  * @param {import('../room.js').Room} room
  * @param {string} id
  */
@@ -14,21 +15,21 @@ export function openEditor(room, id) {
   const path = `/speakers/${id}`;
   const seats = String(room.roster.byId.size);
   const inputs = {
-    name: element('input', { value: speaker.name, required: '', maxlength: '64', autocomplete: 'off' }),
+    name: element('input', { value: speaker.name, required: '', autocomplete: 'off' }),
     seat: element('input', { value: String(speaker.seat), required: '', type: 'number', min: '1', max: seats }),
     trim_ms: element('input', { value: String(speaker.trim_ms), required: '', type: 'number', step: 'any' }),
   };
   Object.assign(inputs.trim_ms, { min: '-1000', max: '1000' });
-  const volume = fader('Volume', async (value) => {
-    if (await room.ask('PATCH', path, { volume: value })) volume.show(value);
-  });
+  /** @type {{volume?: number}} */
+  const faded = {};
+  const volume = fader('Volume', async (value) => volume.show((faded.volume = value)));
   volume.show(speaker.volume);
 
   async function save() {
     const changes = Object.entries(inputs)
       .filter(([, input]) => input.value !== input.defaultValue)
-      .map(([key, input]) => [key, input.type === 'number' ? input.valueAsNumber : input.value]);
-    if (await room.ask('PATCH', path, Object.fromEntries(changes))) dialog.close();
+      .map(([key, input]) => [key, input.type === 'number' ? input.valueAsNumber : input.value.trim()]);
+    if (await room.ask('PATCH', path, { ...faded, ...Object.fromEntries(changes) })) dialog.close();
   }
 
   const dialog = openDialog(

@@ -13,10 +13,12 @@ export const formatMicroseconds = (us) =>
   us < 999.5 ? `${Math.round(us)} µs` : `${(us / 1000).toFixed(us < 1e5 ? 1 : 0)} ms`;
 
 /** Its readiness in a word, and the colour of its lamp. @param {Speaker} speaker */
-export function readiness({ state, unsure, problem_code: code }) {
+export function readiness({ kind, state, sounding, muted, volume, unsure, problem_code: code }) {
   if (state === 'away') return ['Away', 'bad'];
+  if (kind === 'phone' && !sounding && !muted && volume > 0) return ['Stopped', 'wait'];
   if (code === 'card_silent' || code === 'too_few_channels') return ['Faulty', 'bad'];
   if (state === 'joining') return ['Joining', 'wait'];
+  if (!sounding) return [muted ? 'Muted' : 'Silent', 'wait'];
   return unsure ? ['Unsure', 'wait'] : ['Ready', 'good'];
 }
 
@@ -88,7 +90,7 @@ export function makeRow(room, id) {
     setText(seat, String(speaker.seat));
     setText(name, speaker.name);
     setText(device, describeDevice(speaker));
-    setText(layers, speaker.layers.join(', ') || (speaker.listed ? 'None' : 'Spare'));
+    setText(layers, speaker.layers.join(', ') || (speaker.listed || !speaker.sounding ? 'None' : 'Spare'));
     layers.classList.toggle('none', !speaker.layers.length);
     setAttribute(layers, 'title', speaker.layers.join(', '));
     setText(state, word);

@@ -1,5 +1,5 @@
 /** @import { Speaker } from '../types.js' */
-import { chooser, panel, setPressed, toggle } from '../../../common/web/control/controls.js';
+import { chooser, panel, setPressed, toggle, twoLabels } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
 import { element, setText } from '../../../common/web/dom.js';
 import { formatMicroseconds, readiness } from './row.js';
@@ -8,8 +8,8 @@ import { makeTable } from './table.js';
 /** @type {Record<string, (speaker: Speaker) => boolean>} */
 const FILTERS = {
   all: () => true,
-  trouble: ({ state, unsure, twin, underruns, healthy }) =>
-    state !== 'ready' || !healthy || unsure || twin || underruns > 0,
+  trouble: ({ state, sounding, muted, unsure, twin, underruns, healthy }) =>
+    state !== 'ready' || !(sounding || muted) || !healthy || unsure || twin || underruns > 0,
   muted: ({ muted }) => muted,
 };
 
@@ -47,7 +47,7 @@ export const speakersView = {
       { class: 'button solo', title: 'Keep newcomers out' },
       (locked) => room.ask('PATCH', '', { locked }),
       icon('lock'),
-      'Lock the room',
+      twoLabels('Lock the room', 'Room locked'),
     );
     const noMatch = element('p', { class: 'empty' }, 'No speaker matches.');
     const invite = element('a', { class: 'button primary', href: '#invite' }, 'Show the join code');

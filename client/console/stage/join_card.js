@@ -14,7 +14,7 @@ export function makeJoinCard(room) {
   const unlock = button({}, () => room.ask('PATCH', '', { locked: false }), 'Unlock');
   const lock = element('div', { class: 'banner offer' }, element('p', {}, 'Locked: new guests cannot join.'), unlock);
   return {
-    node: panel('Join', [more], lock, element('div', { class: 'join-card' }, code.node, address)),
+    node: panel('Join', [more], element('div', { class: 'join-card' }, code.node, lock, address)),
     update({ join_url: url, locked }) {
       lock.hidden = !locked;
       code.show(url);

@@ -48,9 +48,7 @@ export function makeMixer(room) {
     node: panel('Layers', [meaning, modes.node], desk),
     update({ mix, mode }) {
       const anySolo = mix.some(({ solo }) => solo);
-      const players = new Map();
-      for (const { layers, state } of room.roster.byId.values())
-        if (state !== 'away') for (const layer of layers) players.set(layer, (players.get(layer) ?? 0) + 1);
+      const players = room.roster.countPlayers();
       modes.show(mode);
       setText(meaning, MODE_MEANINGS[mode] ?? '');
       stripsFor(mix.map(({ layer }) => layer)).forEach((strip, index) => {
@@ -58,7 +56,8 @@ export function makeMixer(room) {
         strip.level.show(level);
         setPressed(strip.mute, muted);
         setPressed(strip.solo, solo);
-        setText(strip.players, players.has(layer) ? counted(players.get(layer), 'speaker') : 'No speaker');
+        const count = players.get(layer);
+        setText(strip.players, !room.roster.isWhole ? '…' : count ? counted(count, 'speaker') : 'No speaker');
         strip.node.classList.toggle('silenced', muted || (anySolo && !solo));
       });
     },

@@ -1,7 +1,7 @@
 // The way into a race. Only this is part of the page: the game is fetched when the phone gets a part in one.
 /** @import { GuestRace } from '../../../common/web/race/types.js' */
 import { byId, element, setText } from '../../../common/web/dom.js';
-import { dropDoubleTaps } from '../../../common/web/race/double_tap.js';
+import { dropDoubleTaps } from '../../../common/web/double_tap.js';
 
 const RETRY_MS = 2000;
 const [MIN_PIXELS, MAX_PIXELS] = [120, 8000];

@@ -5,7 +5,7 @@ import { element, setText } from '../../../common/web/dom.js';
 import { carBadge } from '../../../common/web/race/results.js';
 import { slot } from '../../../common/web/race/slot.js';
 import { inLaneColour } from '../../../common/web/race/words.js';
-import { cleanName } from '../speaker_name.js';
+import { wireNameField } from '../speaker_name.js';
 
 /**
  * @param {Door} door
@@ -21,15 +21,12 @@ export function wishButton(door, wish, text, attributes = { class: 'race-minor' 
 
 /** @param {Door} door */
 function makeNameField(door) {
-  const input = element('input', { type: 'text', maxlength: '40', autocomplete: 'off', enterkeyhint: 'done' });
-  input.onchange = () => {
-    const name = cleanName(input.value);
-    if (name) door.follower.link.send({ type: 'set', name });
-    input.blur();
-  };
+  const input = element('input', { type: 'text', autocomplete: 'off', enterkeyhint: 'done' });
+  const remark = element('small', { role: 'status' });
+  wireNameField(input, remark, door.follower);
   input.onfocus = () => input.select();
   return {
-    node: element('label', { class: 'race-guest' }, 'Name', input),
+    node: element('label', { class: 'race-guest' }, 'Name', input, remark),
     show() {
       const name = door.follower.state?.speaker.name ?? '';
       if (document.activeElement !== input && input.value !== name) input.value = name;

@@ -1,6 +1,8 @@
-// The screen before the music, and instead of it: one message and at most one button.
+// The screen before the music, and instead of it: one message and at most two buttons.
 import { layerColour } from '../../../common/web/colours.js';
 import { byId, element, setText } from '../../../common/web/dom.js';
+import { ignoreSecondTap } from '../../../common/web/double_tap.js';
+import { SESSION_NAME } from '../session_name.js';
 
 const MARK_HEIGHTS = [0.4, 0.78, 1, 0.62, 0.86, 0.46];
 
@@ -10,6 +12,7 @@ const MARK_HEIGHTS = [0.4, 0.78, 1, 0.62, 0.86, 0.46];
  * @property {string} text
  * @property {string} [button]
  * @property {() => void} [act] without it, the button is disabled
+ * @property {{button: string, act: () => void}} [other] a second choice
  * @property {string} [hint]
  * @property {boolean} [troubled]
  */
@@ -17,8 +20,11 @@ const MARK_HEIGHTS = [0.4, 0.78, 1, 0.62, 0.86, 0.46];
 export class Gate {
   root = byId('gate');
   #button = byId('gate-button', HTMLButtonElement);
+  #other = byId('gate-other');
 
   constructor() {
+    setText(byId('gate-session'), `Session ${SESSION_NAME}`);
+    document.title = `Tutti · ${SESSION_NAME}`;
     MARK_HEIGHTS.forEach((height, place) => {
       const bar = byId('gate-mark').appendChild(element('i'));
       bar.style.cssText = `--height: ${height}; --place: ${place}; --colour: ${layerColour(place)}`;
@@ -26,7 +32,8 @@ export class Gate {
   }
 
   /** @param {GateMessage} message */
-  show({ title, text, button, act, hint = '', troubled = false }) {
+  show({ title, text, button, act, other, hint = '', troubled = false }) {
+    if (this.root.hidden || title !== byId('gate-title').textContent) ignoreSecondTap(this.root);
     setText(byId('gate-title'), title);
     setText(byId('gate-text'), text);
     setText(byId('gate-hint'), hint);
@@ -34,6 +41,9 @@ export class Gate {
     this.#button.toggleAttribute('hidden', !button);
     this.#button.toggleAttribute('disabled', !act);
     this.#button.onclick = act ?? null;
+    setText(this.#other, other?.button ?? '');
+    this.#other.hidden = !other;
+    this.#other.onclick = other?.act ?? null;
     this.root.classList.toggle('troubled', troubled);
   }
 }

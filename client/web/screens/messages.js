@@ -1,7 +1,10 @@
 // What the page says when it is not simply playing, and what the guest can try.
 import { ownLayers } from '../../../common/web/core.js';
+import { SESSION_NAME } from '../session_name.js';
+import { becomeAnother } from '../speaker/identity.js';
 
 const SLOW_MS = 5000; // to join; it usually takes under a second
+const NUMERIC_HOST = /^[\d.]+$|^\[/;
 const BLIP_MS = 1500; // a link that is back within this is not worth a word
 
 /** @typedef {import('./gate.js').GateMessage} GateMessage */
@@ -16,11 +19,12 @@ const WELCOME = {
   text: 'Every phone plays one layer of the song. Yours is next.',
   hint: 'Turn your volume up.',
 };
+const MUTED = 'The host has muted this phone';
 const SAME_WIFI = 'Check that you are on the same Wi-Fi as the host, and try turning off mobile data and any VPN.';
 
 export const UNSUPPORTED = trouble(
   'This browser cannot play along',
-  'It needs iOS 16.4, Chrome 91 or Firefox 98, or anything newer. In Lockdown Mode, allow this site in the page menu.',
+  'It needs iOS 16.4, Chrome 97 or Firefox 98, or anything newer. In Lockdown Mode, allow this site in the page menu.',
 );
 
 export const NOT_LOADED = { ...trouble('The page did not load', SAME_WIFI), ...RELOAD };
@@ -35,15 +39,16 @@ export const broken = (error) => ({
 /** @type {(join: (() => void) | undefined) => GateMessage} */
 export const welcome = (join) => ({ ...WELCOME, button: join ? 'Join in' : 'Joining…', act: join });
 
-/** @type {(resume: () => void) => GateMessage} */
-export const interrupted = (resume) => ({
+/** @type {(resume: () => void, follower: Follower) => GateMessage} */
+export const interrupted = (resume, { state }) => ({
   ...trouble('The sound has stopped', 'A call, the lock screen or another app took it. Your seat is still yours.'),
   button: 'Play on',
   act: resume,
+  hint: state?.speaker.muted ? MUTED : '',
 });
 
-/** @type {(refusal: import('../speaker/protocol.js').Refusal, join: () => void) => GateMessage} */
-export function refused({ code, error }, join) {
+/** @type {(refusal: import('../speaker/protocol.js').Refusal, join: () => void, create: () => void) => GateMessage} */
+export function refused({ code, error }, join, create) {
   switch (code) {
     case 'locked':
       return trouble(
@@ -54,6 +59,20 @@ export function refused({ code, error }, join) {
       return trouble('The room is full', 'Keep this page open and you will join when a seat is free.');
     case 'removed':
       return { ...trouble('You have left the room', 'The host removed this phone.'), button: 'Join again', act: join };
+    case 'replaced':
+      return {
+        ...trouble('Playing in another tab', 'A newer tab has taken over, with your name and settings. You can close this one.'),
+        button: 'Play here instead',
+        act: join,
+        other: { button: 'Make this tab another speaker', act: becomeAnother },
+      };
+    case 'unknown':
+      return {
+        ...trouble(`There is no session “${SESSION_NAME}”`, 'It has ended, or the address is mistyped. Scan the host’s code again.'),
+        button: 'Start it as a new one',
+        act: create,
+        other: { button: 'Join the main session', act: () => location.assign('../../') },
+      };
     case 'protocol':
       return { ...trouble('This page is out of date', 'The server has changed since you opened it.'), ...RELOAD };
     default:
@@ -65,28 +84,41 @@ export function refused({ code, error }, join) {
   }
 }
 
-/** @type {(follower: Follower) => GateMessage} */
-export function joining({ connected, lostAtMs, cannotDownload, state }) {
+/** Safari 26 can load a page from a numeric address and never open its WebSocket. @param {string} localName */
+function blocked(localName) {
+  const message = trouble('The host is there, but will not connect', 'Your Wi-Fi is fine. This browser, or something in between, holds up the live connection.');
+  if (!localName || !NUMERIC_HOST.test(location.hostname)) return { ...message, hint: 'Try another browser. Still trying…' };
+  return { ...message, button: `Try ${localName}`, act: () => (location.hostname = localName), hint: 'Or try another browser.' };
+}
+
+/** @type {(follower: Follower, host: import('../host_check.js').HostCheck) => GateMessage} */
+export function joining({ connected, lostAtMs, cannotDownload, state }, host) {
   if (connected && state?.session.timeline?.length === 0)
     return trouble('No music yet', 'The host’s song is not ready. Keep this page open and it will start.');
   if (performance.now() - lostAtMs < SLOW_MS || (connected && !cannotDownload)) return welcome(undefined);
+  const answer = connected ? null : host.look();
+  if (answer === undefined) return welcome(undefined);
+  if (answer) return blocked(answer.local_name ?? '');
   return { ...trouble('Cannot reach the host', SAME_WIFI), hint: 'Still trying…' };
 }
 
 /**
  * A line over the picture, or none.
- * @type {(follower: Follower, view: import('../../../common/web/core.js').View) => string}
+ * @type {(follower: Follower, view: import('../../../common/web/core.js').View, news: import('./news.js').News) => string}
  */
-export function notice(follower, view) {
+export function notice(follower, view, news) {
   const { state, connected, lostAtMs, cannotDownload } = follower;
+  const latest = news.read();
   if (!connected && performance.now() - lostAtMs > BLIP_MS) return 'Lost the host. Reconnecting: check your Wi-Fi.';
   if (cannotDownload) return 'The music will not download. Move closer to the Wi-Fi.';
+  if (state?.speaker.volume === 0 && !state.speaker.muted)
+    return `${news.isOwnVolume ? 'Your volume is at zero' : 'The host has set your volume to zero'}. Raise it in the settings.`;
+  if (latest) return latest;
   if (state?.session.mode === 'pinned' && !ownLayers(view).length) return 'The host has not given this phone a layer';
-  if (!follower.ready) return 'Loading your layer…';
-  if (!view.playing || !state) return 'Waiting for the music to start';
+  if (state?.speaker.muted) return MUTED;
+  if (!follower.ready || !state) return 'Loading your layer…';
   if (state.session.muted || !state.session.volume) return 'The host has muted the room';
-  if (state.speaker.muted) return 'The host has muted this phone';
-  if (!state.speaker.volume) return 'Your volume is at zero. Raise it in the settings.';
+  if (!view.playing) return 'Waiting for the music to start';
   const heard = ownLayers(view).some((layer) => state.session.levels?.[layer] !== 0);
   return heard ? '' : 'The host has muted your layer';
 }

@@ -4,12 +4,29 @@ import { ownLayers, SONG_RATE } from '../../../common/web/core.js';
 import { byId, element, setText } from '../../../common/web/dom.js';
 import { Bars } from './bars.js';
 import { notice } from './messages.js';
+import { News } from './news.js';
 import { Picture } from './picture.js';
 
 const FLASHES = 3;
 const FLASH_S = 0.4; // as the core's chirps are spaced, and under three a second
 
 /** @typedef {import('../../../common/web/core.js').View} View */
+
+const SPOKEN = { own: 'yours', taken: 'playing', muted: 'muted by the host', waiting: 'waiting for a phone' };
+
+/**
+ * What can be heard of each layer. A phone that is turned off has none of its own.
+ * @type {(names: string[], own: number[], state: import('../speaker/protocol.js').State) => (keyof SPOKEN)[]}
+ */
+function sortLayers(names, own, { session, speaker }) {
+  const isOn = !speaker.muted && speaker.volume > 0;
+  const taken = session.mode === 'build-up' || !session.taken ? session.taken : names.length;
+  return names.map((_, layer) => {
+    if (isOn && own.includes(layer)) return 'own';
+    if (layer >= taken) return 'waiting';
+    return session.levels?.[layer] === 0 ? 'muted' : 'taken';
+  });
+}
 
 export class Playing {
   root = byId('playing');
@@ -20,6 +37,7 @@ export class Playing {
   #layersShown = '';
   #core;
   #follower;
+  #news;
 
   /**
    * @param {import('../../../common/web/core.js').Core} core
@@ -28,6 +46,7 @@ export class Playing {
   constructor(core, follower) {
     this.#core = core;
     this.#follower = follower;
+    this.#news = new News(follower);
   }
 
   /** What changes seldom. @param {View} view */
@@ -35,15 +54,16 @@ export class Playing {
     const { state, songs, progress } = this.#follower;
     if (!state) return;
     const song = songs.withId(view.songId);
-    setText(byId('seat'), `Seat ${view.seat}`);
+    setText(byId('seat'), `Seat ${state.speaker.seat}`);
+    setText(byId('session'), `Session ${state.session.name}`);
     setText(byId('own-name'), state.speaker.name);
     setText(byId('song'), song.title);
-    setText(byId('notice'), notice(this.#follower, view));
+    setText(byId('notice'), notice(this.#follower, view, this.#news));
     const own = ownLayers(view);
     setText(byId('download'), own.length && progress < 1 ? `Loading ${Math.floor(100 * progress)}%` : '');
-    const taken = state.session.mode === 'build-up' ? state.session.taken : song.layers.length;
     byId('waiting').hidden = state.session.mode === 'pinned';
-    this.#showLayers(song.layers, own, taken);
+    this.colour = layerColour(own[0] ?? 0);
+    this.#showLayers(song.layers, sortLayers(song.layers, own, state));
   }
 
   /** What moves. @param {number} nowMs */
@@ -58,22 +78,19 @@ export class Playing {
     this.#picture.draw(view, this.#core.wave(nowMs), { paper, ink });
   }
 
-  /** @type {(names: string[], own: number[], taken: number) => void} */
-  #showLayers(names, own, taken) {
-    const shown = JSON.stringify([names, own, taken]);
+  /** @type {(names: string[], kinds: (keyof SPOKEN)[]) => void} */
+  #showLayers(names, kinds) {
+    const shown = JSON.stringify([names, kinds, this.colour]);
     if (shown === this.#layersShown) return;
     this.#layersShown = shown;
 
-    const title = own.length > 1 && own.length === names.length ? 'all layers' : own.map((i) => names[i]).join(' + ');
+    const own = names.filter((_, layer) => kinds[layer] === 'own');
+    const title = own.length > 1 && own.length === names.length ? 'all layers' : own.join(' + ') || 'silent';
     setText(byId('layer'), title);
-    byId('layer').style.setProperty('--letters', String(title.length || 1));
-    this.colour = layerColour(own[0] ?? 0);
+    byId('layer').style.setProperty('--letters', String(title.length));
     document.body.style.setProperty('--layer', this.colour);
-
-    const kinds = names.map((_, layer) => (own.includes(layer) ? 'own' : layer < taken ? 'taken' : 'waiting'));
-    const spoken = { own: 'yours', taken: 'playing', waiting: 'waiting for a phone' };
     byId('layers').replaceChildren(
-      ...kinds.map((kind, i) => element('li', { class: kind, 'aria-label': `${names[i]}: ${spoken[kind]}` }, names[i])),
+      ...kinds.map((kind, i) => element('li', { class: kind, 'aria-label': `${names[i]}: ${SPOKEN[kind]}` }, names[i])),
     );
     const waiting = kinds.filter((kind) => kind === 'waiting').length;
     setText(byId('waiting'), waiting ? `${waiting} waiting for a phone` : 'Every layer has a phone');

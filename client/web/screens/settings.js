@@ -1,5 +1,5 @@
 import { byId, setText } from '../../../common/web/dom.js';
-import { cleanName } from '../speaker_name.js';
+import { wireNameField } from '../speaker_name.js';
 import { deviceStore } from '../storage.js';
 import { wireSheet } from './sheet.js';
 
@@ -34,11 +34,7 @@ export class Settings {
    */
   constructor(follower, output) {
     this.#follower = follower;
-    this.#name.onchange = () => {
-      const name = cleanName(this.#name.value);
-      if (name) follower.change({ name });
-      this.#name.blur();
-    };
+    wireNameField(this.#name, byId('name-remark'), follower);
     this.#volume.oninput = () => follower.change({ volume: this.#volume.valueAsNumber });
     this.#trim.oninput = () => this.#setTrim(this.#trim.valueAsNumber);
     byId('trim-earlier').onclick = () => this.#stepTrim(-TRIM_STEP_MS);

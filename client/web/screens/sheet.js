@@ -1,4 +1,5 @@
 import { byId } from '../../../common/web/dom.js';
+import { ignoreSecondTap } from '../../../common/web/double_tap.js';
 
 /**
  * Wires the dialog #NAME to its buttons #open-NAME and #close-NAME. A tap beside it closes it too.
@@ -9,6 +10,7 @@ export function wireSheet(name, opened) {
   const dialog = byId(name, HTMLDialogElement);
   byId(`open-${name}`).onclick = () => {
     dialog.showModal();
+    ignoreSecondTap(dialog);
     opened();
   };
   byId(`close-${name}`).onclick = () => dialog.close();

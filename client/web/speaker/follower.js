@@ -16,7 +16,7 @@ export class Follower {
   /** @type {State | null} the latest with a timeline */
   #state = null;
   #identity = new Identity();
-  #edits = new Edits();
+  #edits = new Edits(this.#identity.store);
   #clicks = false;
   #core;
   #output;
@@ -27,7 +27,7 @@ export class Follower {
   connected = false;
   lostAtMs = 0;
   /** Whether joining should fail rather than make the session. */
-  mustExist = false;
+  mustExist = true;
   /** @type {(bytes: ArrayBuffer) => void} for a race */
   takeBinary = () => {};
 
@@ -56,12 +56,22 @@ export class Follower {
     });
     this.#prober = new Prober(core, this.link);
     core.driver.send = (message) => this.link.send(message);
-    core.driver.replaceToken = (token) => this.#identity.becomeTwin(token);
+    core.driver.replaceToken = (token) => this.#identity.replaceToken(token);
   }
 
   /** The session's state, with the guest's latest changes. */
   get state() {
     return this.#state && { ...this.#state, speaker: { ...this.#state.speaker, ...this.#edits.pending } };
+  }
+
+  /** Those changes, which are the guest's own doing. */
+  get edited() {
+    return this.#edits.pending;
+  }
+
+  /** For what is to be kept of this speaker. */
+  get store() {
+    return this.#identity.store;
   }
 
   get ready() {
@@ -81,6 +91,7 @@ export class Follower {
   join(userAsked = true) {
     this.#core.call.speaker_start_over(userAsked);
     this.#state = this.refusal = null;
+    this.#applyChanges();
     this.link.open();
     this.lostAtMs = performance.now();
   }
@@ -119,13 +130,15 @@ export class Follower {
     const cause = this.#core.call.speaker_take(this.#core.values.add(message), performance.now());
     if (!cause) return this.handlers[message.type]?.(message);
     this.refusal = message.type === 'error' ? message : { code: 'protocol', error: this.#core.text(cause) };
+    if (message.code === 'bad') this.#edits.clear();
     if (this.#core.status().refusal === REFUSAL_FINAL) this.link.close();
     else this.link.retry(REFUSED_RETRY_MS);
   }
 
   /** @param {State} state */
   #takeState(state) {
-    this.connected = true;
+    this.connected = this.mustExist = true;
+    this.#edits.takeAnswer();
     this.refusal = null;
     if (state.session.timeline) this.#state = state;
     this.#prober.start();

@@ -1,31 +1,39 @@
+// Who this speaker is. All of a browser's tabs are one guest, unless a tab has been made a speaker of its own.
 import { deviceStore, tabStore } from '../storage.js';
 
 const HASH = /^[0-9a-f]{32}$/;
+const ANOTHER = '#another';
 
 const randomHash = () =>
   [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, '0')).join('');
 
+/** @param {import('../storage.js').Store} store */
+const hasToken = (store) => HASH.test(store.read('token') ?? '');
+
+/** Opens the page again as one more speaker. */
+export function becomeAnother() {
+  for (const key of ['token', 'name']) tabStore.write(key, ''); // a copy of a tab has the original's
+  location.hash = ANOTHER;
+  location.reload();
+}
+
 export class Identity {
   nonce = randomHash();
-  token;
+  /** Where all that belongs to this speaker is kept. */
+  store = location.hash === ANOTHER || hasToken(tabStore) ? tabStore : deviceStore;
+  token = (hasToken(this.store) && this.store.read('token')) || randomHash();
   name;
 
   constructor() {
-    const saved = [tabStore, deviceStore].map((store) => store.read('token') ?? '').find((token) => HASH.test(token));
-    this.token = saved ?? randomHash();
-    if (!saved) deviceStore.write('token', this.token);
     // The number tells one phone from the next in the host's list. It gives away nothing of the token.
     const device = navigator.userAgent.match(/iPhone|iPad|Android/)?.[0] ?? 'Browser';
-    this.name = deviceStore.read('name') ?? `${device} ${100 + Math.floor(Math.random() * 900)}`;
-    deviceStore.write('name', this.name);
+    this.name = this.store.read('name') || `${device} ${100 + Math.floor(Math.random() * 900)}`;
+    this.store.write('token', this.token);
+    this.store.write('name', this.name);
   }
 
-  /**
-   * Another tab has this device's identity, so this tab keeps one of its own.
-   * @param {string} token
-   */
-  becomeTwin(token) {
-    this.token = token;
-    tabStore.write('token', token);
+  /** The server has found another speaker with this one's token. @param {string} token */
+  replaceToken(token) {
+    this.store.write('token', (this.token = token));
   }
 }

@@ -13,9 +13,9 @@
  *
  * @typedef {{name: string, volume: number, trim_ms: number}} Settings what a guest may change
  *
- * @typedef {Settings & {muted: boolean, identify?: number}} Own
+ * @typedef {Settings & {seat: number, muted: boolean, identify?: number}} Own
  * @typedef {{epoch: number, session: Session, speaker: Own}} State
- * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'protocol' | 'bad'}} Refusal
+ * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'replaced' | 'unknown' | 'protocol' | 'bad'}} Refusal
  */
 
 export {};

@@ -8,9 +8,10 @@ export class Refusal extends Error {
    * @param {number} status
    * @param {string} message
    */
-  constructor(status, message) {
+  constructor(status, message, code = '') {
     super(message);
     this.status = status;
+    this.code = code;
   }
 }
 
@@ -27,7 +28,8 @@ export async function send(method, path, body, signal) {
   const response = await fetch(`../${path}`, { method, headers, body: isRaw ? body : JSON.stringify(body), signal });
   if (response.ok) return response;
   // An error that is not JSON is a proxy's, and means that the server is away.
-  throw new Refusal(response.status, (await response.json()).error);
+  const { error, code } = await response.json();
+  throw new Refusal(response.status, error, code);
 }
 
 /**
@@ -88,5 +90,5 @@ export function follow(path, stream, onEvent) {
 export function explain(error) {
   if (!(error instanceof Refusal)) return 'The server did not answer.';
   const cause = error.message.replace(/^the body: /, '');
-  return `${cause.replace(/^(the|there|too|an?|no|several|mend) /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
+  return `${cause.replace(/^(the|that|there|too|an?|no|several|mend) /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
 }

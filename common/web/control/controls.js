@@ -1,7 +1,6 @@
+import { DOUBLE_TAP_MS, ignoreSecondTap } from '../double_tap.js';
 import { element } from '../dom.js';
 import { icon } from './icons.js';
-
-const DOUBLE_TAP_MS = 400;
 
 /**
  * @param {Record<string, string>} attributes
@@ -15,21 +14,41 @@ export function button(attributes, onPress, ...children) {
 }
 
 /**
- * A button that asks for the opposite of what it showed when the finger went down, whatever another console has done
- * since. Show the server's answer with setPressed().
+ * A button that asks for the opposite of what was so when the finger went down, whatever another console has done since.
+ * A double tap counts once.
+ * @param {Record<string, string>} attributes
+ * @param {() => boolean} isOn
+ * @param {(on: boolean) => unknown} onSwitch
+ * @param {...(Node | string)} children
+ */
+export function switchButton(attributes, isOn, onSwitch, ...children) {
+  let wasOn = false;
+  // `detail` counts the taps, and is 0 from the keyboard.
+  const made = button(attributes, ({ detail }) => detail < 2 && onSwitch(!(detail ? wasOn : isOn())), ...children);
+  made.addEventListener('pointerdown', () => (wasOn = isOn()));
+  return made;
+}
+
+/**
+ * A switchButton() that is on while it shows as pressed. Show the server's answer with setPressed().
  * @param {Record<string, string>} attributes
  * @param {(pressed: boolean) => unknown} onToggle
  * @param {...(Node | string)} children
+ * @returns {HTMLButtonElement}
  */
 export function toggle(attributes, onToggle, ...children) {
   const isPressed = () => made.getAttribute('aria-pressed') === 'true';
-  let wasPressed = false;
-  // A click from the keyboard has a `detail` of 0.
-  const ask = (/** @type {MouseEvent} */ { detail }) => onToggle(!(detail ? wasPressed : isPressed()));
-  const made = button({ 'aria-pressed': 'false', ...attributes }, ask, ...children);
-  made.addEventListener('pointerdown', () => (wasPressed = isPressed()));
+  const made = switchButton({ 'aria-pressed': 'false', ...attributes }, isPressed, onToggle, ...children);
   return made;
 }
+
+/**
+ * A button's label, which is the second text while the button is pressed or armed. It has room for both, so the button
+ * neither moves nor grows.
+ * @type {(first: string, second: string) => HTMLElement}
+ */
+export const twoLabels = (first, second) =>
+  element('span', { class: 'two-labels' }, element('span', {}, first), element('span', {}, second));
 
 /**
  * Leaves an equal value alone, as setText() does.
@@ -48,8 +67,7 @@ export function setAttribute(node, name, value) {
 export const setPressed = (node, pressed) => setAttribute(node, 'aria-pressed', pressed);
 
 /**
- * A button for what cannot be undone: it acts on the second press, but not on a double tap. It has room for both of its
- * labels from the start, so it neither moves nor grows.
+ * A button for what cannot be undone: it acts on the second press, but not on a double tap.
  * @param {string} label
  * @param {() => unknown} onConfirm
  */
@@ -73,7 +91,7 @@ export function guardedButton(label, onConfirm) {
     else made.focus(); // Safari does not, and then nothing would disarm it
   }
 
-  const made = button({ class: 'button danger guarded' }, press, element('span', {}, label));
+  const made = button({ class: 'button danger' }, press, twoLabels(label, 'Confirm'));
   made.addEventListener('blur', () => arm(false));
   arm(false);
   return made;
@@ -131,6 +149,7 @@ export function openDialog(title, ...content) {
   const close = button({ class: 'button square', 'aria-label': 'Close' }, () => dialog.close(), icon('close'));
   const dialog = element('dialog', { 'aria-label': title }, panel(title, [close], ...content));
   dialog.addEventListener('pointerdown', (event) => event.target === dialog && dialog.close());
+  ignoreSecondTap(dialog);
   dialog.addEventListener('close', () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();
@@ -144,15 +163,23 @@ export function openDialog(title, ...content) {
 export const field = (label, input) => element('label', { class: 'field' }, label, input);
 
 /**
+ * It is not submitted again until `onSubmit` has settled.
  * @param {string} className
  * @param {() => unknown} onSubmit
  * @param {...Node} children
  */
 export function form(className, onSubmit, ...children) {
   const made = element('form', { class: className }, ...children);
-  made.addEventListener('submit', (event) => {
+  let isBusy = false;
+  made.addEventListener('submit', async (event) => {
     event.preventDefault();
-    onSubmit();
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await onSubmit();
+    } finally {
+      isBusy = false;
+    }
   });
   return made;
 }

@@ -1,5 +1,6 @@
 // The form that asks for a key. A page has it as #gate, with #key and #key-problem inside.
 import { byId, setText } from '../dom.js';
+import { explain, Refusal } from './api.js';
 import { isKeyShaped, recall, remember, takeKeyFromAddress } from './key.js';
 
 /**
@@ -34,7 +35,18 @@ export function makeGate(inside, wrongKey, onKey) {
   addEventListener('hashchange', () => takeKeyFromAddress() && enter());
   return {
     enter,
-    refuse: () => ask(),
+    /**
+     * Comes back if an error is the key's fault, and says whether it has. Others' wrong guesses do not cost a key that
+     * has worked.
+     * @param {unknown} error
+     * @param {boolean} hasWorked
+     */
+    refuses(error, hasWorked) {
+      if (!(error instanceof Refusal)) return false;
+      const isKeysFault = [401, 403].includes(error.status) || (error.code === 'too_many_guesses' && !hasWorked);
+      if (isKeysFault) ask(error.status === 401 ? wrongKey : explain(error));
+      return isKeysFault;
+    },
     /** Shows the page in its place, unless the key has been refused meanwhile. Says whether it did. */
     pass() {
       if (recall('key')) [inside.hidden, gate.hidden] = [false, true];

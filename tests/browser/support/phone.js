@@ -24,7 +24,7 @@ export async function tapToJoin(page) {
 }
 
 class Room {
-  #nativeCard = makeCard();
+  nativeCard = makeCard();
   #song = writeToneSong();
   #browser;
 
@@ -46,7 +46,7 @@ class Room {
     const native = startProgram(
       'tutti-speaker',
       [server.directUrl, '--state-dir', scratchFolder()],
-      this.#nativeCard.env,
+      this.nativeCard.env,
     );
     const context = await this.#browser.newContext({ viewport: { width: 320, height: 568 }, ...contextOptions });
     await context.addInitScript(muffleVideo);
@@ -82,7 +82,7 @@ class Room {
 
   hearInTime({ hz = TONES.verse.upper, lateMs = 0, seconds = STRETCH_S } = {}) {
     const isRight = (take) => {
-      const nativeS = blipTimeS(this.#nativeCard.take(take.fromS, take.fromS + seconds));
+      const nativeS = blipTimeS(this.nativeCard.take(take.fromS, take.fromS + seconds));
       return isSteady(take, hz) && Math.abs(blipGapMs(blipTimeS(take), nativeS) - lateMs) < IN_TIME_MS;
     };
     return this.hear(`${hz} Hz, ${lateMs} ms after the native speaker`, isRight, seconds);
@@ -100,4 +100,6 @@ export function useRoom(rate = undefined) {
 export const phonesOf = async (server) => (await server.status()).speakers.filter(({ kind }) => kind === 'phone');
 
 export const says = (page, pattern) =>
-  until(`the page says ${pattern}`, async () => pattern.test(await page.innerText('body')));
+  until(`the page says ${pattern}`, async () => pattern.test(await page.innerText('body'))).catch(async (error) => {
+    throw new Error(`${error.message}; it says ${JSON.stringify(await page.innerText('body'))}`);
+  });

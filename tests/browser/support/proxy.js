@@ -13,6 +13,8 @@ export async function startProxy(server) {
     url: '',
     bodyBytes: 0,
     refuses: () => false,
+    /** Whether to leave WebSockets' handshakes unanswered. */
+    stallsUpgrades: false,
     /** Open WebSockets carry nothing more, but neither end is told. */
     strandSockets: () => sockets.forEach((socket) => socket.unpipe().pause()),
     cutSockets: () => sockets.forEach((socket) => socket.destroy()),
@@ -38,6 +40,7 @@ export async function startProxy(server) {
 
   listener.on('upgrade', ({ url, headers }, near) => {
     if (!url.startsWith(`${PREFIX}/`) || proxy.refuses(url)) return near.destroy();
+    if (proxy.stallsUpgrades) return sockets.add(near.on('error', () => {}));
     const far = net.connect(target);
     const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
     far.write(`GET ${url.slice(PREFIX.length)} HTTP/1.1\r\n${lines.join('')}\r\n`);

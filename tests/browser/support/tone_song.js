@@ -11,7 +11,7 @@ export const LEVEL = 0.1;
 
 const RATE = 48000;
 const BLIP = { hz: 6000, seconds: 0.004, level: 0.2 };
-const SLICE_S = 0.02;
+export const SLICE_S = 0.02;
 // The second difference of these tones stays under 0.002. One sample lost or repeated makes it up to 0.012.
 const ROUGH = 0.004;
 

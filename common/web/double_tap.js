@@ -1,4 +1,4 @@
-const DOUBLE_TAP_MS = 400;
+export const DOUBLE_TAP_MS = 400;
 const SAME_PLACE_PIXELS = 24;
 
 /**
@@ -17,4 +17,14 @@ export function dropDoubleTaps(selector) {
     else first = { atMs: timeStamp, x, y, isInside };
   }
   addEventListener('click', look, { capture: true });
+}
+
+/**
+ * Call it when something has just appeared. The second half of a double tap, which was meant for whatever was there
+ * before, then does nothing to it.
+ * @param {HTMLElement} node
+ */
+export function ignoreSecondTap(node) {
+  node.classList.add('arriving');
+  setTimeout(() => node.classList.remove('arriving'), DOUBLE_TAP_MS);
 }

@@ -698,6 +698,113 @@ paths:
         "409": {$ref: "#/components/responses/ConfigFaulty"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/sessions/{session}/plan/{listed}/outputs:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/listed"
+    post:
+      operationId: addOutput
+      summary: Give a listed speaker another output
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [channel]
+              properties:
+                channel: {$ref: "#/components/schemas/Channel"}
+                name: {type: string}
+            example: {channel: [3, 4], name: porch}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/plan/{listed}/outputs/{channel}:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/listed"
+      - $ref: "#/components/parameters/channel"
+    patch:
+      operationId: changeOutput
+      summary: Change one output, and nothing else
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                name: {type: [string, "null"]}
+                channel: {$ref: "#/components/schemas/Channel"}
+                add_layer: {type: [string, integer]}
+                remove_layer: {type: [string, integer], description: The others stay as the config has them.}
+                layers: {$ref: "#/components/schemas/Layers"}
+                position: {oneOf: [{$ref: "#/components/schemas/Point"}, {type: "null"}]}
+                gain_db: {type: number, minimum: -60, maximum: 0}
+                delay_ms: {type: number, minimum: 0, maximum: 500}
+                polarity: {enum: [normal, inverted]}
+                high_pass_hz: {type: number, minimum: 0, maximum: 2000, description: "0 for none, or from 20."}
+                keep_awake: {type: boolean}
+            example: {add_layer: lead, gain_db: -3}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: removeOutput
+      summary: Take one output out of the config; with the last, its speaker goes
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/schedule:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getSchedule
+      summary: The opening hours, the playlist and the coming week
+      responses:
+        "200": {$ref: "#/components/responses/Schedule"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeSchedule
+      summary: Change the opening hours or the playlist
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                hours: {type: object, additionalProperties: {type: [string, "null"]}, description: Only these days change; null takes one out.}
+                fade_s: {type: number, minimum: 0, maximum: 120}
+                playlist: {type: array, items: {type: object}, description: "The whole of it, as in the config."}
+                was: {type: array, items: {type: object}, description: The playlist that was edited. If it is another by now the call is refused.}
+            example: {hours: {Tue-Sun: 10am-6pm, monday: null}}
+      responses:
+        "200": {$ref: "#/components/responses/Schedule"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/sessions/{session}/speakers/{speaker}/test:
     parameters:
       - $ref: "#/components/parameters/session"
@@ -775,6 +882,16 @@ paths:
         "401": {$ref: "#/components/responses/WrongKey"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/faults:
+    get:
+      operationId: getFaults
+      summary: The problems of the last 30 days
+      security: [{hostKey: []}, {staffKey: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Faults"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/exhibit:
     get:
       operationId: getExhibit
@@ -782,6 +899,48 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Exhibit"}
         "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeExhibit
+      summary: Set the time zone of the opening hours
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [time_zone]
+              properties:
+                time_zone: {type: string}
+            example: {time_zone: Europe/London}
+      responses:
+        "200": {$ref: "#/components/responses/Exhibit"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/exhibit/undo:
+    post:
+      operationId: undoEdit
+      summary: Take back one edit of the config, and leave later ones
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [edit]
+              properties:
+                edit: {$ref: "#/components/schemas/Edit"}
+            example: {edit: 0b5c7e1d9a3f48c2b6d01e7f5a9c3b84}
+      responses:
+        "200": {$ref: "#/components/responses/Exhibit"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
         "429": {$ref: "#/components/responses/TooMany"}
 
   /api/exhibit/file:
@@ -989,7 +1148,13 @@ components:
     upload: {name: upload, in: path, required: true, schema: {$ref: "#/components/schemas/SongId"}}
     session: {name: session, in: path, required: true, schema: {$ref: "#/components/schemas/SessionName"}}
     speaker: {name: speaker, in: path, required: true, schema: {$ref: "#/components/schemas/SpeakerId"}}
-    listed: {name: listed, in: path, required: true, schema: {type: integer, minimum: 1}}
+    listed:
+      name: listed
+      in: path
+      required: true
+      description: Its `key` in the plan; or its `number`, which shifts when another is unlisted.
+      schema: {type: [string, integer]}
+    channel: {name: channel, in: path, required: true, description: The output's first., schema: {type: integer, minimum: 1}}
 
   responses:
     Session:
@@ -1011,6 +1176,12 @@ components:
     Plan:
       description: The plan as it now is.
       content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}
+    Schedule:
+      description: The schedule as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Schedule"}}}
+    Faults:
+      description: The fault log.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Faults"}}}
     Health:
       description: The health.
       content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}
@@ -1109,6 +1280,15 @@ components:
 
     Point: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: -1000, maximum: 1000}}
     Layers: {type: array, items: {type: [string, integer]}, description: "Names, or numbers from 1."}
+    Channel: {type: [integer, array], items: {type: integer}, description: "From 1, or [left, right]."}
+    Edit: {type: string, description: "In the answer to an edit of the config, for undoEdit."}
+    HoursChange:
+      type: [object, "null"]
+      description: When the hours next open or close it; null if that is not within a year.
+      properties:
+        to: {enum: [open, closed]}
+        local: {type: string, description: "As in 2027-06-21 10:00."}
+        in_seconds: {type: integer}
     Problem: {type: [string, "null"], description: What follows the speaker's name in a sentence; null if it is healthy.}
     ProblemCode: {type: [string, "null"], description: The problem as a stable word; api.md lists them.}
     State: {enum: [playing, pause, closed, stopped, waiting], description: The last is for a speaker or for its song.}
@@ -1137,7 +1317,49 @@ components:
         osc_port: {type: [integer, "null"]}
         staff_key: {type: string}
         time: {$ref: "#/components/schemas/Time"}
+        time_zone: {type: [string, "null"], description: As the config names it.}
         ignored: {$ref: "#/components/schemas/Names", description: Only from restoreConfig.}
+        edit: {$ref: "#/components/schemas/Edit"}
+
+    Schedule:
+      type: object
+      required: [hours, fade_s, week, playlist, warnings]
+      properties:
+        hours:
+          type: array
+          items: {type: object, properties: {days: {type: string}, times: {type: string}}}
+        fade_s: {type: number}
+        week:
+          type: array
+          description: Today and six more days, allowing for a stop, a play out of hours and an unknown time.
+          items:
+            type: object
+            properties:
+              date: {type: string}
+              rule: {type: [string, "null"], description: The days of the hours that decide it.}
+              periods: {type: array, items: {type: array, items: {type: integer}}, description: "[from, to] in minutes from midnight."}
+        playlist: {type: array, items: {type: object, additionalProperties: true}}
+        warnings: {type: array, items: {type: [string, "null"]}, description: Why each item will not be heard.}
+        edit: {$ref: "#/components/schemas/Edit"}
+
+    Faults:
+      type: object
+      required: [faults]
+      properties:
+        faults:
+          type: array
+          description: Newest first.
+          items:
+            type: object
+            properties:
+              session: {type: [string, "null"]}
+              speaker: {type: [string, "null"]}
+              code: {type: string}
+              text: {type: string}
+              began: {type: [string, "null"], description: In local time; null if that was not known.}
+              seconds: {type: integer, description: That it has lasted in all.}
+              times: {type: integer}
+              ongoing: {type: boolean}
 
     Health:
       type: object
@@ -1165,6 +1387,8 @@ components:
               volume: {$ref: "#/components/schemas/Level"}
               muted: {type: boolean}
               state: {$ref: "#/components/schemas/State"}
+              permanent: {type: boolean, description: False for one that guests made.}
+              hours_change: {$ref: "#/components/schemas/HoursChange"}
               speakers:
                 type: array
                 description: The listed ones first, even those that are missing.
@@ -1173,6 +1397,8 @@ components:
                   properties:
                     name: {type: string}
                     id: {type: [string, "null"]}
+                    counts: {type: boolean, description: False for a guest's phone.}
+                    connected: {type: boolean}
                     healthy: {type: boolean}
                     problem: {$ref: "#/components/schemas/Problem"}
                     problem_code: {$ref: "#/components/schemas/ProblemCode"}
@@ -1189,6 +1415,7 @@ components:
             type: object
             properties:
               number: {type: integer, minimum: 1}
+              key: {type: string, description: "Names it in a path, until it is renamed."}
               name: {$ref: "#/components/schemas/SpeakerName"}
               speaker: {oneOf: [{$ref: "#/components/schemas/Speaker"}, {type: "null"}]}
               problem: {$ref: "#/components/schemas/Problem"}
@@ -1208,6 +1435,11 @@ components:
                     polarity: {enum: [normal, inverted]}
                     high_pass_hz: {type: number}
                     keep_awake: {type: boolean}
+                    plays: {enum: [layers, rest, effects, seat], description: In this song.}
+                    problem: {$ref: "#/components/schemas/Problem"}
+                    problem_code: {$ref: "#/components/schemas/ProblemCode"}
+        songs: {$ref: "#/components/schemas/Names", description: "The playlist's, whose layers alone may be added."}
+        edit: {$ref: "#/components/schemas/Edit"}
         spares:
           type: array
           description: Up to 500 that have joined and are not listed, native ones first.
@@ -1381,6 +1613,7 @@ components:
         locked: {type: boolean}
         look_ahead_ms: {type: integer, minimum: 0, description: The soonest that a change can be heard.}
         speaker_count: {type: integer, minimum: 0}
+        hours_change: {$ref: "#/components/schemas/HoursChange"}
         join_url: {type: string}
         speakers:
           type: array

@@ -9,10 +9,12 @@ import {
   toggle,
 } from '../../common/web/control/controls.js';
 import { fader } from '../../common/web/control/fader.js';
+import { describeHoursChange } from '../../common/web/control/health.js';
 import { icon } from '../../common/web/control/icons.js';
 import { element, setText } from '../../common/web/dom.js';
 
 const MOST_BARS_DRAWN = 32;
+const CLOSING_NOTICE_S = 600;
 
 /** A playlist's pause is part of the show, and can be stopped. @param {Session} status */
 const isRunning = ({ playing, state }) => playing || state === 'pause';
@@ -31,9 +33,11 @@ function describeState({ state, playing, position, muted, layers, speaker_count:
  * @param {Session} status
  * @param {number} sinceS how old it is
  */
-function describeDetail({ state, arrangement, bpm, coming, next, layers }, sinceS) {
+function describeDetail({ state, arrangement, bpm, coming, next, layers, hours_change: change }, sinceS) {
   if (!layers.length) return 'Connect its drive, or choose another';
   if (coming) return `${coming.song} is coming · ${counted(coming.waiting_for, 'speaker')} still downloading`;
+  const isLastPlay = !next && (state === 'pause' || (change?.in_seconds ?? Infinity) - sinceS < CLOSING_NOTICE_S);
+  if (change && (state === 'closed' || (change.to === 'closed' && isLastPlay))) return describeHoursChange(change);
   if (next) return `${next.song ?? 'Pause'} in ${clockTime(Math.ceil(Math.max(0, next.in_seconds - sinceS)))}`;
   if (state === 'closed') return 'Outside opening hours';
   return `${arrangement} · ${bpm ? `${Number(bpm.toFixed(1))} BPM` : 'no tempo'}`;

@@ -22,6 +22,7 @@
  * @property {import('../../common/web/control/health.js').SessionState} state
  * @property {{song: string, waiting_for: number} | null} coming a song that speakers are still downloading
  * @property {{song: string | null, in_seconds: number} | null} next in the playlist, where no song is a pause
+ * @property {import('../../common/web/control/health.js').HoursChange | null} hours_change
  * @property {LayerFader[]} mix
  * @property {string} mode
  * @property {number} volume

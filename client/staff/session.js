@@ -1,6 +1,7 @@
 /** @import { Health, SessionHealth } from '../../common/web/control/health.js' */
 import { button, counted, setAttribute, setPressed, toggle, twoLabels } from '../../common/web/control/controls.js';
 import { fader } from '../../common/web/control/fader.js';
+import { describeHoursChange, ownSessions } from '../../common/web/control/health.js';
 import { icon } from '../../common/web/control/icons.js';
 import { element, setText } from '../../common/web/dom.js';
 
@@ -20,7 +21,7 @@ const STATES = {
  */
 export function makeSession(name, send) {
   const [title, state] = [element('h2', {}, name), element('p', { class: 'state' })];
-  const [working, limit] = [element('p', { class: 'lamp' }), element('small')];
+  const [working, hours, limit] = [element('p', { class: 'lamp' }), element('small'), element('small')];
   const volume = fader('Volume', (value) => send({ volume: value }));
   const [quieter, louder] = /** @type {const} */ ([
     ['Quieter', 'minus', -STEP],
@@ -34,17 +35,22 @@ export function makeSession(name, send) {
       { class: 'panel', 'aria-label': name },
       title,
       state,
+      hours,
       working,
       volume.node,
       limit,
       buttons,
     ),
     /** @type {(session: SessionHealth, health: Health) => void} */
-    show(session, { sessions, problems, volume_ceiling: ceiling }) {
-      const [all, healthy] = [session.speakers.length, session.speakers.filter((each) => each.healthy).length];
-      title.hidden = sessions.length === 1;
+    show(session, health) {
+      const [{ problems, volume_ceiling: ceiling }, isClosed] = [health, session.state === 'closed'];
+      const speakers = session.speakers.filter(({ counts }) => counts);
+      const [all, healthy] = [speakers.length, speakers.filter((each) => each.healthy && each.connected).length];
+      const tally = `${healthy.toLocaleString('en')} of ${counted(all, 'speaker')} ${isClosed ? 'switched on' : 'working'}`;
+      title.hidden = ownSessions(health).length === 1;
+      setText(hours, session.hours_change ? describeHoursChange(session.hours_change) : '');
       setText(state, session.muted ? 'Muted' : STATES[session.state]);
-      setText(working, all ? `${healthy.toLocaleString('en')} of ${counted(all, 'speaker')} working` : 'No speakers');
+      setText(working, all ? tally : 'No speakers');
       setAttribute(
         working,
         'data-state',

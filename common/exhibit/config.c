@@ -21,6 +21,11 @@ const char *config_at(config_reader *reader, const json_t *holder, const char *k
     return reader->key = key;
 }
 
+bool config_doubt(config_reader *reader) {
+    if (!*reader->doubt.text) reader->doubt = *reader->why;
+    return !reader->checks.doubts;
+}
+
 bool config_check_keys(config_reader *reader, json_t *object, const char *const known[], int required) {
     if (!json_is_object(object)) return FAIL(reader->why, "\"%s\" needs an object in { } here", reader->key);
     for (void *pair = json_object_iter(object); pair; pair = json_object_iter_next(object, pair)) {
@@ -52,7 +57,7 @@ bool config_read_count(config_reader *reader, const json_t *object, const char *
 }
 
 /* The C library would take an unknown name for UTC, without a word. */
-static bool check_zone(const char *name, failure *why) {
+static bool check_zone_exists(const char *name, failure *why) {
     char *path = text_format("/usr/share/zoneinfo/%s", name);
     blob content = {0};
     const bool ok =
@@ -63,6 +68,27 @@ static bool check_zone(const char *name, failure *why) {
                       "\"time_zone\": there is no \"%s\"; it is a name such as Europe/London, from `timedatectl "
                       "list-timezones`",
                       name);
+}
+
+/* Some short names are zones that never change their clocks, and Etc/GMT+1 is even an hour behind. */
+static bool check_zone_doubts(const char *name, failure *why) {
+    const char *last = strncmp(name, "Etc/", 4) == 0 ? name + 4 : name;
+    return (strncmp(last, "GMT", 3) != 0 && strcmp(last, "Greenwich") != 0 && strcmp(last, "EST") != 0 &&
+            strcmp(last, "MST") != 0) ||
+           FAIL(why,
+                "\"time_zone\": %s has no summer time; name a city, as in Europe/London or America/New_York, or write "
+                "UTC",
+                name);
+}
+
+bool config_check_zone(const char *name, failure *why) {
+    return check_zone_exists(name, why) && check_zone_doubts(name, why);
+}
+
+static bool read_zone(config_reader *reader, config *self) {
+    return config_read_text(reader, self->root, "time_zone", &self->time_zone) &&
+           (!self->time_zone || (check_zone_exists(self->time_zone, reader->why) &&
+                                 (check_zone_doubts(self->time_zone, reader->why) || config_doubt(reader))));
 }
 
 const char *config_hook_program(const json_t *hook) {
@@ -128,14 +154,13 @@ static bool read_top(config_reader *reader, config *self) {
     static const char *const TRUST_NAMES[] = {"auto", "system", "console", NULL};
     json_t *root = self->root;
     int trust = TRUST_AUTO;
-    const bool ok = config_check_keys(reader, root, KEYS, 0) &&
-                    config_read_text(reader, root, "time_zone", &self->time_zone) &&
-                    (!self->time_zone || check_zone(self->time_zone, reader->why)) &&
+    const bool ok = config_check_keys(reader, root, KEYS, 0) && read_zone(reader, self) &&
                     fields_choice(root, config_at(reader, root, "clock"), TRUST_NAMES, &trust, reader->why) &&
                     fields_number(root, config_at(reader, root, "volume_ceiling"), 0, FULL_VOLUME,
                                   &self->volume_ceiling, reader->why) &&
                     read_hooks(reader, self) && read_osc(reader, root, &self->osc) && read_sessions(reader, self);
     self->trust = (clock_trust)trust;
+    self->doubt = reader->doubt;
     return ok;
 }
 

@@ -10,6 +10,7 @@ enum {
     CONFIG_MAX_SESSIONS = 32,
     CONFIG_MAX_OUTPUTS = AUDIENCE_MAX_LISTENERS, /* in a session */
     CONFIG_MAX_ADDRESSES = 32,
+    CONFIG_USUAL_FADE_S = 5,
 };
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *id; /* `id` may be NULL */
+    const char *board;     /* the name that its board goes by */
+    json_t *object;        /* which may have a "volume" and a "trim_ms" */
     int output_count;
     config_output *outputs;
 } config_speaker;
@@ -34,6 +37,7 @@ typedef struct {
 } config_item;
 
 typedef struct config_session {
+    json_t *object;
     const char *name;
     int mode; /* a seat_mode, or -1 to leave it to the host */
     bool attract;
@@ -62,12 +66,16 @@ typedef struct {
     config_osc osc;
     int session_count;
     config_session *sessions;
+    failure doubt; /* about the first thing that probably does not mean what its writer meant; empty for none */
 } config;
 
 extern const char *const HOOK_NAMES[], *const POLARITY_NAMES[]; /* each ends with NULL */
 
 /* The keys of one output's sound, to end a list with. */
 #define CONFIG_SOUND_KEYS "layers", "position", "gain_db", "delay_ms", "polarity", "high_pass_hz", "keep_awake", NULL
+
+/* In place of a layer, the whole mix. A layer of that name comes first. */
+#define CONFIG_ALL_LAYERS "all"
 
 /* The songs that a config may name. */
 typedef struct {
@@ -79,6 +87,7 @@ typedef struct {
 typedef struct {
     const config_songs *songs; /* may be NULL */
     bool hooks;
+    bool doubts;     /* refuses what would otherwise go into the config's `doubt` */
     bool omits_line; /* from an error, for text that is in no file */
 } config_checks;
 
@@ -94,8 +103,23 @@ const char *config_hook_program(const json_t *hook);
 /* Which of a song's layers these are. */
 layer_set config_layers(const json_t *layers, const song *packed);
 
+/* A new list of them, however they were written. */
+json_t *config_layer_list(const json_t *layers);
+
+/* Whether any of its outputs has a layer of this song. */
+bool config_plays(const config_session *setup, const song *packed);
+
+/* Whether it has any layers of its own. */
+bool config_is_pinned(const config_speaker *entry);
+
 /* Whether one of the songs that the session plays has this one. */
 bool config_check_layer(const config_session *within, const json_t *layer, const config_songs *songs, failure *why);
+
+/* Whether this item of a playlist is well formed, and in the library. */
+bool config_check_item(json_t *item, const config_songs *songs, failure *why);
+
+/* Whether it is a time zone, and keeps the summer time that its users would expect. */
+bool config_check_zone(const char *name, failure *why);
 
 /* As people would lay it out, for the caller to free. */
 char *config_print(const json_t *root);

@@ -8,10 +8,14 @@ typedef struct {
     failure *why;
     const json_t *holder; /* with `key`, what is being read, for the line of an error */
     const char *key;
+    failure doubt;
 } config_reader;
 
 /* Notes the place, and returns the key. */
 const char *config_at(config_reader *reader, const json_t *holder, const char *key);
+
+/* For `ok || config_doubt(reader)`, after a check that has set `why`. False if doubts are refused. */
+bool config_doubt(config_reader *reader);
 
 /* `object` is a member of what is being read. Any object may also have a "note". `known` ends with NULL. */
 bool config_check_keys(config_reader *reader, json_t *object, const char *const known[], int required);

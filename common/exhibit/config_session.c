@@ -6,7 +6,7 @@
 #include "os/memory.h"
 #include "json/fields.h"
 
-enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400, USUAL_FADE_S = 5 };
+enum { MAX_REPEAT = 10000, MAX_PAUSE_S = 86400, MAX_DAYS = 400 };
 
 static bool check_song(config_reader *reader, const json_t *object, const config_item *item) {
     const config_songs *songs = reader->checks.songs;
@@ -38,6 +38,10 @@ static bool read_item(config_reader *reader, json_t *object, config_item *item) 
     return !item->song || !reader->checks.songs || check_song(reader, object, item);
 }
 
+bool config_check_item(json_t *item, const config_songs *songs, failure *why) {
+    return read_item(&(config_reader){.checks.songs = songs, .why = why, .key = "playlist"}, item, &(config_item){0});
+}
+
 static bool read_playlist(config_reader *reader, json_t *object, config_session *read) {
     if (!config_read_count(reader, object, "playlist", PLAYLIST_MAX_ITEMS, &read->item_count)) return false;
     read->items = memory_new(read->item_count + 1, sizeof *read->items);
@@ -56,16 +60,19 @@ static bool read_hours(config_reader *reader, json_t *object, config_session *re
     json_t *hours = read->hours = json_object_get(object, config_at(reader, object, "hours"));
     if (hours && (!json_object_size(hours) || json_object_size(hours) > MAX_DAYS))
         return FAIL(reader->why, "\"hours\" must name 1 to %d days, as in {\"every_day\": \"10:00-18:00\"}", MAX_DAYS);
-    for (void *pair = json_object_iter(hours); pair; pair = json_object_iter_next(hours, pair))
-        if (!hours_check(config_at(reader, hours, json_object_iter_key(pair)), json_object_iter_value(pair),
-                         reader->why))
+    for (void *pair = json_object_iter(hours); pair; pair = json_object_iter_next(hours, pair)) {
+        const char *days = config_at(reader, hours, json_object_iter_key(pair));
+        const json_t *times = json_object_iter_value(pair);
+        if (!hours_check(days, times, reader->why) ||
+            !(hours_check_doubts(days, times, reader->why) || config_doubt(reader)))
             return false;
+    }
     return true;
 }
 
 bool config_read_session(config_reader *reader, json_t *object, config_session *read) {
     static const char *const KEYS[] = {"name", "mode", "playlist", "hours", "fade_s", "attract", "speakers", NULL};
-    *read = (config_session){.name = DEFAULT_SESSION, .mode = -1, .fade_s = USUAL_FADE_S};
+    *read = (config_session){.object = object, .name = DEFAULT_SESSION, .mode = -1, .fade_s = CONFIG_USUAL_FADE_S};
     return config_check_keys(reader, object, KEYS, 0) && config_read_text(reader, object, "name", &read->name) &&
            address_check_session(read->name, reader->why) &&
            fields_choice(object, config_at(reader, object, "mode"), SEAT_MODE_NAMES, &read->mode, reader->why) &&

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/music/player.h"
 #include "exhibit/config_reader.h"
 #include "os/memory.h"
 #include "os/text.h"
@@ -31,11 +32,33 @@ layer_set config_layers(const json_t *layers, const song *packed) {
     layer_set found = 0;
     for (size_t i = 0; i < count_items(layers); i++) {
         const char *name = json_string_value(item_at(layers, i));
-        const int layer =
-            name ? song_find_layer(packed, name) : index_of(item_at(layers, i), packed->shape.layer_count);
-        if (layer >= 0) found |= (layer_set)1 << layer;
+        const int count = packed->shape.layer_count;
+        const int layer = name ? song_find_layer(packed, name) : index_of(item_at(layers, i), count);
+        if (layer >= 0)
+            found |= (layer_set)1 << layer;
+        else if (name && count && strcasecmp(name, CONFIG_ALL_LAYERS) == 0)
+            found = ~(layer_set)0 >> (SONG_MAX_LAYERS - count);
     }
     return found;
+}
+
+json_t *config_layer_list(const json_t *layers) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count_items(layers); i++) json_array_append_new(list, json_deep_copy(item_at(layers, i)));
+    return list;
+}
+
+bool config_plays(const config_session *setup, const song *packed) {
+    for (int i = 0; i < setup->speaker_count; i++)
+        for (int k = 0; k < setup->speakers[i].output_count; k++)
+            if (config_layers(setup->speakers[i].outputs[k].layers, packed)) return true;
+    return false;
+}
+
+bool config_is_pinned(const config_speaker *entry) {
+    for (int i = 0; i < entry->output_count; i++)
+        if (count_items(entry->outputs[i].layers)) return true;
+    return false;
 }
 
 bool config_check_layer(const config_session *within, const json_t *layer, const config_songs *songs, failure *why) {
@@ -61,7 +84,8 @@ static bool read_layers(config_reader *reader, const json_t *object, config_sess
     for (size_t i = 0; i < count_items(layers); i++) {
         const json_t *layer = item_at(layers, i);
         if (i == SONG_MAX_LAYERS || (!json_is_string(layer) && index_of(layer, SONG_MAX_LAYERS) < 0))
-            return FAIL(reader->why, "\"layers\" must be a list of up to %d names in quotes, or numbers from 1",
+            return FAIL(reader->why,
+                        "\"layers\" must be \"all\", or a list of up to %d names in quotes or numbers from 1",
                         SONG_MAX_LAYERS);
         if (reader->checks.songs && !config_check_layer(within, layer, reader->checks.songs, reader->why)) return false;
         if (within->mode < 0) within->mode = SEATS_PINNED;
@@ -81,10 +105,10 @@ static bool read_sound(config_reader *reader, const json_t *object, config_sessi
         !fields_flag(object, config_at(reader, object, "keep_awake"), &read->keeps_awake, why) ||
         !fields_number(object, config_at(reader, object, "gain_db"), LOWEST_GAIN_DB, 0, &read->gain_db, why) ||
         !fields_number(object, config_at(reader, object, "delay_ms"), 0, ROUTING_MAX_DELAY_MS, &read->delay_ms, why) ||
-        !fields_choice(object, config_at(reader, object, "polarity"), POLARITY_NAMES, &inverted, why) ||
-        !fields_number(object, config_at(reader, object, "high_pass_hz"), 0, HIGH_PASS_MAX_HZ, &cutoff_hz, why))
+        !fields_choice(object, config_at(reader, object, "polarity"), POLARITY_NAMES, &inverted, why))
         return false;
-    if (cutoff_hz > 0 && cutoff_hz < HIGH_PASS_MIN_HZ)
+    if (!fields_number(object, config_at(reader, object, "high_pass_hz"), 0, HIGH_PASS_MAX_HZ, &cutoff_hz, why) ||
+        (cutoff_hz > 0 && cutoff_hz < HIGH_PASS_MIN_HZ))
         return FAIL(why, "\"high_pass_hz\" must be 0 for none, or from %d to %d", HIGH_PASS_MIN_HZ, HIGH_PASS_MAX_HZ);
     read->route.gain = (float)pow(10, read->gain_db / 20) * (inverted ? -1.0F : 1.0F);
     read->route.delay_frames = read->delay_ms * SONG_RATE / 1000;
@@ -132,8 +156,20 @@ static bool read_outputs(config_reader *reader, json_t *object, config_session *
     return true;
 }
 
+static bool read_board(config_reader *reader, json_t *object, const config_session *within, config_speaker *read) {
+    read->board = read->name;
+    if (!config_read_text(reader, object, "board", &read->board)) return false;
+    for (const config_speaker *earlier = within->speakers; !read->id && earlier < read; earlier++)
+        if (!earlier->id && strcasecmp(earlier->board, read->board) == 0)
+            return FAIL(reader->why, "\"board\": \"%s\" is on the board %s too", earlier->name, read->board);
+    read->object = object;
+    return fields_number(object, config_at(reader, object, "volume"), 0, FULL_VOLUME, &(double){0}, reader->why) &&
+           fields_number(object, config_at(reader, object, "trim_ms"), -PLAYER_MAX_TRIM_MS, PLAYER_MAX_TRIM_MS,
+                         &(double){0}, reader->why);
+}
+
 static bool read_speaker(config_reader *reader, json_t *object, config_session *within, config_speaker *read) {
-    static const char *const KEYS[] = {"name", "id", "outputs", CONFIG_SOUND_KEYS};
+    static const char *const KEYS[] = {"name", "id", "board", "volume", "trim_ms", "outputs", CONFIG_SOUND_KEYS};
     if (!config_check_keys(reader, object, KEYS, 1) || !config_read_text(reader, object, "name", &read->name) ||
         !wire_check_speaker_name(read->name, reader->why))
         return false;
@@ -146,7 +182,7 @@ static bool read_speaker(config_reader *reader, json_t *object, config_session *
     for (const config_speaker *earlier = within->speakers; read->id && earlier < read; earlier++)
         if (earlier->id && strcasecmp(earlier->id, read->id) == 0)
             return FAIL(reader->why, "\"id\": \"%s\" has it too", earlier->name);
-    return read_outputs(reader, object, within, read);
+    return read_board(reader, object, within, read) && read_outputs(reader, object, within, read);
 }
 
 bool config_read_speakers(config_reader *reader, json_t *object, config_session *read) {

@@ -37,8 +37,10 @@ static const route *find_route(const char *method, const char *path, api_call *c
 }
 
 size_t api_body_limit(const char *path) {
-    const route *found = strncmp(path, "/api/", 5) == 0 ? find_route("POST", path, &(api_call){0}) : NULL;
-    return found ? found->body_limit : MAX_SPEAKER_MESSAGE_BYTES;
+    for (const route *r = ROUTES; r < ROUTES + sizeof ROUTES / sizeof *ROUTES; r++)
+        if (r->body_limit > MAX_SPEAKER_MESSAGE_BYTES && route_matches(r->pattern, path, &(route_match){0}))
+            return r->body_limit;
+    return MAX_SPEAKER_MESSAGE_BYTES;
 }
 
 static bool find_subjects(const route *chosen, api_call *call) {

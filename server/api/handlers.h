@@ -31,7 +31,13 @@ speaker *api_find_speaker(const struct session *session, const char *id, failure
 
 /* For calls on a session or a speaker whose setting the config holds. */
 bool api_save_mode(api_call *call);
-bool api_save_name(api_call *call);
+bool api_save_listed(api_call *call);
+
+/* Takes over a draft of the config, and if `ok` puts it in force and answers as the handler `answer` does. */
+json_t *api_finish_edit(api_call *call, json_t *draft, bool ok, json_t *(*answer)(api_call *call));
+
+/* Adds the latest edit's name to an answer, for undoing it. */
+json_t *api_name_edit(json_t *answer);
 
 /* False after failing the call. */
 bool api_check_no_import(api_call *call);

@@ -13,7 +13,7 @@ typedef enum { HEALTHY, UNCERTAINTY, UNDERRUNS, FRAMES, FIGURE_COUNT } figure;
 static const struct {
     const char *name, *type, *help;
 } FIGURES[] = {
-    [HEALTHY] = {"tutti_speaker_healthy", "gauge", "Whether its sound card takes frames and it has its music."},
+    [HEALTHY] = {"tutti_speaker_healthy", "gauge", "Whether it is heard when it should be."},
     [UNCERTAINTY] = {"tutti_speaker_sync_uncertainty_seconds", "gauge", "How far out its clock may be."},
     [UNDERRUNS] = {"tutti_speaker_underruns_total", "counter", "Gaps in its sound."},
     [FRAMES] = {"tutti_speaker_frames_total", "counter", "Frames that its sound card has taken."},

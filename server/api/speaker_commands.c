@@ -41,7 +41,7 @@ json_t *api_look_up_speaker(api_call *call) {
 json_t *api_change_speaker(api_call *call) {
     int seat = call->speaker->seat;
     if (!fields_int(call->body, "seat", 1, roster_count(call->session), &seat, &call->why) ||
-        !guests_check_change(call->body, &call->why) || !api_save_name(call))
+        !guests_check_change(call->body, &call->why) || !api_save_listed(call))
         return NULL;
     if (call->speaker->listed) json_object_del(call->body, "name");
     if (seat != call->speaker->seat) roster_swap(call->speaker, seat, call->now);

@@ -1,6 +1,7 @@
 #include "server/api/status.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/listed_speakers.h"
@@ -109,6 +110,12 @@ json_t *status_of_session(const struct session *session, frame_time now) {
         roster_count(session), "volume_ceiling", config_file_current()->volume_ceiling, "volume", mix_volume(session),
         "muted", mix_is_muted(session), "locked", roster_is_locked(session), "join_url", join_url);
     json_object_update_new(status, describe_music(session, now));
+    json_t *change = opening_describe_change(session);
+    const bool closes_first =
+        strcmp(fields_text(change, "to"), "closed") == 0 &&
+        fields_number_or_0(change, "in_seconds") <= fields_number_or_0(json_object_get(status, "next"), "in_seconds");
+    if (closes_first) json_object_set_new(status, "next", json_null());
+    json_object_set_new(status, "hours_change", change ? change : json_null());
     free(join_url);
     return status;
 }

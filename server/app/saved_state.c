@@ -98,31 +98,30 @@ static bool migrate(json_t *state, failure *why) {
     return true;
 }
 
-static bool restore(json_t *state, const saved_reading *reading, failure *why) {
+static bool restore(json_t *state, frame_time now, failure *why) {
     const json_t *sessions = json_object_get(state, "sessions");
     if (!saved_check_version(state, STATE_VERSION, why) ||
         (fields_number_or_0(state, "version") == 1 && !migrate(state, why)))
         return false;
     wall_time_restore(json_object_get(state, "time"));
-    opening_set_calendar(reading->read_calendar());
     /* Starting the server with another song is a wish to hear that one. */
     const bool starts_anew = strcmp(fields_text(state, "first_song"), sources_first_key()) != 0;
     for (size_t i = 0; i < json_array_size(sessions); i++) {
         json_t *saved = json_array_get(sessions, i);
-        struct session *session = session_restore(saved, starts_anew, reading->now, why);
+        struct session *session = session_restore(saved, starts_anew, now, why);
         if (!session || !opening_restore(session, json_object_get(saved, "day"), why) ||
-            !race_restore(session, json_object_get(saved, "race"), reading->now, why))
+            !race_restore(session, json_object_get(saved, "race"), now, why))
             return false;
     }
     return json_is_array(sessions) || FAIL(why, "\"sessions\" is missing");
 }
 
 bool saved_state_restore(blob content, void *context, failure *why) {
-    const saved_reading *reading = context;
+    const frame_time now = *(const frame_time *)context;
     json_error_t error;
     json_t *state = json_loadb(content.bytes, content.size, 0, &error);
-    const bool ok = state ? restore(state, reading, why) : FAIL(why, "%s", error.text);
+    const bool ok = state ? restore(state, now, why) : FAIL(why, "%s", error.text);
     json_decref(state);
-    while (!ok && session_count()) session_end(session_at(0), reading->now);
+    while (!ok && session_count()) session_end(session_at(0), now);
     return ok;
 }

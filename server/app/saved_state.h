@@ -2,7 +2,6 @@
 #pragma once
 
 #include "os/state_file.h"
-#include "server/exhibit/wall_time.h"
 #include "server/session/guests.h"
 
 /* guests.jsonl has its version on the first line, and then a record on each. Any thread. */
@@ -12,10 +11,5 @@ state_file_reader saved_guests_restore;
 /* Shares no value with the sessions, so another thread may write it out. */
 json_t *saved_state_describe(frame_time now);
 
-typedef struct {
-    calendar (*read_calendar)(void);
-    frame_time now;
-} saved_reading;
-
-/* Makes the sessions. Its context is a saved_reading. */
+/* Makes the sessions. Its context points to the frame_time of now. */
 state_file_reader saved_state_restore;

@@ -10,7 +10,8 @@
 #include "os/state_file.h"
 #include "os/text.h"
 #include "server/app/saved_state.h"
-#include "server/exhibit/opening.h"
+#include "server/exhibit/exhibit_state.h"
+#include "server/exhibit/fault_log.h"
 #include "server/speakers/server_clock.h"
 
 enum {
@@ -18,8 +19,8 @@ enum {
     SEATS_PER_S = 5000 /* of rest, so that a crowd's coming takes a small share of a core */
 };
 static const frame_time REST = SECONDS(0.2), RETRY = SECONDS(2), NEVER = INT64_MAX;
-/* Visitors come and go all day, and must not wear out an exhibit's SD card. */
-static const rate_limit EXHIBIT_SEATS_LIMIT = {.burst = 30, .per_s = 1.0 / 1800};
+/* Visitors and faults may come and go all day, and must not wear out an exhibit's SD card. */
+static const rate_limit WEAR_LIMIT = {.burst = 30, .per_s = 1.0 / 1800};
 
 typedef struct {
     char *path;
@@ -28,12 +29,13 @@ typedef struct {
     failure why;
 } stored_file;
 
-static stored_file state = {.ok = true}, guests = {.ok = true};
+static stored_file state = {.ok = true}, guests = {.ok = true}, faults;
+static char *fault_text;
 static json_t *snapshot;
 static guest_changes changes;
 static frame_time state_due;
 static bool has_exhibit_seats, is_open;
-static allowance exhibit_seats;
+static allowance exhibit_seats, fault_writes;
 static uv_timer_t prompt;
 
 static void write_state(void *unused) {
@@ -52,12 +54,19 @@ static void write_guests(void *unused) {
     free(changes.records);
 }
 
+static void write_faults(void *unused) {
+    (void)unused;
+    faults.ok = state_file_write(faults.path, fault_text, strlen(fault_text), &faults.why);
+    free(fault_text);
+}
+
 static void on_written(void *file) {
     static bool failing[2];
     stored_file *self = file;
+    self->is_busy = false;
+    if (self == &faults) return; /* a disk that fails is reported for the other two */
     const bool was_failing = failing[0] || failing[1];
     failing[self == &guests] = !self->ok;
-    self->is_busy = false;
     if (!self->ok && !was_failing) log_line("seats and settings are not being saved: %s", self->why.text);
     if (was_failing && !failing[0] && !failing[1]) log_line("seats and settings are being saved again");
     if (!self->ok && self == &state) state_due = 0; /* a full disk may get room */
@@ -82,8 +91,12 @@ static void start(stored_file *self, void (*write)(void *file), frame_time now) 
 void store_tick(frame_time now) {
     if (!is_open) return;
     if (is_free(&guests, now) && take_guests()) start(&guests, write_guests, now);
-    if (has_exhibit_seats && state_due == NEVER &&
-        allowance_spend(&exhibit_seats, EXHIBIT_SEATS_LIMIT, (double)now / SONG_RATE))
+    if (is_free(&faults, now) && (fault_log_has_news() || !faults.ok) &&
+        allowance_spend(&fault_writes, WEAR_LIMIT, (double)now / SONG_RATE)) {
+        fault_text = fault_log_print();
+        start(&faults, write_faults, now);
+    }
+    if (has_exhibit_seats && state_due == NEVER && allowance_spend(&exhibit_seats, WEAR_LIMIT, (double)now / SONG_RATE))
         state_due = now;
     if (now < state_due || !is_free(&state, now) || !may_write_state()) return;
     state_due = NEVER;
@@ -109,14 +122,15 @@ void store_follow_session(const session_event *event) {
         uv_timer_start(&prompt, on_prompt, 0, 0);
 }
 
-bool store_open(const char *folder, calendar (*read_calendar)(void), frame_time now, failure *why) {
+bool store_open(const char *folder, frame_time now, failure *why) {
     if (!prompt.loop) loop_timer_init(&prompt, NULL);
     state = (stored_file){.path = text_format("%s/state.json", folder), .ok = true};
     guests = (stored_file){.path = text_format("%s/guests.jsonl", folder), .ok = true};
-    saved_reading reading = {read_calendar, now};
-    opening_set_calendar(read_calendar());
+    faults = (stored_file){.path = text_format("%s/faults.json", folder), .ok = true};
+    fault_writes = (allowance){0};
     return is_open = state_file_read(guests.path, MAX_FILE_BYTES, saved_guests_restore, NULL, why) &&
-                     state_file_read(state.path, MAX_FILE_BYTES, saved_state_restore, &reading, why);
+                     state_file_read(state.path, MAX_FILE_BYTES, saved_state_restore, &now, why) &&
+                     state_file_read(faults.path, MAX_FILE_BYTES, fault_log_restore, NULL, why);
 }
 
 void store_close(frame_time now) {
@@ -127,6 +141,11 @@ void store_close(frame_time now) {
         write_state(NULL);
         on_written(&state);
     }
+    if (fault_log_has_news() || fault_log_has_ongoing()) {
+        fault_text = fault_log_print();
+        write_faults(NULL);
+    }
+    free(faults.path);
     free(state.path);
     free(guests.path);
 }

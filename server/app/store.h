@@ -1,12 +1,11 @@
-/* Keeps sessions and speakers' settings in the state folder, so that they outlast the server. Writes are off the loop,
- * and changes that come meanwhile share the next one. */
+/* Keeps sessions, speakers' settings and the fault log in the state folder, so that they outlast the server. Writes are
+ * off the loop, and changes that come meanwhile share the next one. */
 #pragma once
 
-#include "server/exhibit/wall_time.h"
 #include "server/session/services.h"
 
 /* Restores what is in the folder. It fails only for a file that is not ours to replace; see os/state_file.h. */
-bool store_open(const char *folder, calendar (*read_calendar)(void), frame_time now, failure *why);
+bool store_open(const char *folder, frame_time now, failure *why);
 
 void store_follow_session(const session_event *event);
 

@@ -25,7 +25,6 @@ static const frame_time SLOW_TICK = SECONDS(0.9);
 static const frame_time LONGEST_GATHERING = SECONDS(3);
 
 static const char *listen_address;
-static calendar (*read_calendar)(void);
 static uv_timer_t race_timer;
 static frame_time slow_tick_at, library_followed_at;
 static int followed_revision;
@@ -57,8 +56,6 @@ static void on_race(race *self, race_event event, frame_time now) {
 static void open_osc(void) { health_set_osc_problem(osc_configure(&config_file_current()->osc, listen_address)); }
 
 static void take_config(frame_time now) {
-    wall_time_configure(config_file_current()->time_zone, config_file_current()->trust);
-    opening_set_calendar(read_calendar());
     open_osc();
     exhibit_take_config(now);
 }
@@ -67,13 +64,12 @@ static void on_config(void) { take_config(server_clock_frame()); }
 
 bool wiring_open_config(const char *config_path, const char *state_folder, const char *listen, failure *why) {
     listen_address = listen;
-    if (!config_file_open(config_path, state_folder, on_config, why)) return false;
-    wall_time_configure(config_file_current()->time_zone, config_file_current()->trust);
-    return true;
+    return config_file_open(config_path, state_folder, on_config, why);
 }
 
-bool wiring_start(const char *state_folder, uint32_t epoch, calendar (*chosen)(void), frame_time now, failure *why) {
-    read_calendar = chosen;
+bool wiring_start(const char *state_folder, uint32_t epoch, calendar (*read_calendar)(void), frame_time now,
+                  failure *why) {
+    opening_use_calendar(read_calendar);
     slow_tick_at = 0;
     if (!race_timer.loop) loop_timer_init(&race_timer, NULL);
     sessions_start(&(session_services){on_session, library_find_song, library_find_latest_version, sources_first_song,
@@ -81,7 +77,7 @@ bool wiring_start(const char *state_folder, uint32_t epoch, calendar (*chosen)(v
                    epoch);
     races_start(on_race, epoch);
     connection_reserve(library_entry_count());
-    if (!store_open(state_folder, read_calendar, now, why) ||
+    if (!store_open(state_folder, now, why) ||
         (!session_find(DEFAULT_SESSION, now) && !session_make(DEFAULT_SESSION, true, now, why)))
         return false;
     take_config(now);
@@ -104,14 +100,12 @@ static void follow_library(frame_time now) {
 
 void wiring_tick(frame_time now) {
     const bool is_slow = now >= slow_tick_at;
-    const calendar today = read_calendar();
-    opening_set_calendar(today);
     if (is_slow) config_file_watch();
     follow_library(now);
     exhibit_tick(now);
     sessions_tick(now);
     for (int i = 0; i < session_count(); i++) attract_tick(session_at(i), now);
-    guests_forget_old(today.day, listed_anywhere);
+    guests_forget_old(opening_today().day, listed_anywhere);
     store_tick(now);
     if (!is_slow) return;
     slow_tick_at = now + SLOW_TICK;

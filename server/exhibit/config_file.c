@@ -11,6 +11,8 @@
 #include "os/files.h"
 #include "os/log.h"
 #include "os/text.h"
+#include "server/exhibit/config_history.h"
+#include "server/exhibit/wall_time.h"
 #include "server/library/sources.h"
 
 static const char EMPTY[] = "{\"version\": 1}\n";
@@ -24,6 +26,7 @@ static bool good_is_empty;
 static struct stat seen;
 static int seen_library;
 static failure error, unsaved;
+static hash last_edit;
 
 static const song *song_at(int index) { return index < library_count() ? library_at(index)->packed : NULL; }
 
@@ -40,6 +43,7 @@ const char *config_file_unsaved(void) { return *unsaved.text ? unsaved.text : NU
 static void put_in_force(config *latest) {
     config *old = current;
     current = latest;
+    wall_time_configure(latest->time_zone, latest->trust);
     if (old) on_changed();
     config_free(old);
 }
@@ -81,7 +85,9 @@ static bool read_file(failure *why) {
     const bool same = hash_matches(&file_hash, text.bytes, text.size);
     /* At a start, its songs may be on a drive that is late. */
     const bool is_new = !hash_matches(&good_hash, text.bytes, text.size);
-    const config_checks checks = {is_new && (current || !sources_may_be_late()) ? &LIBRARY_SONGS : NULL, is_new, false};
+    const config_checks checks = {.songs = is_new && (current || !sources_may_be_late()) ? &LIBRARY_SONGS : NULL,
+                                  .hooks = is_new,
+                                  .doubts = is_new};
     config *latest = same ? NULL : config_parse(text.bytes, text.size, checks, why);
     if (same) error.text[0] = 0;
     if (latest) {
@@ -105,9 +111,15 @@ void config_file_watch(void) {
 
 void config_file_reload(void) {
     failure why;
+    json_t *unsaved_root = *unsaved.text ? json_incref(current->root) : NULL;
+    if (unsaved_root) file_hash = (hash){""};
     look();
     if (!read_file(&why)) note_error(&why);
+    last_edit = unsaved_root && !*unsaved.text ? config_history_add(unsaved_root, current->root) : (hash){""};
+    json_decref(unsaved_root);
 }
+
+const char *config_file_last_edit(void) { return *last_edit.text ? last_edit.text : NULL; }
 
 void config_file_close(void) {
     config_free(current);
@@ -115,6 +127,7 @@ void config_file_close(void) {
     error.text[0] = unsaved.text[0] = 0;
     free(path);
     free(good_path);
+    config_history_free();
 }
 
 json_t *config_file_draft(failure *why) {
@@ -173,8 +186,10 @@ bool config_file_open(const char *chosen, const char *state_folder, void (*chang
     } else if (!read_file(why) && last_good) {
         note_error(why);
     }
-    if (current) config_free(last_good);
-    if (!current) current = last_good;
+    if (current || !last_good)
+        config_free(last_good);
+    else
+        put_in_force(last_good);
     free(good.bytes);
     free(text.bytes);
     return current;
@@ -190,11 +205,18 @@ bool config_file_edit(json_t *draft, failure *why) {
     else
         latest = config_parse(text, strlen(text), (config_checks){.omits_line = true}, why);
     if (latest) {
+        last_edit = config_history_add(current->root, latest->root);
         write_file(text);
         put_in_force(latest);
     }
     free(text);
     return latest;
+}
+
+bool config_file_undo(const char *edit, failure *why) {
+    json_t *draft = config_file_draft(why), *reverted = draft ? config_history_revert(edit, draft, why) : NULL;
+    json_decref(draft);
+    return reverted && config_file_edit(reverted, why);
 }
 
 static bool keep_copy(failure *why) {
@@ -207,13 +229,19 @@ static bool keep_copy(failure *why) {
     return ok;
 }
 
+/* Any program's settings may be {}, and would wipe the plan. */
+static bool check_is_config(const json_t *root, failure *why) {
+    return json_object_get(root, "version") || json_object_get(root, "sessions") ||
+           FAIL(why, "it has neither \"version\" nor \"sessions\"; to have no exhibit, restore {\"version\": 1}");
+}
+
 bool config_file_restore(const char *text, size_t size, json_t *ignored, failure *why) {
     static const char *const DISK_ONLY[] = {"hooks", "volume_ceiling"};
-    config *given = config_parse(text, size, (config_checks){.songs = &LIBRARY_SONGS}, why);
+    config *given = config_parse(text, size, (config_checks){.songs = &LIBRARY_SONGS, .doubts = true}, why);
     json_t *draft = given ? json_incref(given->root) : NULL;
     config_free(given);
     config_file_watch();
-    if (!draft || !keep_copy(why)) {
+    if (!draft || !check_is_config(draft, why) || !keep_copy(why)) {
         json_decref(draft);
         return false;
     }

@@ -22,7 +22,7 @@ const char *config_file_unsaved(void);
 /* Reads it again if it has changed, or had a mistake that a change to the library may have mended. */
 void config_file_watch(void);
 
-/* Reads it in any case. */
+/* Reads it in any case, in place of edits that could not be saved. That counts as an edit. */
 void config_file_reload(void);
 
 /* A copy to change and pass to config_file_edit(). NULL while the file has a mistake, which would be written over. */
@@ -30,6 +30,10 @@ json_t *config_file_draft(failure *why);
 
 /* Takes over `draft`. A file that cannot be written is no failure: the edit lasts for this run. */
 bool config_file_edit(json_t *draft, failure *why);
+
+/* The name of the edit that the latest of these calls has made, or NULL; and the way to take one back. */
+const char *config_file_last_edit(void);
+bool config_file_undo(const char *edit, failure *why);
 
 /* Takes all from `text` but the hooks and the ceiling, and adds the names of those that differ to `ignored`.
  * The file that it replaces is kept beside it. */

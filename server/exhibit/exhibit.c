@@ -9,6 +9,7 @@
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
 #include "server/exhibit/signals.h"
+#include "server/exhibit/twins.h"
 #include "server/library/library.h"
 #include "server/session/roster.h"
 #include "server/session/session_saved.h"
@@ -40,6 +41,7 @@ void exhibit_adopt(struct session *session, frame_time now) {
     exhibit *self = exhibit_of(session);
     const config_session *before = self->setup;
     self->setup = NULL;
+    self->next_change.found_in = 0;
     for (int i = 0; i < whole->session_count; i++)
         if (strcasecmp(whole->sessions[i].name, session_name(session)) == 0) self->setup = &whole->sessions[i];
     listed_match_all(session, now);
@@ -52,6 +54,8 @@ void exhibit_adopt(struct session *session, frame_time now) {
         roster_set_mode(session, SEATS_BUILD_UP, now);
     find_songs(session, now);
     if (is_new) opening_begin(session, now);
+    if (!is_new && ((self->setup && self->setup->hours) || (before && before->hours)))
+        session_report(session, SESSION_SET, NULL, now); /* for consoles */
 }
 
 void exhibit_release(struct session *session) {
@@ -78,6 +82,7 @@ void exhibit_follow_library(frame_time now) {
 
 void exhibit_tick(frame_time now) {
     make_sessions(now);
+    twins_tick();
     for (int i = 0; i < session_count(); i++) {
         opening_tick(session_at(i), now);
         signals_tick(session_at(i), now);

@@ -1,6 +1,8 @@
 /* What the exhibit keeps for each session. */
 #pragma once
 
+#include <time.h>
+
 #include "core/dsp/cues.h"
 #include "exhibit/config.h"
 #include "server/session/session.h"
@@ -22,6 +24,11 @@ typedef struct exhibit {
     int stopped_on;   /* the date of the host's stop, as YYYYMMDD: a session with hours plays again the next day */
     int asked_minute; /* of the host's last play or stop, in local time since 1970 */
     frame_time opened_at, awake_until;
+    struct {
+        int found_in; /* the minute, as `asked_minute`; 0 once the hours have changed */
+        bool exists;
+        struct tm local;
+    } next_change; /* of the hours, which can take a year of days to find */
     enum { ANNOUNCED_NOTHING, ANNOUNCED_START, ANNOUNCED_STOP } announced;
 
     struct {

@@ -1,91 +1,31 @@
 #include "server/exhibit/health.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "os/log.h"
 #include "os/state_file.h"
 #include "os/text.h"
 #include "server/exhibit/config_file.h"
+#include "server/exhibit/fault_log.h"
 #include "server/exhibit/hooks.h"
 #include "server/exhibit/listed_speakers.h"
-#include "server/exhibit/wall_time.h"
+#include "server/exhibit/opening.h"
 #include "server/library/rescan.h"
 #include "server/library/sources.h"
+#include "server/session/mix.h"
 #include "server/session/roster.h"
-#include "server/session/song_supply.h"
 #include "server/session/transport.h"
 
-#define ABSENT_ADVICE "; check its power and its network"
-
-static const double STILL_REPORTS = 3.5;
 /* Long enough not to alert on a restart, and for boards to boot. */
 static const frame_time LASTING = SECONDS(5), BOOTING = SECONDS(90);
 enum { MAX_ALERT_LINES = 50 };
 enum { FULL_LIST = 100 }; /* of problems; past it, only those of listed speakers are added */
 
-static json_t *known; /* when each problem began, by its line; true once it has been told */
+static json_t *known; /* the problems of the last tick by their keys, each with "since", and "told" once it is */
 static bool alerted, lacks_songs;
 static const char *osc_problem;
-static failure line;
-
-static int channels_needed(const config_speaker *entry) {
-    int needed = 1;
-    for (const config_output *output = entry->outputs; output < entry->outputs + entry->output_count; output++)
-        if (output->has_channel) needed = MAX(needed, 1 + MAX(output->route.left_channel, output->route.right_channel));
-    return needed;
-}
-
-/* As after a new version of a song whose layers have other names. */
-static bool lacks_layers(const struct session *session, const config_speaker *entry) {
-    const playlist *list = song_supply_playlist(session);
-    for (const config_output *output = entry->outputs; output < entry->outputs + entry->output_count; output++) {
-        if (!output->layers || (json_is_array(output->layers) && !json_array_size(output->layers))) continue;
-        layer_set found = config_layers(output->layers, song_of_entry(transport_last_entry(session)));
-        for (int i = 0; !found && i < list->count; i++)
-            if (list->items[i].song) found = config_layers(output->layers, song_of_shape(list->items[i].song));
-        if (!found) return true;
-    }
-    return false;
-}
-
-health_problem health_of_speaker(const speaker *self, frame_time now) {
-    const speaker_report *report = &self->report;
-    const int needed = self->listed ? channels_needed(listed_entry(self)) : 0;
-    if (self->away) return (health_problem){"speaker_absent", "is not answering" ABSENT_ADVICE};
-    if (exhibit_of(self->session)->is_resting) return (health_problem){0};
-    if (now - self->frames_moved_at > speaker_time_of_reports(self, STILL_REPORTS))
-        return (health_problem){"card_silent", "is connected, but its sound card is not playing"};
-    if (report->channels && report->channels < needed) {
-        failure_set(&line, "has a sound card with %d channels, and the config uses %d", report->channels, needed);
-        return (health_problem){"too_few_channels", line.text};
-    }
-    if (self->listed && roster_mode(self->session) == SEATS_PINNED && lacks_layers(self->session, listed_entry(self)))
-        return (health_problem){"layers_missing", "is pinned to layers that the music does not have"};
-    if (!report->ready) return (health_problem){"loading", "is still loading its music"};
-    if (report->unsure && report->output_us > report->uncertainty_us / sqrt(2))
-        return (health_problem){"unsure", "may be out of time, because its sound card tells the time poorly"};
-    if (report->unsure) return (health_problem){"unsure", "may be out of time, because its network is poor"};
-    return (health_problem){0};
-}
-
-health_problem health_of_listed(const struct session *session, int index, frame_time now) {
-    const listed_place *place = &exhibit_of(session)->places[index];
-    if (place->wrong_protocol && (!place->holder || place->holder->away)) {
-        wire_check_protocol(place->wrong_protocol, PROTOCOL_VERSION, &line);
-        failure_set(&line, "cannot join: %s", line.text);
-        return (health_problem){"wrong_protocol", line.text};
-    }
-    if (place->holder) return health_of_speaker(place->holder, now);
-    const struct session *other = listed_find_stray(session, index);
-    if (!other) return (health_problem){"speaker_absent", "has not joined" ABSENT_ADVICE};
-    failure_set(&line, "has joined the session %s; start it with --session %s", session_name(other),
-                session_name(session));
-    return (health_problem){"wrong_session", line.text};
-}
 
 void health_visit(const struct session *session, frame_time now, health_visitor *visit, void *context) {
     static const health_problem TWIN = {"twin", "is a copy of another board's card; give it a place of its own"};
@@ -97,7 +37,8 @@ void health_visit(const struct session *session, frame_time now, health_visitor 
     for (int i = 0; i < roster_count(session); i++) {
         const speaker *other = roster_at(session, i);
         if (!other->listed && (!is_pinned || other->twin))
-            visit(session, other->name, other, is_pinned ? TWIN : health_of_speaker(other, now), context);
+            visit(session, other->name, other,
+                  is_pinned && !opening_is_closed(session) ? TWIN : health_of_speaker(other, now), context);
     }
 }
 
@@ -109,7 +50,9 @@ static void add(json_t *problems, const struct session *session, const char *cod
 
 static void add_speaker(const struct session *session, const char *name, const speaker *self, health_problem problem,
                         void *problems) {
-    if (!problem.code || (self && !self->listed && (self->is_phone || json_array_size(problems) >= FULL_LIST))) return;
+    if (!problem.code || health_is_shared(problem) || !health_counts(self) ||
+        (self && !self->listed && json_array_size(problems) >= FULL_LIST))
+        return;
     add(problems, session, problem.code, json_text_line("%s %s", name, problem.text));
     json_object_set_new(json_array_get(problems, json_array_size(problems) - 1), "speaker", json_string(name));
 }
@@ -128,12 +71,15 @@ static void add_server(json_t *problems, frame_time now) {
             add(problems, NULL, "session_left_out",
                 json_text_line("The server has no room for the config's session %s; end another", setup->name));
     }
-    if (has_hours && !wall_time_read().is_known)
+    if (has_hours && !opening_today().is_known)
         add(problems, NULL, "time_unknown",
             json_string("The server does not know the time, so it plays out of hours too"));
     if (config_file_error())
         add(problems, NULL, "config_invalid",
             json_text_line("The config file has a mistake: %s", config_file_error()->text));
+    if (*whole->doubt.text)
+        add(problems, NULL, "config_doubtful",
+            json_text_line("The config may not mean what it says: %s", whole->doubt.text));
     for (int event = 0; event < HOOK_COUNT; event++) {
         const char *program = config_hook_program(whole->hooks[event]);
         if (program && access(program, X_OK) != 0)
@@ -152,8 +98,7 @@ static void add_server(json_t *problems, frame_time now) {
 
 static bool has_pins(const config_session *setup) {
     for (int i = 0; setup && i < setup->speaker_count; i++)
-        for (int k = 0; k < setup->speakers[i].output_count; k++)
-            if (setup->speakers[i].outputs[k].layers) return true;
+        if (config_is_pinned(&setup->speakers[i])) return true;
     return false;
 }
 
@@ -168,8 +113,11 @@ static void add_session(json_t *problems, const struct session *session, frame_t
         add(problems, session, "song_missing",
             json_text_line("It is silent until the library has %s, or the host chooses a song",
                            missing && *missing ? missing : "its song"));
-    /* Boards may be off out of hours. */
-    if (!self->closed || self->kept_open) health_visit(session, now, add_speaker, problems);
+    if (listed_count(session) && health_is_all_muted(session))
+        add(problems, session, "all_muted",
+            json_string(mix_is_muted(session) ? "It is silent, because it is muted"
+                                              : "It is silent, because its volume is at 0"));
+    health_visit(session, now, add_speaker, problems);
     for (int i = 0; i < item_count; i++) {
         const config_item *item = &self->setup->items[i];
         const song *packed = item->song ? library_find_latest(item->song, &why) : NULL;
@@ -210,23 +158,34 @@ static void alert(const json_t *problems) {
     alerted = true;
 }
 
+static bool has_lasted(const json_t *problem, frame_time now) {
+    const struct session *session = session_find(fields_text(problem, "session"), now);
+    const bool may_be_booting = session && now - exhibit_of(session)->opened_at < BOOTING &&
+                                strcmp(fields_text(problem, "code"), "speaker_absent") == 0;
+    return now - json_integer_value(json_object_get(problem, "since")) >= LASTING && !may_be_booting;
+}
+
 void health_tick(frame_time now) {
-    json_t *problems = health_problems(now), *still = json_object(), *fresh = json_array();
+    json_t *problems = health_problems(now), *still = json_object(), *fresh = json_array(), *lasting = json_array();
     lacks_songs = config_file_error() && failure_is(config_file_error(), "unknown_song");
     for (size_t i = 0; i < json_array_size(problems); i++) {
         json_t *problem = json_array_get(problems, i);
-        char *key = text_format("%s %s", fields_text(problem, "session"), fields_text(problem, "text"));
-        const json_t *noted = json_object_get(known, key);
-        const frame_time since = noted ? json_integer_value(noted) : now;
-        const struct session *session = session_find(fields_text(problem, "session"), now);
-        const bool may_be_booting = session && now - exhibit_of(session)->opened_at < BOOTING &&
-                                    strcmp(fields_text(problem, "code"), "speaker_absent") == 0;
-        const bool is_due = now - since >= LASTING && !may_be_booting;
+        char *key = fault_log_key(problem);
+        json_object_set_new(problem, "since", json_integer(now));
+        for (const char *const *kept = (const char *[]){"since", "told", NULL}; *kept; kept++)
+            if (json_object_get(json_object_get(known, key), *kept))
+                json_object_set(problem, *kept, json_object_get(json_object_get(known, key), *kept));
         lacks_songs |= strcmp(fields_text(problem, "code"), "song_missing") == 0;
-        if (is_due && !json_is_true(noted)) json_array_append(fresh, problem);
-        json_object_set_new(still, key, is_due || json_is_true(noted) ? json_true() : json_integer(since));
+        if (!json_object_get(problem, "told") && has_lasted(problem, now)) {
+            json_object_set_new(problem, "told", json_true());
+            json_array_append(fresh, problem);
+        }
+        if (json_object_get(problem, "told")) json_array_append(lasting, problem);
+        json_object_set(still, key, problem);
         free(key);
     }
+    fault_log_follow(lasting, opening_today(), now);
+    json_decref(lasting);
     if (json_array_size(fresh)) alert(fresh);
     if (alerted && !json_array_size(problems)) {
         log_line("all is well again");
@@ -242,4 +201,5 @@ void health_tick(frame_time now) {
 void health_free(void) {
     json_decref(known);
     known = NULL;
+    fault_log_free();
 }

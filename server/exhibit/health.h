@@ -1,24 +1,17 @@
-/* Whether the exhibit is doing its job. A speaker is healthy while its sound card takes frames and it has what it
- * should be playing. Those that count are the listed ones, and other native ones unless the session is pinned. */
+/* Whether the exhibit is doing its job: the problems of the server, of its sessions and of the speakers that count,
+ * which are the listed ones, and other native ones unless the session is pinned. */
 #pragma once
 
-#include "server/session/session.h"
-
-/* Both are NULL if all is well. The text goes after the speaker's name, and lasts until the next call. */
-typedef struct {
-    const char *code, *text;
-} health_problem;
-
-health_problem health_of_speaker(const speaker *self, frame_time now);
-
-/* Of one that the config lists, from 0, whether or not it has joined. */
-health_problem health_of_listed(const struct session *session, int index, frame_time now);
+#include "server/exhibit/speaker_health.h"
 
 /* Visits a session's listed speakers, and then the others, but for a pinned one's spares. `self` is NULL for one that
  * is missing. */
 typedef void health_visitor(const struct session *session, const char *name, const speaker *self,
                             health_problem problem, void *context);
 void health_visit(const struct session *session, frame_time now, health_visitor *visit, void *context);
+
+/* Of one that is visited: false for a guest's phone. */
+static inline bool health_counts(const speaker *self) { return !self || self->listed || !self->is_phone; }
 
 /* Why OSC is not being taken although it should be, or NULL. The text must last. */
 void health_set_osc_problem(const char *text);
@@ -30,7 +23,7 @@ json_t *health_problems(frame_time now);
 int health_problem_count(void);
 bool health_lacks_songs(void);
 
-/* Once a second: logs problems that last, and runs the hooks for them. */
+/* Once a second: logs problems that last, in the fault log too, and runs the hooks for them. */
 void health_tick(frame_time now);
 
 void health_free(void);

@@ -6,6 +6,8 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "server/exhibit/config_file.h"
+#include "server/exhibit/listed_settings.h"
+#include "server/exhibit/twins.h"
 #include "server/session/roster.h"
 
 int listed_count(const struct session *session) {
@@ -32,7 +34,7 @@ static int find_entry(const struct session *session, const hash *identity, const
     for (int number = 1; number <= listed_count(session); number++) {
         const config_speaker *entry = entry_at(session, number);
         if (entry->id && strncasecmp(entry->id, identity->text, SPEAKER_ID_DIGITS) == 0) return number;
-        if (!entry->id && strcasecmp(entry->name, name) == 0) by_name = number;
+        if (!entry->id && strcasecmp(entry->board, name) == 0) by_name = number;
     }
     return by_name;
 }
@@ -60,7 +62,7 @@ bool listed_awaits(const struct session *session, const speaker_hello *hello) {
     return find_free_entry(session, &hello->identity, hello->is_phone ? "" : hello->name);
 }
 
-void listed_admit(speaker *self, frame_time now) {
+static void take_place(speaker *self, frame_time now) {
     listed_release(self);
     const int number = find_free_entry(self->session, &self->identity, self->is_phone ? "" : self->own_name);
     if (!number) return;
@@ -69,6 +71,11 @@ void listed_admit(speaker *self, frame_time now) {
     if (ousted) session_report(self->session, SPEAKER_CHANGED, ousted, now);
     *place_at(self->session, number) = (listed_place){self, 0};
     roster_set_listed(self, number, entry_at(self->session, number)->name);
+}
+
+void listed_admit(speaker *self, frame_time now) {
+    take_place(self, now);
+    if (self->listed) listed_settings_give(self, true, now);
 }
 
 void listed_match_all(struct session *session, frame_time now) {
@@ -80,10 +87,12 @@ void listed_match_all(struct session *session, frame_time now) {
         speaker *seated = roster_at(session, i);
         if (!seated->listed) continue;
         roster_set_listed(seated, 0, NULL);
-        listed_admit(seated, now);
+        take_place(seated, now);
     }
     for (int i = 0; i < roster_count(session); i++)
-        if (!roster_at(session, i)->listed) listed_admit(roster_at(session, i), now);
+        if (!roster_at(session, i)->listed) take_place(roster_at(session, i), now);
+    for (int i = 0; i < listed_count(session); i++)
+        if (self->places[i].holder) listed_settings_give(self->places[i].holder, false, now);
 }
 
 json_t *listed_id_of(const speaker *self) { return json_stringn(self->identity.text, SPEAKER_ID_DIGITS); }
@@ -107,12 +116,12 @@ static void look_for_place(speaker *spare, frame_time now) {
     for (int number = 1; number <= listed_count(spare->session); number++) {
         const config_speaker *entry = entry_at(spare->session, number);
         speaker *holder = place_at(spare->session, number)->holder;
-        if (!goes_by(spare, entry->name)) continue;
+        if (!goes_by(spare, entry->board)) continue;
         if (!holder || holder->away) {
             listed_admit(spare, now);
             if (spare->listed) session_report(spare->session, SPEAKER_CHANGED, spare, now);
-        } else if (goes_by(holder, entry->name) && holder->heard_at > spare->greeted_at) {
-            holder->twin = spare->twin = true;
+        } else if (goes_by(holder, entry->board) && holder->heard_at > spare->greeted_at) {
+            twins_note(holder, spare);
             if (!entry->id) settle_on(holder);
         }
         return;
@@ -126,19 +135,26 @@ void listed_tick(struct session *session, frame_time now) {
     }
 }
 
-const struct session *listed_find_stray(const struct session *session, int index) {
+const speaker *listed_find_stray(const struct session *session, int index) {
+    const config_speaker *entry = entry_at(session, index + 1);
     for (int i = 0; i < session_count(); i++)
-        for (int k = 0; session_at(i) != session && k < roster_count(session_at(i)) && k < CONFIG_MAX_OUTPUTS; k++)
-            if (!roster_at(session_at(i), k)->listed &&
-                goes_by(roster_at(session_at(i), k), entry_at(session, index + 1)->name))
-                return session_at(i);
+        for (int k = 0; session_at(i) != session && k < roster_count(session_at(i)) && k < CONFIG_MAX_OUTPUTS; k++) {
+            const speaker *other = roster_at(session_at(i), k);
+            const bool has_id = entry->id && strncasecmp(entry->id, other->identity.text, SPEAKER_ID_DIGITS) == 0;
+            if (!other->away && (has_id || (goes_by(other, entry->board) && !(entry->id && other->listed))))
+                return other;
+        }
     return NULL;
 }
 
 void listed_note_protocol(const struct session *session, const char *name, int protocol) {
     for (int number = 1; session && number <= listed_count(session); number++)
-        if (strcasecmp(entry_at(session, number)->name, name) == 0)
+        if (strcasecmp(entry_at(session, number)->board, name) == 0)
             place_at(session, number)->wrong_protocol = protocol;
+}
+
+bool listed_plays_own_layers(const speaker *self) {
+    return self->listed && self->seats.places[self->seats.count - 1].mode == SEATS_PINNED;
 }
 
 layer_set listed_layers(const speaker *self, const song *packed) {

@@ -29,12 +29,15 @@ bool listed_anywhere(const speaker *guest);
 /* Hands over the entries of boards that have gone, and notices two that go by one name. */
 void listed_tick(struct session *session, frame_time now);
 
-/* Another session that a speaker of this entry's name has joined, or NULL. */
-const struct session *listed_find_stray(const struct session *session, int index);
+/* The speaker of this entry's id or name if it has joined another session, or NULL. */
+const speaker *listed_find_stray(const struct session *session, int index);
 
 void listed_note_protocol(const struct session *session, const char *name, int protocol);
 
-/* In the session's mode. */
+/* Those that the config gives it, and not its seat's. */
+bool listed_plays_own_layers(const speaker *self);
+
+/* Whichever it plays. */
 layer_set listed_layers(const speaker *self, const song *packed);
 
 /* The config's object for a session in a draft, or for one of its speakers, from 1. The first is made if need be. */

@@ -1,6 +1,7 @@
 #include "server/exhibit/opening.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "exhibit/hours.h"
 #include "os/log.h"
@@ -12,22 +13,30 @@ enum { LONGEST_KEPT_OPEN_MINUTES = 7 * 24 * 60 }; /* through a restart */
 static const frame_time WARMING = SECONDS(1);     /* for the start hook to switch the amplifiers on */
 static const frame_time CARD_OPENING = SECONDS(2), AWAKE = SECONDS(60);
 
-static calendar today;
+static calendar (*read_calendar)(void);
 
-void opening_set_calendar(calendar latest) { today = latest; }
+void opening_use_calendar(calendar (*read)(void)) { read_calendar = read; }
+
+calendar opening_today(void) { return read_calendar(); }
 
 static int date(void) {
-    return (today.local.tm_year + 1900) * 10000 + (today.local.tm_mon + 1) * 100 + today.local.tm_mday;
+    const struct tm local = read_calendar().local;
+    return (local.tm_year + 1900) * 10000 + (local.tm_mon + 1) * 100 + local.tm_mday;
 }
 
-static int minute(void) { return (int)(timegm((struct tm[]){today.local}) / 60); }
+static int minute(void) { return (int)(timegm((struct tm[]){read_calendar().local}) / 60); }
 
-/* While the time is not known it plays whenever it has power. */
+/* NULL for always. While the time is not known it plays whenever it has power. */
+static json_t *hours_in_force(const exhibit *self) {
+    return self->setup && self->setup->hours && read_calendar().is_known ? self->setup->hours : NULL;
+}
+
 static bool is_closed(const exhibit *self, int in_seconds) {
-    struct tm then = today.local;
+    if (!hours_in_force(self)) return false;
+    struct tm then = read_calendar().local;
     then.tm_sec += in_seconds;
     if (in_seconds) timegm(&then);
-    return self->setup && self->setup->hours && today.is_known && !hours_are_open(self->setup->hours, &then);
+    return !hours_are_open(self->setup->hours, &then);
 }
 
 void opening_begin(struct session *session, frame_time now) {
@@ -70,14 +79,15 @@ bool opening_restore(struct session *session, const json_t *saved, failure *why)
     for (int ago = 0; self->kept_open && (!ago || ago <= minute() - self->asked_minute); ago++)
         self->kept_open = ago < LONGEST_KEPT_OPEN_MINUTES && is_closed(self, -60 * ago);
     /* So that an opening is not missed. With no date to go by, being switched on is the new day. */
-    self->closed |= was_closed || (self->setup && self->setup->hours && !today.is_known);
+    self->closed |= was_closed || (self->setup && self->setup->hours && !hours_in_force(self));
     return true;
 }
 
 static void follow_hours(struct session *session, frame_time now) {
     exhibit *self = exhibit_of(session);
     const bool hours = self->setup && self->setup->hours, closed = is_closed(self, 0);
-    const bool is_new_day = hours && ((self->closed && !closed) || (today.is_known && self->stopped_on != date()));
+    const bool is_new_day =
+        hours && ((self->closed && !closed) || (hours_in_force(self) && self->stopped_on != date()));
     const int fade_frames = hours ? (int)SECONDS(self->setup->fade_s) : 0;
     if (closed != self->closed) {
         log_line("%s: %s", session_name(session), closed ? "closed" : "open");
@@ -108,14 +118,66 @@ void opening_tick(struct session *session, frame_time now) {
         !last->playing && last->start_frame > now && transport_timeline(session)->count > 1 && last[-1].playing;
     const bool sounds = transport_is_playing(session) || is_fading;
     if (sounds && self->awake_until < now + LOOK_BACK_FRAMES) self->awake_until = now + LOOK_BACK_FRAMES;
-    set_resting(session, self->closed && !self->kept_open && now >= self->awake_until && is_closed(self, WAKING_S),
-                now);
+    set_resting(session, opening_is_closed(session) && now >= self->awake_until && is_closed(self, WAKING_S), now);
     /* The server may have been down when it closed, with the amplifiers on. */
     const bool is_over = self->announced == ANNOUNCED_START || (self->announced == ANNOUNCED_NOTHING && self->closed);
     if (!session_is_permanent(session) || (sounds ? self->announced == ANNOUNCED_START : !is_over)) return;
     self->announced = sounds ? ANNOUNCED_START : ANNOUNCED_STOP;
     hooks_run(sounds ? HOOK_START : HOOK_STOP,
               json_pack("{ss ss}", "TUTTI_SESSION", session_name(session), "TUTTI_SONG", song_of_entry(last)->title));
+}
+
+bool opening_is_closed(const struct session *session) {
+    return exhibit_of(session)->closed && !exhibit_of(session)->kept_open;
+}
+
+json_t *opening_describe_change(const struct session *session) {
+    exhibit *self = exhibit_of(session);
+    const calendar today = read_calendar();
+    if (!hours_in_force(self)) return NULL;
+    if (self->next_change.found_in != minute())
+        self->next_change.exists = hours_find_change(self->setup->hours, &today.local, &self->next_change.local);
+    self->next_change.found_in = minute();
+    if (!self->next_change.exists) return NULL;
+    struct tm then = self->next_change.local;
+    char text[32];
+    strftime(text, sizeof text, "%F %R", &then);
+    then.tm_isdst = -1;
+    return json_pack("{ss ss sI}", "to", is_closed(self, 0) ? "open" : "closed", "local", text, "in_seconds",
+                     (json_int_t)(mktime(&then) - today.unix_s));
+}
+
+static json_t *describe_periods(const bool plays[HOURS_DAY_MINUTES]) {
+    json_t *periods = json_array();
+    for (int from = 0, to; from < HOURS_DAY_MINUTES; from = to) {
+        for (to = from; to < HOURS_DAY_MINUTES && plays[to] == plays[from];) to++;
+        if (plays[from]) json_array_append_new(periods, json_pack("[ii]", from, to));
+    }
+    return periods;
+}
+
+json_t *opening_describe_week(const struct session *session) {
+    const exhibit *self = exhibit_of(session);
+    const struct tm local = read_calendar().local;
+    json_t *week = json_array(), *hours = hours_in_force(self);
+    /* What the host has asked outranks the hours for a while, as in follow_hours(). */
+    bool is_stopped = transport_is_stopped(session), is_kept_open = self->kept_open, was_open = !self->closed;
+    for (int days_later = 0; days_later < 7; days_later++) {
+        hours_day day = hours_of_day(hours, &local, days_later);
+        if (!hours) memset(day.is_open, true, sizeof day.is_open);
+        for (int at = days_later ? 0 : 60 * local.tm_hour + local.tm_min; at < HOURS_DAY_MINUTES; at++) {
+            const bool is_open = day.is_open[at];
+            is_stopped &= !(hours && is_open && (!was_open || days_later));
+            is_kept_open &= !is_open;
+            was_open = is_open;
+            day.is_open[at] = !is_stopped && (is_open || is_kept_open);
+        }
+        char text[16];
+        strftime(text, sizeof text, "%F", &day.date);
+        json_array_append_new(
+            week, json_pack("{ss ss? so}", "date", text, "rule", day.rule, "periods", describe_periods(day.is_open)));
+    }
+    return week;
 }
 
 const char *opening_state(const struct session *session, frame_time now) {

@@ -52,11 +52,13 @@ bool signals_play_effect(struct session *session, cue *effect, frame_time now, f
     exhibit *self = exhibit_of(session);
     bool any_placed = false;
     for (int i = 0; i < listed_count(session); i++) {
-        any_placed |= has_position(&self->setup->speakers[i]);
-        if (self->places[i].holder) session_report(session, SPEAKER_STATE, self->places[i].holder, now);
+        speaker *holder = self->places[i].holder;
+        any_placed |= holder && !holder->is_phone && has_position(&self->setup->speakers[i]);
+        if (holder) session_report(session, SPEAKER_STATE, holder, now);
     }
     if (!any_placed)
-        return FAIL_AS(why, "no_positions", "no speaker of %s has a position; place them on the floor plan",
+        return FAIL_AS(why, "no_positions",
+                       "no board that has joined %s has a position on the floor plan, and phones play no effects",
                        session_name(session));
     if (self->cue_count == CUES_MAX) forget_cues(self, false, now);
     if (self->cue_count == CUES_MAX)

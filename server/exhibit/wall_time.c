@@ -46,8 +46,10 @@ static reading read_time(void) {
 
 calendar wall_time_read(void) {
     const reading now = read_time();
-    calendar read = {.day = now.unix_s < SYSTEM_TIME_OLDEST_S ? 0 : (int)(now.unix_s / DAY_S), .is_known = now.source};
-    localtime_r(&(time_t){(time_t)now.unix_s}, &read.local);
+    calendar read = {.day = now.unix_s < SYSTEM_TIME_OLDEST_S ? 0 : (int)(now.unix_s / DAY_S),
+                     .is_known = now.source,
+                     .unix_s = (time_t)now.unix_s};
+    localtime_r(&read.unix_s, &read.local);
     return read;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     struct tm local;
     int day; /* since 1970; 0 if the clock is plainly unset */
     bool is_known;
+    time_t unix_s;
 } calendar;
 
 calendar wall_time_read(void);

@@ -39,6 +39,12 @@ speaker *guests_find_or_make(const hash *identity) {
     return self;
 }
 
+speaker *guests_find_newest(bool (*fits)(const speaker *guest, const void *context), const void *context) {
+    speaker *self, *found = NULL;
+    TAILQ_FOREACH(self, &by_age, by_age) if (fits(self, context)) found = self;
+    return found;
+}
+
 static void forget(speaker *self) {
     TAILQ_REMOVE(&by_age, self, by_age);
     tdelete(self, &by_identity, compare);

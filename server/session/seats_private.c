@@ -144,6 +144,7 @@ static void release(speaker *leaver, frame_time now) {
     stand_ins_release(leaver->session, leaver);
     leaver->session = NULL;
     leaver->has_been_ready = leaver->twin = leaver->hung_up = leaver->is_held = false;
+    leaver->twin_group = 0;
     guests_note_seen(leaver);
 }
 

@@ -81,7 +81,8 @@ typedef struct speaker {
     struct speaker_socket *socket; /* NULL while it is not connected */
     struct origin *origin;         /* the address that its seat counts toward */
     speaker_pace pace;
-    bool twin;           /* another device has come with the same token */
+    bool twin;           /* another device that is still here has come with the same token or listed name */
+    uint64_t twin_group; /* the same for all of those; 0 for none */
     bool missed_line_up; /* it was away when the race opened */
     screen_shape screen; /* zero until it says */
 } speaker;

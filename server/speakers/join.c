@@ -8,6 +8,7 @@
 #include "os/log.h"
 #include "os/text.h"
 #include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/twins.h"
 #include "server/http/connection_limits.h"
 #include "server/session/guests.h"
 #include "server/session/roster.h"
@@ -109,8 +110,7 @@ static bool take_answer(speaker_socket *socket, frame_time now, failure *why) {
     }
     const bool ok = attach(socket, now, why);
     if (later == holder && !attach(holder, now, &(failure){0})) speaker_socket_close(holder);
-    if (socket->owner) socket->owner->twin = true;
-    if (holder->owner) holder->owner->twin = true;
+    if (socket->owner && holder->owner) twins_note(socket->owner, holder->owner);
     return ok;
 }
 

@@ -46,6 +46,8 @@ class Operation:
         body = self.example if body is None else body
         if isinstance(body, dict) and body.get("speaker") == EXAMPLE_ID:
             body = body | {"speaker": names["spare"]}
+        if isinstance(body, dict) and isinstance(body.get("edit"), str):
+            body = body | {"edit": names["edit"]}
         if body is None and self.name == "restoreConfig":
             body = {"version": 1}
         sent = json.dumps(body) if isinstance(body, dict) else body

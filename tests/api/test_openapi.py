@@ -40,10 +40,11 @@ def names(server):
     server.api("POST", "sessions", {"name": "empty"})
     server.api("POST", "sessions", {"name": "racing"})
     server.api("POST", "sessions/racing/race/start")
-    server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})
+    plan = server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})[1]
     spare = StandIn(server, "spare").joined()
     song = edit(server, upload(server, "beep", {"beep.wav": beep()})["song"], title="Beep")["song"]
     yield {"session": "main", "speaker": speaker.state["speaker"]["id"], "song": song, "layer": "1", "listed": "1",
+           "channel": "1", "edit": plan["edit"],
            "spare": spare.state["speaker"]["id"], "upload": begin(server, "next", {"next.wav": beep(660)})}
 
 
@@ -118,7 +119,7 @@ def test_an_unknown_subject_is_not_found(server, names):
 
 @each_operation(409)
 def test_a_conflict_is_refused(operation, server, names):
-    if "/plan" in operation.path:
+    if re.search("/(plan|schedule|exhibit)", operation.path):
         (server.home / ".local/state/tutti/server/exhibit.json").write_text("{")
     if "{session}" not in operation.path:
         names |= {"song": server.status()["song_id"], "upload": begin(server, "no files yet", {})}

@@ -6,6 +6,7 @@ import { until } from './support/browser.js';
 import { PHONE, press, serverShows, showView, useConsole } from './support/console.js';
 import { board, writeConfig } from './support/exhibit.js';
 import { HOST_KEY, scratchFolder } from './support/server.js';
+import { standIn } from './support/stand_in.js';
 import { writeStem } from './support/tone_song.js';
 
 const start = useConsole();
@@ -62,6 +63,36 @@ test('the deck counts down a playlist’s pause, which can be stopped', async (t
   await serverShows(server, ({ state }) => state === 'stopped');
 });
 
+test('hours and the playlist are edited with undo beside a second console, and the week and the deck follow', async (t) => {
+  const config = writeConfig({ mode: 'spread' }, { clock: 'console', time_zone: 'UTC' });
+  const { server, page, open } = await start(t, { words: config.words });
+  await server.api('POST', 'time', { unix_s: Date.parse('2027-06-07T12:00Z') / 1000 });
+  await board(server, 'door');
+  await open('Exhibit');
+  const session = () => config.read().sessions[0];
+  const week = page.getByRole('list', { name: 'The coming week' });
+  await page.getByLabel('New days').fill('Tue–Sun');
+  await page.getByLabel('New times').fill('10:00-12:30, 1:30-5:00');
+  await page.keyboard.press('Enter');
+  await page.getByText(/Not saved.*1:30-5:00 could be by day or by night/).waitFor();
+  await page.getByLabel('New times').fill('10am-12:30pm, 1:30-5pm');
+  await page.keyboard.press('Enter');
+  await week.getByText('10:00–12:30, 13:30–17:00').first().waitFor();
+  assert.match(await week.innerText(), /^Mon,? 7 Jun\s+Silent\s+Tue,? 8 Jun\s+10:00/);
+  await page.getByText(/^Opens Tue,? 8 Jun at 10:00$/).waitFor();
+
+  await page.getByLabel('Add a song').selectOption('Pocket Mirrorball');
+  await press(page, 'Add a pause');
+  await page.getByLabel('seconds of item 2').fill('90');
+  await page.getByRole('button', { name: 'Move item 2 up' }).dblclick({ delay: 50 });
+  await until('it is saved', () => session().playlist?.[0].pause_s === 90);
+  await server.api('PATCH', 'sessions/main/schedule', { hours: { mon: '11am-12:01pm' } });
+  await page.getByText('Closes at 12:01').waitFor();
+  for (let undos = 0; undos < 5; undos++) await page.getByRole('button', { name: 'Undo' }).first().click();
+  await until('only the other console’s edit is left', () => !session().playlist && !session().hours['Tue–Sun']);
+  assert.deepEqual(session().hours, { mon: '11am-12:01pm' });
+});
+
 test('one click tells the server the time, after which it keeps its hours', async (t) => {
   const config = writeConfig({ hours: { every_day: 'closed' } }, { clock: 'console', time_zone: 'UTC' });
   const { server, page, open } = await start(t, { words: config.words, timezoneId: 'Asia/Kolkata' });
@@ -99,7 +130,7 @@ test('the staff page keeps its own key, sets the volume, and tells of problems a
   await until('the host key is not kept', async () => `${await stored()}` === staffKey);
   assert.equal(page.url(), `${server.url}staff/`);
   await page.reload();
-  await page.getByText(`${name} has not joined`).waitFor();
+  await page.getByText(`${name} has not joined`).first().waitFor();
   await board(server, name);
 
   await page.getByLabel('Volume').fill('100');
@@ -108,7 +139,15 @@ test('the staff page keeps its own key, sets the volume, and tells of problems a
   await page.getByRole('button', { name: 'Unmute' }).waitFor();
   await serverShows(server, ({ volume, muted }) => volume === 75 && muted);
   await pollNow(page);
+  await page.getByText('It is silent, because it is muted').first().waitFor();
+  await page.getByRole('region', { name: 'The last 30 days' }).getByText('still going on').waitFor();
+  await standIn(server, 'a visitor');
+  await press(page, 'Unmute');
+  await page.goto(`${server.url}staff/#key=an-old-key`);
+  await page.getByText('That link is out of date').waitFor();
   await page.getByText('All is well').waitFor();
+  await page.getByText('1 of 1 speaker working').waitFor();
+  assert.deepEqual(await stored(), [staffKey]);
 
   await server.stop();
   await pollNow(page);

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { until } from './support/browser.js';
 import { PHONE, press, showView, useConsole } from './support/console.js';
 import { board, FORTY, writeConfig } from './support/exhibit.js';
+import { standIn } from './support/stand_in.js';
 
 const start = useConsole();
 const MARKUP = '<img src=x>';
@@ -42,7 +43,8 @@ test('markers are moved, placed and edited, and the file follows', async (t) => 
   for (const key of ['ArrowLeft', 'Shift+ArrowUp']) await page.keyboard.press(key);
   await becomes(() => config.listed()[0].position, [3.9, 3]);
 
-  await page.getByLabel('Add a layer').selectOption('lead');
+  await page.getByLabel('Add a layer').focus();
+  for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'ArrowUp', 'Enter']) await page.keyboard.press(key);
   await page.getByRole('button', { name: 'Take off lead' }).waitFor();
   await press(page, 'Take off groove');
   await press(page, 'Inverted');
@@ -51,10 +53,15 @@ test('markers are moved, placed and edited, and the file follows', async (t) => 
   await page.getByLabel('High-pass').fill('80');
   await marker(page, MARKUP).click(); // the last field is still the first speaker's
   const edited = { layers: ['lead'], polarity: 'inverted', gain_db: -4.5, delay_ms: 12, high_pass_hz: 80 };
-  await becomes(() => config.listed()[0], { name: 'porch', position: [3.9, 3], ...edited });
+  await becomes(() => config.listed()[0], { name: 'porch', board: 'door', position: [3.9, 3], ...edited });
   await page.getByLabel('High-pass').fill('5');
   await page.keyboard.press('Enter');
-  await page.getByRole('status').getByText('high_pass_hz').waitFor();
+  await page.getByText('Not saved. The high-pass is from 20 to 2,000 Hz').waitFor();
+  await page.getByLabel('Across').fill('');
+  await page.getByLabel('Gain').fill('3');
+  await page.keyboard.press('Enter');
+  const shown = () => Promise.all(['High-pass', 'Across', 'Gain'].map((label) => page.getByLabel(label).inputValue()));
+  assert.deepEqual(await shown(), ['', '8', '0']);
   assert.deepEqual(config.listed()[1], { name: MARKUP, position: [8, 4] });
 
   await page.getByRole('button', { name: /^rack 2/ }).click();
@@ -65,7 +72,16 @@ test('markers are moved, placed and edited, and the file follows', async (t) => 
   await marker(page, 'rack 1').waitFor();
   await press(page, 'Unlist');
   await press(page, 'Press again to confirm');
-  await becomes(() => config.listed().length, 2);
+  const channels = () => config.listed()[2].outputs.map(({ channel }) => channel);
+  await becomes(channels, [2]);
+  await marker(page, 'rack, missing').click();
+  await page.getByLabel('Channels').fill('3 & 4');
+  await press(page, 'Add an output');
+  await becomes(channels, [[3, 4], 1]);
+  for (const wanted of [[[3, 4]], [2], [1, 2]]) {
+    await press(page, 'Undo');
+    await becomes(channels, wanted);
+  }
 });
 
 test('spares are listed or swapped in, and clones and silent cards are flagged', async (t) => {
@@ -90,6 +106,8 @@ test('spares are listed or swapped in, and clones and silent cards are flagged',
   const token = 'c'.repeat(32);
   for (const [name, hello] of [['pi-10'], ['pi-2', { token }], ['pi-2', { token }]]) await board(server, name, hello);
   await page.getByText('Cloned cards: pi-2, pi-2').waitFor();
+  await standIn(server, 'a visitor');
+  await page.getByText('a visitor').first().waitFor({ state: 'attached' });
   await press(page, 'List all');
   await until('all are listed in order', () =>
     /^dead,mute,pi-2,pi-2-\w+,pi-10$/.test(config.listed().map(({ name }) => name)),
@@ -99,7 +117,7 @@ test('spares are listed or swapped in, and clones and silent cards are flagged',
 });
 
 test('on a phone, forty markers are apart, a finger moves one, and a walk sounds each in turn', async (t) => {
-  const speakers = FORTY.map(({ name, position }) => ({ name, position }));
+  const speakers = FORTY.map(({ name, position }) => ({ name, position, layers: [1] }));
   speakers[21].position = speakers[20].position;
   const config = writeConfig({ speakers });
   const { server, page, open } = await start(t, { words: config.words, ...PHONE });

@@ -32,6 +32,7 @@ GOOD = """{
 MISTAKES = [
     ('"version": 1', '"version": 2', "needs a newer Tutti"),
     ("Europe/London", "London", 'line 3: "time_zone"'),
+    ("Europe/London", "GMT", 'line 3: "time_zone": GMT has no summer time'),
     ('"127.0.0.1"', '"desk.local"', 'line 4: "allow": item 1'),
     ('["/bin/true", "on"]', '"/bin/true on"', 'line 5: "start" must be'),
     ("/bin/true", "/bin/absent", 'line 5: "start": /bin/absent cannot be run'),
@@ -39,6 +40,7 @@ MISTAKES = [
     ('"arrangement": "a"', '"arrangement": "c"', 'line 8: "arrangement"'),
     ("180", '"3:00"', 'line 9: "pause_s" must be a number'),
     ("10:00-18:00", "10:00-5:00", 'line 10: "every_day" would run from the morning into the next day'),
+    ("10:00-18:00", "10:00-12:30, 1:30-5:00", 'line 10: "every_day": 1:30-5:00 could be by day or by night'),
     ('"mon"', '"montag"', 'line 11: "montag" is not a day'),
     ('["1 low"]', '["lo"]',
      'line 13: "layers": no song has a layer called "lo"; Probes has "1 low", "2 middle", "3 top"'),

@@ -127,8 +127,8 @@ static bool restore(json_t *state) {
     failure why = {0};
     json_object_set_new(state, "first_song", json_string(sources_first_key()));
     char *text = state ? json_text_dump(state) : NULL;
-    saved_reading reading = {wall_time_read, server_clock_frame()};
-    const bool ok = text && fuzz_explained(saved_state_restore((blob){text, strlen(text)}, &reading, &why), &why);
+    frame_time now = server_clock_frame();
+    const bool ok = text && fuzz_explained(saved_state_restore((blob){text, strlen(text)}, &now, &why), &why);
     free(text);
     return ok;
 }

@@ -136,7 +136,7 @@ void machine_remove(void) {
 
 static calendar read_calendar(void) {
     const time_t unix_s = (time_t)FIRST_DAY * DAY_S + machine.true_time / SONG_RATE;
-    calendar today = {.day = (int)(unix_s / DAY_S), .is_known = true};
+    calendar today = {.day = (int)(unix_s / DAY_S), .is_known = true, .unix_s = unix_s};
     gmtime_r(&unix_s, &today.local);
     return today;
 }

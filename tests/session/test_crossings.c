@@ -1,10 +1,14 @@
 /* Particular ways in which features cross, each played out once in simulated time. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "os/text.h"
 #include "server/exhibit/config_file.h"
+#include "server/exhibit/fault_log.h"
 #include "server/exhibit/health.h"
+#include "server/exhibit/opening.h"
 #include "server/exhibit/wall_time.h"
 #include "server/session/guests.h"
 #include "server/session/roster.h"
@@ -247,6 +251,74 @@ static void a_config_that_has_gone_stays_in_force(void **unused) {
     assert_string_equal(fields_text(status, "state"), "playing");
 }
 
+static double fault_figure(size_t count, size_t index, const char *key) {
+    json_t *faults = fault_log_describe();
+    assert_int_equal(json_array_size(faults), count);
+    const json_t *value = json_object_get(json_array_get(faults, index), key);
+    const double figure = json_is_true(value) + json_number_value(value);
+    json_decref(faults);
+    return figure;
+}
+
+static void a_loose_cable_is_one_fault_which_outlasts_a_crash_and_goes_after_30_days(void **unused) {
+    (void)unused;
+    begin(DEFAULT_SESSION, 1);
+    char *text =
+        text_format("{\"sessions\": [{\"speakers\": [{\"name\": \"door\", \"id\": \"%.*s\", \"layers\": 1}]}]}",
+                    SPEAKER_ID_DIGITS, devices[0].hello.identity.text);
+    machine_write_config(text);
+    free(text);
+    pass(100);
+    fault_figure(0, 0, "times");
+    for (int i = 0; i < 3; i++) {
+        device_switch(&devices[0], false);
+        pass(40);
+        assert_true(fault_figure(1, 0, "ongoing"));
+        device_switch(&devices[0], true);
+        pass(40);
+    }
+    crash_and_start();
+    pass(29 * DAY_S);
+    assert_true(fault_figure(1, 0, "times") == 3 && fault_figure(1, 0, "ongoing") == 0);
+    assert_in_range(fault_figure(1, 0, "seconds"), 110, 130);
+    pass(2 * DAY_S);
+    fault_figure(0, 0, "times");
+
+    json_t *problems = json_pack("[{ss}]", "code", "flood");
+    for (int i = 0; i < 2 * FAULT_LOG_MAX_ENTRIES; i++) {
+        json_object_set_new(json_array_get(problems, 0), "text", json_sprintf("%d", i));
+        fault_log_follow(problems, opening_today(), machine_now() + i);
+    }
+    assert_true(fault_figure(FAULT_LOG_MAX_ENTRIES, 0, "ongoing"));
+    json_decref(problems);
+}
+
+static void the_week_runs_as_it_was_shown(void **unused) {
+    for (const char *const *wish = (const char *[]){"status", "stop", "play", NULL}; *wish; wish++) {
+        for (int hour = 1; hour < 24; hour += 11, end(unused)) {
+            begin(DEFAULT_SESSION, 1);
+            machine_write_config(
+                "{\"sessions\": [{\"hours\": {\"Tue\u2013Thu\": \"10am-1pm, 9pm-3am\", \"sat, sun\": \"all "
+                "day\"}}]}");
+            pass(hour * 3600);
+            ASK("%s", *wish);
+            json_t *week = opening_describe_week(session_find(name, machine_now()));
+            for (int at = hour + 1; at < 7 * 24; at++) {
+                const json_t *periods = json_object_get(json_array_get(week, at / 24), "periods");
+                bool is_shown = false;
+                for (size_t i = 0; i < json_array_size(periods); i++)
+                    is_shown ^= (json_integer_value(json_array_get(json_array_get(periods, i), 0)) <= at % 24 * 60) !=
+                                (json_integer_value(json_array_get(json_array_get(periods, i), 1)) <= at % 24 * 60);
+                machine.true_time = SECONDS(at * 3600);
+                pass(1);
+                if (json_is_true(json_object_get(status, "playing")) != is_shown)
+                    fail_msg("%s at %d: %d", *wish, hour, at);
+            }
+            json_decref(week);
+        }
+    }
+}
+
 static void a_configs_session_is_made_once_there_is_room(void **unused) {
     (void)unused;
     begin(DEFAULT_SESSION, 0);
@@ -302,6 +374,8 @@ int main(void) {
         cmocka_unit_test_teardown(the_network_may_come_up_long_after_the_server, end),
         cmocka_unit_test_teardown(a_guests_session_keeps_its_volume_for_its_own_speakers_only, end),
         cmocka_unit_test_teardown(a_config_that_has_gone_stays_in_force, end),
+        cmocka_unit_test_teardown(a_loose_cable_is_one_fault_which_outlasts_a_crash_and_goes_after_30_days, end),
+        cmocka_unit_test_teardown(the_week_runs_as_it_was_shown, end),
         cmocka_unit_test_teardown(a_configs_session_is_made_once_there_is_room, end),
         cmocka_unit_test_teardown(guests_are_forgotten_after_90_days_unless_the_host_or_the_config_knows_them, end),
         cmocka_unit_test_teardown(a_playlist_goes_on_for_days_without_the_server, end),

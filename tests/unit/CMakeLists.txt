@@ -4,7 +4,7 @@ endforeach()
 tutti_unit_test(test_follower test_support tutti_net)
 tutti_unit_test(test_wire test_support tutti_net)
 tutti_unit_test(test_hours test_support tutti_song)
-target_sources(test_hours PRIVATE ${PROJECT_SOURCE_DIR}/common/exhibit/hours.c)
+target_sources(test_hours PRIVATE ${PROJECT_SOURCE_DIR}/common/exhibit/hours.c ${PROJECT_SOURCE_DIR}/common/exhibit/hours_text.c)
 tutti_unit_test(test_state_file tutti_json)
 tutti_unit_test(test_identity_choice tutti_json)
 target_sources(test_identity_choice PRIVATE ${PROJECT_SOURCE_DIR}/client/native/identity_choice.c

@@ -11,7 +11,7 @@ const DOWNLOAD_LINK_MS = 60000;
 /** What is wrong with the file on disk, or nothing. @param {Config | undefined} config */
 export function describeFileTrouble(config) {
   if (config?.error)
-    return `The config file on disk has a mistake: ${config.error}. The last good one is running. Mend the file or restore one before you change the floor plan.`;
+    return `The config file on disk has a mistake: ${config.error}. The last good one is running. Mend the file or restore one before you change anything here.`;
   if (config?.unsaved)
     return `The config file cannot be saved: ${config.unsaved}. Changes will be lost at a restart, so export them.`;
   return '';
@@ -23,11 +23,11 @@ async function exportFile() {
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_LINK_MS);
 }
 
-/** @param {File} file */
-async function restore(file) {
+/** @type {(file: File, edits: import('./edits.js').Edits) => Promise<string>} */
+async function restore(file, edits) {
   if (file.size > MAX_FILE_BYTES) throw new Refusal(0, 'it is over the limit of 1 MB');
   /** @type {{ignored: string[]}} */
-  const { ignored } = await call('POST', 'api/exhibit/file', file);
+  const { ignored } = edits.note(`the restore of ${file.name}`, await call('POST', 'api/exhibit/file', file));
   const note = ` Ignored, because only the file on the server’s disk can set them: ${ignored.join(', ')}.`;
   return `Restored ${file.name}.${ignored.length ? note : ''}`;
 }
@@ -58,7 +58,7 @@ export function makeFilePanel(room) {
   function askToRestore(file) {
     const go = () => {
       dialog.close();
-      report(restore(file), `${file.name} was not restored, and nothing has changed`);
+      report(restore(file, room.exhibit.edits), `${file.name} was not restored, and nothing has changed`);
     };
     const warning = element(
       'p',
@@ -76,7 +76,13 @@ export function makeFilePanel(room) {
     if (picker.files?.length) askToRestore(picker.files[0]);
     picker.value = '';
   });
-  const reload = () => call('POST', 'api/exhibit/reload').then(() => 'Reloaded the file and the library.');
+
+  async function reload() {
+    const { edit } = room.exhibit.edits.note('the reload', await call('POST', 'api/exhibit/reload'));
+    const dropped = ' The changes that could not be saved are gone; Undo brings them back.';
+    return `Reloaded the file and the library.${edit ? dropped : ''}`;
+  }
+
   const tools = [
     button({}, () => exportFile().catch((error) => notify(explain(error))), 'Export'),
     button({}, () => picker.click(), 'Restore…'),

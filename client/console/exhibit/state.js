@@ -2,6 +2,7 @@
 import { call } from '../../../common/web/control/api.js';
 import { healthWaitMs } from '../../../common/web/control/health.js';
 import { Poll } from '../../../common/web/control/poll.js';
+import { Edits } from './edits.js';
 
 /**
  * @typedef {object} Config
@@ -12,6 +13,7 @@ import { Poll } from '../../../common/web/control/poll.js';
  * @property {string[]} hooks
  * @property {number | null} osc_port
  * @property {string} staff_key
+ * @property {string | null} time_zone as the config names it
  * @property {import('../../../common/web/control/health.js').Time} time
  */
 
@@ -23,6 +25,7 @@ export class Exhibit {
   health;
   /** How far the server's clock is ahead of this device's. */
   aheadS = 0;
+  edits = new Edits();
   poll = new Poll(() => this.#look());
   #onChange;
 

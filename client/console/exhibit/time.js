@@ -2,7 +2,8 @@
 /** @import { Time } from '../../../common/web/control/health.js' */
 /** @import { Exhibit } from './state.js' */
 import { call, explain } from '../../../common/web/control/api.js';
-import { button, counted, panel } from '../../../common/web/control/controls.js';
+import { button, panel } from '../../../common/web/control/controls.js';
+import { roughly } from '../../../common/web/control/faults.js';
 import { notify } from '../../../common/web/control/notice.js';
 import { element, setText } from '../../../common/web/dom.js';
 
@@ -16,14 +17,6 @@ const SOURCES = {
   console: 'Set from a console',
   none: 'Not known',
 };
-
-/** @param {number} seconds at least two minutes */
-function roughly(seconds) {
-  if (seconds < 2 * 3600) return counted(Math.round(seconds / 60), 'minute');
-  return seconds < 48 * 3600
-    ? counted(Math.round(seconds / 3600), 'hour')
-    : counted(Math.round(seconds / 86400), 'day');
-}
 
 /** @param {number} offsetS */
 function utcOffset(offsetS) {
@@ -42,7 +35,7 @@ function describeError({ known }, aheadS) {
 function describeZone({ utc_offset_s: serverS, unix_s: unixS }) {
   const ownS = -60 * new Date(unixS * 1000).getTimezoneOffset();
   if (serverS === ownS) return '';
-  return `Opening hours are in ${utcOffset(serverS)}, but this device is in ${utcOffset(ownS)}: check time_zone in the config file.`;
+  return `Opening hours are in ${utcOffset(serverS)}, but this device is in ${utcOffset(ownS)}.`;
 }
 
 /** @type {(exhibit: Exhibit, className: string) => HTMLElement} */
@@ -80,14 +73,25 @@ export function makeTimeBanner(exhibit) {
 export function makeTimePanel(exhibit) {
   const [clock, source] = [element('b', { class: 'big-figure' }), element('small')];
   const zone = element('p', { class: 'caution' });
-  const content = [element('div', {}, clock, source), zone, setTimeButton(exhibit, 'button')];
+  const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const useZone = button({}, setZone, `Use the time zone ${ownZone}`);
+  const content = [element('div', {}, clock, source), zone, setTimeButton(exhibit, 'button'), useZone];
+
+  async function setZone() {
+    const { edits, poll } = exhibit;
+    const change = async () => edits.note('the time zone', await call('PATCH', 'api/exhibit', { time_zone: ownZone }));
+    await edits.inTurn(change).catch((error) => notify(explain(error)));
+    poll.now();
+  }
+
   return {
     node: panel('Server’s time', [], element('div', { class: 'stack' }, ...content)),
-    /** @param {Time} time */
-    show(time) {
+    /** @param {import('./state.js').Config} config */
+    show({ time, time_zone: named }) {
+      useZone.hidden = named !== null && !describeZone(time);
       const [date, timeOfDay] = time.local.split(' ');
       setText(clock, time.known ? `${timeOfDay.slice(0, 5)} ${time.zone}` : '–:–');
-      setText(source, `${time.known ? `${date} · ` : ''}${SOURCES[time.source] ?? time.source}`);
+      setText(source, `${time.known ? `${date} · ` : ''}${SOURCES[time.source] ?? time.source}${named ? ` · ${named}` : ''}`);
       setText(zone, describeZone(time));
     },
   };

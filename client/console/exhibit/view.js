@@ -1,8 +1,13 @@
 import { counted, panel, setAttribute } from '../../../common/web/control/controls.js';
+import { makeFaultLog } from '../../../common/web/control/faults.js';
 import { makeProblemList } from '../../../common/web/control/health.js';
 import { element, setText } from '../../../common/web/dom.js';
 import { makeCode } from '../invite/code.js';
+import { makeUndo } from './edits.js';
 import { makeFilePanel } from './file.js';
+import { makeHours } from './hours.js';
+import { makePlaylist } from './playlist.js';
+import { Schedule } from './schedule.js';
 import { makeTimePanel } from './time.js';
 
 /** The code holds the key, so it is folded away until it is asked for. */
@@ -33,15 +38,33 @@ export const exhibitView = {
     const [file, time, staff] = [makeFilePanel(room), makeTimePanel(room.exhibit), makeStaffPanel()];
     const [verdict, problems] = [element('span', { class: 'lamp' }), makeProblemList()];
     const calm = element('p', { class: 'quiet' }, 'Nothing needs attention in any session.');
+    const [schedule, faults] = [new Schedule(room, drawSchedule), makeFaultLog()];
+    const [hours, playlist] = [makeHours(room, schedule), makePlaylist(room, schedule)];
+    const undos = [hours, playlist, file].map((part) => {
+      const undo = makeUndo(room.exhibit.edits, () => [schedule, room.exhibit].forEach(({ poll }) => poll.now()));
+      part.node.querySelector('header')?.append(undo.node);
+      return undo;
+    });
     const node = element(
       'div',
       { class: 'exhibit columns' },
-      element('div', {}, file.node, panel('Health', [verdict], calm, problems.node)),
-      element('div', {}, time.node, staff.node),
+      element('div', {}, hours.node, playlist.node, file.node),
+      element('div', {}, panel('Health', [verdict], calm, problems.node), time.node, staff.node, faults.node),
     );
+    let isShown = false;
+
+    function drawSchedule() {
+      hours.node.hidden = playlist.node.hidden = schedule.path !== room.path;
+      for (const undo of undos) undo.show();
+      if (schedule.latest) for (const part of [hours, playlist]) part.show(schedule.latest);
+    }
+
     return {
       node,
       update({ join_url: joinUrl }) {
+        if (!isShown) for (const { poll } of [schedule, faults]) poll.now();
+        isShown = true;
+        drawSchedule();
         const { config, health } = room.exhibit;
         if (!config || !health) return;
         calm.hidden = health.problems.length > 0;
@@ -49,8 +72,12 @@ export const exhibitView = {
         setAttribute(verdict, 'data-state', calm.hidden ? 'bad' : 'good');
         problems.show(health);
         file.show(config);
-        time.show(config.time);
+        time.show(config);
         staff.show(joinUrl, config.staff_key);
+      },
+      leave() {
+        isShown = false;
+        for (const { poll } of [schedule, faults]) poll.stop();
       },
     };
   },

@@ -34,8 +34,8 @@ function makeNote(...content) {
  */
 export function makeAttention(room, plan) {
   const list = element('div', { class: 'stack' });
-  const rowsFor = childrenByName(list, (number) => {
-    const choose = () => plan.choose(plan.spots.find(({ entry }) => entry.number === Number(number)));
+  const rowsFor = childrenByName(list, (key) => {
+    const choose = () => plan.choose(plan.spots.find(({ entry, output }) => entry.key === key && output.problem));
     const [name, text, swap] = [button({ class: 'link' }, choose), element('small'), makeSwap(plan)];
     return { node: element('div', { class: 'trouble' }, name, text, swap.node), name, text, swap };
   });
@@ -46,14 +46,14 @@ export function makeAttention(room, plan) {
     node,
     show() {
       const spares = usableSpares(plan);
-      const troubled = plan.entries.filter(({ problem }) => problem);
-      rowsFor(troubled.map(({ number }) => String(number))).forEach((row, index) => {
+      const troubled = plan.entries.filter(({ problem_code: code }) => code && code !== 'all_muted');
+      rowsFor(troubled.map(({ key }) => key)).forEach((row, index) => {
         const entry = troubled[index];
-        const { word, lamp } = condition(entry);
+        const { word, lamp } = condition({ entry });
         setAttribute(row.node, 'data-state', lamp);
         setText(row.name, `${word}: ${entry.name}`);
         setText(row.text, describeProblem(entry));
-        row.swap.show(entry, lamp === 'bad' ? spares : []);
+        row.swap.show(entry, ['Missing', 'Faulty'].includes(word) ? spares : []);
       });
       list.hidden = !troubled.length;
       const twins = [

@@ -1,27 +1,30 @@
 // The chosen spot's settings. Each is sent as it is changed, so that it can be judged by ear.
 /** @import { Plan, Spot } from './state.js' */
-import { button, chooser, field, guardedButton, panel, setAttribute } from '../../../common/web/control/controls.js';
+import { button, chooser, guardedButton, panel, setAttribute } from '../../../common/web/control/controls.js';
 import { icon } from '../../../common/web/control/icons.js';
 import { element, setText } from '../../../common/web/dom.js';
+import { makeFields, MAX_CHANNEL } from './fields.js';
 import { makeLayerPicker } from './layers.js';
-import { REACH_M } from './map.js';
-import { condition, describeProblem, isPresent } from './state.js';
+import { channelsOf, condition, describeProblem, isPresent } from './state.js';
 import { makeSwap, usableSpares } from './swap.js';
 
-/** @type {(lowest: number, highest: number, placeholder?: string) => HTMLInputElement} */
-const numberInput = (lowest, highest, placeholder = '') =>
-  element('input', { type: 'number', step: 'any', min: String(lowest), max: String(highest), placeholder });
-
 /** @param {Spot} spot */
-function describeDevice({ entry, output: { channel } }) {
-  const { speaker } = entry;
+function describeDevice({ entry: { speaker } }) {
   const notes = [
-    channel && `${entry.name}, ${Array.isArray(channel) ? `channels ${channel.join(' and ')}` : `channel ${channel}`}`,
     speaker?.id,
+    speaker?.channels && `card with ${speaker.channels} channels`,
     speaker?.version && `version ${speaker.version}`,
     speaker?.trim_ms && `trim ${speaker.trim_ms} ms`,
   ];
   return notes.filter(Boolean).join(' · ');
+}
+
+/** The first that none of the speaker's outputs uses. @param {Spot} spot */
+function freeChannel({ entry }) {
+  const taken = entry.outputs.flatMap(channelsOf);
+  let channel = 1;
+  while (taken.includes(channel)) channel++;
+  return channel;
 }
 
 /** A board's chirp comes from all its outputs, so one of several is tested instead.
@@ -39,18 +42,9 @@ export function identify(room, { entry, output }) {
 export function makeEditor(room, plan) {
   /** @type {Spot | undefined} */
   let spot;
-  const inputs = {
-    name: element('input', { required: '', maxlength: '64', autocomplete: 'off', autocapitalize: 'none' }),
-    x: numberInput(-REACH_M, REACH_M),
-    y: numberInput(-REACH_M, REACH_M),
-    gain_db: numberInput(-60, 0, '0'),
-    delay_ms: numberInput(0, 500, '0'),
-    high_pass_hz: numberInput(0, 2000, 'Off'),
-  };
-  /** @type {Set<HTMLInputElement>} those that hold something that the server has not answered */
-  const typed = new Set();
-  const send = async (/** @type {object} */ changes) => spot && plan.change(spot, changes);
-  const layers = makeLayerPicker(room, plan, (names) => send({ layers: names }));
+  const fields = makeFields(plan);
+  const send = (/** @type {object} */ changes) => spot && plan.change(spot, changes);
+  const layers = makeLayerPicker(room, plan, send);
   const polarity = chooser('Polarity', { normal: 'Normal', inverted: 'Inverted' }, (value) =>
     send({ polarity: value }),
   );
@@ -58,78 +52,58 @@ export function makeEditor(room, plan) {
   const problem = element('p', { class: 'problem' });
   const swap = makeSwap(plan);
   const chirp = button({}, () => spot && identify(room, spot), icon('identify'), 'Identify');
-  const remove = guardedButton('Unlist', () => spot && plan.ask('DELETE', `/${spot.entry.number}`));
+  const add = button({}, addOutput, 'Add an output');
+  const remove = guardedButton('Unlist', () => spot && plan.ask(`the unlisting of ${spot.name}`, 'DELETE', spot.key));
   const close = button({ class: 'button square', 'aria-label': 'Close' }, () => plan.choose(undefined), icon('close'));
   const pair = (/** @type {Node[]} */ ...parts) => element('div', { class: 'pair' }, ...parts);
+  const wiring = pair(...fields.nodes('output'), ...fields.nodes('channel'));
+  // What comes and goes is below the controls, so that none moves under a finger.
   const node = panel(
     'Chosen speaker',
     [lamp, close],
     element(
       'div',
       { class: 'stack' },
-      problem,
-      field('Name', inputs.name),
+      ...fields.nodes('speaker'),
+      wiring,
+      pair(...fields.nodes('position')),
+      pair(...fields.nodes('gain'), ...fields.nodes('delay')),
+      pair(...fields.nodes('highPass'), element('div', { class: 'field' }, 'Polarity', polarity.node)),
+      element('div', { class: 'inline' }, chirp, add, remove),
       layers.node,
-      pair(field('Across in m', inputs.x), field('Down in m', inputs.y)),
-      pair(field('Gain in dB', inputs.gain_db), field('Delay in ms', inputs.delay_ms)),
-      pair(
-        field('High-pass in Hz', inputs.high_pass_hz),
-        element('div', { class: 'field' }, 'Polarity', polarity.node),
-      ),
+      problem,
       swap.node,
-      element('div', { class: 'inline' }, chirp, remove),
       device,
     ),
   );
   node.classList.add('editor');
 
-  /** Undefined while only half of a position is there. @type {(key: string, input: HTMLInputElement) => object | undefined} */
-  function changeOf(key, input) {
-    if (key === 'name') return { name: input.value.trim() };
-    if (key !== 'x' && key !== 'y') return { [key]: input.valueAsNumber || 0 };
-    const given = [inputs.x.valueAsNumber, inputs.y.valueAsNumber].filter(Number.isFinite);
-    return given.length === 1 ? undefined : { position: given.length ? given : null };
-  }
-
-  for (const [key, input] of Object.entries(inputs)) {
-    input.addEventListener('input', () => typed.add(input));
-    input.addEventListener('change', async () => {
-      const [change, sent] = [input.reportValidity() && changeOf(key, input), input.value];
-      if (!change) return;
-      await send(change);
-      if (input.value === sent)
-        for (const each of 'position' in change ? [inputs.x, inputs.y] : [input]) typed.delete(each);
-      show();
-    });
+  async function addOutput() {
+    if (!spot) return;
+    const [{ key, name }, channel] = [spot.entry, freeChannel(spot)];
+    if (await plan.ask(`the new output of ${name}`, 'POST', `/${key}/outputs`, { channel }))
+      plan.choose(plan.spots.find(({ entry, output }) => entry.key === key && output.channel === channel));
   }
 
   function show() {
-    if (plan.chosen?.key !== spot?.key) {
-      // What is half typed belongs to the spot that it was typed for, and is sent on leaving its field.
-      if (node.contains(document.activeElement)) /** @type {HTMLElement} */ (document.activeElement).blur();
-      typed.clear();
-    }
     spot = plan.chosen;
+    fields.show(spot);
     node.hidden = !spot;
     if (!spot) return;
     const { entry, output } = spot;
-    const [x, y] = output.position ?? ['', ''];
-    const values = { ...output, name: spot.name, x, y, high_pass_hz: output.high_pass_hz || '' };
-    for (const [key, input] of Object.entries(inputs)) {
-      const text = String(values[/** @type {keyof typeof inputs} */ (key)]);
-      if (!typed.has(input) && input.value !== text) input.value = text;
-    }
     setText(node.querySelector('h2') ?? node, `Number ${spot.ordinal}`);
-    setText(lamp, condition(entry).word);
-    setAttribute(lamp, 'data-state', condition(entry).lamp);
-    setText(problem, describeProblem(entry));
-    problem.hidden = !entry.problem;
+    setText(lamp, condition(spot).word);
+    setAttribute(lamp, 'data-state', condition(spot).lamp);
+    setText(problem, describeProblem(output));
     setText(device, describeDevice(spot));
-    layers.show(output.layers);
+    layers.show(output);
     polarity.show(output.polarity);
     swap.show(entry, usableSpares(plan));
     chirp.disabled = !isPresent(entry);
-    remove.title = `Take ${entry.name} off the plan${entry.outputs.length > 1 ? ', with all its outputs' : ''}`;
+    wiring.hidden = entry.speaker?.kind === 'phone';
+    add.disabled = wiring.hidden || freeChannel(spot) > (entry.speaker?.channels ?? MAX_CHANNEL);
+    add.title = add.disabled ? 'Its card has no free channel. A pair can be given one channel instead of two.' : '';
+    remove.title = `Take ${spot.name} off the plan`;
   }
 
   return { node, show };

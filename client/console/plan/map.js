@@ -19,9 +19,9 @@ const snapped = (metres, perMetre) =>
   /** @type {Point} */ (metres.map((each) => clamp(Math.round(each * perMetre) / perMetre, -REACH_M, REACH_M)));
 
 /** @param {Spot} spot */
-function caption({ name, entry }) {
-  const { word, lamp } = condition(entry);
-  return lamp === 'good' ? name : `${word}: ${name}`;
+function caption(spot) {
+  const { word, lamp } = condition(spot);
+  return lamp === 'good' ? spot.name : `${word}: ${spot.name}`;
 }
 
 /** @param {Plan} plan */
@@ -93,7 +93,7 @@ export function makeMap(plan) {
     // In a crush, a name could be taken for a neighbour's, so only those that matter are shown.
     const isCrush = leaders.length > Math.max(CRUSH_MARKERS, 0.75 * placed.length);
     const matters = (/** @type {Spot} */ spot) =>
-      condition(spot.entry).lamp !== 'good' || (isCrush && spot === plan.chosen);
+      condition(spot).lamp !== 'good' || (isCrush && spot === plan.chosen);
     const labels = placed
       .map(({ spot, marker }, index) => ({
         spot,
@@ -124,7 +124,7 @@ export function makeMap(plan) {
   function show() {
     const placed = markersFor(plan.spots.map(({ key }) => key)).flatMap((marker, index) => {
       const spot = plan.spots[index];
-      const [positionM, { word, lamp }] = [positionOf(spot), condition(spot.entry)];
+      const [positionM, { word, lamp }] = [positionOf(spot), condition(spot)];
       marker.node.hidden = !positionM;
       if (!positionM) return [];
       setText(marker.number, String(spot.ordinal));

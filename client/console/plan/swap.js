@@ -26,7 +26,7 @@ export function makeSwap(plan) {
 
   async function swap() {
     const done = `${menu.selectedOptions[0].text} has taken the place of ${entry.name}.`;
-    if (await plan.ask('PATCH', `/${entry.number}`, { speaker: menu.value })) notify(done);
+    if (await plan.ask(`the swap of ${entry.name}`, 'PATCH', `/${entry.key}`, { speaker: menu.value })) notify(done);
   }
 
   const go = button({}, swap, 'Swap in');

@@ -72,7 +72,7 @@ export function makeUnplaced(room, plan, map) {
       node.hidden = !waiting.length;
       rowsFor(waiting.map(({ key }) => key)).forEach((row, index) => {
         const { name, entry } = waiting[index];
-        const { word, lamp } = condition(entry);
+        const { word, lamp } = condition(waiting[index]);
         row.show({
           text: name,
           note: word,
@@ -91,9 +91,12 @@ export function makeUnplaced(room, plan, map) {
  */
 export function makeSpares(room, plan) {
   const [list, note] = [element('ul', { class: 'choices tray' }), element('small')];
+  const listSpare = (/** @type {string} */ id) => plan.ask('the listing of a spare', 'POST', '', { speaker: id });
+  // A visitor's phone would be missing for good once it had gone home.
+  const boards = () => usableSpares(plan).filter(({ kind }) => kind === 'native');
   const rowsFor = childrenByName(list, (id) =>
     makeRow('List', {
-      act: () => plan.ask('POST', '', { speaker: id }),
+      act: () => listSpare(id),
       chirp: () => room.ask('POST', `/speakers/${id}/identify`),
     }),
   );
@@ -103,19 +106,19 @@ export function makeSpares(room, plan) {
     const { path } = room;
     const byName = new Intl.Collator('en', { numeric: true }).compare;
     all.disabled = true;
-    for (const { id } of usableSpares(plan).sort((a, b) => byName(a.name, b.name)))
-      if (room.path !== path || !(await plan.ask('POST', '', { speaker: id }))) break;
+    for (const { id } of boards().sort((a, b) => byName(a.name, b.name)))
+      if (room.path !== path || !(await listSpare(id))) break;
     all.disabled = false;
   }
 
-  const all = button({}, listAll, 'List all');
+  const all = button({ title: 'Every board, and no phone' }, listAll, 'List all');
   return {
     node: panel('Spares', [all], element('div', { class: 'stack' }, list, note)),
     show() {
       const spares = usableSpares(plan);
       const shown = spares.slice(0, MOST_SPARES_OFFERED);
       list.hidden = !shown.length;
-      all.hidden = spares.length < 2 || spares.length > shown.length;
+      all.hidden = !boards().length || spares.length < 2 || boards().length > shown.length;
       setText(
         note,
         spares.length ? `The first ${shown.length} are shown.` : 'A speaker that is not listed appears here.',

@@ -1,5 +1,7 @@
 import { button, panel } from '../../../common/web/control/controls.js';
+import { dropDoubleTaps } from '../../../common/web/double_tap.js';
 import { element, setText } from '../../../common/web/dom.js';
+import { makeUndo } from '../exhibit/edits.js';
 import { describeFileTrouble } from '../exhibit/file.js';
 import { makeAttention } from './attention.js';
 import { makeEditor } from './editor.js';
@@ -10,7 +12,7 @@ import { makeWalk } from './walk.js';
 
 /** @param {Plan} plan */
 function summarise({ spots }) {
-  const words = spots.map(({ entry }) => condition(entry).word.toLowerCase());
+  const words = spots.map((spot) => condition(spot).word.toLowerCase());
   return [...new Set(words)].map((word) => `${words.filter((each) => each === word).length}\u00a0${word}`).join(' · ');
 }
 
@@ -41,10 +43,11 @@ export const planView = {
     const unpinned = element(
       'div',
       { class: 'banner offer' },
-      element('p', {}, 'This session deals out layers by seat, so the plan’s layers are not used.'),
+      element('p', {}, 'Speakers with no layers of their own, guests’ phones too, get theirs by seat.'),
       button({}, () => room.ask('PATCH', '', { mode: 'pinned' }), 'Pin the layers'),
     );
-    const floor = panel('Floor plan', [summary, ...map.tools], map.node, advice, walk.node);
+    const undo = makeUndo(room.exhibit.edits, () => plan.poll.now());
+    const floor = panel('Floor plan', [summary, undo.node, ...map.tools], map.node, advice, walk.node);
     const columns = element(
       'div',
       { class: 'columns' },
@@ -52,6 +55,7 @@ export const planView = {
       element('div', {}, ...side.map((part) => part.node)),
     );
     let isShown = false;
+    dropDoubleTaps('.plan .tray, .plan .chips, .plan .swap');
 
     function draw() {
       columns.hidden = plan.path !== room.path;
@@ -59,7 +63,7 @@ export const planView = {
       unpinned.hidden = columns.hidden || room.status?.mode === 'pinned' || !plan.spots.length;
       setText(summary, summarise(plan));
       setText(advice, advise(plan));
-      for (const part of [map, walk, ...side]) part.show();
+      for (const part of [map, walk, undo, ...side]) part.show();
     }
 
     return {

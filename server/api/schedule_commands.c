@@ -1,0 +1,110 @@
+/* A session's opening hours and playlist. Each change is an edit of the config. */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "core/music/playlist.h"
+#include "exhibit/hours.h"
+#include "server/api/handlers.h"
+#include "server/exhibit/config_file.h"
+#include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/opening.h"
+#include "server/session/roster.h"
+
+/* A new value: the config's playlist, as it is written. */
+static json_t *copy_playlist(const struct session *session) {
+    const config_session *setup = exhibit_of(session)->setup;
+    const json_t *items = setup ? json_object_get(setup->object, "playlist") : NULL;
+    return items ? json_deep_copy(items) : json_array();
+}
+
+/* Why an item would be passed over, or would not be heard; or null. */
+static json_t *describe_warning(const struct session *session, const config_item *item) {
+    failure why;
+    if (!item->song) return json_null();
+    const song *packed = library_find_latest(item->song, &why);
+    if (!packed || (item->arrangement && song_find_arrangement(packed, item->arrangement, &why) < 0))
+        return json_text_line("It is passed over: %s", why.text);
+    const bool is_heard = roster_mode(session) != SEATS_PINNED || config_plays(exhibit_of(session)->setup, packed);
+    return is_heard ? json_null() : json_string("It is silent: no speaker has a layer of it");
+}
+
+json_t *api_get_schedule(api_call *call) {
+    const config_session *setup = exhibit_of(call->session)->setup;
+    json_t *warnings = json_array(), *hours = json_array(), *times;
+    const char *days;
+    for (int i = 0; setup && i < setup->item_count; i++)
+        json_array_append_new(warnings, describe_warning(call->session, &setup->items[i]));
+    /* A list, since the order settles ties, and JavaScript would put some keys first. */
+    json_object_foreach(setup ? setup->hours : NULL, days, times) {
+        if (strcmp(days, "note") != 0) json_array_append_new(hours, json_pack("{ss sO}", "days", days, "times", times));
+    }
+    return json_pack("{so sf so so so}", "hours", hours, "fade_s", setup ? setup->fade_s : CONFIG_USUAL_FADE_S, "week",
+                     opening_describe_week(call->session), "playlist", copy_playlist(call->session), "warnings",
+                     warnings);
+}
+
+static bool change_hours(json_t *object, json_t *changes, failure *why) {
+    if (!changes) return true;
+    if (!json_is_object(changes)) return FAIL(why, "\"hours\" must be an object of days, each with its times or null");
+    if (!json_object_get(object, "hours")) json_object_set_new(object, "hours", json_object());
+    json_t *hours = json_object_get(object, "hours"), *times;
+    const char *days;
+    json_object_foreach(changes, days, times) {
+        if (json_is_null(times))
+            json_object_del(hours, days);
+        else if (hours_check(days, times, why) && hours_check_doubts(days, times, why))
+            json_object_set(hours, days, times);
+        else
+            return false;
+    }
+    if (json_object_size(hours) == (json_object_get(hours, "note") != NULL)) json_object_del(object, "hours");
+    return true;
+}
+
+static bool has_item(const json_t *list, const json_t *item) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item)) return true;
+    return false;
+}
+
+/* Whatever wrote them, 180 and 180.0 are the same. */
+static json_t *with_plain_numbers(const json_t *value) {
+    char *text = json_dumps(value, JSON_ENCODE_ANY);
+    json_t *plain = text ? json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+    free(text);
+    return plain;
+}
+
+/* Items have no names, so an edit says which playlist it was made to. Only new items are looked for in the library, so
+ * that a playlist can be mended after a song has gone. */
+static bool change_playlist(json_t *object, const json_t *body, failure *why) {
+    json_t *items = json_object_get(body, "playlist"), *was = json_object_get(body, "was");
+    if ((items && !json_is_array(items)) || (was && !json_is_array(was)))
+        return FAIL(why, "\"playlist\" and \"was\" must be lists");
+    if (!items) return !was || FAIL(why, "\"was\" goes with a \"playlist\"");
+    json_t *has =
+        json_object_get(object, "playlist") ? with_plain_numbers(json_object_get(object, "playlist")) : json_array();
+    json_t *expected = with_plain_numbers(was), *asked = with_plain_numbers(items);
+    bool ok = !was || json_equal(has, expected) ||
+              FAIL_AS(why, "edited_meanwhile", "the playlist has just been changed elsewhere; look at it again");
+    for (size_t i = 0; ok && i < MIN(json_array_size(items), PLAYLIST_MAX_ITEMS); i++)
+        ok =
+            has_item(has, json_array_get(asked, i)) || config_check_item(json_array_get(items, i), &LIBRARY_SONGS, why);
+    json_decref(has);
+    json_decref(expected);
+    json_decref(asked);
+    json_object_set(object, "playlist", items);
+    if (!json_array_size(items)) json_object_del(object, "playlist");
+    return ok;
+}
+
+json_t *api_change_schedule(api_call *call) {
+    json_t *draft = config_file_draft(&call->why);
+    if (!draft) return NULL;
+    json_t *object = listed_draft_session(draft, call->session), *fade = json_object_get(call->body, "fade_s");
+    if (fade) json_object_set(object, "fade_s", fade);
+    const bool ok = change_hours(object, json_object_get(call->body, "hours"), &call->why) &&
+                    change_playlist(object, call->body, &call->why);
+    return api_finish_edit(call, draft, ok, api_get_schedule);
+}

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from multiprocessing import Pool
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ PHONE = Path(__file__).with_name("phone")
 PLAYERS = {"native": "{bin}/tutti-speaker {url}"}
 PLAYERS |= {engine: f"{PHONE} --engine {engine} {{url}}" for engine in ("chromium", "firefox", "webkit")}
 DISTURBED_S = 3
+STALL_LOOK_S = 0.005
 
 
 def parse_options() -> argparse.Namespace:
@@ -66,6 +68,17 @@ def disturb(sound: SoundServer, count: int, until_s: float) -> None:
         turn += 1
 
 
+def watch_for_stalls(processor: int, until_s: float) -> float:
+    """The longest that one processor kept even the most urgent task waiting, in ms. A virtual machine's do that."""
+    os.sched_setaffinity(0, {processor})
+    os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(99))
+    longest_s = 0.0
+    while (before_s := time.monotonic()) < until_s:
+        time.sleep(STALL_LOOK_S)
+        longest_s = max(longest_s, time.monotonic() - before_s - STALL_LOOK_S)
+    return 1000 * longest_s
+
+
 def player_figures(name: str, track: Track, late_us: np.ndarray) -> dict[str, object]:
     if np.isnan(late_us).all():
         return {"player": name[:20], "silent": True}
@@ -83,10 +96,11 @@ def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
     if options.card_ppm is not None:
         cards["clock"] = VirtualCard(work / "card", Epoch(), options.seconds + PATIENCE_S, RATE, 2 * count,
                                      options.card_ppm)
-    with SoundServer(options.sound, work, cards) as sound:
+    with Pool() as watchers, SoundServer(options.sound, work, cards) as sound:
         sound.start("server", options.server.format(bin=options.bin.resolve(), song=work / "song", home=work))
         sound.record_null_sinks(count)
         end_s = time.monotonic() + options.seconds
+        stalls = watchers.starmap_async(watch_for_stalls, [(each, end_s) for each in os.sched_getaffinity(0)], 1)
         time.sleep(1)
         for n in range(count):
             start_player(sound, options, n)
@@ -94,7 +108,7 @@ def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
             time.sleep(options.settle)
             disturb(sound, count, end_s)
         time.sleep(max(0, end_s - time.monotonic()))
-        tapes = sound.tapes()
+        tapes, stalls_ms = sound.tapes(), stalls.get()
 
     tracks = [follow(tape, [probe], len(tape.samples) / RATE - 1) for tape in tapes]
     lateness = np.vstack([tracks[0].times_s, lateness_us(tracks)]).T
@@ -106,6 +120,7 @@ def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
     moves = (np.diff(steady) - HOP_S * RATE + len(probe) / 2) % len(probe) - len(probe) / 2
     figures["largest_move_us"] = np.fmax.reduce(np.abs(moves), axis=None) / RATE * 1e6
     figures["sink_ppm"] = -np.nanmean(moves[0]) / RATE / HOP_S * 1e6
+    figures["longest_stall_ms"] = max(stalls_ms)
     steady_us = lateness[lateness[:, 0] >= options.settle, 1:].T
     players = [player_figures(*each) for each in zip(options.players, tracks, steady_us)]
     return {name: round(float(value), 2) for name, value in figures.items()} | {"players": players}

@@ -13,8 +13,9 @@ static const double STALE_NS = 3e9;
 static const double LEARNING_NS = 20e9, LEARNING_MEMORY_NS = 2e9;
 /* From then on the latency only creeps toward its mean, by 0.5 ms a minute. */
 static const double CREEP = 8e-6, MEMORY_NS = 20e9;
-/* A change of latency is a step once it has been beyond both of these for that long. */
-static const double MIN_STEP_NS = 8e6, STEP_SIGMAS = 4, STEP_NS = 1e9;
+/* A change of latency is a step once it has been beyond both of these for a second. A small one must last longer in
+ * proportion, since timestamps stray by 20 ms for a few seconds after a hold-up. */
+static const double MIN_STEP_NS = 8e6, STEP_SIGMAS = 4, STEP_NS = 1e9, LARGE_STEP_NS = 80e6;
 
 void browser_clock_init(browser_clock *self, double nominal_hz) {
     *self = (browser_clock){.follows_stamps = true};
@@ -48,8 +49,9 @@ static void choose_fit(browser_clock *self) {
 
 static void learn_latency(browser_clock *self, double told_ns, double elapsed_ns) {
     const double noise_ns = has_stamps(self) ? dac_fit_noise_ns(&self->stamped) : 0;
-    const bool is_far = fabs(told_ns - self->latency_ns) > fmax(MIN_STEP_NS, STEP_SIGMAS * noise_ns);
-    self->far_ns = is_far ? self->far_ns + elapsed_ns : 0;
+    const double change_ns = fabs(told_ns - self->latency_ns);
+    const bool is_far = change_ns > fmax(MIN_STEP_NS, STEP_SIGMAS * noise_ns);
+    self->far_ns = is_far ? self->far_ns + elapsed_ns * fmin(1, change_ns / LARGE_STEP_NS) : 0;
     self->learnt_ns += elapsed_ns;
     if (self->far_ns > STEP_NS || !dac_fit_is_settled(&self->rendered)) {
         self->latency_ns = self->mean_latency_ns = told_ns;

@@ -30,37 +30,54 @@ static bool priority_raised, priority_refused;
 /* The audio thread's while the stream runs, and the keeper's otherwise. */
 static stream_format format;
 static output_health health;
-static dac_fit dac, former_dac; /* after a move, the sound goes on by the former until the new one has settled */
-static int64_t frames_given;
+typedef struct {
+    dac_fit fit, former_fit; /* after a move, the sound goes on by the former until the new one has settled */
+    int64_t frames_given;
+} device_clock;
+static device_clock playing, coming;
 
 static _Atomic pthread_t audio_thread;
 static atomic_uint period_count, is_silenced;
 
 /* The fit to play by, or NULL while there is none. */
-static const dac_fit *follow_clock(const stream_period *period) {
-    frames_given += period->lost_frames + period->slipped_frames;
+static const dac_fit *follow_clock(device_clock *clock, const stream_period *period) {
+    clock->frames_given += period->lost_frames + period->slipped_frames;
     if (period->moved) {
-        if (dac_fit_is_settled(&dac)) former_dac = dac;
-        dac_fit_init(&dac, format.rate_hz);
+        if (dac_fit_is_settled(&clock->fit)) clock->former_fit = clock->fit;
+        dac_fit_init(&clock->fit, format.rate_hz);
     }
     if (period->after_gap) {
-        dac_fit_restart(&dac);
-        dac_fit_restart(&former_dac);
+        dac_fit_restart(&clock->fit);
+        dac_fit_restart(&clock->former_fit);
     }
-    if (!isnan(period->stamp_ns)) dac_fit_observe_queue(&dac, frames_given, period->queued_ns, period->stamp_ns);
-    return dac_fit_is_settled(&dac) ? &dac : dac_fit_is_settled(&former_dac) ? &former_dac : NULL;
+    if (!isnan(period->stamp_ns))
+        dac_fit_observe_queue(&clock->fit, clock->frames_given, period->queued_ns, period->stamp_ns);
+    return dac_fit_is_settled(&clock->fit)          ? &clock->fit
+           : dac_fit_is_settled(&clock->former_fit) ? &clock->former_fit
+                                                    : NULL;
+}
+
+static void forget_clock(device_clock *clock) {
+    dac_fit_init(&clock->fit, format.rate_hz);
+    clock->former_fit = clock->fit;
+}
+
+static void on_coming_period(const stream_period *period) {
+    if (period->moved) forget_clock(&coming);
+    follow_clock(&coming, period);
+    coming.frames_given += period->frames;
 }
 
 static void on_period(const stream_period *period) {
     audio_thread = pthread_self();
-    if (period->after_gap || period->lost_frames) {
-        health.underruns++;
-        sound_chain_interrupt();
-    }
-    const dac_fit *fit = follow_clock(period);
+    const bool has_lost_sound = period->after_gap || period->lost_frames;
+    health.underruns += has_lost_sound;
+    if (has_lost_sound || period->takes_over) sound_chain_interrupt();
+    if (period->takes_over) playing = coming;
+    const dac_fit *fit = follow_clock(&playing, period);
     if (fit) {
         const scene *latest = is_silenced ? &SILENCE : handover_take(&scenes);
-        sound_chain_render(latest, dac_fit_leaves_ns(fit, frames_given), fit->frame_ns, period->samples,
+        sound_chain_render(latest, dac_fit_leaves_ns(fit, playing.frames_given), fit->frame_ns, period->samples,
                            period->frames);
         health.oldest_revision = sound_chain_oldest_revision();
         health.uncertainty_ns = dac_fit_uncertainty_ns(fit) + format.unreported_ns + sound_chain_lag_ns();
@@ -69,15 +86,14 @@ static void on_period(const stream_period *period) {
     } else {
         memset(period->samples, 0, (size_t)period->frames * format.channels * sizeof(float));
     }
-    frames_given += period->frames;
+    playing.frames_given += period->frames;
     handover_put(&healths, &health);
 }
 
 static void prepare(const stream_format *opened) {
     format = *opened;
     sound_chain_set_format(format.rate_hz, format.channels);
-    dac_fit_init(&dac, format.rate_hz);
-    former_dac = dac;
+    forget_clock(&playing);
     is_silenced = false;
     health.state = OUTPUT_PLAYING;
     health.path = format.path;
@@ -89,8 +105,8 @@ static void prepare(const stream_format *opened) {
 }
 
 bool output_open(device_wish wish, int wanted_channels, opened_device *opened, failure *why) {
-    const stream_request request = {AUDIO_OUTPUT,    wanted_channels, PLAYER_MIN_RATE,
-                                    PLAYER_MAX_RATE, prepare,         on_period};
+    const stream_request request = {AUDIO_OUTPUT, wanted_channels, PLAYER_MIN_RATE, PLAYER_MAX_RATE,
+                                    prepare,      on_period,       on_coming_period};
     if (!devices_open(wish, &request, opened, why)) return false;
     log_line("playing on %s, %d channel%s at %.0f Hz, through %s", opened->name, format.channels,
              format.channels == 1 ? "" : "s", format.rate_hz, format.path);

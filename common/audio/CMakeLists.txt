@@ -1,5 +1,6 @@
 add_library(tutti_audio STATIC
-  alsa_cards.c alsa_route.c chatter.c device_names.c devices.c library.c pipewire.c portaudio.c pulseaudio.c)
+  alsa_cards.c alsa_route.c changeover.c chatter.c device_names.c devices.c library.c pipewire.c portaudio.c
+  pulseaudio.c)
 target_link_libraries(tutti_audio PUBLIC tutti_os ${CMAKE_DL_LIBS})
 tutti_use(tutti_audio alsa portaudio-2.0)
 

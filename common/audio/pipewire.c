@@ -10,6 +10,7 @@
 
 #include <pipewire/extensions/metadata.h> /* needs pipewire.h first */
 
+#include "audio/changeover.h"
 #include "audio/library.h"
 #include "os/monotonic.h"
 
@@ -23,7 +24,7 @@
     X(pw_stream_get_time_n)
 /* clang-format on */
 
-enum { PATIENCE_S = 2 };
+enum { PATIENCE_S = 2, TEND_NS = 200000000 };
 
 /* The longest cycle that PipeWire allows by default. Other programs may shorten it. */
 #define CYCLE "2048/48000"
@@ -33,36 +34,41 @@ static const double LEAST_SLIP_NS = 330e3;
 
 static struct { FUNCTIONS(LIBRARY_FIELD) } pw;
 
+typedef struct {
+    struct pw_proxy *proxy;
+    struct spa_hook hook;
+} bound_object;
+
 /* What the connection's thread and its owner share, under the loop's lock. */
 static struct {
     struct pw_thread_loop *loop;
     struct pw_context *context;
     struct pw_core *core;
     struct pw_registry *registry;
-    struct pw_stream *stream;
-    struct spa_hook core_hook, registry_hook, stream_hook;
-    struct {
-        struct pw_proxy *proxy;
-        struct spa_hook hook;
-    } bound[MAX_DEVICES + 1];
-    int bound_count, awaited;
+    struct spa_source *tend_timer;
+    struct spa_hook core_hook, registry_hook;
+    bound_object settings, nodes[MAX_DEVICES];
+    int awaited, channels;
     bool answered, broken;
     audio_direction direction;
-    device_list *devices;
-    char default_json[2 * DEVICE_NAME_BYTES];
+    device_list *devices; /* NULL once they are listed */
+    char default_name[DEVICE_NAME_BYTES];
 } server;
 
-/* The audio thread's. */
-static struct {
-    void (*on_period)(const stream_period *period);
-    int channels;
+typedef struct {
+    struct pw_stream *stream;
+    struct spa_hook hook;
+    struct spa_io_position *_Atomic graph;
+
+    /* The audio thread's. */
     bool has_run;
     uint32_t clock_id, clock_rate;
     uint64_t next_position, duration;
     int cycles_since_resize;
     double next_heard_ns;
-} audio;
-static struct spa_io_position *_Atomic graph;
+} graph_stream;
+
+static graph_stream streams[CHANGEOVER_SLOTS];
 
 static const char *text_of(const struct spa_dict *properties, const char *key) {
     const char *text = properties ? spa_dict_lookup(properties, key) : NULL;
@@ -75,23 +81,31 @@ static void on_node_info(void *listed, const struct pw_node_info *info) {
     if (channels > 0) device->channels = channels;
 }
 
+static void tend_streams(void *unused, uint64_t expirations) {
+    (void)unused, (void)expirations;
+    if (changeover_tend(server.default_name))
+        pw_loop_update_timer(pw.pw_thread_loop_get_loop(server.loop), server.tend_timer, &(struct timespec){0, TEND_NS},
+                             NULL, false);
+}
+
 static int on_setting(void *unused, uint32_t subject, const char *key, const char *type, const char *value) {
     (void)unused, (void)subject, (void)type;
-    if (key && value && !strcmp(key, server.direction == AUDIO_INPUT ? "default.audio.source" : "default.audio.sink"))
-        snprintf(server.default_json, sizeof server.default_json, "%s", value);
+    const char *wanted = server.direction == AUDIO_INPUT ? "default.audio.source" : "default.audio.sink";
+    if (key && value && !strcmp(key, wanted) && sscanf(value, " { \"name\" : \"%199[^\"]", server.default_name) == 1)
+        tend_streams(NULL, 0);
     return 0;
 }
 
-static void bind_object(uint32_t id, const char *type, uint32_t version, const void *events, void *data) {
-    if (server.bound_count == SPA_N_ELEMENTS(server.bound)) return;
-    struct pw_proxy *proxy = pw_registry_bind(server.registry, id, type, version, 0);
-    if (!proxy) return;
-    struct spa_hook *hook = &server.bound[server.bound_count].hook;
-    server.bound[server.bound_count++].proxy = proxy;
-    if (data)
-        pw_node_add_listener((struct pw_node *)proxy, hook, events, data);
-    else
-        pw_metadata_add_listener((struct pw_metadata *)proxy, hook, events, NULL);
+static void unbind(bound_object *object) {
+    if (!object->proxy) return;
+    spa_hook_remove(&object->hook);
+    pw.pw_proxy_destroy(object->proxy);
+    *object = (bound_object){.proxy = NULL};
+}
+
+static void *bind_object(bound_object *object, uint32_t id, const char *type, uint32_t version) {
+    unbind(object);
+    return object->proxy = pw_registry_bind(server.registry, id, type, version, 0);
 }
 
 static void on_global(void *unused, uint32_t id, uint32_t permissions, const char *type, uint32_t version,
@@ -99,10 +113,12 @@ static void on_global(void *unused, uint32_t id, uint32_t permissions, const cha
     (void)unused, (void)permissions, (void)version;
     static const struct pw_node_events NODE_EVENTS = {PW_VERSION_NODE_EVENTS, .info = on_node_info};
     static const struct pw_metadata_events SETTING_EVENTS = {PW_VERSION_METADATA_EVENTS, .property = on_setting};
-    if (!strcmp(type, PW_TYPE_INTERFACE_Metadata) && !strcmp(text_of(properties, PW_KEY_METADATA_NAME), "default"))
-        bind_object(id, type, PW_VERSION_METADATA, &SETTING_EVENTS, NULL);
+    if (!strcmp(type, PW_TYPE_INTERFACE_Metadata) && !strcmp(text_of(properties, PW_KEY_METADATA_NAME), "default")) {
+        struct pw_metadata *settings = bind_object(&server.settings, id, type, PW_VERSION_METADATA);
+        if (settings) pw_metadata_add_listener(settings, &server.settings.hook, &SETTING_EVENTS, NULL);
+    }
     const char *wanted = server.direction == AUDIO_INPUT ? "Audio/Source" : "Audio/Sink";
-    if (strcmp(type, PW_TYPE_INTERFACE_Node) != 0 ||
+    if (!server.devices || strcmp(type, PW_TYPE_INTERFACE_Node) != 0 ||
         strncmp(text_of(properties, PW_KEY_MEDIA_CLASS), wanted, strlen(wanted)) != 0)
         return;
     audio_device *device = device_list_add(server.devices);
@@ -111,7 +127,9 @@ static void on_global(void *unused, uint32_t id, uint32_t permissions, const cha
     *device = (audio_device){.channels = 2, .rate_hz = STREAM_USUAL_RATE};
     snprintf(device->address, sizeof device->address, "%s", name);
     snprintf(device->name, sizeof device->name, "%.180s (PipeWire)", *title ? title : name);
-    bind_object(id, type, PW_VERSION_NODE, &NODE_EVENTS, device);
+    bound_object *bound = &server.nodes[device - server.devices->items];
+    struct pw_node *node = bind_object(bound, id, type, PW_VERSION_NODE);
+    if (node) pw_node_add_listener(node, &bound->hook, &NODE_EVENTS, device);
 }
 
 static void on_done(void *unused, uint32_t id, int sequence) {
@@ -136,13 +154,12 @@ static bool catch_up(void) {
 }
 
 /* The library lets this variable overrule the desktop's choice. */
+static const char *overruling_name(void) { return getenv("PIPEWIRE_NODE"); }
+
 static void mark_default(device_list *list) {
-    const char *chosen = getenv("PIPEWIRE_NODE");
-    for (audio_device *device = list->items; device < list->items + list->count; device++) {
-        char quoted[DEVICE_NAME_BYTES + 2];
-        snprintf(quoted, sizeof quoted, "\"%s\"", device->address);
-        device->is_default = chosen ? strcmp(chosen, device->address) == 0 : !!strstr(server.default_json, quoted);
-    }
+    const char *name = overruling_name() ? overruling_name() : server.default_name;
+    for (audio_device *device = list->items; device < list->items + list->count; device++)
+        device->is_default = strcmp(name, device->address) == 0;
 }
 
 static bool list_devices(void) {
@@ -155,13 +172,9 @@ static bool list_devices(void) {
     pw_registry_add_listener(server.registry, &server.registry_hook, &REGISTRY_EVENTS, NULL);
     bool ok = catch_up();  /* brings the objects */
     ok = ok && catch_up(); /* brings their details */
-    while (server.bound_count--) {
-        spa_hook_remove(&server.bound[server.bound_count].hook);
-        pw.pw_proxy_destroy(server.bound[server.bound_count].proxy);
-    }
-    spa_hook_remove(&server.registry_hook);
-    pw.pw_proxy_destroy((struct pw_proxy *)server.registry);
+    for (int i = 0; i < server.devices->count; i++) unbind(&server.nodes[i]);
     mark_default(server.devices);
+    server.devices = NULL;
     return ok;
 }
 
@@ -181,65 +194,67 @@ static bool connect_server(audio_direction direction, device_list *devices, fail
     if (!server.context || pw.pw_thread_loop_start(server.loop) < 0)
         return FAIL(why, "PipeWire's library cannot start: %s", strerror(errno));
     pw.pw_thread_loop_lock(server.loop);
-    const bool ok = list_devices();
+    server.tend_timer = pw_loop_add_timer(pw.pw_thread_loop_get_loop(server.loop), tend_streams, NULL);
+    const bool ok = server.tend_timer && list_devices();
     pw.pw_thread_loop_unlock(server.loop);
     return ok || FAIL(why, "PipeWire does not answer");
 }
 
-static void on_io_changed(void *unused, uint32_t id, void *area, uint32_t size) {
-    (void)unused, (void)size;
-    if (id == SPA_IO_Position) graph = area;
+static void on_io_changed(void *own, uint32_t id, void *area, uint32_t size) {
+    (void)size;
+    graph_stream *self = own;
+    if (id == SPA_IO_Position) self->graph = area;
 }
 
 /* The graph's clock tells of cycles that ran without this stream, and of a move to a device with another clock. */
-static void note_breaks(const struct spa_io_clock *clock, stream_period *period) {
-    const int64_t missed = (int64_t)(clock->position - audio.next_position);
-    const bool same_clock = clock->id == audio.clock_id && clock->rate.denom == audio.clock_rate;
-    if (audio.has_run && same_clock && missed >= 0 && missed < clock->rate.denom)
+static void note_breaks(graph_stream *self, const struct spa_io_clock *clock, stream_period *period) {
+    const int64_t missed = (int64_t)(clock->position - self->next_position);
+    const bool same_clock = clock->id == self->clock_id && clock->rate.denom == self->clock_rate;
+    if (self->has_run && same_clock && missed >= 0 && missed < clock->rate.denom)
         period->lost_frames = (int)(missed * STREAM_USUAL_RATE / clock->rate.denom);
-    else if (audio.has_run)
+    else if (self->has_run)
         *(same_clock ? &period->after_gap : &period->moved) = true;
-    audio.has_run = true;
-    audio.clock_id = clock->id;
-    audio.clock_rate = clock->rate.denom;
-    audio.cycles_since_resize = clock->duration == audio.duration ? SPA_MIN(audio.cycles_since_resize + 1, 2) : 0;
-    audio.duration = clock->duration;
-    audio.next_position = clock->position + clock->duration;
+    self->has_run = true;
+    self->clock_id = clock->id;
+    self->clock_rate = clock->rate.denom;
+    self->cycles_since_resize = clock->duration == self->duration ? SPA_MIN(self->cycles_since_resize + 1, 2) : 0;
+    self->duration = clock->duration;
+    self->next_position = clock->position + clock->duration;
 }
 
 /* When another program changes the cycle's length, older servers still time one cycle by the former length, and a sink
  * with no queue of its own really does slip by the difference. Every speaker in the graph must follow that at once. */
-static void note_resize(const struct spa_io_clock *clock, double now_ns, stream_period *period) {
+static void note_resize(graph_stream *self, const struct spa_io_clock *clock, double now_ns, stream_period *period) {
     const double frame_ns = 1e9 / STREAM_USUAL_RATE;
-    if (audio.cycles_since_resize == 0 && clock->next_nsec > clock->nsec)
+    if (self->cycles_since_resize == 0 && clock->next_nsec > clock->nsec)
         period->queued_ns +=
             (double)(clock->next_nsec - clock->nsec) - 1e9 * (double)clock->duration / clock->rate.denom;
     const double heard_ns = now_ns + period->queued_ns;
-    const double slip_ns = heard_ns - audio.next_heard_ns - period->lost_frames * frame_ns;
-    const bool is_continuous = audio.next_heard_ns > 0 && !period->moved && !period->after_gap;
-    if (is_continuous && audio.cycles_since_resize < 2 && fabs(slip_ns) > LEAST_SLIP_NS && fabs(slip_ns) < 1e9)
+    const double slip_ns = heard_ns - self->next_heard_ns - period->lost_frames * frame_ns;
+    const bool is_continuous = self->next_heard_ns > 0 && !period->moved && !period->after_gap;
+    if (is_continuous && self->cycles_since_resize < 2 && fabs(slip_ns) > LEAST_SLIP_NS && fabs(slip_ns) < 1e9)
         period->slipped_frames = (int)lround(slip_ns / frame_ns);
-    audio.next_heard_ns = heard_ns + period->frames * frame_ns;
+    self->next_heard_ns = heard_ns + period->frames * frame_ns;
 }
 
-static void time_period(stream_period *period) {
-    const struct spa_io_position *position = graph;
+static void time_period(graph_stream *self, stream_period *period) {
+    const struct spa_io_position *position = self->graph;
     struct pw_time time;
-    if (!position || pw.pw_stream_get_time_n(server.stream, &time, sizeof time) < 0 || !time.rate.denom) return;
-    note_breaks(&position->clock, period);
+    if (!position || pw.pw_stream_get_time_n(self->stream, &time, sizeof time) < 0 || !time.rate.denom) return;
+    note_breaks(self, &position->clock, period);
     const double delay_ns =
         1e9 * ((double)time.delay * time.rate.num / time.rate.denom + (double)time.buffered / STREAM_USUAL_RATE);
     period->stamp_ns = (double)monotonic_of(CLOCK_MONOTONIC, time.now);
     period->queued_ns = server.direction == AUDIO_INPUT ? -delay_ns : delay_ns;
-    if (server.direction == AUDIO_OUTPUT) note_resize(&position->clock, (double)time.now, period);
+    if (server.direction == AUDIO_OUTPUT) note_resize(self, &position->clock, (double)time.now, period);
 }
 
-static void on_process(void *unused) {
-    (void)unused;
-    struct pw_buffer *buffer = pw.pw_stream_dequeue_buffer(server.stream);
+static void on_process(void *own) {
+    graph_stream *self = own;
+    struct pw_buffer *buffer = pw.pw_stream_dequeue_buffer(self->stream);
     if (!buffer) return;
     const struct spa_data *data = &buffer->buffer->datas[0];
-    const uint32_t stride = (uint32_t)(audio.channels * sizeof(float));
+    const uint32_t stride = (uint32_t)(server.channels * sizeof(float));
     stream_period period = {.samples = data->data, .stamp_ns = NAN};
     if (server.direction == AUDIO_INPUT) {
         const uint32_t offset = SPA_MIN(data->chunk->offset, data->maxsize);
@@ -250,24 +265,25 @@ static void on_process(void *unused) {
         *data->chunk = (struct spa_chunk){.size = period.frames * stride, .stride = (int32_t)stride};
     }
     if (data->data && period.frames) {
-        time_period(&period);
-        audio.on_period(&period);
+        time_period(self, &period);
+        changeover_pass((int)(self - streams), period);
     }
-    pw.pw_stream_queue_buffer(server.stream, buffer);
+    pw.pw_stream_queue_buffer(self->stream, buffer);
 }
 
-static int connect_stream(const audio_device *device, int channels) {
+static int connect_stream(graph_stream *self, const char *address) {
     static const struct pw_stream_events EVENTS = {PW_VERSION_STREAM_EVENTS, .io_changed = on_io_changed,
                                                    .process = on_process};
     const bool is_input = server.direction == AUDIO_INPUT;
+    const int channels = server.channels;
     struct pw_properties *properties =
         pw.pw_properties_new(PW_KEY_MEDIA_TYPE, "Audio", PW_KEY_MEDIA_CATEGORY, is_input ? "Capture" : "Playback",
                              PW_KEY_APP_NAME, "Tutti", PW_KEY_NODE_LATENCY, CYCLE, NULL);
-    if (*device->address) pw.pw_properties_set(properties, PW_KEY_TARGET_OBJECT, device->address);
+    if (*address) pw.pw_properties_set(properties, PW_KEY_TARGET_OBJECT, address);
     if (channels > 2) pw.pw_properties_set(properties, PW_KEY_STREAM_DONT_REMIX, "true");
-    server.stream = pw.pw_stream_new(server.core, "Tutti", properties);
-    if (!server.stream) return -errno;
-    pw.pw_stream_add_listener(server.stream, &server.stream_hook, &EVENTS, NULL);
+    self->stream = pw.pw_stream_new(server.core, "Tutti", properties);
+    if (!self->stream) return -errno;
+    pw.pw_stream_add_listener(self->stream, &self->hook, &EVENTS, self);
 
     struct spa_audio_info_raw raw = {.format = SPA_AUDIO_FORMAT_F32, .rate = STREAM_USUAL_RATE, .channels = channels};
     for (int c = 0; c < channels; c++)
@@ -277,11 +293,19 @@ static int connect_stream(const audio_device *device, int channels) {
     _Alignas(uint64_t) uint8_t room[1024];
     struct spa_pod_builder builder = {.data = room, .size = sizeof room};
     const struct spa_pod *format = spa_format_audio_raw_build(&builder, SPA_PARAM_EnumFormat, &raw);
-    /* A device that was asked for by name is waited for, and not replaced by the default. */
+    /* A stream stays on the device that it names. One that was asked for is waited for, and the default is followed
+     * by another stream. */
     const int flags = PW_STREAM_FLAG_AUTOCONNECT | PW_STREAM_FLAG_MAP_BUFFERS | PW_STREAM_FLAG_RT_PROCESS |
-                      (*device->address ? PW_STREAM_FLAG_DONT_RECONNECT : 0);
-    return pw.pw_stream_connect(server.stream, is_input ? PW_DIRECTION_INPUT : PW_DIRECTION_OUTPUT, PW_ID_ANY, flags,
+                      (*address ? PW_STREAM_FLAG_DONT_RECONNECT : 0);
+    return pw.pw_stream_connect(self->stream, is_input ? PW_DIRECTION_INPUT : PW_DIRECTION_OUTPUT, PW_ID_ANY, flags,
                                 &format, 1);
+}
+
+static bool open_slot(int slot, const char *address) { return connect_stream(&streams[slot], address) >= 0; }
+
+static void close_slot(int slot) {
+    if (streams[slot].stream) pw.pw_stream_destroy(streams[slot].stream);
+    memset(&streams[slot], 0, sizeof *streams);
 }
 
 static bool open_stream(const audio_device *device, const stream_request *request, stream_format *format,
@@ -291,22 +315,31 @@ static bool open_stream(const audio_device *device, const stream_request *reques
     const int channels = SPA_MIN(stream_channels(wanted, device->channels), STREAM_MAX_CHANNELS);
     *format = (stream_format){STREAM_USUAL_RATE,   channels,  device->channels, USUAL_LATENCY_NS,
                               SERVER_SMOOTHING_NS, "PipeWire"};
-    audio = (__typeof__(audio)){.on_period = request->on_period, .channels = channels};
     request->prepare(format);
     pw.pw_thread_loop_lock(server.loop);
-    const int error = connect_stream(device, channels);
+    server.channels = channels;
+    const bool follows = !*device->address && request->on_coming_period && !overruling_name();
+    changeover_init(request, channels, follows ? server.default_name : NULL,
+                    (changeover_streams){open_slot, close_slot});
+    const int error = connect_stream(streams, follows ? server.default_name : device->address);
     pw.pw_thread_loop_unlock(server.loop);
     return error >= 0 || FAIL(why, "%s cannot be opened: %s", device->name, strerror(-error));
 }
 
 static void disconnect_server(void) {
     if (server.loop) pw.pw_thread_loop_stop(server.loop);
-    if (server.stream) pw.pw_stream_destroy(server.stream);
+    for (int slot = 0; slot < CHANGEOVER_SLOTS; slot++) close_slot(slot);
+    changeover_release();
+    unbind(&server.settings);
+    if (server.registry) {
+        spa_hook_remove(&server.registry_hook);
+        pw.pw_proxy_destroy((struct pw_proxy *)server.registry);
+    }
+    if (server.tend_timer) pw_loop_destroy_source(pw.pw_thread_loop_get_loop(server.loop), server.tend_timer);
     if (server.core) pw.pw_core_disconnect(server.core);
     if (server.context) pw.pw_context_destroy(server.context);
     if (server.loop) pw.pw_thread_loop_destroy(server.loop);
     memset(&server, 0, sizeof server);
-    graph = NULL;
 }
 
 const audio_backend PIPEWIRE_BACKEND = {"PipeWire", connect_server, open_stream, disconnect_server};

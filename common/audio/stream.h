@@ -20,6 +20,7 @@ typedef struct {
     int frames;
     bool after_gap;     /* an unknown time has been lost */
     bool moved;         /* to a device with another clock */
+    bool takes_over;    /* the device of on_coming_period() plays from here on, and the sound fades in */
     int lost_frames;    /* the device has gone on by just this many without us */
     int slipped_frames; /* an output has fallen behind by just this many, or got ahead, with no gap */
     /* At local time `stamp_ns` the first frame had `queued_ns` to go, counted at the nominal rate. That is negative for
@@ -33,6 +34,9 @@ typedef struct {
     double min_rate_hz, max_rate_hz;
     void (*prepare)(const stream_format *format);
     void (*on_period)(const stream_period *period); /* on the audio thread */
+    /* If set, a change of a sound server's default output is a cross-fade. This gets the new device's periods until it
+     * takes over, only for their times. The first has `moved`. */
+    void (*on_coming_period)(const stream_period *period);
 } stream_request;
 
 /* A device of some size is opened whole, so that using one more of its channels later needs no gap. */

@@ -9,6 +9,7 @@ import pytest
 import rig
 from hearing import join
 from programs import BIN, wait_for
+from rig.probe import RATE
 from rig.sound_server import KINDS, SoundServer
 
 LOOSE_SKEW_US = 2000  # PipeWire 0.3.65 leaves out the 0.7 ms that it takes to resample for a card
@@ -51,6 +52,34 @@ def test_it_keeps_time_with_a_bare_card_through_changes_of_cycle_and_of_sink(roo
     desktop.set_default_sink("outside")
     wait_for_sync(room, board, desktop.cards["outside"], probes)
     wait_for(lambda: not server.speakers()["laptop"]["unsure"])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_change_of_default_sink_is_a_cross_fade_and_its_loss_is_survived(room, probe_song, kind):
+    server = room.server(probe_song)
+    with SoundServer(kind, room.home("desktop")) as desktop:
+        desktop.record_null_sinks(3)
+        desktop.set_default_sink("p0")
+        join_through(room, server, desktop).card = None  # so that an underrun is seen: see conftest.py
+
+        def wait_to_hear_only(sink):
+            wanted = [each == sink for each in range(3)]
+            wait_for(lambda: [tape.samples[-RATE // 2 :].any() for tape in desktop.tapes()] == wanted)
+
+        wait_to_hear_only(0)
+        streams, start_s = desktop.stream_count(), desktop.tapes()[0].first_sound_s() + 0.1
+        for sinks in ([1], [0, 1, 0, 2]):  # the second is someone who looks through the list
+            for sink in sinks:
+                desktop.set_default_sink(f"p{sink}")
+            wait_to_hear_only(sinks[-1])
+        wait_for(lambda: desktop.stream_count() == streams)
+        # At unequal levels, so that a cut from one sink to the next is a click.
+        together = rig.Tape(np.dot([1, 1.2, 1.4], [tape.samples for tape in desktop.tapes()]), RATE)
+        assert together.glitches(start_s, len(together.samples) / RATE) == (0, 0)
+
+        desktop.remove_sink("p2")
+        desktop.set_default_sink("p0")
+        wait_to_hear_only(0)
 
 
 def test_a_sink_is_listed_and_named_and_the_check_plays_each_of_its_channels(room, desktop):

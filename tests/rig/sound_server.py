@@ -159,6 +159,10 @@ class SoundServer:
     def set_default_sink(self, name: str) -> None:
         self.insist(f"pactl set-default-sink {name}")
 
+    def remove_sink(self, name: str) -> None:
+        """Of the null sinks, as if it were unplugged."""
+        self.insist(f"pactl unload-module $(pactl list short modules | grep 'sink_name={name} ' | cut -f1)")
+
     def start_hasty_program(self, sink: str, frames: int) -> subprocess.Popen[bytes]:
         """Plays silence with so short a queue that the server shortens its cycle, as it would for a game or a call."""
         if self.kind == "pipewire":

@@ -148,7 +148,8 @@ static void try_card(const opened_device *opened, const char *trace_path) {
 
 /* With all its channels. A plug-in claims any number, and so gets two. */
 static bool open_whole(opened_device *opened, failure *why) {
-    stream_request request = {AUDIO_OUTPUT, STREAM_MAX_CHANNELS, PLAYER_MIN_RATE, PLAYER_MAX_RATE, prepare, on_period};
+    stream_request request = {AUDIO_OUTPUT, STREAM_MAX_CHANNELS, PLAYER_MIN_RATE, PLAYER_MAX_RATE, prepare, on_period,
+                              NULL};
     if (!devices_open(card_choice_wish(), &request, opened, why)) return false;
     if (format.channels < PLUGIN_CHANNELS || strncmp(format.path, "ALSA", 4) != 0 || strstr(opened->name, "(hw:"))
         return true;

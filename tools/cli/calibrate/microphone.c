@@ -52,7 +52,7 @@ static void on_period(const stream_period *period) {
 static void prepare(const stream_format *format) { dac_fit_init(&crystal, format->rate_hz); }
 
 static bool start_stream(failure *why) {
-    static const stream_request REQUEST = {AUDIO_INPUT, 1, RESPONSE_MIN_RATE, MAX_RATE, prepare, on_period};
+    static const stream_request REQUEST = {AUDIO_INPUT, 1, RESPONSE_MIN_RATE, MAX_RATE, prepare, on_period, NULL};
     const opened_device before = device;
     const bool ok = devices_open((device_wish){asked, before.memo}, &REQUEST, &device, why);
     advanced_ns = (double)monotonic_ns();

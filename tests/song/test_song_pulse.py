@@ -4,7 +4,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from song_tools import RATE, band, error_db, part, rms, sweep, tone, write, write_long, write_parts, write_song_json
+from song_tools import (RATE, band, error_db, part, rms, sweep, times, tone, write, write_long, write_parts,
+                        write_song_json)
 
 
 @pytest.mark.parametrize("bpm, start, beats_per_bar", [(123.4, 0.37, 4), (96, 0, 4), (141, 1.1, 3)])
@@ -52,10 +53,19 @@ def drifting(samples):
     return np.interp(place + 0.02 * place * place / len(samples), place, samples)
 
 
+def three_against_two():
+    """Even notes, every second of them with one accent and every third with another."""
+    t = times(41.3, 16000)
+    return sum(level * np.exp(-40 * (t % (every * 0.17))) * np.sin(2 * np.pi * hertz * t)
+               for every, level, hertz in ((1, 0.2, 2000), (2, 0.1, 700), (3, 0.2, 150)))
+
+
 @pytest.mark.parametrize("make", [
+    three_against_two,
     lambda: part(1, 41.3), lambda: drifting(sum(band(120, 83).values())),
     lambda: np.concatenate([sum(band(bpm, 41).values()) for bpm in (120, 131)]),
-    lambda: np.random.default_rng(1).normal(0, 0.1, 500001)], ids=["free", "drifting", "changing", "noise"])
+    lambda: np.random.default_rng(1).normal(0, 0.1, 500001)],
+    ids=["three against two", "free", "drifting", "changing", "noise"])
 def test_no_tempo_rather_than_a_wrong_one(tutti, song, make):
     assert tutti.check(write(song / "a.wav", make(), 16000))["bpm"] is None
 

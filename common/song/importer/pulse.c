@@ -1,6 +1,6 @@
 /* The autocorrelation of the onsets proposes a tempo, the phase of the onsets over the whole piece makes it exact, and
  * it is kept only if every stretch of the piece falls on its grid. The thresholds were chosen on rendered MIDI files,
- * other than those that docs/performance.md scores. */
+ * and docs/performance.md scores other pieces. */
 #include "song/importer/pulse.h"
 
 #include <complex.h>
@@ -25,7 +25,7 @@ enum {
     ON_GRID_MS = 14,
 };
 
-static const double USUAL_BPM = 130, MIN_SALIENCE = 0.7;
+static const double USUAL_BPM = 130, MIN_SALIENCE = 0.7, MIN_BEAT_LEAD = 1.15;
 static const double MAX_RIVAL = 0.96; /* the score of the best unrelated tempo, as a share of the winner's */
 /* A stretch has a say with this share of the usual strength and this clarity, and is for the tempo if it agrees. */
 static const double MIN_STRENGTH = 0.05, MIN_CLARITY = 0.8, MIN_AGREEMENT = 0.5;
@@ -196,12 +196,19 @@ static bool is_steady(const rhythm *self, double bpm) {
     return on >= MIN_ON_GRID * floor(count) && on && off <= on * MAX_OFF_GRID;
 }
 
+/* Where notes repeat as much at thirds of the beat as on it, they could as well be grouped in twos. */
+static bool beat_stands_out(const float likeness[], double bpm) {
+    return likeness_at(likeness, bpm, 1) >
+           MIN_BEAT_LEAD * fmax(likeness_at(likeness, bpm, 2 / 3.0), likeness_at(likeness, bpm, 4 / 3.0));
+}
+
 static pulse find_tempo(const rhythm *self) {
     float likeness[MAX_LAG + 1] = {0};
     autocorrelate(self, likeness);
     pulse best = {0}, rival = {0};
     const double score = best_bpm(likeness, 0, &best), rival_score = best_bpm(likeness, best.bpm, &rival);
-    if (score < MIN_SALIENCE || rival_score > MAX_RIVAL * score) return (pulse){0};
+    if (score < MIN_SALIENCE || rival_score > MAX_RIVAL * score || !beat_stands_out(likeness, best.bpm))
+        return (pulse){0};
     const double other = best.bpm * (best.bpm > USUAL_BPM ? 0.5 : 2);
     if (other >= MIN_BPM && other <= MAX_BPM &&
         salience(likeness, other, best.beats_per_bar) * preference(other) >

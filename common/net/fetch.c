@@ -43,8 +43,8 @@ static bool add_header(struct lws *connection, const char *name, char *value, un
 }
 
 static bool add_headers(struct lws *connection, const fetch_request *request, unsigned char **at, unsigned char *end) {
-    if (request->host_key &&
-        !add_header(connection, "Authorization:", text_format("Bearer %s", request->host_key), at, end))
+    if (request->authorization &&
+        !add_header(connection, "Authorization:", text_format("%s", request->authorization), at, end))
         return false;
     if (request->end_byte &&
         !add_header(connection, "Range:", text_format("bytes=%d-%d", request->first_byte, request->end_byte - 1), at,

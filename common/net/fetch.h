@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     dial_request to;
-    const char *host_key, *json; /* each may be NULL, and must outlast the request */
+    const char *authorization, *json; /* each may be NULL, and must outlast the request */
     size_t max_size;
     int connect_ms; /* how long to wait for the connection */
     /* Called once, perhaps before fetch_start() returns. */

@@ -1,9 +1,13 @@
 #include "os/hash.h"
 
 #include <openssl/crypto.h>
+#include <openssl/hmac.h>
 #include <openssl/sha.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "os/memory.h"
 
 static hash from_bytes(const unsigned char *bytes) {
     hash name;
@@ -19,6 +23,18 @@ hash hash_of(const void *bytes, size_t size) {
 bool hash_matches(const hash *name, const void *bytes, size_t size) {
     const hash actual = hash_of(bytes, size);
     return hash_equal(name, &actual);
+}
+
+hash hash_sign(const hash *secret, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    const int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    unsigned char digest[SHA256_DIGEST_LENGTH];
+    memory_checked(size < 0 ? NULL : HMAC(EVP_sha256(), secret->text, HASH_DIGITS, (unsigned char *)text, size, digest, NULL));
+    free(text);
+    return from_bytes(digest);
 }
 
 hash hash_random(void) {

@@ -11,6 +11,9 @@ hash hash_of(const void *bytes, size_t size);
 /* Whether these are the bytes that the name was made from. */
 bool hash_matches(const hash *name, const void *bytes, size_t size);
 
+/* The first half of the HMAC-SHA256 of a text, with the secret's digits as its key. */
+__attribute__((format(printf, 2, 3))) hash hash_sign(const hash *secret, const char *format, ...);
+
 hash hash_random(void);
 
 /* In constant time. */

@@ -28,17 +28,16 @@ json_t *api_finish_edit(api_call *call, json_t *draft, bool ok, json_t *(*answer
 }
 
 json_t *api_get_exhibit(api_call *call) {
-    (void)call;
     const config *whole = config_file_current();
     json_t *hooks = json_array();
     for (int event = 0; event < HOOK_COUNT; event++)
         if (whole->hooks[event]) json_array_append_new(hooks, json_string(HOOK_NAMES[event]));
-    return json_pack("{ss? so so so sf so so? ss so}", "time_zone", whole->time_zone, "path",
-                     text_or_null(config_file_path()), "error",
-                     text_or_null(config_file_error() ? config_file_error()->text : NULL), "unsaved",
-                     text_or_null(config_file_unsaved()), "volume_ceiling", whole->volume_ceiling, "hooks", hooks,
-                     "osc_port", whole->osc.port ? json_integer(whole->osc.port) : NULL, "staff_key", keys_staff(),
-                     "time", wall_time_describe());
+    json_t *answer = json_pack(
+        "{ss? so so so sf so so? so}", "time_zone", whole->time_zone, "path", text_or_null(config_file_path()), "error",
+        text_or_null(config_file_error() ? config_file_error()->text : NULL), "unsaved",
+        text_or_null(config_file_unsaved()), "volume_ceiling", whole->volume_ceiling, "hooks", hooks, "osc_port",
+        whole->osc.port ? json_integer(whole->osc.port) : NULL, "time", wall_time_describe());
+    return call->request ? keys_add_secret(answer, &call->request->shown, "staff_key", keys_staff()) : answer;
 }
 
 json_t *api_change_exhibit(api_call *call) {

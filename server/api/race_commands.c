@@ -112,5 +112,5 @@ json_t *api_make_race_ticket(api_call *call) {
     race *self = race_of(call->session);
     self->newest_ticket = (self->newest_ticket + 1) % RACE_MAX_CONSOLES;
     self->tickets[self->newest_ticket] = hash_random();
-    return json_pack("{ss}", "ticket", self->tickets[self->newest_ticket].text);
+    return keys_add_secret(json_object(), &call->request->shown, "ticket", self->tickets[self->newest_ticket].text);
 }

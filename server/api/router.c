@@ -20,6 +20,8 @@ void router_route(http_request *request) {
         qr_send(request, match.names[0]);
     else if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0)
         http_send_error(request, "wrong_method", "%s does not take %s", request->path, request->method);
+    else if (strcmp(request->path, "/challenge") == 0)
+        http_send_challenge(request);
     else if (strcmp(request->path, "/health") == 0)
         metrics_send_health(request);
     else if (strcmp(request->path, "/metrics") == 0)

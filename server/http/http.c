@@ -10,8 +10,8 @@
 #include "net/wire.h"
 #include "os/memory.h"
 #include "os/monotonic.h"
+#include "server/http/challenges.h"
 #include "server/http/connection_limits.h"
-#include "server/http/keys.h"
 
 enum { CHUNK_BYTES = 65536, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
 
@@ -115,17 +115,33 @@ void http_send_error(http_request *request, const char *code, const char *format
     va_start(arguments, format);
     vsnprintf(why.text, sizeof why.text, format, arguments);
     va_end(arguments);
+    why.code = code ? code : "invalid";
     http_send_json(request, error_status_of(code),
-                   json_pack("{so ss}", "error", json_text_line("%s", why.text), "code", code ? code : "invalid"));
+                   json_pack("{so ss so*}", "error", json_text_line("%s", why.text), "code", why.code, "challenge",
+                             failure_is(&why, CHALLENGE_STALE) ? challenges_issue() : NULL));
 }
 
-bool http_admit(http_request *request, command_role least) {
+void http_send_challenge(http_request *request) {
+    http_send_json(request, HTTP_OK, json_pack("{so}", "challenge", challenges_issue()));
+}
+
+static bool admit_headers(http_request *request, command_role least) {
+    const key_claim claim = {request->authorization, request->method, request->path,
+                             connection_address(request->connection), (double)monotonic_ns() / 1e9};
     failure why;
-    const bool ok = keys_check(request->authorization, connection_address(request->connection), least,
-                               (double)monotonic_ns() / 1e9, &why);
+    const bool ok = keys_check(&claim, least, &request->shown, &why);
     if (ok) connection_settle(request->connection, true);
     if (!ok) http_send_error(request, why.code, "%s", why.text);
     return ok;
+}
+
+bool http_admit(http_request *request, command_role least) {
+    if (!admit_headers(request, least)) return false;
+    const blob *body = &request->body.content;
+    if (!request->shown.is_signed || hash_matches(&request->shown.signature.body, body->size ? body->bytes : "", body->size))
+        return true;
+    http_send_error(request, "body_changed", "the body is not the one that was signed");
+    return false;
 }
 
 void http_stream_start(http_request *request, const char *type) {
@@ -224,7 +240,7 @@ static int begin(http_request *request, struct lws *connection, const char *path
     else if (body_size > (double)request->body_limit)
         http_send_error(request, "body_too_large", "the body is over the limit of %zu bytes", request->body_limit);
     else /* only the host may fill the server's memory with a large body */
-        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !http_admit(request, ROLE_HOST);
+        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !admit_headers(request, ROLE_HOST);
     /* libwebsockets may read a strange length otherwise. */
     if (!(body_size > MAX_SPEAKER_MESSAGE_BYTES)) request->body_limit = MAX_SPEAKER_MESSAGE_BYTES;
     if (body_size > 0 || request->routed) return 0;

@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "net/command.h"
 #include "net/inbox.h"
+#include "server/http/keys.h"
 
 enum { HTTP_MAX_PATH_BYTES = 512 };
 enum { HTTP_OK = 200, HTTP_MOVED = 301, HTTP_FOUND = 302, HTTP_NOT_FOUND = 404, HTTP_UNAVAILABLE = 503 };
@@ -14,6 +14,7 @@ typedef struct http_request {
     const char *method;
     char path[HTTP_MAX_PATH_BYTES]; /* decoded, without the query */
     char authorization[320];
+    credentials shown;
     char range[64]; /* "" if there is none that we could serve */
     bool accepts_gzip;
     bool wants_page; /* as a browser does when a person opens the address */
@@ -50,8 +51,11 @@ typedef struct {
 /* Opens the loop. */
 bool http_open(http_settings settings, failure *why);
 
-/* Whether the request has the key. False after it has been answered with the reason. */
+/* Whether the request, with its whole body, has the key. False after it has been answered with the reason. */
 bool http_admit(http_request *request, command_role least);
+
+/* For a client to sign its requests with. */
+void http_send_challenge(http_request *request);
 
 /* The answer will come later, however long that takes. `*slot` is the request until its connection closes. */
 void http_wait(http_request *request, http_request **slot);

@@ -1,11 +1,13 @@
 #include "server/http/keys.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "os/allowance.h"
-#include "os/hash.h"
+#include "os/memory.h"
+#include "server/http/challenges.h"
 #include "server/http/connection_limits.h"
 
 #define SCHEME "Bearer "
@@ -22,15 +24,19 @@ typedef struct {
 static const rate_limit EACH = {.burst = 10, .per_s = 0.5};
 static const rate_limit ALL = {.burst = 100, .per_s = 10}; /* for a guesser with many addresses */
 
-/* Hashes are compared, so that the time taken tells nothing of the key or of its length. */
-static hash key_hash, staff_hash;
+static known_key host, staff;
 static const char *staff_text;
 static visitor visitors[REMEMBERED_ADDRESSES];
 static allowance all_guesses;
 
+static known_key know(const char *key, command_role role) {
+    const hash secret = hash_of(key, strlen(key));
+    return (known_key){signature_key_id(&secret), secret, role, strlen(key) >= HASH_DIGITS};
+}
+
 void keys_set(const char *host_key, const char *staff_key) {
-    key_hash = hash_of(host_key, strlen(host_key));
-    staff_hash = hash_of(staff_key, strlen(staff_key));
+    host = know(host_key, ROLE_HOST);
+    staff = know(staff_key, ROLE_STAFF);
     staff_text = staff_key;
 }
 
@@ -48,22 +54,70 @@ static visitor *find_visitor(const char *address) {
     return least_needed;
 }
 
-bool keys_check(const char *authorization, const char *address, command_role least, double now_s, failure *why) {
-    if (strncasecmp(authorization, SCHEME, strlen(SCHEME)) != 0)
+/* Both ways of showing a key come here. An id is a hash, so the time taken tells nothing of the key or its length. */
+static const known_key *find_key(const hash *id) {
+    return hash_equal(id, &host.id) ? &host : hash_equal(id, &staff.id) ? &staff : NULL;
+}
+
+static const known_key *find_signer(const key_claim *claim, const signature *given) {
+    const known_key *named = find_key(&given->key_id);
+    const hash proof = signature_proof(given, named ? &named->secret : &host.secret, claim->method, claim->path);
+    return hash_equal(&proof, &given->proof) ? named : NULL;
+}
+
+static const known_key *find_bearer(const char *key) {
+    const known_key given = know(key, ROLE_STAFF);
+    return find_key(&given.id);
+}
+
+static bool identify(const key_claim *claim, command_role least, credentials *shown, failure *why) {
+    shown->is_signed = signature_parse(claim->authorization, &shown->signature);
+    if (!shown->is_signed && strncasecmp(claim->authorization, SCHEME, strlen(SCHEME)) != 0)
         return FAIL_AS(why, "key_missing", "this needs the host key, in the header Authorization: " SCHEME "KEY");
-    const char *given = authorization + strlen(SCHEME);
-    const bool is_host = hash_matches(&key_hash, given, strlen(given));
-    const bool is_staff = hash_matches(&staff_hash, given, strlen(given));
-    /* A key this long cannot be guessed at any rate, so others' guesses need not lock its holder out. */
-    const bool is_exempt = (is_host || is_staff) && strlen(given) >= HASH_DIGITS;
-    visitor *from = find_visitor(address);
-    if (!is_exempt && (!allowance_has_room(&from->guesses, EACH, now_s) ||
-                       (!allowance_has_room(&all_guesses, ALL, now_s) && !from->is_host)))
+    const known_key *key =
+        shown->is_signed ? find_signer(claim, &shown->signature) : find_bearer(claim->authorization + strlen(SCHEME));
+    /* Others' guesses need not lock out the holder of a long key. */
+    const bool is_exempt = key && key->is_long;
+    visitor *from = find_visitor(claim->address);
+    if (!is_exempt && (!allowance_has_room(&from->guesses, EACH, claim->now_s) ||
+                       (!allowance_has_room(&all_guesses, ALL, claim->now_s) && !from->is_host)))
         return FAIL_AS(why, "too_many_guesses", "too many wrong keys; try again in a few seconds");
-    from->is_host |= is_host;
-    if (is_host || (is_staff && least == ROLE_STAFF)) return true;
-    from->guesses.used += !is_exempt;
-    all_guesses.used += !is_exempt;
-    return is_staff ? FAIL_AS(why, "host_only", "the staff key is only for volume, mute and health")
-                    : FAIL_AS(why, "key_wrong", "the %skey is wrong", least == ROLE_HOST ? "host " : "");
+    from->guesses.used += !key;
+    all_guesses.used += !key;
+    if (!key) return FAIL_AS(why, "key_wrong", "the %skey is wrong", least == ROLE_HOST ? "host " : "");
+    if (shown->is_signed && !challenges_use(shown->signature.challenge, shown->signature.count, why)) return false;
+    from->is_host |= key->role == ROLE_HOST;
+    shown->key = key;
+    return true;
+}
+
+bool keys_check(const key_claim *claim, command_role least, credentials *shown, failure *why) {
+    if (!shown->key && !identify(claim, least, shown, why)) return false;
+    return shown->key->role == ROLE_HOST || least == ROLE_STAFF ||
+           FAIL_AS(why, "host_only", "the staff key is only for volume, mute and health");
+}
+
+/* Each signature gives a pad of its own. */
+static json_t *seal(const credentials *shown, const char *name, const char *secret) {
+    enum { PAD_BYTES = HASH_DIGITS / 2 };
+    char *hex = memory_new(2 * strlen(secret) + 1, 1);
+    hash pad = {""};
+    for (size_t i = 0; secret[i]; i++) {
+        if (i % PAD_BYTES == 0)
+            pad = hash_sign(&shown->key->secret, "seal\n%s\n%s\n%zu", shown->signature.proof.text, name, i / PAD_BYTES);
+        const char *digits = pad.text + 2 * (i % PAD_BYTES);
+        const long pad_byte = strtol((char[]){digits[0], digits[1], 0}, NULL, 16);
+        snprintf(hex + 2 * i, 3, "%02x", (uint8_t)(secret[i] ^ pad_byte));
+    }
+    json_t *sealed = json_pack("{ss}", name, hex);
+    free(hex);
+    return sealed;
+}
+
+json_t *keys_add_secret(json_t *answer, const credentials *shown, const char *name, const char *secret) {
+    if (shown->is_signed)
+        json_object_set_new(answer, "sealed", seal(shown, name, secret));
+    else
+        json_object_set_new(answer, name, json_string(secret));
+    return answer;
 }

@@ -8,6 +8,7 @@
 #include "net/fetch.h"
 #include "net/host_key.h"
 #include "net/loop_lws.h"
+#include "net/signature.h"
 #include "net/wire.h"
 #include "os/arguments.h"
 
@@ -59,7 +60,10 @@ static void on_line(const char *text, size_t size, void *unused) {
 static json_t *read_answer(remote *self, const fetch_result *result) {
     json_t *answer = json_text_parse(result->body.bytes, result->body.size, &self->why);
     if (answer && result->status == HTTP_STATUS_OK) return answer;
-    if (*fields_text(answer, "error"))
+    if (strcmp(fields_text(answer, "error"), "there is nothing at /challenge") == 0)
+        failure_set(&self->why, "%s is an older Tutti, which would need the key itself; upgrade it",
+                    self->server.authority);
+    else if (*fields_text(answer, "error"))
         failure_set(&self->why, "%s", fields_text(answer, "error"));
     else
         failure_set(&self->why, "%s answered with status %d, and not as Tutti does", self->server.authority,
@@ -68,31 +72,55 @@ static json_t *read_answer(remote *self, const fetch_result *result) {
     return NULL;
 }
 
-json_t *remote_call(remote *self, const char *method, json_t *body, const char *path_format, ...) {
-    char path[256] = "api/";
-    va_list arguments;
-    va_start(arguments, path_format);
-    vsnprintf(path + 4, sizeof path - 4, path_format, arguments);
-    va_end(arguments);
-    char *json = body ? json_dumps(body, JSON_COMPACT) : NULL;
-    json_decref(body);
-
-    /* Only a request that was never sent may go to the next address. */
+/* Only a request that was never sent may go to the next address. The body is the caller's to free. */
+static fetch_result exchange(remote *self, const char *method, const char *path, const char *authorization,
+                             const char *json) {
     static fetch_result result; /* outlasts a request that an interrupt leaves behind */
     result = (fetch_result){0};
     following = self;
     for (const struct addrinfo *numeric = self->found; numeric && !result.reached; numeric = numeric->ai_next) {
         result = (fetch_result){.reached = true, .why = {.text = INTERRUPTED}};
         fetch_start((fetch_request){.to = {&self->server, numeric, method, path},
-                                    .host_key = self->host_key,
+                                    .authorization = authorization,
                                     .json = json,
                                     .max_size = MAX_ANSWER_BYTES,
                                     .connect_ms = DIAL_LONGEST_MS,
                                     .done = on_done,
-                                    .line = self->on_event ? on_line : NULL,
+                                    .line = authorization && self->on_event ? on_line : NULL,
                                     .user = &result});
         loop_run();
     }
+    return result;
+}
+
+/* The server gives a challenge when asked, and another if that one turns out to be stale: behind a proxy, the session
+ * may be on a second server. */
+static fetch_result send_signed(remote *self, const char *method, const char *path, const char *json) {
+    fetch_result result = exchange(self, "GET", "challenge", NULL, NULL);
+    for (int tries = 0; tries < 2 && result.status == (tries ? HTTP_STATUS_BAD_REQUEST : HTTP_STATUS_OK); tries++) {
+        json_t *answer = json_text_parse(result.body.bytes, result.body.size, &(failure){0});
+        const char *challenge = fields_text(answer, "challenge");
+        char *authorization =
+            *challenge ? signature_header(self->host_key, challenge, method, path, json ? json : "") : NULL;
+        json_decref(answer);
+        if (!authorization && !tries) result.body.size = 0; /* which is no answer of Tutti's */
+        if (!authorization) break;
+        free(result.body.bytes);
+        result = exchange(self, method, path + 1, authorization, json);
+        free(authorization);
+    }
+    return result;
+}
+
+json_t *remote_call(remote *self, const char *method, json_t *body, const char *path_format, ...) {
+    char path[256] = "/api/";
+    va_list arguments;
+    va_start(arguments, path_format);
+    vsnprintf(path + strlen(path), sizeof path - strlen(path), path_format, arguments);
+    va_end(arguments);
+    char *json = body ? json_dumps(body, JSON_COMPACT) : NULL;
+    json_decref(body);
+    const fetch_result result = send_signed(self, method, path, json);
     free(json);
     if (self->on_event && !result.status && strcmp(result.why.text, INTERRUPTED) == 0) return json_object();
     json_t *answer = result.status ? read_answer(self, &result) : NULL;

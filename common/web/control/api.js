@@ -1,9 +1,13 @@
 import { recall } from './key.js';
+import { Signer } from './signature.js';
 
 const ANSWER_LIMIT_MS = 10000;
 const SILENCE_LIMIT_MS = 12000; // the server sends something every 5 s
 
 export class Refusal extends Error {
+  /** A new one, if the request's was stale. @type {string | undefined} */
+  challenge;
+
   /**
    * @param {number} status
    * @param {string} message
@@ -15,22 +19,55 @@ export class Refusal extends Error {
   }
 }
 
+/** By session, since a proxy may send each to a server of its own. @type {Map<string, Signer>} */
+const signers = new Map();
+
+/**
+ * @param {string} path from the server's root, which a reverse proxy may have put anywhere
+ * @param {RequestInit} options
+ */
+async function ask(path, options) {
+  const response = await fetch(`../${path}`, options);
+  if (response.ok) return response;
+  // An error that is not JSON is a proxy's, and means that the server is away.
+  const { error, code, challenge } = await response.json();
+  throw Object.assign(new Refusal(response.status, error, code), { challenge });
+}
+
 /**
  * @param {string} method
- * @param {string} path from the server's root, which a reverse proxy may have put anywhere
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ */
+async function sendSigned(method, path, body, signal) {
+  const isRaw = body instanceof Blob;
+  const content = isRaw ? new Uint8Array(await body.arrayBuffer()) : JSON.stringify(body);
+  const type = isRaw ? 'application/octet-stream' : 'application/json';
+  const session = path.match(/^api\/sessions\/([^/]+)/)?.[1] ?? '';
+  /** @param {Signer} signer */
+  async function attempt(signer) {
+    signers.set(session, signer);
+    const { authorization, unseal } = signer.sign(recall('key'), method, path, content ?? '');
+    const headers = { authorization, 'content-type': type };
+    return { response: await ask(path, { method, headers, body: isRaw ? body : content, signal }), unseal };
+  }
+  const signer = signers.get(session) ?? signers.get('');
+  try {
+    return await attempt(signer ?? new Signer((await (await ask('challenge', { signal })).json()).challenge));
+  } catch (error) {
+    if (!(error instanceof Refusal && error.challenge)) throw error;
+    return attempt(new Signer(error.challenge));
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path from the server's root
  * @param {object} [body] sent as JSON, unless it is a Blob
  * @param {AbortSignal} [signal]
  */
-export async function send(method, path, body, signal) {
-  const isRaw = body instanceof Blob;
-  const type = isRaw ? 'application/octet-stream' : 'application/json';
-  const headers = { authorization: `Bearer ${recall('key')}`, 'content-type': type };
-  const response = await fetch(`../${path}`, { method, headers, body: isRaw ? body : JSON.stringify(body), signal });
-  if (response.ok) return response;
-  // An error that is not JSON is a proxy's, and means that the server is away.
-  const { error, code } = await response.json();
-  throw new Refusal(response.status, error, code);
-}
+export const send = async (method, path, body, signal) => (await sendSigned(method, path, body, signal)).response;
 
 /**
  * Throws a Refusal if the server says no, and any other error if it does not answer.
@@ -42,7 +79,11 @@ export async function call(method, path, body) {
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), ANSWER_LIMIT_MS);
   try {
-    return await (await send(method, path, body, limit.signal)).json();
+    const { response, unseal } = await sendSigned(method, path, body, limit.signal);
+    const answer = await response.json();
+    for (const [name, sealed] of Object.entries(answer.sealed ?? {})) answer[name] = unseal(name, sealed);
+    delete answer.sealed;
+    return answer;
   } finally {
     clearTimeout(timer);
   }

@@ -1,4 +1,4 @@
-import { call, explain, Refusal } from '../../../common/web/control/api.js';
+import { correction, generate, mode } from 'lean-qr';
 import { element } from '../../../common/web/dom.js';
 import { drawQr } from '../../../common/web/qr.js';
 
@@ -16,24 +16,26 @@ export function wifiText(network, password) {
   return `WIFI:T:${password ? 'WPA' : 'nopass'};S:${escape(network)};${password && `P:${escape(password)};`};`;
 }
 
-/** A QR code, which the server encodes. @param {string} label */
+const MAX_CODE_BYTES = 512; // a denser one is hard to scan
+
+/** A QR code. It is made here, since its text may be a key or a Wi-Fi password. @param {string} label */
 export function makeCode(label) {
   const node = element('div', { class: 'code' });
-  let wanted = '';
+  let shown = '';
   return {
     node,
     /** @param {string} text */
-    async show(text) {
-      if (text === wanted) return;
-      wanted = text;
-      try {
-        const { rows } = await call('POST', 'qr', { text });
-        if (text === wanted) node.replaceChildren(drawQr(rows, label));
-      } catch (error) {
-        if (text !== wanted) return;
-        node.replaceChildren(element('p', {}, explain(error)));
-        if (!(error instanceof Refusal)) wanted = ''; // so that the next update tries again
-      }
+    show(text) {
+      if (text === shown) return;
+      shown = text;
+      if (new Blob([text]).size > MAX_CODE_BYTES)
+        return node.replaceChildren(element('p', {}, `That is over the limit of ${MAX_CODE_BYTES} bytes for a code.`));
+      // Readers guess at any text beyond ASCII unless it is declared as UTF-8.
+      const content = /^[ -~]*$/.test(text) ? mode.ascii(text) : mode.utf8(text);
+      const code = generate(content, { minCorrectionLevel: correction.M });
+      const places = [...Array(code.size).keys()];
+      const rows = places.map((y) => places.map((x) => Number(code.get(x, y))).join(''));
+      node.replaceChildren(drawQr(rows, label));
     },
   };
 }

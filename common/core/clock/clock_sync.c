@@ -17,7 +17,7 @@ static const double SPACING_PER_ROUND_TRIP = 1.5, FIRST_SPACING_NS = 15e6;
 static const double MAX_SPACING_NS = 30e6;
 
 /* The bar for first sound starts here and is lowered as the guest waits, until the wait is over. */
-static const double GOOD_NS = 250e3, LOWEST_BAR_NS = 3.5e6;
+static const double GOOD_NS = 250e3, LOWEST_BAR_NS = 5e6;
 static const double PATIENCE_NS = 0.11e9;
 static const double MAX_WAIT_NS = 2.7e9;
 static const int MIN_SAMPLES_TO_LOCK = 3 * BURST_KEPT;

@@ -448,6 +448,182 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/sessions/{session}/pause:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: pause
+      summary: Stop, so that play goes on from the same place
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/seek:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: seek
+      summary: Go to a time from the song's top
+      description: A session that is not playing is left paused there. A time past the end is refused.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [seconds]
+              properties:
+                seconds: {type: number, minimum: 0, maximum: 14400}
+            example: {seconds: 5}
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/next:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: next
+      summary: Go to the next song of the queue or the playlist
+      responses:
+        "200": {$ref: "#/components/responses/Scheduled"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409":
+          description: The queue is empty.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/queue:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getQueue
+      summary: List the queue
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    post:
+      operationId: addToQueue
+      summary: Add songs of the library to the queue
+      description: It is refused with `queue_full` or `has_playlist` if there is no room, or if the config gives a playlist.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [song]
+              properties:
+                song: {type: [string, array], items: {type: string}, description: "A title or an id, or a list of up to 256."}
+                to: {type: integer, minimum: 1, description: "Its number in the list, or the end if that is higher."}
+            example: {song: Beep}
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeQueue
+      summary: Set how one song follows another
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [cross_fade_s]
+              properties:
+                cross_fade_s: {type: number, minimum: 0, maximum: 12, description: 0 leaves no gap.}
+            example: {cross_fade_s: 3}
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: clearQueue
+      summary: Empty the queue, so that the song that is playing repeats
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/queue/move:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: moveInQueue
+      summary: Move a song in the queue
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [to]
+              properties:
+                id: {type: integer, minimum: 1, description: The item's id in the queue. Give this or `item`.}
+                item: {type: string, description: "Its number in the list, or its title."}
+                to: {type: integer, minimum: 1, description: "Its number in the list, or the end if that is higher."}
+            example: {id: 1, to: 2}
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/queue/remove:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: removeFromQueue
+      summary: Take a song out of the queue
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                id: {type: integer, minimum: 1, description: The item's id in the queue. Give this or `item`.}
+                item: {type: string, description: "Its number in the list, or its title."}
+            example: {item: "1"}
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/queue/shuffle:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: shuffleQueue
+      summary: Put the queue in a random order, with the song that is playing first
+      responses:
+        "200": {$ref: "#/components/responses/Queue"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/sessions/{session}/song:
     parameters:
       - $ref: "#/components/parameters/session"
@@ -541,6 +717,7 @@ paths:
                 seat: {type: integer, minimum: 1, description: A seat that is taken; the two change places.}
                 volume: {$ref: "#/components/schemas/Level"}
                 muted: {type: boolean}
+                side: {type: string, enum: [both, left, right], description: The channel that it plays of a song with one layer.}
                 trim_ms: {$ref: "#/components/schemas/Trim"}
             example: {name: Kitchen, seat: 1, volume: 50, muted: true, trim_ms: -180}
       responses:
@@ -1160,6 +1337,27 @@ components:
     Session:
       description: The session as it now is.
       content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+    Queue:
+      description: The queue as it now is.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [queue, cross_fade_s]
+            properties:
+              cross_fade_s: {$ref: "#/components/schemas/Seconds"}
+              queue:
+                type: array
+                items:
+                  type: object
+                  required: [id, title, artist, seconds, is_missing, is_current]
+                  properties:
+                    id: {type: integer, description: It stays the same through every edit.}
+                    title: {type: string}
+                    artist: {type: [string, "null"]}
+                    seconds: {type: [number, "null"]}
+                    is_missing: {type: boolean, description: "The library lacks it for now, so it is passed over."}
+                    is_current: {type: boolean, description: "It is playing, or play would start it."}
     Scheduled:
       description: The session, and when the change will be heard.
       content:
@@ -1562,6 +1760,18 @@ components:
           type: [object, "null"]
           description: A song that speakers are fetching, and how many have yet to finish.
           properties: {song: {type: string}, waiting_for: {type: integer}}
+        paused: {type: boolean, description: "It is stopped, and play will go on from `progress`."}
+        progress:
+          type: object
+          description: Through the whole song, which is once through its order or else one arrangement.
+          properties: {seconds: {$ref: "#/components/schemas/Seconds"}, of_seconds: {$ref: "#/components/schemas/Seconds"}}
+        queue:
+          type: object
+          properties:
+            count: {type: integer}
+            revision: {type: integer, description: It changes when the queue should be fetched again.}
+            current_id: {type: [integer, "null"]}
+            is_in_force: {type: boolean, description: False while the config gives the session a playlist.}
         held:
           type: [boolean, "null"]
           description: Whether the arrangement repeats in place of the song's order; null if no order would move on.
@@ -1658,6 +1868,7 @@ components:
             output_us: {type: number, description: The output's part of that.}
         volume: {$ref: "#/components/schemas/Level"}
         muted: {type: boolean}
+        side: {type: string, enum: [left, right], description: Absent for both.}
         trim_ms: {$ref: "#/components/schemas/Trim"}
 
     RacePercent: {type: number, minimum: -100, maximum: 200}

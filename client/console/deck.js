@@ -20,10 +20,11 @@ const CLOSING_NOTICE_S = 600;
 const isRunning = ({ playing, state }) => playing || state === 'pause';
 
 /** @param {Session} status */
-function describeState({ state, playing, position, muted, layers, speaker_count: speakers }) {
+function describeState({ state, playing, paused, position, muted, layers, speaker_count: speakers }) {
   if (!layers.length) return 'Waiting for its song';
   if (state === 'closed') return 'Closed';
   if (state === 'pause') return 'Pause';
+  if (paused) return 'Paused';
   if (!playing) return speakers ? 'Stopped' : 'No speakers yet';
   if (muted) return 'Playing, all muted';
   return position ? 'Playing' : 'Starting';

@@ -98,6 +98,8 @@ export class Room {
     if (event.event === 'speaker') this.roster.apply(event);
     if (event.event === 'bar') [this.#position, this.#positionMs] = [event, nowMs];
     if (event.event === 'session') {
+      // The speakers' layers are another song's now.
+      if (this.status && event.song !== this.status.song) this.#listing.now();
       [this.status, this.#statusMs, this.outage] = [event, nowMs, ''];
       [this.#position, this.#positionMs] = [event.position, nowMs];
     }

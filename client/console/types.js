@@ -23,6 +23,9 @@
  * @property {{song: string, waiting_for: number} | null} coming a song that speakers are still downloading
  * @property {{song: string | null, in_seconds: number} | null} next in the playlist, where no song is a pause
  * @property {import('../../common/web/control/health.js').HoursChange | null} hours_change
+ * @property {boolean} paused
+ * @property {{seconds: number, of_seconds: number}} progress through the whole song
+ * @property {{count: number, revision: number, current_id: number | null, is_in_force: boolean}} queue
  * @property {LayerFader[]} mix
  * @property {string} mode
  * @property {number} volume
@@ -53,6 +56,7 @@
  * @property {number} volume
  * @property {boolean} muted
  * @property {number} trim_ms
+ * @property {'left' | 'right'} [side]
  */
 
 /**

@@ -7,7 +7,7 @@ add_library(tutti_core STATIC
   dsp/soundscape.c dsp/source.c dsp/sweep.c dsp/voices.c
   follower/follower.c follower/loader.c follower/prober.c follower/song_list.c
   music/mixer.c music/player.c music/playlist.c music/requests.c music/routing.c
-  music/score.c music/seats.c music/segment_audio.c music/shelf.c music/song_shape.c
+  music/score.c music/seats.c music/segment_audio.c music/shelf.c music/song_place.c music/song_shape.c
   music/signals.c music/scene_builder.c music/timeline.c music/prefetch_order.c
   race/computer.c race/heat.c race/messages.c race/physics.c race/route.c race/sound.c race/table.c race/track.c
   race/view.c race/walk.c)

@@ -112,9 +112,14 @@ static const char *name_within(const row *each, const char *topic) {
 }
 
 static const row *find_command(char *const words[], int count, command *parsed, failure *why) {
-    bool is_topic = false;
-    for (const row *each = ROWS; each < ROWS_END; each++) is_topic |= *words[0] && name_within(each, words[0]);
-    const char *topic = is_topic ? words[0] : "", *wanted = !is_topic ? words[0] : count > 1 ? words[1] : "status";
+    const char *usual = NULL; /* a topic's first command, if that only reads */
+    bool is_topic = false, only_reads = false;
+    for (const row *each = ROWS; each < ROWS_END && !is_topic; each++) {
+        if (each->method) only_reads = strcmp(each->method, "GET") == 0;
+        is_topic = *words[0] && name_within(each, words[0]);
+        usual = is_topic && only_reads ? name_within(each, words[0]) : "";
+    }
+    const char *topic = is_topic ? words[0] : "", *wanted = !is_topic ? words[0] : count > 1 ? words[1] : usual;
     *parsed = (command){0};
     for (const row *each = ROWS; each < ROWS_END; each++) {
         if (each->method) *parsed = (command){.index = parsed->index, .method = each->method, .path = each->path};

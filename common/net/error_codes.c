@@ -4,7 +4,7 @@
 
 static const struct {
     int status;
-    const char *codes[16];
+    const char *codes[32];
 } STATUSES[] = {
     {401, {"key_missing", "key_wrong"}},
     {403, {"host_only"}},
@@ -13,7 +13,7 @@ static const struct {
     {409,
      {"session_in_use", "race_under_way", "import_under_way", "song_is_packed", "song_not_uploaded", "nothing_to_undo",
       "not_playing", "song_missing", "position_unknown", "config_invalid", "no_positions", "too_many_effects",
-      "upload_out_of_order", "edited_meanwhile"}},
+      "upload_out_of_order", "has_playlist", "queue_full", "queue_empty", "edited_meanwhile"}},
     {411, {"length_missing"}},
     {413, {"body_too_large"}},
     {414, {"path_too_long"}},

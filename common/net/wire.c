@@ -24,6 +24,7 @@ bool wire_check_speaker_name(const char *name, failure *why) {
 json_t *wire_add_settings(json_t *object, const speaker_settings *settings) {
     json_object_update_new(object, json_pack("{sf sb sf}", "volume", settings->volume, "muted", settings->muted,
                                              "trim_ms", settings->trim_ms));
+    if (settings->side != SIDE_BOTH) json_object_set_new(object, "side", json_string(SIDE_NAMES[settings->side]));
     return object;
 }
 
@@ -35,6 +36,7 @@ static json_t *describe_entry(const timeline_entry *e) {
                   "playing", e->playing, "arrangement", e->arrangement, "order_step", e->order_step, "grid",
                   (json_int_t)e->grid_frame, "origin_beat", (json_int_t)e->origin_beat);
     if (e->fade_frames) json_object_set_new(entry, "fade", json_integer(e->fade_frames));
+    if (e->overlap_frames) json_object_set_new(entry, "overlap", json_integer(e->overlap_frames));
     if (e->cycle) json_object_set_new(entry, "cycle", json_integer(e->cycle));
     return entry;
 }

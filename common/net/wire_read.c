@@ -11,6 +11,7 @@ static const double MAX_FRAME = 0x1p53;
 
 const char *const SEAT_MODE_NAMES[] = {
     [SEATS_BUILD_UP] = "build-up", [SEATS_SPREAD] = "spread", [SEATS_PINNED] = "pinned", NULL};
+const char *const SIDE_NAMES[] = {[SIDE_BOTH] = "both", [SIDE_LEFT] = "left", [SIDE_RIGHT] = "right", NULL};
 const char *const EFFECT_NAMES[] = {"engine", "countdown", "start", "skid", "crash", "lap", "finish", "alarm", NULL};
 
 bool wire_check_protocol(int speakers, int servers, failure *why) {
@@ -21,10 +22,13 @@ bool wire_check_protocol(int speakers, int servers, failure *why) {
 
 bool wire_read_settings(const json_t *object, speaker_settings *settings, failure *why) {
     speaker_settings read = *settings;
-    if (!fields_number(object, "volume", 0, FULL_VOLUME, &read.volume, why) ||
+    int side = (int)read.side;
+    if (!fields_choice(object, "side", SIDE_NAMES, &side, why) ||
+        !fields_number(object, "volume", 0, FULL_VOLUME, &read.volume, why) ||
         !fields_flag(object, "muted", &read.muted, why) ||
         !fields_number(object, "trim_ms", -PLAYER_MAX_TRIM_MS, PLAYER_MAX_TRIM_MS, &read.trim_ms, why))
         return false;
+    read.side = (speaker_side)side;
     *settings = read;
     return true;
 }
@@ -51,7 +55,8 @@ static bool read_entry(const json_t *value, timeline_entry *e, hash *song_id, fa
            json_object_get(value, "playing") && fields_flag(value, "playing", &e->playing, why) &&
            read_any_int(value, "arrangement", &e->arrangement, why) &&
            read_any_int(value, "order_step", &e->order_step, why) &&
-           read_any_int(value, "fade", &e->fade_frames, why) && read_any_int(value, "cycle", &e->cycle, why);
+           read_any_int(value, "fade", &e->fade_frames, why) &&
+           read_any_int(value, "overlap", &e->overlap_frames, why) && read_any_int(value, "cycle", &e->cycle, why);
 }
 
 bool wire_read_entries(const json_t *entries, timeline *line, hash song_ids[TIMELINE_MAX_ENTRIES], failure *why) {

@@ -26,6 +26,9 @@ typedef struct {
 /* For `return REFUSE(call, code, ...)`. */
 #define REFUSE(call, code, ...) (failure_set_as(&(call)->why, code, __VA_ARGS__), (json_t *)NULL)
 
+/* The session's status after a request that takes effect at `frame`; NULL for REQUEST_REFUSED. */
+json_t *api_describe_outcome(api_call *call, frame_time frame);
+
 /* By its id. NULL on failure. */
 speaker *api_find_speaker(const struct session *session, const char *id, failure *why);
 

@@ -82,7 +82,7 @@ json_t *api_end_session(api_call *call) {
     return json_object();
 }
 
-static json_t *describe_outcome(api_call *call, frame_time frame) {
+json_t *api_describe_outcome(api_call *call, frame_time frame) {
     if (frame == REQUEST_REFUSED) return NULL;
     json_t *status = status_of_session(call->session, call->now);
     json_object_set_new(status, "in_seconds", wire_seconds(frame - call->now));
@@ -92,26 +92,26 @@ static json_t *describe_outcome(api_call *call, frame_time frame) {
 json_t *api_play(api_call *call) {
     const frame_time frame = transport_play(call->session, call->now, &call->why);
     if (frame != REQUEST_REFUSED) opening_note_wish(call->session, true, call->now);
-    return describe_outcome(call, frame);
+    return api_describe_outcome(call, frame);
 }
 
 json_t *api_stop(api_call *call) {
     const frame_time frame = transport_stop(call->session, call->now, &call->why);
     if (frame != REQUEST_REFUSED) opening_note_wish(call->session, false, call->now);
-    return describe_outcome(call, frame);
+    return api_describe_outcome(call, frame);
 }
 
 json_t *api_switch(api_call *call) {
     int point = SWITCH_ON_BAR;
     if (!fields_choice(call->body, "on", SWITCH_POINT_NAMES, &point, &call->why)) return NULL;
-    return describe_outcome(call, transport_switch(call->session, fields_text(call->body, "arrangement"),
-                                                   (switch_point)point, call->now, &call->why));
+    return api_describe_outcome(call, transport_switch(call->session, fields_text(call->body, "arrangement"),
+                                                       (switch_point)point, call->now, &call->why));
 }
 
 json_t *api_hold(api_call *call) {
     bool holds = false;
     if (!fields_flag(call->body, "hold", &holds, &call->why)) return NULL;
-    return describe_outcome(call, transport_hold(call->session, holds, call->now, &call->why));
+    return api_describe_outcome(call, transport_hold(call->session, holds, call->now, &call->why));
 }
 
 json_t *api_choose_song(api_call *call) {
@@ -119,7 +119,8 @@ json_t *api_choose_song(api_call *call) {
     int when_ready = exhibit_of(call->session)->setup && transport_is_playing(call->session);
     if (!packed || !fields_choice(call->body, "on", (const char *[]){"bar", "ready", NULL}, &when_ready, &call->why))
         return NULL;
-    if (!when_ready) return describe_outcome(call, transport_choose_song(call->session, packed, call->now, &call->why));
+    if (!when_ready)
+        return api_describe_outcome(call, transport_choose_song(call->session, packed, call->now, &call->why));
     transport_stop_holding(call->session, call->now);
     song_supply_fetch_and_play(call->session, packed, call->now);
     return status_of_session(call->session, call->now);

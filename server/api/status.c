@@ -8,7 +8,9 @@
 #include "server/exhibit/opening.h"
 #include "server/http/public_url.h"
 #include "server/session/mix.h"
+#include "server/session/queue.h"
 #include "server/session/roster.h"
+#include "server/session/seeking.h"
 #include "server/session/song_supply.h"
 #include "server/session/transport.h"
 
@@ -101,6 +103,13 @@ static json_t *describe_music(const struct session *session, frame_time now) {
         layer_names(packed), "mix", mix_describe_layers(session, chosen));
 }
 
+static json_t *describe_queue(const struct session *session, frame_time now) {
+    const song_place place = seeking_place(session, now);
+    return json_pack("{sb s{so so} so}", "paused", seeking_is_paused(session), "progress", "seconds",
+                     wire_seconds(song_place_frames(place)), "of_seconds", wire_seconds(song_place_length(place)),
+                     "queue", queue_summarise(session, now));
+}
+
 json_t *status_of_session(const struct session *session, frame_time now) {
     char *join_url = public_url_of_session(session_name(session));
     json_t *status = json_pack(
@@ -110,6 +119,7 @@ json_t *status_of_session(const struct session *session, frame_time now) {
         roster_count(session), "volume_ceiling", config_file_current()->volume_ceiling, "volume", mix_volume(session),
         "muted", mix_is_muted(session), "locked", roster_is_locked(session), "join_url", join_url);
     json_object_update_new(status, describe_music(session, now));
+    json_object_update_new(status, describe_queue(session, now));
     json_t *change = opening_describe_change(session);
     const bool closes_first =
         strcmp(fields_text(change, "to"), "closed") == 0 &&

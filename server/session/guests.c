@@ -54,7 +54,8 @@ static void forget(speaker *self) {
 
 static bool is_worth_keeping(const speaker *self) {
     const speaker_settings *own = &self->settings;
-    return self->renamed || own->volume != FULL_VOLUME || own->muted || *self->muted_in || own->trim_ms != 0;
+    return self->renamed || own->volume != FULL_VOLUME || own->muted || *self->muted_in || own->trim_ms != 0 ||
+           own->side != SIDE_BOTH;
 }
 
 static void note_change(speaker *self) {

@@ -12,8 +12,8 @@ speaker *guests_find_or_make(const hash *identity);
 /* The one seen last among those that fit, or NULL. It may look at them all. */
 speaker *guests_find_newest(bool (*fits)(const speaker *guest, const void *context), const void *context);
 
-/* Takes "name", "volume", "muted" and "trim_ms" from an object, and changes nothing if one is wrong. `host_of` is the
- * session whose host asks, or NULL if the guest does. */
+/* Takes "name", "volume", "muted", "side" and "trim_ms" from an object, and changes nothing if one is wrong. `host_of`
+ * is the session whose host asks, or NULL if the guest does. */
 bool guests_change(speaker *self, const json_t *changes, const char *host_of, failure *why);
 bool guests_check_change(const json_t *changes, failure *why);
 

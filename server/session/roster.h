@@ -24,7 +24,7 @@ void roster_heard(speaker *self, frame_time now);
 void roster_take_report(speaker *self, const speaker_report *report, frame_time now);
 void roster_hung_up(speaker *self, frame_time now);
 
-/* Takes "name", "volume", "muted" and "trim_ms" from an object, and changes nothing if one is wrong. */
+/* Takes "name", "volume", "muted", "side" and "trim_ms" from an object, and changes nothing if one is wrong. */
 bool roster_change(speaker *self, const json_t *changes, bool by_host, frame_time now, failure *why);
 
 /* Its number among the listed speakers and its name there, or 0 and NULL. */

@@ -168,6 +168,7 @@ void session_end(struct session *self, frame_time now) {
     json_decref(self->removed);
     json_decref(self->faders);
     json_decref(self->music.awaited);
+    json_decref(self->music.queue.items);
     json_decref(self->music.recovery.witnesses);
     free(self->music.at.list.items);
     free(self->music.latest_items);

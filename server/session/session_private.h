@@ -25,13 +25,26 @@ typedef struct {
     frame_time earlier_shift;      /* from the one to the other */
     int home;                      /* the arrangement to go back to after a diversion, or -1 */
     bool song_is_chosen;           /* by the host, in a session with a playlist, which goes on after it */
+    struct {
+        frame_time frame;
+        bool song_was_chosen;
+    } committed; /* the playlist's latest item, so that it can be taken back */
 } transport_position;
 
 typedef struct {
     transport_state state;
     transport_position at;
     playlist_item *latest_items; /* the playlist with the newest versions of its songs */
-    json_t *awaited;             /* what was saved of a song that the library does not have yet, or NULL */
+    bool has_config_playlist;
+    struct {
+        json_t *items; /* each with an `id`, a `song`'s key and its `title` */
+        int last_id, revision, cross_fade;
+    } queue;
+    struct {
+        song_place place;   /* with no song unless it is paused */
+        frame_time repeats; /* that the playlist's item has left after this time through its song */
+    } pause;
+    json_t *awaited; /* what was saved of a song that the library does not have yet, or NULL */
     struct {
         const song *packed; /* which the speakers are fetching, or NULL */
         bool is_asked;      /* by the host, and not a new version of one in the playlist */

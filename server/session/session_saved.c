@@ -2,11 +2,13 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "os/text.h"
 #include "server/session/guests.h"
 #include "server/session/mix.h"
 #include "server/session/position_recovery.h"
+#include "server/session/queue_private.h"
 #include "server/session/seats_private.h"
 #include "server/session/session.h"
 #include "server/session/silence_private.h"
@@ -60,6 +62,14 @@ json_t *session_save(const struct session *self, frame_time now) {
     json_t *saved = describe_position(music, now);
     json_object_update_new(saved, describe_stand_ins(self));
     if (json_object_size(self->removed)) json_object_set_new(saved, "removed", json_copy(self->removed));
+    const song_place *paused = transport_paused_at(music);
+    json_object_del(saved, "queue"); /* which an awaited position has as it was */
+    json_object_set_new(saved, "queue", queue_save(music));
+    if (paused)
+        json_object_set_new(saved, "paused",
+                            json_pack("{sI sI}", "frames", (json_int_t)song_place_frames(*paused), "repeats",
+                                      (json_int_t)music->pause.repeats));
+    if (paused && paused->order_step < 0) json_object_set_new(json_object_get(saved, "paused"), "is_held", json_true());
     json_object_update_new(
         saved, json_pack("{ss sb ss sf sb so ss? ss so? ss so}", "name", self->name, "permanent", self->permanent,
                          "state", STATE_NAMES[transport_runs(music) ? TRANSPORT_PLAYING : music->state], "volume",
@@ -82,6 +92,16 @@ static frame_time read_whole(const json_t *saved, const char *key) {
     return (frame_time)fmax(-LATEST_FRAME, fmin(fields_number_or_0(saved, key), LATEST_FRAME));
 }
 
+static void take_pause(transport *music, const json_t *paused) {
+    const timeline_entry *last = transport_last(music);
+    const bool in_order = last->song->order_count && !json_is_true(json_object_get(paused, "is_held"));
+    const song_place top = {last->song, last->arrangement, in_order ? 0 : -1, 0};
+    const frame_time frames = read_whole(paused, "frames");
+    if (!paused || frames < 0 || frames >= song_place_length(top)) return;
+    music->pause.place = song_place_seek(top, frames);
+    music->pause.repeats = MAX(read_whole(paused, "repeats"), 0);
+}
+
 /* False, changing nothing, if the library has neither the song nor a new version of it. */
 static bool take_position(transport *music, const json_t *saved, const hash *key) {
     timeline line;
@@ -95,16 +115,18 @@ static bool take_position(transport *music, const json_t *saved, const hash *key
     /* One that was chosen to play once must not repeat for want of the playlist's songs. */
     at->song_is_chosen = at->list.count && json_is_true(json_object_get(saved, "chosen")) &&
                          (!next_frame || playlist_next_song(&at->list));
+    if (at->list.count && playlist_next_song(&at->list))
+        at->list.next = (int)fmax(0, fmin(fields_number_or_0(list, "next"), PLAYLIST_MAX_ITEMS)) % at->list.count;
     if (!line.count) {
+        at->list.next_frame = playlist_next_song(&at->list) ? next_frame : 0;
         transport_reset(music, packed, arrangement);
         return true;
     }
     at->line = line;
     at->home = json_is_true(json_object_get(saved, "diverted")) ? arrangement : -1;
-    if (playlist_next_song(&at->list) && next_frame && next_frame > transport_last(music)->start_frame) {
-        at->list.next = (int)fmax(0, fmin(fields_number_or_0(list, "next"), PLAYLIST_MAX_ITEMS)) % at->list.count;
+    if (playlist_next_song(&at->list) && next_frame && next_frame > transport_last(music)->start_frame)
         at->list.next_frame = next_frame;
-    }
+    take_pause(music, json_object_get(saved, "paused"));
     if (music->state != TRANSPORT_RECOVERING || (!at->list.next_frame && !transport_last(music)->playing))
         transport_start_afresh(music);
     return true;
@@ -188,6 +210,7 @@ struct session *session_restore(json_t *saved, bool starts_anew, frame_time now,
         !fields_choice(saved, "mode", SEAT_MODE_NAMES, &mode, why) ||
         !fields_choice(saved, "seats_are", USE_NAMES, &use, why))
         return NULL;
+    if (!queue_restore(self, json_object_get(saved, "queue"), why)) return NULL;
     if (json_object_get(saved, "mode")) self->mode = (seat_mode)mode;
     if (json_is_object(json_object_get(saved, "members"))) self->members = json_copy(json_object_get(saved, "members"));
     json_object_update(self->removed, json_object_get(saved, "removed"));

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "os/memory.h"
+#include "server/session/queue_private.h"
 #include "server/session/transport_private.h"
 
 /* A board that has not got a song by then will not, and streams it as it can. */
@@ -21,15 +22,29 @@ static bool is_new_version(const song_shape *old, const song_shape *latest) {
     return old && latest && old != latest && strcasecmp(song_of_shape(old)->title, song_of_shape(latest)->title) == 0;
 }
 
+void song_supply_replace_items(struct session *self, const playlist_item *items, int count) {
+    transport *music = &self->music;
+    free(music->latest_items);
+    free(music->at.list.items);
+    music->latest_items = copy_items(items, count);
+    music->at.list.items = copy_items(items, count);
+    music->at.list.count = count;
+    music->at.list.overlap_frames = music->has_config_playlist ? 0 : music->queue.cross_fade;
+}
+
 void song_supply_set_playlist(struct session *self, const playlist_item *items, int count, frame_time now) {
     transport *music = &self->music;
     playlist *list = &music->at.list;
     const playlist old = *list;
+    playlist_item queued[PLAYLIST_MAX_ITEMS];
+    music->has_config_playlist = count;
+    if (!count) {
+        count = queue_find_songs(music, queued);
+        items = queued;
+    }
     if (count == old.count && (!count || memcmp(items, music->latest_items, count * sizeof *items) == 0)) return;
-    free(music->latest_items);
-    music->latest_items = copy_items(items, count);
-    list->items = copy_items(items, count);
-    list->count = count;
+    list->items = NULL; /* until they have been compared */
+    song_supply_replace_items(self, items, count);
     for (int i = 0; count == old.count && i < count; i++)
         if (is_new_version(old.items[i].song, items[i].song)) list->items[i] = old.items[i];
     free(old.items);

@@ -8,6 +8,8 @@
 
 /* After a start out of hours, for speakers that are still playing to come back and get their fade. */
 static const frame_time RETURNING = SECONDS(3);
+/* The one before, the one that plays and the next. A host often changes the rest. */
+enum { QUEUED_SONGS_TOLD = 3 };
 
 bool transport_is_playing(const struct session *self) {
     return self->music.state == TRANSPORT_PLAYING ||
@@ -24,7 +26,9 @@ const timeline *transport_timeline(const struct session *self) {
 timeline transport_forecast(const struct session *self) {
     timeline line = self->music.at.line;
     if (transport_last_entry(self)->song == &NO_SONG.shape) line.count = 0;
-    playlist_foretell(self->music.at.list, &line, ROUTING_MAX_SONGS - 1); /* one is for a song that is coming */
+    /* Speakers fetch all that they are told of. Of an exhibit's songs, one is kept for a song that is coming. */
+    playlist_foretell(self->music.at.list, &line,
+                      self->music.has_config_playlist ? ROUTING_MAX_SONGS - 1 : QUEUED_SONGS_TOLD);
     return line;
 }
 
@@ -57,17 +61,6 @@ const char *transport_missing_song(const struct session *self) {
     return self->music.awaited ? fields_text(self->music.awaited, "title") : NULL;
 }
 
-static frame_time finish(struct session *self, frame_time frame, frame_time now, failure *why) {
-    if (frame == REQUEST_REFUSED) {
-        failure_set_as(why, "too_many_changes", "too many changes at once; try again in a second");
-        return frame;
-    }
-    self->music.recovery.given_up_until = 0;
-    session_report(self, SESSION_CHANGED, NULL, now);
-    transport_settle(self, now);
-    return frame;
-}
-
 /* Whether speakers are about to bring the position, which a request should then not throw away. */
 static bool is_returning(const struct session *self) {
     return self->music.state == TRANSPORT_RECOVERING && self->use == SEATS_IN_USE && !self->music.awaited;
@@ -76,13 +69,16 @@ static bool is_returning(const struct session *self) {
 frame_time transport_play(struct session *self, frame_time now, failure *why) {
     if (is_returning(self)) return now;
     const frame_time earliest = transport_begin_request(self, now);
-    if (transport_has_song(&self->music)) return finish(self, transport_start(self, earliest, 0, now), now, why);
+    if (transport_has_song(&self->music))
+        return transport_finish_request(self, transport_start(self, earliest, 0, now), now, why);
     self->music.state = TRANSPORT_WAITING;
-    return finish(self, now, now, why);
+    return transport_finish_request(self, now, now, why);
 }
 
 frame_time transport_stop(struct session *self, frame_time now, failure *why) {
-    return finish(self, transport_halt(self, TRANSPORT_STOPPED, transport_begin_request(self, now), 0, now), now, why);
+    const frame_time earliest = transport_begin_request(self, now);
+    transport_take_back_item(&self->music, earliest);
+    return transport_finish_request(self, transport_halt(self, TRANSPORT_STOPPED, earliest, 0, now), now, why);
 }
 
 frame_time transport_switch(struct session *self, const char *name, switch_point point, frame_time now, failure *why) {
@@ -103,8 +99,9 @@ frame_time transport_switch(struct session *self, const char *name, switch_point
     if (frame != REQUEST_REFUSED && (is_recovering || music->at.home >= 0)) music->at.home = arrangement;
     if (frame != REQUEST_REFUSED && music->at.list.next_frame && !transport_last(music)->playing)
         music->at.line.entries[music->at.line.count - 1].fade_frames = SONG_JOIN_FRAMES; /* it is still a pause */
+    if (frame != REQUEST_REFUSED) music->pause.place.song = NULL;
     if (frame != REQUEST_REFUSED) playlist_follow_switch(&music->at.list, &music->at.line);
-    return finish(self, frame, now, why);
+    return transport_finish_request(self, frame, now, why);
 }
 
 frame_time transport_hold(struct session *self, bool holds, frame_time now, failure *why) {
@@ -113,13 +110,13 @@ frame_time transport_hold(struct session *self, bool holds, frame_time now, fail
         return REQUEST_REFUSED;
     }
     const frame_time earliest = transport_begin_request(self, now);
-    return finish(self, request_hold(&self->music.at.line, holds, earliest), now, why);
+    return transport_finish_request(self, request_hold(&self->music.at.line, holds, earliest), now, why);
 }
 
 frame_time transport_choose_song(struct session *self, const song *packed, frame_time now, failure *why) {
     const frame_time frame = transport_change_song(&self->music, packed, transport_begin_request(self, now));
     if (frame != REQUEST_REFUSED) memset(&self->music.coming, 0, sizeof self->music.coming);
-    return finish(self, frame, now, why);
+    return transport_finish_request(self, frame, now, why);
 }
 
 void transport_stop_holding(struct session *self, frame_time now) {
@@ -136,7 +133,7 @@ void transport_close(struct session *self, int fade_frames, frame_time now) {
     const frame_time frame =
         transport_halt(self, TRANSPORT_CLOSED, earliest, transport_last(music)->playing ? fade_frames : 0, now);
     music->at.list.next = 0;
-    finish(self, frame, now, &(failure){0});
+    transport_finish_request(self, frame, now, &(failure){0});
 }
 
 void transport_open(struct session *self, frame_time lead, int fade_frames, frame_time now) {
@@ -147,7 +144,7 @@ void transport_open(struct session *self, frame_time lead, int fade_frames, fram
     if (playlist_next_song(&music->at.list)) music->at.song_is_chosen = false;
     if (self->present_count && transport_has_song(music))
         transport_start(self, transport_begin_request(self, now) + lead, fade_frames, now);
-    finish(self, now, now, &(failure){0});
+    transport_finish_request(self, now, now, &(failure){0});
 }
 
 /* One that does not fit the timeline, or the playlist's item, is left out. */

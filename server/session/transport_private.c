@@ -4,6 +4,7 @@
 
 enum {
     FIRST_SOUND_FRAMES = SONG_RATE * 3 / 10, /* for a first speaker to get ready on Wi-Fi, and be heard from the top */
+    RESUME_FRAMES = SONG_RATE / 20,          /* since a pause ends in the middle of a note */
     SPARE_ENTRIES = 4,                       /* of the timeline, so that a stop always fits */
 };
 
@@ -23,10 +24,14 @@ frame_time transport_earliest_frame(const struct session *self, frame_time now) 
 }
 
 void transport_reset(transport *self, const song *packed, int arrangement) {
-    self->at = (transport_position){.list = {.count = self->at.list.count, .items = self->at.list.items},
-                                    .epoch = current_epoch,
-                                    .home = -1,
-                                    .song_is_chosen = self->at.song_is_chosen};
+    playlist list = self->at.list;
+    if (!packed || self->pause.place.song != &packed->shape) self->pause.place.song = NULL;
+    /* An exhibit starts its playlist again, and a queue only its song. */
+    if (list.next_frame && !self->at.song_is_chosen) list.next = (list.next + list.count - 1) % list.count;
+    if (self->has_config_playlist && !self->pause.place.song) list.next = 0;
+    list.next_frame = 0;
+    self->at = (transport_position){
+        .list = list, .epoch = current_epoch, .home = -1, .song_is_chosen = self->at.song_is_chosen};
     request_song(&self->at.line, packed ? &packed->shape : &NO_SONG.shape, 0);
     if (arrangement >= 0) request_switch(&self->at.line, arrangement, SWITCH_ON_BAR, 0);
     if (transport_runs(self)) self->state = TRANSPORT_WAITING;
@@ -37,6 +42,23 @@ void transport_start_afresh(transport *self) {
     transport_reset(self, song_of_entry(last), self->at.home < 0 ? last->arrangement : self->at.home);
 }
 
+bool transport_has_room(const transport *self) { return self->at.line.count < TIMELINE_MAX_ENTRIES - SPARE_ENTRIES; }
+
+const song_place *transport_paused_at(const transport *self) {
+    return self->state == TRANSPORT_STOPPED && self->pause.place.song ? &self->pause.place : NULL;
+}
+
+void transport_take_back_item(transport *self, frame_time frame) {
+    transport_position *at = &self->at;
+    if (!at->list.next_frame || at->song_is_chosen || at->line.count < 2 || at->committed.frame <= frame ||
+        at->committed.frame != transport_last(self)->start_frame)
+        return;
+    at->line.count--;
+    at->list.next = (at->list.next + at->list.count - 1) % at->list.count;
+    at->list.next_frame = at->committed.frame;
+    at->song_is_chosen = at->committed.song_was_chosen;
+}
+
 void transport_commit(struct session *self, frame_time frame, frame_time now) {
     transport_position *at = &self->music.at;
     if (!at->list.next_frame || at->list.next_frame > frame || self->music.state == TRANSPORT_RECOVERING) return;
@@ -44,7 +66,9 @@ void transport_commit(struct session *self, frame_time frame, frame_time now) {
     bool advanced = false;
     for (; at->list.next_frame <= frame; advanced = true) {
         request_forget_past(&at->line, now);
-        if (at->line.count >= TIMELINE_MAX_ENTRIES - SPARE_ENTRIES) break;
+        if (!transport_has_room(&self->music)) break;
+        at->committed.frame = at->list.next_frame;
+        at->committed.song_was_chosen = at->song_is_chosen && !advanced;
         playlist_advance(&at->list, &at->line);
     }
     if (!advanced) return;
@@ -62,6 +86,24 @@ frame_time transport_begin_request(struct session *self, frame_time now) {
     const frame_time earliest = transport_earliest_frame(self, now);
     transport_commit(self, earliest, now);
     return earliest;
+}
+
+frame_time transport_finish_request(struct session *self, frame_time frame, frame_time now, failure *why) {
+    if (frame == REQUEST_REFUSED) {
+        failure_set_as(why, "too_many_changes", "too many changes at once; try again in a second");
+        return frame;
+    }
+    self->music.recovery.given_up_until = 0;
+    session_report(self, SESSION_CHANGED, NULL, now);
+    transport_settle(self, now);
+    return frame;
+}
+
+bool transport_check_position(const struct session *self, failure *why) {
+    if (transport_last(&self->music)->song == &NO_SONG.shape)
+        return FAIL_AS(why, "song_missing", "the session is waiting for its song");
+    return self->music.state != TRANSPORT_RECOVERING || !self->present_count ||
+           FAIL_AS(why, "position_unknown", "the server has restarted, and is waiting for the speakers");
 }
 
 static frame_time set_fade(transport *self, frame_time frame, int fade_frames) {
@@ -95,9 +137,27 @@ void transport_find_place(struct session *self, frame_time now) {
                             MAX(transport_earliest_frame(self, now), last->start_frame + 1));
 }
 
+static frame_time resume(transport *self, frame_time earliest) {
+    transport_position *at = &self->at;
+    const playlist_item *item = playlist_next_song(&at->list);
+    const frame_time frame = request_place(&at->line, self->pause.place, earliest);
+    if (frame == REQUEST_REFUSED) return frame;
+    self->state = TRANSPORT_PLAYING;
+    if (item) {
+        at->song_is_chosen |= item->song != self->pause.place.song;
+        if (!at->song_is_chosen) at->list.next = (int)(item - at->list.items + 1) % at->list.count;
+        playlist_follow_from(&at->list, &at->line, frame);
+        at->list.next_frame += self->pause.repeats;
+    }
+    self->pause.place.song = NULL;
+    return set_fade(self, frame, RESUME_FRAMES);
+}
+
 frame_time transport_start(struct session *self, frame_time earliest, int fade_frames, frame_time now) {
     transport *music = &self->music;
     transport_position *at = &music->at;
+    if (transport_paused_at(music)) return resume(music, earliest);
+    music->pause.place.song = NULL;
     cut_fade_short(music, earliest, now);
     const bool was_playing = transport_last(music)->playing, has_list = playlist_next_song(&at->list);
     frame_time frame = REQUEST_REFUSED;
@@ -126,6 +186,7 @@ frame_time transport_halt(struct session *self, transport_state after, frame_tim
         list->next = (list->next + list->count - 1) % list->count; /* to play it again */
     list->next_frame = 0;
     music->state = after;
+    music->pause.place.song = NULL;
     return was_playing ? set_fade(music, frame, fade_frames ? fade_frames : rest_of_fade) : frame;
 }
 
@@ -138,6 +199,7 @@ frame_time transport_change_song(transport *self, const song *packed, frame_time
         frame = request_play(&at->line, frame); /* which ends a pause */
         playlist_follow_song(&at->list, &at->line);
     }
+    self->pause.place.song = NULL;
     at->song_is_chosen = at->list.count;
     at->home = -1;
     json_decref(self->awaited);
@@ -149,7 +211,9 @@ frame_time transport_change_song(transport *self, const song *packed, frame_time
 static bool cue(transport *self, frame_time now) {
     const playlist_item *item = playlist_next_song(&self->at.list);
     const timeline_entry *last = transport_last(self);
-    if (!item || self->at.song_is_chosen || last->song == item->song || last->start_frame > now) return false;
+    if (!item || self->at.song_is_chosen || last->song == item->song || last->start_frame > now ||
+        transport_paused_at(self))
+        return false;
     request_forget_past(&self->at.line, now);
     if (transport_last(self)->song == &NO_SONG.shape) self->at.line.count = 0;
     self->at.home = -1;

@@ -22,8 +22,23 @@ void transport_start_afresh(transport *self);
 /* Moves the playlist's items that begin by `frame` into the timeline, and reports them. */
 void transport_commit(struct session *self, frame_time frame, frame_time now);
 
+/* Undoes that for the last of them, if it begins after `frame`. */
+void transport_take_back_item(transport *self, frame_time frame);
+
+/* Whether the timeline can take another song, and a stop after it. */
+bool transport_has_room(const transport *self);
+
+/* NULL unless `play` would go on from part-way through the song. */
+const song_place *transport_paused_at(const transport *self);
+
+/* False if what it plays is not known. */
+bool transport_check_position(const struct session *self, failure *why);
+
 /* Makes the timeline ready for a request_ function, and returns the `earliest_frame` for it. */
 frame_time transport_begin_request(struct session *self, frame_time now);
+
+/* Reports a request that is to take effect at `frame`, or explains REQUEST_REFUSED. Returns `frame`. */
+frame_time transport_finish_request(struct session *self, frame_time frame, frame_time now, failure *why);
 
 /* As request_play(), request_stop() and request_song(), with the playlist. A fade of 0 is the usual one. */
 frame_time transport_start(struct session *self, frame_time earliest, int fade_frames, frame_time now);

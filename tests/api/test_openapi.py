@@ -16,7 +16,7 @@ from uploading import beep, begin, edit, upload
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
 CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
 CONFLICTS_WITH["playEffect"] = {"session": "empty"}
-CONFLICTS_WITH["holdArrangement"] = {"session": "empty"}
+CONFLICTS_WITH["next"] = CONFLICTS_WITH["holdArrangement"] = {"session": "empty"}
 CONFLICTS_WITH["startRace"] = CONFLICTS_WITH["openRace"]
 
 
@@ -43,6 +43,7 @@ def names(server):
     plan = server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})[1]
     spare = StandIn(server, "spare").joined()
     song = edit(server, upload(server, "beep", {"beep.wav": beep()})["song"], title="Beep")["song"]
+    server.api("POST", "sessions/main/queue", {"song": server.status()["song_id"]})
     yield {"session": "main", "speaker": speaker.state["speaker"]["id"], "song": song, "layer": "1", "listed": "1",
            "channel": "1", "edit": plan["edit"],
            "spare": spare.state["speaker"]["id"], "upload": begin(server, "next", {"next.wav": beep(660)})}

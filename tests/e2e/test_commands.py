@@ -98,7 +98,7 @@ def assert_one_line(result, *parts):
     ("tutti-server --tls-cert /no/cert --tls-key /no/key", ["/no/cert", "No such file"]),
     ("tutti-server --public-url party", ["--public-url", "http://"]),
     ("tutti-speaker ftp://x", ["ftp://x", "http://"]),
-    ("tutti-speaker --name \033[2J", ["--name", "control"]),
+    ("tutti-speaker --name \033[2J", ["--name", "plain text"]),
     ("tutti-speaker --session a/b", ["--session", "a/b"]),
     ("tutti-speaker --cache-limit 2GB", ["--cache-limit", "2GB"]),
     ("tutti dance", ["dance"]),

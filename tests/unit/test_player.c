@@ -234,8 +234,45 @@ static int clean_up(void **state) {
     return 0;
 }
 
+static void songs_cross_fade_at_a_steady_power(void **state) {
+    (void)state;
+    start(tone, SONG_RATE, 2);
+    timeline *line = &shown.music.timeline;
+    line->entries[line->count] = song_place_entry((song_place){&song, B, -1, 0}, 2 * BAR);
+    line->entries[line->count++].overlap_frames = 4 * BAR;
+    shown.revision++;
+    render(0, 7 * BAR);
+    assert_true(difference(BAR, 2 * BAR, A, 0, 0) < ROUNDING && difference(6 * BAR, 7 * BAR, B, 0, 2 * BAR) < ROUNDING);
+    assert_true(sharpest_bend(7 * BAR) < CLICK);
+    for (int from = 2 * BAR; from < 6 * BAR; from += BAR / 2) {
+        double power = 0;
+        for (int frame = from; frame < from + BAR / 2; frame++) power += pow(heard[2 * frame], 2) / (BAR / 2.0);
+        assert_true(fabs(power / (LEVEL * LEVEL / 2) - 1) < 0.05);
+    }
+    const int middle = 4 * BAR;
+    const double both = tone(&song, A, 0, 0, middle) + tone(&song, B, 0, 0, middle - 2 * BAR);
+    assert_true(fabs(heard[2 * middle] - both * sqrt(0.5)) < ROUNDING);
+}
+
+static void a_side_is_one_channel_of_a_song_with_one_layer(void **state) {
+    (void)state;
+    for (int layers = 1; layers <= 2; layers++)
+        for (speaker_side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+            start(tone, SONG_RATE, 2);
+            song.layer_count = layers;
+            shown.music.side = side;
+            shown.revision++;
+            render(0, BAR);
+            for (int i = BAR; i < 2 * BAR; i++)
+                assert_true(fabs(heard[i] - tone(&song, A, 0, layers == 1 ? side == SIDE_RIGHT : i % 2, i / 2)) <
+                            ROUNDING);
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(songs_cross_fade_at_a_steady_power),
+        cmocka_unit_test(a_side_is_one_channel_of_a_song_with_one_layer),
         cmocka_unit_test(a_signal_split_over_two_arrangements_comes_back),
         cmocka_unit_test(switching_between_copies_cannot_be_heard),
         cmocka_unit_test(a_to_b_to_a_leaves_all_speakers_agreeing),

@@ -45,6 +45,7 @@ static void put_heading(const json_t *status) {
                     strcmp(state, "pause") == 0    ? "pausing before"
                     : flag(status, "playing")      ? "playing"
                     : strcmp(state, "closed") == 0 ? "closed, at"
+                    : flag(status, "paused")       ? "paused in"
                                                    : "stopped at",
                     fields_text(status, "song"), fields_text(status, "arrangement")),
         0);
@@ -52,6 +53,8 @@ static void put_heading(const json_t *status) {
         printf(", bar %.0f of %.0f", fields_number_or_0(position, "bar"), fields_number_or_0(position, "of_bars"));
     else if (json_is_object(position))
         printf(", %.0f of %.0f s", fields_number_or_0(position, "seconds"), fields_number_or_0(position, "of_seconds"));
+    if (flag(status, "paused"))
+        printf(", at %.1f s", fields_number_or_0(json_object_get(status, "progress"), "seconds"));
     const json_t *coming = json_object_get(status, "coming");
     if (json_is_object(coming)) put(text_format("; fetching \"%s\"", fields_text(coming, "song")), 0);
     if (!json_is_object(pending)) return;

@@ -1,7 +1,9 @@
-import { button, field, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
+import { button, chooser, field, form, guardedButton, openDialog } from '../../../common/web/control/controls.js';
 import { fader } from '../../../common/web/control/fader.js';
 import { icon } from '../../../common/web/control/icons.js';
 import { element } from '../../../common/web/dom.js';
+
+const SIDES = { left: 'Left', both: 'Both', right: 'Right' };
 
 /**
  * The dialog for one speaker. Nothing changes until Save, which sends only what the host has changed, since the guest may
@@ -20,16 +22,18 @@ export function openEditor(room, id) {
     trim_ms: element('input', { value: String(speaker.trim_ms), required: '', type: 'number', step: 'any' }),
   };
   Object.assign(inputs.trim_ms, { min: '-1000', max: '1000' });
-  /** @type {{volume?: number}} */
-  const faded = {};
-  const volume = fader('Volume', async (value) => volume.show((faded.volume = value)));
+  /** @type {{volume?: number, side?: string}} */
+  const chosen = {};
+  const sides = chooser('Side', SIDES, (side) => sides.show((chosen.side = side)));
+  sides.show(speaker.side ?? 'both');
+  const volume = fader('Volume', async (value) => volume.show((chosen.volume = value)));
   volume.show(speaker.volume);
 
   async function save() {
     const changes = Object.entries(inputs)
       .filter(([, input]) => input.value !== input.defaultValue)
       .map(([key, input]) => [key, input.type === 'number' ? input.valueAsNumber : input.value.trim()]);
-    if (await room.ask('PATCH', path, { ...faded, ...Object.fromEntries(changes) })) dialog.close();
+    if (await room.ask('PATCH', path, { ...chosen, ...Object.fromEntries(changes) })) dialog.close();
   }
 
   const dialog = openDialog(
@@ -45,6 +49,7 @@ export function openEditor(room, id) {
         'It changes places with whoever has that seat. A negative trim plays earlier: about −200 for Bluetooth.',
       ),
       element('div', { class: 'field' }, 'Volume', volume.node),
+      element('div', { class: 'field' }, 'Its side of an ordinary stereo song', sides.node),
       element(
         'div',
         { class: 'inline' },

@@ -39,9 +39,10 @@ function plotOutline(errorsUs) {
 const cell = (className, ...children) => element('div', { role: 'cell', class: className }, ...children);
 
 /** @param {Speaker} speaker */
-function describeDevice({ kind, volume, trim_ms: trimMs, twin }) {
+function describeDevice({ kind, volume, side, trim_ms: trimMs, twin }) {
   const notes = [
     kind === 'phone' ? 'Phone' : 'Native',
+    side,
     volume < 100 && `volume ${Math.round(volume)}`,
     trimMs && `trim ${trimMs > 0 ? '+' : ''}${trimMs} ms`,
     twin && (kind === 'phone' ? 'shared an identity' : 'cloned card'),

@@ -1,4 +1,5 @@
 import { element } from '../../../common/web/dom.js';
+import { makeQueue } from '../queue/panel.js';
 import { makeJoinCard } from './join_card.js';
 import { makeLibrary } from './library.js';
 import { makeMixer } from './mixer.js';
@@ -11,16 +12,18 @@ export const stageView = {
   icon: 'stage',
   make(room) {
     const [pads, mixer, joinCard, library] = [makePads(room), makeMixer(room), makeJoinCard(room), makeLibrary(room)];
+    const queue = makeQueue(room);
     return {
       node: element(
         'div',
         { class: 'stage columns' },
         element('div', {}, pads.node, mixer.node),
         element('div', {}, joinCard.node, library.node),
+        element('div', {}, queue.node), // last, so that it moves nothing as it grows
       ),
-      update: (status) => [pads, mixer, joinCard, library].forEach((part) => part.update(status)),
-      tick: pads.tick,
-      keys: pads.keys,
+      update: (status) => [pads, mixer, joinCard, queue, library].forEach((part) => part.update(status)),
+      tick: (status) => [pads, queue].forEach((part) => part.tick?.(status)),
+      keys: { ...pads.keys, ...queue.keys },
     };
   },
 };

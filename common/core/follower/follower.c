@@ -102,6 +102,7 @@ static bool make_score(follower *self, const state_sound *sound, score *music, d
     else
         score_set_gains(music, sound->master_volume, volume, sound->levels);
     music->signal_gain = score_gain_of_volume(sound->ceiling);
+    music->side = sound->settings.side;
     music->clicks = self->own.clicks;
     return true;
 }

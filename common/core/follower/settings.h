@@ -3,11 +3,14 @@
 
 #include <stdbool.h>
 
+#include "core/music/seats.h"
+
 enum { FULL_VOLUME = 100 };
 
 typedef struct {
     double volume; /* 0 to 100 */
     bool muted;
+    speaker_side side;
     double trim_ms;
 } speaker_settings;
 

@@ -1,5 +1,6 @@
 #include "core/music/mixer.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/dsp/fade.h"
@@ -26,6 +27,14 @@ static float span_gain(const score_span *span, int64_t frame) {
            fade_ending_at(span->end_frame, SONG_JOIN_FRAMES, frame);
 }
 
+/* Two songs have nothing in common, so it is their powers that add up to one. */
+static float overlap_gain(const score_span *span, int64_t frame) {
+    if (!span->overlap_frames) return 1;
+    const float rise = fade_ending_at(span->overlap_end,
+                                      span->overlap_frames < 0 ? -span->overlap_frames : span->overlap_frames, frame);
+    return sqrtf(span->overlap_frames < 0 ? 1 - rise : rise);
+}
+
 static void add_steady(float *restrict out, const int16_t *restrict in, int count, float gain) {
     for (int i = 0; i < count; i++) out[i] += gain * (float)in[i];
 }
@@ -35,13 +44,15 @@ static void add_channel(const score_span *span, const int16_t *samples, int fram
     const int64_t first_frame = span->segment_frame - SEGMENT_LEAD_FRAMES;
     const frame_range heard = overlap(overlap(block, (frame_range){first_frame, first_frame + frames}),
                                       (frame_range){span->start_frame - SONG_JOIN_FRAMES, span->end_frame});
-    const frame_range steady = overlap(heard, (frame_range){span->start_frame, span->end_frame - SONG_JOIN_FRAMES});
+    const int64_t faded_frame = span->overlap_end > span->start_frame ? span->overlap_end : span->start_frame;
+    const frame_range steady = overlap(heard, (frame_range){faded_frame, span->end_frame - SONG_JOIN_FRAMES});
     for (int64_t frame = heard.from; frame < heard.to;) {
         if (frame == steady.from && frame < steady.to) {
             add_steady(out + (frame - block.from), samples + (frame - first_frame), (int)(steady.to - frame), gain);
             frame = steady.to;
         } else {
-            out[frame - block.from] += gain * span_gain(span, frame) * (float)samples[frame - first_frame];
+            out[frame - block.from] +=
+                gain * span_gain(span, frame) * overlap_gain(span, frame) * (float)samples[frame - first_frame];
             frame++;
         }
     }
@@ -66,6 +77,13 @@ static int add_span(const score *music, const shelf *held, const score_span *spa
         const segment_audio *segment = &held->segments[i];
         const float gain = music->layer_gains[segment->key.layer] / SEGMENT_FULL_SCALE;
         if (!plays_in(span, segment->key) || !segment->channels || gain == 0) continue;
+        segment_audio one_side;
+        if (segment->channels == 2 && span->side != SIDE_BOTH) {
+            one_side = *segment;
+            one_side.channels = 1;
+            if (span->side == SIDE_RIGHT) one_side.samples += one_side.frames;
+            segment = &one_side;
+        }
         if (segment->channels == 2 && !out[1]) {
             add_as_mono(span, segment, gain, block, out[0]);
             channels = 1;
@@ -119,6 +137,7 @@ int mixer_render(const score *music, const shelf *held, int output, int64_t from
     const frame_range block = {from_frame, from_frame + count};
     memset(out[0], 0, count * sizeof *out[0]);
     int channels = add_spans(music, held, output, score_span_at, block, 0, out);
+    channels = add_spans(music, held, output, score_outgoing_at, block, channels, out);
     channels = add_spans(music, held, output, score_tail_at, block, channels, out);
     int64_t stop_frame = INT64_MIN;
     for (int i = 0; i < music->timeline.count; i++) {

@@ -15,10 +15,14 @@ typedef struct {
 typedef struct {
     int count;
     playlist_item *items;
+    int overlap_frames; /* of one song with the next, up to a third of the first */
 
     int next;
     int64_t next_frame; /* when that item begins; 0 while the playlist is not running */
 } playlist;
+
+/* Once through its order or, if it has none, its first arrangement. */
+int64_t playlist_song_frames(const song_shape *song);
 
 /* The first song from the next item on, or NULL if it has none. */
 const playlist_item *playlist_next_song(const playlist *self);
@@ -31,6 +35,9 @@ bool playlist_advance(playlist *self, timeline *line);
 
 /* After a song from outside the playlist has been put last in the timeline: the next item follows that song. */
 void playlist_follow_song(playlist *self, const timeline *line);
+
+/* Likewise for a song that may be part-way through at `frame`. */
+void playlist_follow_from(playlist *self, const timeline *line, int64_t frame);
 
 /* After a switch: a running playlist waits for the end of the new arrangement's pass. */
 void playlist_follow_switch(playlist *self, const timeline *line);

@@ -64,6 +64,15 @@ int64_t request_stop(timeline *line, int64_t earliest_frame) {
     return append(line, at.index, from_the_top(at.entry.song, pass.arrangement, pass.order_step, false, at.frame));
 }
 
+int64_t request_place(timeline *line, song_place place, int64_t earliest_frame) {
+    const footing at = find_footing(line, earliest_frame);
+    return append(line, at.index, song_place_entry(place, at.frame));
+}
+
+void request_take_back_switch(timeline *line, int64_t earliest_frame) {
+    line->count = find_footing(line, earliest_frame).index + 1;
+}
+
 int64_t request_switch(timeline *line, int arrangement, switch_point point, int64_t earliest_frame) {
     const footing at = find_footing(line, earliest_frame);
     const song_shape *song = at.entry.song;
@@ -105,17 +114,17 @@ int64_t request_hold(timeline *line, bool holds, int64_t earliest_frame) {
     return append(line, line->count - 1, entry);
 }
 
-/* Whether a tail of the entry before this one may ring at `frame`. */
-static bool follows_a_tail(const timeline_entry *entry, int64_t frame) {
+/* Whether the entry before this one may still be heard at `frame`, in a cross-fade or by a tail. */
+static bool follows_a_sound(const timeline_entry *entry, int64_t frame) {
     const song_shape *song = entry[-1].song;
     for (int i = 0; song && i < song->arrangement_count; i++)
         if (entry->start_frame + song->tail_frames[i] > frame) return true;
-    return false;
+    return entry->start_frame + entry->overlap_frames > frame;
 }
 
 void request_forget_past(timeline *line, int64_t now_frame) {
     int first = timeline_index_at(line, now_frame - LOOK_BACK_FRAMES);
-    if (first > 0 && follows_a_tail(&line->entries[first], now_frame - LOOK_BACK_FRAMES)) first--;
+    if (first > 0 && follows_a_sound(&line->entries[first], now_frame - LOOK_BACK_FRAMES)) first--;
     for (int i = first - 1; i >= 0; i--) {
         const timeline_entry *entry = &line->entries[i];
         if (entry->playing && entry->start_frame + entry->fade_frames > now_frame - LOOK_BACK_FRAMES) first = i;

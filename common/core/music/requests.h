@@ -5,7 +5,7 @@
  * at which the request takes effect, or REQUEST_REFUSED, changing nothing, if the timeline is full. */
 #pragma once
 
-#include "core/music/timeline.h"
+#include "core/music/song_place.h"
 
 #define REQUEST_REFUSED INT64_MIN
 
@@ -24,6 +24,12 @@ int64_t request_song(timeline *line, const song_shape *song, int64_t earliest_fr
 /* The rest need a song to have been chosen. Playing starts at the top of the arrangement that was last heard. */
 int64_t request_play(timeline *line, int64_t earliest_frame);
 int64_t request_stop(timeline *line, int64_t earliest_frame);
+
+/* Plays from a place, whatever was playing. */
+int64_t request_place(timeline *line, song_place place, int64_t earliest_frame);
+
+/* Drops a switch that is still pending. */
+void request_take_back_switch(timeline *line, int64_t earliest_frame);
 
 /* A loop enters at the same bar and beat, and a section at its top. If the song's order has it, the order goes on
  * from there. */

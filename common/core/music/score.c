@@ -27,8 +27,9 @@ static void narrow(score_span *span, int64_t start_frame, int64_t end_frame) {
     if (end_frame < span->end_frame) span->end_frame = end_frame;
 }
 
-/* Bounds the span by the entry and the place in force, and sets its layers. Returns the entry if it sounds. */
-static const timeline_entry *begin_span(const score *music, int64_t frame, score_span *span) {
+/* Bounds the span by the entry and the place in force, and sets its layers. Returns the entry if it sounds, or with
+ * `is_outgoing` the one that fades out under it. */
+static const timeline_entry *begin_span(const score *music, int64_t frame, bool is_outgoing, score_span *span) {
     const timeline *line = &music->timeline;
     const seating *seats = &music->seats;
     const int entry_index = timeline_index_at(line, frame), place_index = seating_index_at(seats, frame);
@@ -38,11 +39,16 @@ static const timeline_entry *begin_span(const score *music, int64_t frame, score
     if (entry_index < 0 || place_index < 0 || !timeline_entry_sounds(&line->entries[entry_index])) return NULL;
 
     const timeline_entry *entry = &line->entries[entry_index];
+    narrow(span, entry->start_frame, FOR_EVER);
+    narrow(span, seats->places[place_index].start_frame, FOR_EVER);
+    span->overlap_end = entry->start_frame + entry->overlap_frames;
+    span->overlap_frames = is_outgoing ? -entry->overlap_frames : entry->overlap_frames;
+    if (is_outgoing && (frame >= span->overlap_end || !entry_index || !timeline_entry_sounds(--entry))) return NULL;
+    if (is_outgoing) narrow(span, -FOR_EVER, span->overlap_end);
+    span->side = entry->song->layer_count == 1 ? music->side : SIDE_BOTH;
     span->layers = score_layers(music, seats->places[place_index], entry->song);
     span->pinned = seats->places[place_index].mode == SEATS_PINNED;
     span->song_id = entry->song->id;
-    narrow(span, entry->start_frame, FOR_EVER);
-    narrow(span, seats->places[place_index].start_frame, FOR_EVER);
     return entry;
 }
 
@@ -56,9 +62,9 @@ static void pick_segment(score_span *span, const song_shape *song, int count, in
     narrow(span, span->segment_frame, span->index < count - 1 ? span->segment_frame + length : end_frame);
 }
 
-score_span score_span_at(const score *music, int64_t frame) {
+static score_span find_span(const score *music, int64_t frame, bool is_outgoing) {
     score_span span;
-    const timeline_entry *entry = begin_span(music, frame, &span);
+    const timeline_entry *entry = begin_span(music, frame, is_outgoing, &span);
     if (!entry) return span;
     const timeline_pass pass = timeline_pass_at(entry, frame);
     span.arrangement = pass.arrangement;
@@ -66,6 +72,10 @@ score_span score_span_at(const score *music, int64_t frame) {
                  pass.end_frame, frame);
     return span;
 }
+
+score_span score_span_at(const score *music, int64_t frame) { return find_span(music, frame, false); }
+
+score_span score_outgoing_at(const score *music, int64_t frame) { return find_span(music, frame, true); }
 
 /* The entry's last pass that ends after the entry's start and no later than `frame`. */
 static bool find_ended_pass(const timeline_entry *entry, int64_t frame, timeline_pass *ended) {
@@ -90,7 +100,7 @@ static bool has_tails(const song_shape *song) {
 
 score_span score_tail_at(const score *music, int64_t frame) {
     score_span span;
-    const timeline_entry *entry = begin_span(music, frame, &span);
+    const timeline_entry *entry = begin_span(music, frame, false, &span);
     if (!entry) return span;
     const song_shape *song = entry->song;
     if (has_tails(song)) {
@@ -121,9 +131,13 @@ static int list_span(const score_span *span, segment_key *keys, int count, int m
 int score_list_segments(const score *music, int64_t from_frame, int64_t to_frame, segment_key *keys, int count,
                         int max_keys) {
     for (int64_t frame = from_frame; frame < to_frame;) {
-        const score_span span = score_span_at(music, frame), tail = score_tail_at(music, frame);
-        count = list_span(&tail, keys, list_span(&span, keys, count, max_keys), max_keys);
-        frame = span.end_frame < tail.end_frame ? span.end_frame : tail.end_frame;
+        const score_span spans[] = {score_span_at(music, frame), score_outgoing_at(music, frame),
+                                    score_tail_at(music, frame)};
+        frame = FOR_EVER;
+        for (size_t i = 0; i < sizeof spans / sizeof *spans; i++) {
+            count = list_span(&spans[i], keys, count, max_keys);
+            if (spans[i].end_frame < frame) frame = spans[i].end_frame;
+        }
     }
     return count;
 }

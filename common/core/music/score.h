@@ -15,7 +15,8 @@ typedef struct {
     float signal_gain;                  /* for the three that follow */
     int64_t sweep_frame;                /* when it plays the sweep for calibration; 0 for never */
     int64_t chirp_frame;                /* when the speaker identifies itself, whatever its volume; 0 for never */
-    bool clicks;                        /* on every beat, or every second without one, for setting the trim by ear */
+    speaker_side side;
+    bool clicks; /* on every beat, or every second without one, for setting the trim by ear */
 } score;
 
 /* A stretch of time in which the same segments play on. */
@@ -26,6 +27,9 @@ typedef struct {
     uint64_t song_id;
     int arrangement, index;
     int64_t segment_frame; /* where the segments' own first frame falls */
+    int64_t overlap_end;   /* of a cross-fade between songs, which lasts: */
+    int overlap_frames;    /* 0 for none; negative for the song that goes out */
+    speaker_side side;
 } score_span;
 
 /* A fader position, held to 0 to 100, as a gain. The square is close to how loudness is heard: 50 is -12 dB. */
@@ -42,6 +46,9 @@ score_span score_span_at(const score *music, int64_t frame);
 /* What sounds beside that span: the tail of the last pass that was played to its end, in this timeline entry or in
  * the one before it. A stop, another song or the end of another pass ends it. */
 score_span score_tail_at(const score *music, int64_t frame);
+
+/* Likewise the entry before, while it fades out under the one in force. */
+score_span score_outgoing_at(const score *music, int64_t frame);
 
 /* Adds the segments that play in a range of frames to `count` keys, soonest first and each once. Returns the new count.
  */

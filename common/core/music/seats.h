@@ -14,6 +14,9 @@ typedef uint64_t layer_set;
 typedef uint64_t seat_set;
 
 /* In force from its start until the next place's. */
+/* Which channel a speaker plays of a stereo song that has one layer. */
+typedef enum { SIDE_BOTH, SIDE_LEFT, SIDE_RIGHT } speaker_side;
+
 typedef struct {
     int64_t start_frame;
     seat_mode mode;

@@ -17,6 +17,7 @@ bool timeline_entry_is_valid(const timeline_entry *entry) {
     const song_shape *song = entry->song;
     if (!is_in_range(entry->start_frame) || !is_in_range(entry->grid_frame)) return false;
     if (entry->fade_frames < 0 || entry->fade_frames > TIMELINE_MAX_FADE_FRAMES) return false;
+    if (entry->overlap_frames < 0 || entry->overlap_frames > TIMELINE_MAX_FADE_FRAMES) return false;
     if (!song) return true;
     if (entry->arrangement < 0 || entry->arrangement >= song->arrangement_count) return false;
     if (entry->order_step < -1 || entry->order_step >= song->order_count) return false;

@@ -16,6 +16,7 @@ typedef struct {
     int64_t grid_frame;  /* where beat 0 falls; switches keep it, so bars never drift */
     int64_t origin_beat; /* where the first pass began, which is before the start if it enters part-way */
     int fade_frames;     /* of the rise after its start or, if it is a stop, of the fall before; 0 for the usual */
+    int overlap_frames;  /* for which the entry before it plays on, in a cross-fade */
     int cycle;           /* of the last entry: how many entries, ending with it, come round again for ever; or 0 */
 } timeline_entry;
 

@@ -1,6 +1,9 @@
 const OUTLINES = {
   play: 'M8 5v14l11-7z',
   stop: 'M7 7h10v10H7z',
+  pause: 'M8 6v12M16 6v12',
+  skip: 'M6 6v12l9-6zM18 6v12',
+  grip: 'M6 9h12M6 15h12',
   stage: 'M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h6v6h-6z',
   speakers: 'M8 3h8a2 2 0 0 1 2 2v14a2 2 0 0 1-2 2H8a2 2 0 0 1-2-2V5a2 2 0 0 1 2-2zM11 17h2',
   plan: 'M3 5h18v14H3zM8 10h.01M16 10h.01M12 15h.01',

@@ -108,7 +108,7 @@ export function makeDeck(room) {
     update(status) {
       setAttribute(transport, 'aria-label', isRunning(status) ? 'Stop' : 'Play');
       setAttribute(transport, 'data-playing', isRunning(status));
-      setText(state, `${describeState(status)}${status.locked ? ' · Room locked' : ''}`);
+      setText(state, `${describeState(status)}${status.locked ? ' · Locked' : ''}`);
       setText(title, status.missing_song ?? status.song);
       setText(detail, describeDetail(status, room.statusAgeS));
       master.limit(status.volume_ceiling);

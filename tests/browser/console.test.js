@@ -239,6 +239,19 @@ test('every view fits a small phone and names its controls', async (t) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320, view);
     assert.doesNotMatch(await page.locator('body').ariaSnapshot(), /- (button|slider|textbox|searchbox|link)(?! ")/);
   }
+
+  await showView(page, 'Stage');
+  await page.evaluate(() => (document.documentElement.style.fontSize = '200%'));
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+  const gaps = await page.$$eval('#tabs a', (tabs) => {
+    const words = tabs.map((tab) => {
+      const range = document.createRange();
+      range.selectNode(tab.childNodes[1]);
+      return range.getBoundingClientRect();
+    });
+    return words.slice(1).map(({ left }, before) => left - words[before].right);
+  });
+  assert.ok(Math.min(...gaps) >= 3, `${gaps}`);
 });
 
 test('Stage shows a lock and a song that is late, and a phone that joins meanwhile plays when it comes', async (t) => {

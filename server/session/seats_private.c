@@ -84,6 +84,13 @@ static bool deal(struct session *self, int first_seat, int last_seat, frame_time
     return has_moved;
 }
 
+/* Of one that has gained or lost a seat to play, or NULL. Returns whether its place has changed. */
+static bool move_player(speaker *player, frame_time now) {
+    if (!player || !deal(player->session, player->seat, player->seat, now)) return false;
+    if (player->session->use == SEATS_IN_USE) session_report(player->session, SPEAKER_CHANGED, player, now);
+    return true;
+}
+
 /* Speakers are shown which layers still wait for one. */
 static void report_head_count(struct session *self, frame_time now) {
     const int sounding = self->seat_count - self->silent_count,
@@ -99,12 +106,10 @@ void seats_deal(struct session *self, int first_seat, int last_seat, frame_time 
     if (self->silent_count < self->seat_count) stand_ins_choose(self, count_needed(self), now);
     deal(self, first_seat, last_seat, now);
     bool has_moved = false;
-    for (int i = 0; i < 2 * SONG_MAX_LAYERS; i++) {
-        const int index = i / 2;
-        speaker *player = i % 2 ? self->players[index] : before[index];
-        if (!player || before[index] == self->players[index] || !deal(self, player->seat, player->seat, now)) continue;
-        if (self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, player, now);
-        has_moved = true;
+    for (int i = 0; i < SONG_MAX_LAYERS; i++) {
+        if (before[i] == self->players[i]) continue;
+        has_moved |= move_player(before[i], now);
+        has_moved |= move_player(self->players[i], now);
     }
     if (self->mode == SEATS_SPREAD) deal(self, 1, sharing_seats(self), now);
     if (has_moved) session_report(self, SESSION_SEATS, NULL, now);

@@ -169,6 +169,7 @@ static bool restore_seats(struct session *self, const json_t *seats, frame_time 
         if (!seated->renamed) text_copy_name(seated->name, sizeof seated->name, name);
         seated->is_phone = is_phone;
         seated->has_been_ready = seated->is_held = true;
+        guests_enter(seated, self->name);
         seats_add(self, seated, now);
     }
     return true;

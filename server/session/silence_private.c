@@ -12,10 +12,12 @@ void silence_mark(speaker *seated, bool is_silent, frame_time now) {
     if (is_silent == seated->is_silent) return;
     seated->session->silent_count += is_silent ? 1 : -1;
     seated->is_silent = is_silent;
-    if (is_silent && now > seated->steady_at + FORGIVEN_AFTER) seated->relapses = 0;
-    if (is_silent) return;
-    seated->steady_at = now + (FIRST_PROBATION << seated->relapses);
-    seated->relapses += seated->relapses < MOST_DOUBLINGS;
+    if (!is_silent) {
+        seated->steady_at = now + (FIRST_PROBATION << seated->relapses);
+        seated->relapses += seated->relapses < MOST_DOUBLINGS;
+    } else if (now > seated->steady_at + FORGIVEN_AFTER) {
+        seated->relapses = 0;
+    }
 }
 
 void silence_excuse(speaker *seated, frame_time now) { seated->sounded_at = now + STARTING_PATIENCE; }

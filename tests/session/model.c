@@ -130,7 +130,7 @@ void model_step(frame_time length) {
         if (first) require(sound_alike(&first->playing, &each->playing, 0, true));
         if (!first) first = each;
         const speaker *seated = guests_find(&each->hello.identity);
-        if (seated->is_silent || machine_now() < seated->steady_at) continue;
+        if (seated->is_silent || !speaker_is_sounding(seated) || machine_now() < seated->steady_at) continue;
         require(!(taken >> device_seat(&each->playing) & 1));
         taken |= 1U << device_seat(&each->playing);
     }

@@ -92,7 +92,7 @@ test('a double tap counts once, and a second console does not turn a press round
   await page.getByRole('button', { name: 'Play' }).waitFor();
   await page.mouse.up();
   await until('it has asked', () => asked.includes('stop'));
-  assert.deepEqual(asked.filter((name) => name !== 'qr'), ['play', 'stop']);
+  assert.deepEqual(asked, ['play', 'stop']);
 });
 
 test('Stage counts the speakers that are heard, and none until it knows', async (t) => {

@@ -15,11 +15,13 @@ from typing import NamedTuple
 from .native import native_parts
 
 SUBNET = "10.77.0"  # exists only inside the rig's own network namespaces
-# floor ms, median queueing ms, its log-normal sigma, downlink stalls per s, longest stall ms, loss
+# floor ms, median queueing ms, its log-normal sigma, downlink stalls per s, longest stall ms, loss;
+# then, if they are given, the ms by which a host's floor may be higher and by which its two directions may differ
 NETWORKS = {
     "wired": "0.1 0.05 0.5 0 0 0",
     "wifi": "0.8 1.5 1.0 0.5 100 0.005",
     "crowded": "1.5 8 1.0 2 200 0.03",
+    "internet": "12 2 1.0 0.5 100 0.005 26 4",
 }
 
 
@@ -96,7 +98,8 @@ def connected_hosts(count: int, network: str, seed: int, mbit: float) -> Iterato
     """The first host is the server's, on a cable. Leaving removes the hosts and whatever runs in them."""
     prefix = f"rig{os.getpid()}h"
     hosts = [Host(f"{prefix}{index}", f"{SUBNET}.{index + 1}") for index in range(count)]
-    model = [prefix, str(count), str(seed), *NETWORKS.get(network, network).split(), str(mbit)]
+    numbers = NETWORKS.get(network, network).split()
+    model = [prefix, str(count), str(seed), *numbers[:6], str(mbit), *numbers[6:]]
     with contextlib.ExitStack() as cleanup:
         # Real-time priority keeps a busy machine from adding delays of its own to the model's.
         carrier = subprocess.Popen(["chrt", "-f", "90", str(native_parts().network), *model], stdout=subprocess.PIPE)

@@ -1,11 +1,12 @@
 /* Carries IPv4 packets between test hosts with seeded delay, stalls and loss.
  *
- *   network PREFIX HOSTS SEED FLOOR_MS MEDIAN_MS SIGMA STALLS_PER_S STALL_MS LOSS MBIT
+ *   network PREFIX HOSTS SEED FLOOR_MS MEDIAN_MS SIGMA STALLS_PER_S STALL_MS LOSS MBIT [SPREAD_MS ASYMMETRY_MS]
  *
  * Host h owns the tun device PREFIXh and the address x.x.x.(h + 1); host 0 is the server, on a cable.
  * Each other host's link keeps packets in order and delays each, in each direction, by FLOOR_MS plus a
  * log-normal queueing time. Its downlink also stalls for up to STALL_MS at random, as a dozing radio does.
- * MBIT caps each link's speed; 0 is no cap. */
+ * MBIT caps each link's speed; 0 is no cap. Each host's floor is up to SPREAD_MS higher, for good, and its two
+ * directions differ by up to ASYMMETRY_MS. */
 #include <fcntl.h>
 #include <linux/if.h>
 #include <linux/if_tun.h>
@@ -30,10 +31,10 @@ typedef struct {
 typedef struct {
     packet ring[QUEUE_PACKETS];
     unsigned head, tail;
-    double last_due_s;
+    double floor_s, last_due_s;
 } lane;
 
-static double floor_s, median_s, sigma, stalls_per_s, stall_s, loss, seconds_per_byte;
+static double median_s, sigma, stalls_per_s, stall_s, loss, seconds_per_byte;
 static lane up[MAX_HOSTS], down[MAX_HOSTS];
 static double stall_start_s[MAX_HOSTS], stall_end_s[MAX_HOSTS];
 static struct pollfd tun[MAX_HOSTS];
@@ -59,7 +60,7 @@ static double after_stall_s(int host, double time_s) {
 
 static void enqueue(lane *l, const packet *p, double sent_s) {
     if (drand48() < loss || l->tail - l->head == QUEUE_PACKETS) return;
-    const double arrival_s = sent_s + floor_s + median_s * exp(sigma * gaussian());
+    const double arrival_s = sent_s + l->floor_s + median_s * exp(sigma * gaussian());
     packet *slot = &l->ring[l->tail++ % QUEUE_PACKETS];
     *slot = *p;
     slot->due_s = l->last_due_s = fmax(l->last_due_s, arrival_s) + p->size * seconds_per_byte;
@@ -128,11 +129,10 @@ static int open_tun(const char *prefix, int host) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 11) return 2;
+    if (argc != 11 && argc != 13) return 2;
     hosts = atoi(argv[2]);
     if (hosts > MAX_HOSTS) return 2;
     srand48(atol(argv[3]));
-    floor_s = atof(argv[4]) / 1e3;
     median_s = atof(argv[5]) / 1e3;
     sigma = atof(argv[6]);
     stalls_per_s = atof(argv[7]);
@@ -144,6 +144,10 @@ int main(int argc, char **argv) {
     for (int host = 0; host < hosts; host++) {
         tun[host] = (struct pollfd){open_tun(argv[1], host), POLLIN, 0};
         stall_end_s[host] = now_s();
+        const double floor_ms = atof(argv[4]) + (argc == 13 ? atof(argv[11]) * drand48() : 0);
+        const double asymmetry_ms = argc == 13 ? atof(argv[12]) * (2 * drand48() - 1) : 0;
+        up[host].floor_s = (floor_ms + asymmetry_ms / 2) / 1e3;
+        down[host].floor_s = (floor_ms - asymmetry_ms / 2) / 1e3;
     }
     puts("ready");
     fflush(stdout);

@@ -1,6 +1,6 @@
 // Measures a race in real browsers, and prints the figures as JSON.
-// Usage: TUTTI_BIN=build/bin node tools/bench/race.js [finger] [mouse] [screens]
-// The last needs root, as the rig does.
+// Usage: TUTTI_BIN=build/bin node tools/bench/race.js [finger] [mouse] [internet] [screens]
+// The last two need root, as the rig does.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchBrowser } from '../../tests/browser/support/browser.js';
 import { makeCard, nowS } from '../../tests/browser/support/card.js';
@@ -57,9 +57,14 @@ function listenForTouches() {
  * From the browser's stamp on a press until the engine leaves the sound card. The finger is a synthetic gesture:
  * Input.dispatchTouchEvent holds a touch back until a frame has been drawn, even on a page that does nothing else.
  */
-async function press(device) {
+async function press(device, networkName) {
   const card = makeCard();
-  const [server, browser] = await Promise.all([startServer(), launchBrowser({ card })]);
+  const network = networkName && (await connectHosts(2, networkName, SEEDS[0]));
+  const [serverHost, host] = network?.hosts ?? [];
+  const [server, browser] = await Promise.all([
+    startServer([], serverHost),
+    launchBrowser({ card, host, serverAddress: serverHost?.address }),
+  ]);
   await server.ctl('stop');
   const page = await joinPhone(browser, server, 'Ada', undefined, listenForTouches);
   const devtools = await page.context().newCDPSession(page);
@@ -87,6 +92,7 @@ async function press(device) {
   const deliveriesMs = await page.evaluate('window.deliveriesMs');
   await browser.close();
   await server.stop();
+  await network?.close();
   return {
     touch_to_sound_ms: spread(delaysMs),
     output_latency_ms: latencyMs,
@@ -138,6 +144,11 @@ async function screens() {
   return { apart_outside_stalls_ms: summary(gaps.filter(({ stalled }) => !stalled)), apart_ms: summary(gaps) };
 }
 
-const CASES = { finger: () => press('finger'), mouse: () => press('mouse'), screens };
+const CASES = {
+  finger: () => press('finger'),
+  mouse: () => press('mouse'),
+  internet: () => press('finger', 'internet'),
+  screens,
+};
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES))
   console.log(JSON.stringify({ case: name, ...(await CASES[name]()) }));

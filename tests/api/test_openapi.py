@@ -78,7 +78,8 @@ def test_the_example_succeeds(operation, server, names):
 
 
 @each_operation()
-def test_wrong_keys_are_refused_and_then_slowed(operation, server, names):
+def test_wrong_keys_are_refused_and_then_slowed(operation, server):
+    names = dict.fromkeys(["spare", "edit", *re.findall(r"\{(\w+)\}", operation.path)], "1") | {"session": "main"}
     assert operation.call(server, names, key="wrong")[0] == 401
     assert any(operation.call(server, names, key="wrong")[0] == 429 for _ in range(100))
 
@@ -99,10 +100,11 @@ def bad_bodies(schema, example):
             yield example | {key: "not one!"}
 
 
-@each_operation(400)
-def test_a_body_that_the_schema_forbids_is_refused(operation, server, names):
-    for body in bad_bodies(operation.body_schema, operation.example) if operation.body_schema else [b"{"]:
-        assert operation.call(server, names, body)[0] == 400, body
+def test_a_body_that_the_schema_forbids_is_refused(server, names):
+    """A refusal changes nothing, so one server does for all."""
+    for operation in (each for each in OPERATIONS.values() if "400" in each.responses):
+        for body in bad_bodies(operation.body_schema, operation.example) if operation.body_schema else [b"{"]:
+            assert operation.call(server, names, body)[0] == 400, (operation.name, body)
 
 
 def test_every_listed_choice_is_accepted(server, names):

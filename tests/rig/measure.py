@@ -14,7 +14,8 @@ import numpy as np
 
 from .card import Epoch, VirtualCard
 from .hosts import Host, Usage, connected_hosts
-from .options import JOIN_INTERVAL_S, parse_options, settled_s, switch_times_s
+from .microphone import SoundPath, VirtualMicrophone
+from .options import JOIN_INTERVAL_S, TUNING_S, parse_options, settled_s, switch_times_s
 from .probe import make_probe, write_probe, write_song
 from .switches import Request, switch_figures
 from .sync import lateness_us, sync_figures
@@ -113,6 +114,10 @@ def measure(options: Namespace, work: Path) -> dict[str, float]:
         time.sleep(options.server_lead)
         epoch = Epoch()
         cards, launched_s = launch_speakers(options, work, server, hosts[1:], epoch)
+        if options.tune:
+            epoch.wait_until(settled_s(options) - TUNING_S)
+            microphone = VirtualMicrophone(home, epoch, [SoundPath(card, 5, 0.2) for card in cards], noise=0.002)
+            server.launch(options.tune, home, home / "tune.log", 0, microphone.environment())
         epoch.wait_until(settled_s(options))
         before = [host.usage() for host in hosts]
         requests = request_switches(options, server, home, epoch) if options.switch else []

@@ -11,6 +11,7 @@ from .probe import BAR_S
 
 JOIN_INTERVAL_S = 0.7
 MIN_STEADY_S = 2
+TUNING_S = 15
 # A request comes up to a bar into its turn, and its answer may take a bar and a look-ahead more.
 MIN_SWITCH_EVERY_S = 3 * BAR_S
 
@@ -39,6 +40,7 @@ def parse_options(arguments: Sequence[str] | None = None) -> argparse.Namespace:
     add("--server-port", type=int, help="count that from when the server listens on this TCP port")
     add("--switch", help="shell command with {arrangement}, {home}; {song} then holds a/probe.wav and b/probe.wav")
     add("--switch-every", type=float, default=8, help="mean seconds between switches")
+    add("--tune", help=f"shell command with a microphone that hears every speaker, {TUNING_S} s before they settle")
     add("--memory-every", type=float, help="seconds between samples of each host's memory, once settled")
     add("--keep", type=Path, help="folder to keep the logs, recordings and lateness.csv in")
     options = parser.parse_args(arguments)

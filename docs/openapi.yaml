@@ -644,7 +644,7 @@ paths:
                 "on":
                   enum: [bar, ready]
                   description: >
-                    `ready` waits until the native speakers have fetched it, and is the default in a session of the
+                    `ready` waits until the speakers have fetched it, and is the default in a session of the
                     config that is playing.
             example: {song: Pocket Mirrorball}
       responses:

@@ -83,7 +83,7 @@ int song_supply_count_fetching(const struct session *self, frame_time now) {
     int count = 0;
     for (int i = 0; i < self->seat_count; i++) {
         const speaker *seated = self->seated[i];
-        count += !seated->away && !seated->is_phone && (seated->listed || waits_for_guests) &&
+        count += !seated->away && (seated->listed || waits_for_guests) &&
                  seated->report.fetched_id != self->music.coming.packed->shape.id;
     }
     return count;

@@ -14,7 +14,7 @@ void song_supply_replace_items(struct session *self, const playlist_item *items,
 /* With the versions that are in force. */
 const playlist *song_supply_playlist(const struct session *self);
 
-/* Changes to the song once every native speaker has its layers of it. */
+/* Changes to the song once every speaker has its layers of it. */
 void song_supply_fetch_and_play(struct session *self, const song *packed, frame_time now);
 
 /* The song that the speakers are fetching, or NULL; and how many of them it waits for. */

@@ -4,12 +4,14 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { until } from './support/browser.js';
 import { PHONE, press, serverShows, useConsole } from './support/console.js';
+import { says, useRoom } from './support/phone.js';
 import { scratchFolder } from './support/server.js';
 import { standIn } from './support/stand_in.js';
-import { writeStem } from './support/tone_song.js';
+import { isSteady, writeStem } from './support/tone_song.js';
 
 const TITLES = ['Alpha', 'Beta <b>', 'Gamma'];
 const start = useConsole();
+const room = useRoom();
 
 function writeSongs() {
   const folder = scratchFolder();
@@ -73,4 +75,21 @@ test('it fits a phone, where a double tap removes one song', async (t) => {
   await rows(page).first().getByRole('button', { name: 'Remove' }).dblclick({ delay: 100 });
   await serverShows(server, ({ queue }) => queue.count === 2);
   await until('two are left', async () => (await rows(page).count()) === 2);
+});
+
+test('a phone fetches a coming song before it plays, and the next one of the queue in time for an outage', async (t) => {
+  const [alpha, beta] = TITLES;
+  const { server, page } = await room.join(t, undefined, writeSongs());
+  const plays = (hz) => room.hear(`${hz} Hz`, (take) => isSteady(take, hz));
+  await plays(500);
+  const asked = await server.api('POST', 'sessions/main/song', { song: beta, on: 'ready' });
+  assert.equal(asked.coming.waiting_for, 2);
+  await until('it has all been fetched', async () => !(await server.status()).coming, 15000); // the server waits 20 s
+  await plays(700);
+
+  await server.ctl('queue', 'add', alpha);
+  await server.ctl('seek', '25');
+  await says(page, /Alpha in/i);
+  await server.stop('SIGKILL');
+  await plays(500);
 });

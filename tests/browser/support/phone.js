@@ -41,8 +41,8 @@ class Room {
   }
 
   /** A new server with its native speaker, and a phone that has not yet opened the page, all until the test ends. */
-  async enter(t, contextOptions = {}) {
-    const server = await startServer([this.#song]);
+  async enter(t, contextOptions = {}, songs = [this.#song]) {
+    const server = await startServer(songs);
     const native = startProgram(
       'tutti-speaker',
       [server.directUrl, '--state-dir', scratchFolder()],
@@ -63,8 +63,8 @@ class Room {
   }
 
   /** Enters, opens the page and joins. */
-  async join(t, script = undefined) {
-    const entered = await this.enter(t);
+  async join(t, script = undefined, songs = undefined) {
+    const entered = await this.enter(t, {}, songs);
     if (script) await entered.page.addInitScript(script);
     await entered.page.goto(entered.server.url);
     await tapToJoin(entered.page);

@@ -7,6 +7,7 @@
 #include "client/native/identity_choice.h"
 #include "client/native/state_saver.h"
 #include "net/loop.h"
+#include "net/signature.h"
 #include "os/log.h"
 #include "os/machine.h"
 #include "os/memory.h"
@@ -150,6 +151,22 @@ void identity_replace(identity *self, hash token) {
     self->token = held.token = token;
     state_saver_put(&saver, path, identity_file_text(&held),
                     "this speaker will be taken for its twin again after a restart");
+}
+
+const char *identity_pass(void) { return held.pass; }
+
+void identity_keep_pass(const char *pass) {
+    const identity_file before = held;
+    identity_file_set_pass(&held, pass);
+    if (strcmp(before.pass, held.pass) != 0)
+        state_saver_put(&saver, path, identity_file_text(&held),
+                        "this speaker will send its token again after a restart");
+}
+
+json_t *identity_prove(const char *challenge) {
+    const hash secret = hash_of(held.token.text, HASH_DIGITS);
+    return *challenge ? json_pack("{ss ss}", "type", "proof", "proof", signature_join_proof(&secret, challenge).text)
+                      : json_pack("{ss ss}", "type", "proof", "token", held.token.text);
 }
 
 bool identity_is_asked_back(void) { return asked_back; }

@@ -1,6 +1,8 @@
 /* The secret token that the server knows this speaker by, kept across restarts. */
 #pragma once
 
+#include <jansson.h>
+
 #include "os/failure.h"
 #include "os/hash.h"
 
@@ -15,6 +17,13 @@ typedef struct {
 bool identity_load(identity *self, const char *folder, const char *name, const char *device, failure *why);
 
 void identity_replace(identity *self, hash token);
+
+/* What the last server gave to stand in for the token; empty if none has. Keeping "" drops it. */
+const char *identity_pass(void);
+void identity_keep_pass(const char *pass);
+
+/* The answer to the server's `prove`, whose challenge is empty if the pass is another server's. */
+json_t *identity_prove(const char *challenge);
 
 /* Whether the speaker that this one borrowed its identity from has started. The loop has then been stopped, and the
  * program must start again. */

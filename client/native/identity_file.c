@@ -1,5 +1,6 @@
 #include "client/native/identity_file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,9 +27,14 @@ static const char *unless_empty(const hash *value) { return *value->text ? value
 char *identity_file_text(const identity_file *self) {
     json_t *lenders = self->lender_count ? json_array() : NULL;
     for (int i = 0; i < self->lender_count; i++) json_array_append_new(lenders, json_string(self->lenders[i].text));
-    return json_text_dump(json_pack("{si ss ss ss* ss* so*}", "version", IDENTITY_VERSION, "token", self->token.text,
-                                    "role", self->options.role.text, "name", unless_empty(&self->options.name),
-                                    "device", unless_empty(&self->options.device), "lenders", lenders));
+    return json_text_dump(json_pack("{si ss ss* ss ss* ss* so*}", "version", IDENTITY_VERSION, "token",
+                                    self->token.text, "pass", *self->pass ? self->pass : NULL, "role",
+                                    self->options.role.text, "name", unless_empty(&self->options.name), "device",
+                                    unless_empty(&self->options.device), "lenders", lenders));
+}
+
+void identity_file_set_pass(identity_file *self, const char *pass) {
+    snprintf(self->pass, sizeof self->pass, "%.*s", (int)strspn(pass, "0123456789abcdef"), pass);
 }
 
 bool identity_file_read(const char *folder, identity_file *self, failure *why) {
@@ -37,6 +43,7 @@ bool identity_file_read(const char *folder, identity_file *self, failure *why) {
     const bool ok = saved_read(path, IDENTITY_VERSION, "token", &root, why);
     *self = (identity_file){0};
     hash_parse(fields_text(root, "token"), &self->token);
+    identity_file_set_pass(self, fields_text(root, "pass"));
     hash_parse(fields_text(root, "role"), &self->options.role);
     hash_parse(fields_text(root, "name"), &self->options.name);
     hash_parse(fields_text(root, "device"), &self->options.device);

@@ -95,8 +95,17 @@ static void on_reached(const struct addrinfo *numeric) {
 }
 
 static void on_opened(void) {
-    const speaker_identity who = {own->token.text, nonce.text, own_name, .server_id = finder_wanted_id()};
+    const speaker_identity who = {own->token.text, nonce.text, own_name, .server_id = finder_wanted_id(),
+                                  .pass = identity_pass()};
     link_send(follower_json_hello(&session, &who));
+}
+
+/* A server of 0.1.0 takes a hello with a pass for a bad one. */
+static void follow_pass(const json_t *message) {
+    if (strcmp(fields_text(message, "type"), "prove") == 0)
+        link_send(identity_prove(fields_text(message, "challenge")));
+    if (json_object_get(message, "pass") || (!session.is_connected && strcmp(fields_text(message, "code"), "bad") == 0))
+        identity_keep_pass(fields_text(message, "pass"));
 }
 
 static refusal_kind on_message(json_t *message, failure *why) {
@@ -105,6 +114,7 @@ static refusal_kind on_message(json_t *message, failure *why) {
     dial_request route;
     const bool ok = follower_json_take(&session, message, now_ns(), &answer, why);
     if (answer) link_send(answer);
+    follow_pass(message);
     placed_effects_take(&session.sound.cues);
     if (!ok) return session.refusal;
     if (!session.is_connected) return REFUSAL_NONE;

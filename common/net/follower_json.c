@@ -22,7 +22,8 @@ json_t *follower_json_hello(const follower *self, const speaker_identity *who) {
     json_t *hello = new_message("hello");
     put(hello, "protocol", json_integer(PROTOCOL_VERSION));
     put(hello, "version", json_string(TUTTI_VERSION));
-    put(hello, "token", json_string(who->token));
+    const bool has_pass = who->pass && *who->pass;
+    put(hello, has_pass ? "pass" : "token", json_string(has_pass ? who->pass : who->token));
     put(hello, "nonce", json_string(who->nonce));
     put(hello, "name", json_string(who->name));
     put(hello, "server", json_string(who->server_id));

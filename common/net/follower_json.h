@@ -9,6 +9,7 @@ typedef struct {
     const char *token, *nonce, *name;
     const char *server_id; /* of the only server that it will join, or NULL */
     bool is_phone;         /* which takes over from its own earlier tab */
+    const char *pass;      /* from the server that it joined last, and sent in the token's place; or NULL */
     bool must_exist;       /* the session, rather than be made by this hello */
 } speaker_identity;
 

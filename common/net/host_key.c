@@ -80,3 +80,5 @@ char *host_key_load_staff(const char *folder, failure *why) {
     const char *value = getenv(STAFF_VARIABLE);
     return value && *value ? load_variable(STAFF_VARIABLE, value, why) : load_file(folder, "staff-key", why);
 }
+
+char *host_key_load_for_passes(const char *folder, failure *why) { return load_file(folder, "pass-key", why); }

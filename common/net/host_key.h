@@ -15,3 +15,6 @@ char *host_key_load(const char *folder, failure *why);
 
 /* Likewise the staff's: TUTTI_STAFF_KEY, or a file that is made if need be. */
 char *host_key_load_staff(const char *folder, failure *why);
+
+/* And the one that speakers' passes are encrypted with. */
+char *host_key_load_for_passes(const char *folder, failure *why);

@@ -39,3 +39,7 @@ bool signature_parse(const char *header, signature *parsed) {
     return !header[end] && hash_parse(parsed->key_id.text, &(hash){0}) && hash_parse(parsed->body.text, &(hash){0}) &&
            hash_parse(parsed->proof.text, &(hash){0});
 }
+
+hash signature_join_proof(const hash *identity, const char *challenge) {
+    return hash_sign(identity, "join\n%s", challenge);
+}

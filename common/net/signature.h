@@ -27,3 +27,6 @@ char *signature_header(const char *key, const char *challenge, const char *metho
 
 /* False if the header is of another scheme, or malformed. */
 bool signature_parse(const char *header, signature *parsed);
+
+/* A speaker's answer to the challenge that follows its pass. `identity` is the hash of its token. */
+hash signature_join_proof(const hash *identity, const char *challenge);

@@ -23,12 +23,13 @@
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
 #include "server/speakers/pace.h"
+#include "server/speakers/passes.h"
 #include "server/speakers/server_clock.h"
 #include "server/speakers/speakers.h"
 
 enum { TICK_MS = 250 };
 
-static char *folder, *host_key, *staff_key;
+static char *folder, *host_key, *staff_key, *pass_key;
 
 static void on_tick(uv_timer_t *timer) {
     (void)timer;
@@ -68,11 +69,13 @@ static bool start(server_options *options, failure *why) {
             (http_settings){router_route, api_body_limit, speakers_protocol(), options->tls_cert, options->tls_key},
             why) ||
         !(host_key = host_key_load(folder, why)) || !(staff_key = host_key_load_staff(folder, why)) ||
+        !(pass_key = host_key_load_for_passes(folder, why)) ||
         !advert_start(folder, options->listen, options->port, options->tls_cert, why) ||
         !wiring_start(folder, server_clock_epoch(), wall_time_read, server_clock_frame(), why))
         return false;
     song_store_remove_strays();
     keys_set(host_key, staff_key);
+    passes_set_key(pass_key);
     /* On a terminal the signal means that its window has closed, and ends the server. */
     uv_signal_init(uv_default_loop(), &hang_up);
     if (!log_is_terminal()) uv_signal_start(&hang_up, on_hang_up, SIGHUP);
@@ -94,6 +97,7 @@ static void stop(void) {
     song_job_free();
     library_free();
     song_store_close();
+    free(pass_key);
     free(staff_key);
     free(host_key);
     free(folder);

@@ -9,6 +9,7 @@
 #include "os/monotonic.h"
 #include "os/text.h"
 #include "server/session/transport.h"
+#include "server/speakers/passes.h"
 #include "server/speakers/server_clock.h"
 #include "server/speakers/speaker_socket.h"
 #include "server/speakers/state_message.h"
@@ -48,8 +49,11 @@ static void send_state(speaker_socket *socket, state_draft *draft) {
     json_t *manifest = socket->manifest_due ? state_message_manifest(socket->owner->session) : NULL;
     socket->manifest_due = false;
     char *rest =
-        json_text_dump(json_pack("{ss* so* so}", "token", *socket->new_token.text ? socket->new_token.text : NULL,
-                                 "manifest", manifest, "speaker", state_message_own(socket->owner, &draft->line)));
+        json_text_dump(json_pack("{ss* so* so* so}", "token", *socket->new_token.text ? socket->new_token.text : NULL,
+                                 "pass", socket->pass_due ? passes_issue(&socket->hello.identity) : NULL, "manifest",
+                                 manifest, "speaker", state_message_own(socket->owner, &draft->line)));
+    socket->new_token = (hash){""};
+    socket->pass_due = false;
     if (!websocket_send_text(socket->connection, text_format("%s,%s", draft->text, rest + 1)))
         lws_set_timeout(socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
     free(rest);

@@ -15,6 +15,7 @@
 #include "server/speakers/admission.h"
 #include "server/speakers/fan_out.h"
 #include "server/speakers/pace.h"
+#include "server/speakers/passes.h"
 #include "server/speakers/race_input.h"
 
 /* Wider than any honest figure, and narrow enough to show and to add. */
@@ -50,10 +51,27 @@ static bool take_over(speaker_socket *socket, speaker *known, frame_time now, fa
     return true;
 }
 
+/* Once the hello's identity is known to be the sender's own. */
+static bool enter(speaker_socket *socket, frame_time now, failure *why) {
+    const speaker_hello *hello = &socket->hello;
+    speaker *known = guests_find(&hello->identity);
+    const bool has_rival = known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce);
+    if (has_rival && hello->is_phone && known->is_phone) return take_over(socket, known, now, why);
+    if (has_rival) speaker_socket_challenge(known->socket);
+    if (known) speaker_socket_drop(known);
+    return attach(socket, now, why);
+}
+
+static bool take_token(speaker_socket *socket, const hash *token, frame_time now, failure *why) {
+    socket->hello.identity = hash_of(token->text, HASH_DIGITS);
+    socket->pass_due = true;
+    return enter(socket, now, why);
+}
+
 static bool take_hello(speaker_socket *socket, const json_t *message, frame_time now, failure *why) {
     int protocol = 0, epoch = 0;
     hash token;
-    const char *name = fields_text(message, "name");
+    const char *name = fields_text(message, "name"), *pass = json_string_value(json_object_get(message, "pass"));
     if (socket->greeted_at) return FAIL(why, "a second hello");
     if (*fields_text(message, "server") && strcmp(fields_text(message, "server"), advert_id()) != 0)
         return FAIL_AS(why, "stranger", "it stays with the server %.32s, and this is %s",
@@ -64,7 +82,7 @@ static bool take_hello(speaker_socket *socket, const json_t *message, frame_time
         listed_note_protocol(session_find(socket->session_name, now), name, protocol);
         return FAIL_AS(why, "protocol", "%s%s%s", has_name ? name : "", has_name ? ": " : "", why->text);
     }
-    if (!hash_parse(fields_text(message, "token"), &token) ||
+    if ((!pass && !hash_parse(fields_text(message, "token"), &token)) ||
         !hash_parse(fields_text(message, "nonce"), &socket->nonce))
         return FAIL(why, "\"token\" and \"nonce\" must each be %d lower-case hexadecimal digits", HASH_DIGITS);
     if (!wire_check_speaker_name(name, why) || !fields_int(message, "epoch", 0, INT_MAX, &epoch, why)) return false;
@@ -76,20 +94,28 @@ static bool take_hello(speaker_socket *socket, const json_t *message, frame_time
     speaker_hello *hello = &socket->hello;
     socket->greeted_at = now;
     socket->manifest_due = json_is_true(json_object_get(message, "manifest"));
-    *hello = (speaker_hello){.identity = hash_of(token.text, HASH_DIGITS),
-                             .is_phone = strcmp(fields_text(message, "kind"), "phone") == 0,
+    *hello = (speaker_hello){.is_phone = strcmp(fields_text(message, "kind"), "phone") == 0,
                              .is_automatic = !is_asked_for,
                              .must_exist = !may_create,
                              .playing_epoch = (uint32_t)epoch};
     text_copy_name(hello->name, sizeof hello->name, name);
     if (*fields_text(message, "version"))
         text_copy_name(hello->version, sizeof hello->version, fields_text(message, "version"));
-    speaker *known = guests_find(&hello->identity);
-    const bool has_rival = known && known->socket && !hash_equal(&known->socket->nonce, &socket->nonce);
-    if (has_rival && hello->is_phone && known->is_phone) return take_over(socket, known, now, why);
-    if (has_rival) speaker_socket_challenge(known->socket);
-    if (known) speaker_socket_drop(known);
-    return attach(socket, now, why);
+    if (!pass) return take_token(socket, &token, now, why);
+    if (passes_open(pass, &hello->identity)) socket->proof_challenge = hash_random();
+    socket->is_proving = socket->state_due = true;
+    lws_callback_on_writable(socket->connection);
+    return true;
+}
+
+static bool take_proof(speaker_socket *socket, const json_t *message, frame_time now, failure *why) {
+    hash token;
+    socket->is_proving = socket->state_due = false;
+    if (hash_parse(fields_text(message, "token"), &token)) return take_token(socket, &token, now, why);
+    if (!*socket->proof_challenge.text ||
+        !passes_check_proof(&socket->hello.identity, &socket->proof_challenge, fields_text(message, "proof")))
+        return FAIL(why, "its proof does not fit its pass");
+    return enter(socket, now, why);
 }
 
 /* The challenged connection is alive. Whichever of the two came first keeps the identity and the seat. */
@@ -101,6 +127,7 @@ static bool take_answer(speaker_socket *socket, frame_time now, failure *why) {
 
     speaker_socket *later = holder->greeted_at > socket->greeted_at ? holder : socket;
     later->new_token = hash_random();
+    later->pass_due = true;
     later->hello.identity = hash_of(later->new_token.text, HASH_DIGITS);
     log_line("%s came with the identity of %s, which is still here; they are now two speakers", later->hello.name,
              (later == holder ? socket : holder)->hello.name);
@@ -167,6 +194,7 @@ bool join_take_message(speaker_socket *socket, json_t *message, frame_time now, 
     if (socket->watched) return race_input_take_wish(socket, message, now, why);
     if (strcmp(type, "hello") == 0) return take_hello(socket, message, now, why);
     if (!socket->greeted_at) return FAIL(why, "the first message must have \"type\": \"hello\"");
+    if (socket->is_proving) return strcmp(type, "proof") != 0 || take_proof(socket, message, now, why);
     if (strcmp(type, "report") == 0) return take_report(socket, message, now, why);
     if (strcmp(type, "set") == 0) return take_settings(socket, message, now, why);
     if (strcmp(type, "race") == 0) return race_input_take_wish(socket, message, now, why);

@@ -20,8 +20,11 @@ typedef struct speaker_socket {
     frame_time greeted_at; /* 0 before its hello */
     speaker_hello hello;
     hash nonce;
-    speaker *owner; /* NULL before the hello, and while a newcomer has its seat and it is being challenged */
-    hash new_token; /* empty unless it turned out to be a twin */
+    speaker *owner;       /* NULL before the hello, and while a newcomer has its seat and it is being challenged */
+    hash new_token;       /* until it is sent, if the speaker turned out to be a twin */
+    bool is_proving;      /* it has brought a pass, and its hello's identity does not count yet */
+    bool pass_due;        /* with its next state */
+    hash proof_challenge; /* empty if the pass was not ours */
 
     unsigned race_due;    /* see race_messages.c */
     struct race *watched; /* by a console */

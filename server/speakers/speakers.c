@@ -85,6 +85,10 @@ static bool write_due(speaker_socket *socket) {
     socket->state_due = false;
     /* It is left to hang up, or to time out: a close from here could overtake the reason, and it would rejoin. */
     if (socket->dismissal) return send_error(socket, socket->dismissal);
+    if (socket->is_proving)
+        return websocket_send(socket->connection,
+                              json_pack("{ss ss*}", "type", "prove", "challenge",
+                                        *socket->proof_challenge.text ? socket->proof_challenge.text : NULL));
     return websocket_send(socket->connection, json_pack("{ss}", "type", "challenge"));
 }
 

@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { createHash } from 'node:crypto';
+import { muffleVideo, tapToJoin } from './support/phone.js';
+import { makeCard } from './support/card.js';
 import { until } from './support/browser.js';
 import { press, serverShows, showView, useConsole } from './support/console.js';
-import { HOST_KEY, scratchFolder, tutti } from './support/server.js';
+import { HOST_KEY, scratchFolder, startProgram, tutti } from './support/server.js';
 import { startTap } from './support/tap.js';
 import { writeStem } from './support/tone_song.js';
 
@@ -45,10 +48,48 @@ test('the console, the staff page and tutti ctl never send a key, also through a
   await press(page, 'Mute');
   await serverShows(server, ({ muted }) => muted);
 
-  const traffic = tap.take();
+  const traffic = tap.seen();
   assertHasNone(traffic, [HOST_KEY, staffKey]);
   for (const [, ticket] of traffic.matchAll(/"type":"watch","ticket":"(\w+)"/g))
     assert.equal(traffic.split(ticket).length, 2, 'a ticket is seen only as it is used up');
   for (const sign of ['"type":"watch"', '/events HTTP', '/bytes HTTP', '{"volume":40', 'challenge_stale'])
     assert.ok(traffic.includes(sign), sign);
+});
+
+test('a phone and a board send their tokens once, and keep their seats through reloads and restarts', async (t) => {
+  const { server, page } = await start(t);
+  const tap = await startTap(server);
+  const state = scratchFolder();
+  const startBoard = () => startProgram('tutti-speaker', [tap.directUrl, '--state-dir', state], makeCard().env);
+  const ids = async () => `${(await server.status()).speakers.map(({ id }) => id)}`;
+  const identity = () => JSON.parse(readFileSync(path.join(state, '1/identity.json')));
+  let [board, traffic] = [startBoard(), ''];
+  t.after(() => [tap.stop(), board.kill('SIGKILL')]);
+  const joinsAgain = (count) =>
+    until(`${count} more have joined by their passes`, () => {
+      traffic = tap.seen();
+      return traffic.split('"type":"proof","proof"').length > count;
+    });
+  await serverShows(server, ({ speakers }) => speakers.length === 1);
+  await page.addInitScript(muffleVideo);
+  await page.goto(tap.url);
+  await tapToJoin(page);
+  await until('both have passes', async () => identity().pass && page.evaluate(() => localStorage['tutti.pass']));
+  const [seated, tokens] = [await ids(), [identity().token, await page.evaluate(() => localStorage['tutti.token'])]];
+  for (const token of tokens) assert.equal(tap.seen().split(token).length, 2);
+
+  tap.forget();
+  await page.reload();
+  await tapToJoin(page);
+  await joinsAgain(1);
+  board.kill('SIGKILL');
+  await once(board, 'exit');
+  board = startBoard();
+  await joinsAgain(2);
+  await server.stop();
+  await server.start();
+  await joinsAgain(4);
+  await serverShows(server, ({ speakers }) => speakers.every((each) => each.state !== 'away'));
+  assert.equal(await ids(), seated);
+  assertHasNone(traffic, tokens);
 });

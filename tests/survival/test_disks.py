@@ -84,6 +84,10 @@ def test_a_speaker_killed_in_its_writes_keeps_its_identity_and_a_sound_cache(roo
     server, home = room.server(probe_song), room.home("board")
     identity, tokens = home / ".local/state/tutti/speaker/1/identity.json", set()
     for number in range(KILLS):
+        if number == 4:  # before the kills reach a join, where saving its first pass would take the cache's turn
+            speaker = join(room, server, "board")
+            wait_for(lambda: "pass" in identity.read_text())
+            speaker.stop()
         for path in cached(home)[: None if number % 4 == 0 else 4]:
             path.unlink()
         # Under another name it writes its identity and the good copy, in five steps each. A cached file takes three.

@@ -34,6 +34,7 @@ export class Follower {
   /** @type {Record<string, (message: any) => void>} by message type, once the core has taken the message */
   handlers = {
     state: (state) => this.#takeState(state),
+    prove: ({ challenge }) => this.link.send(this.#identity.prove(challenge)),
   };
 
   /**
@@ -128,6 +129,8 @@ export class Follower {
   /** @param {any} message */
   #take(message) {
     const cause = this.#core.call.speaker_take(this.#core.values.add(message), performance.now());
+    if (typeof message.pass === 'string') this.#identity.keepPass(message.pass);
+    if (message.code === 'bad' && !this.connected) this.#identity.keepPass(''); // as a server of 0.1.0 says of it
     if (!cause) return this.handlers[message.type]?.(message);
     this.refusal = message.type === 'error' ? message : { code: 'protocol', error: this.#core.text(cause) };
     if (message.code === 'bad') this.#edits.clear();

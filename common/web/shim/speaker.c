@@ -101,10 +101,12 @@ void EXPORT(speaker_init)(void) {
 
 void EXPORT(speaker_start_over)(bool user_asked) { follower_start_over(&page_follower, user_asked); }
 
-/* `who` has `token`, `nonce`, `name` and `mustExist`. */
+/* `who` has `token`, `pass`, `nonce`, `name` and `mustExist`. */
 void EXPORT(speaker_greet)(const json_t *who) {
-    const speaker_identity identity = {fields_text(who, "token"), fields_text(who, "nonce"), fields_text(who, "name"),
-                                       .is_phone = true, .must_exist = json_is_true(json_object_get(who, "mustExist"))};
+    const speaker_identity identity = {
+        fields_text(who, "token"), fields_text(who, "nonce"),
+        fields_text(who, "name"),  .pass = fields_text(who, "pass"),
+        .is_phone = true,          .must_exist = json_is_true(json_object_get(who, "mustExist"))};
     page_send(follower_json_hello(&page_follower, &identity));
 }
 

@@ -37,12 +37,9 @@ export async function startTap(server) {
   return {
     url: `http://${HOST_NAME}:${port}/`,
     directUrl: `http://127.0.0.1:${port}/`,
-    /** All that has passed on the connections that have been made since the last call. */
-    take() {
-      const text = streams.map((chunks) => unmask(Buffer.concat(chunks)).toString('latin1')).join('\n');
-      streams = [];
-      return text;
-    },
+    seen: () => streams.map((chunks) => unmask(Buffer.concat(chunks)).toString('latin1')).join('\n'),
+    /** The connections that have been made so far. */
+    forget: () => (streams = []),
     stop() {
       sockets.forEach((socket) => socket.destroy());
       listener.close();

@@ -4,6 +4,7 @@ import { Output } from './audio/output.js';
 import { prepareToStayAwake } from './awake.js';
 import { HostCheck } from './host_check.js';
 import { Door } from './race/door.js';
+import { wireCheck } from './screens/check.js';
 import { wireInvite } from './screens/invite.js';
 import { interrupted, joining, refused, welcome } from './screens/messages.js';
 import { Playing } from './screens/playing.js';
@@ -47,6 +48,7 @@ export class Page {
     this.#settings = new Settings(this.#follower, this.#output);
     this.#door = new Door(core, this.#follower, this.#output);
     wireInvite();
+    wireCheck(core, this.#output);
   }
 
   run() {

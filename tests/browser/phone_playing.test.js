@@ -74,6 +74,30 @@ test('settings act on the sound, reach the server and outlast a reload', async (
   assert.equal(await page.textContent('#own-name'), name);
 });
 
+test('checks itself for 20 s, counts an underrun, and copies the result on plain HTTP', async (t) => {
+  const { page } = await room.join(t);
+  await room.hear('its layer', (take) => isSteady(take, HZ));
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('button', { name: 'Check this phone' }).click();
+  const copy = page.getByRole('button', { name: 'Copy the result' });
+  assert.ok(await copy.isDisabled());
+  await page.evaluate(() => {
+    for (const endMs = performance.now() + 800; performance.now() < endMs; );
+  });
+  await copy.click({ timeout: 40000 });
+  await says(page, /Copied/);
+
+  await page.locator('#close-check').click();
+  await page.evaluate(() => addEventListener('paste', (event) => (window.pasted = event.clipboardData.getData('text'))));
+  await page.getByLabel('Name').press('Control+v');
+  const pasted = await page.evaluate('window.pasted');
+  const figure = (label) => Number(pasted.match(new RegExp(`^${label}: ([\\d.]+)`, 'm'))[1]);
+  assert.match(pasted, /^Engine: Chromium$[^]*^Browser: Mozilla/m);
+  assert.equal(figure('Sample rate'), 48000);
+  assert.ok(figure('Reported latency') > 5 && figure('Timestamp noise') < 20 && figure('Round trip') < 50, pasted);
+  assert.ok(figure('Underruns') >= 1, pasted);
+});
+
 test('plays and invites from another session under a proxy, and says when stems do not come', async (t) => {
   const { server, page } = await room.enter(t);
   const proxy = await startProxy(server);

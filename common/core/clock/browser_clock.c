@@ -5,6 +5,8 @@
 /* Timestamps are given up when they are clearly noisier than this and than the rendering, and taken up again once they
  * have kept within this of a line for some seconds. */
 static const double QUIET_NS = 250e3, CLEARLY = 2;
+/* They are kept for this long after a start or a step, when they are the quickest to tell of more steps. */
+static const double TRIAL_NS = 8e9;
 /* Phones' crystals differ by hundreds of ppm. A browser that falls behind loses at least a block of 128 frames, so
  * smaller steps are a sound server's guessing. */
 static const dac_habits HABITS = {.rate_sigma = 300e-6, .min_step_ns = 2e6};
@@ -39,12 +41,14 @@ const dac_fit *browser_clock_fit(const browser_clock *self) {
 }
 
 static void choose_fit(browser_clock *self) {
-    const double noise_ns = dac_fit_noise_ns(&self->stamped);
     const dac_points *recent = &self->stamped.recent;
-    if (recent->count == DAC_POINTS && dac_points_width_ns(recent) < QUIET_NS)
+    const double bar_ns = CLEARLY * fmax(QUIET_NS, dac_fit_noise_ns(&self->rendered));
+    if (self->learnt_ns < TRIAL_NS || (recent->count == DAC_POINTS && dac_points_width_ns(recent) < QUIET_NS)) {
         self->follows_stamps = true;
-    else if (noise_ns > CLEARLY * fmax(QUIET_NS, dac_fit_noise_ns(&self->rendered)))
+    } else if (self->follows_stamps && dac_fit_noise_ns(&self->stamped) > bar_ns) {
         self->follows_stamps = false;
+        if (self->learnt_ns > LEARNING_NS) self->learnt_ns = TRIAL_NS; /* what upset them may have upset the mean */
+    }
 }
 
 static void learn_latency(browser_clock *self, double told_ns, double elapsed_ns) {

@@ -9,12 +9,19 @@ set(pages_build ${PROJECT_BINARY_DIR}/pages)
 file(MAKE_DIRECTORY ${pages_build})
 
 # Compiles the core's sources, a folder of C that exports them, and any further files of common/. Those seldom run, so
-# they are compiled for size. A page names the result as new URL('./NAME', import.meta.url).
+# they are compiled for size, unlike a folder of common/ that follows FAST.
+# A page names the result as new URL('./NAME', import.meta.url).
 function(tutti_wasm name folder)
   get_target_property(core_folder tutti_core SOURCE_DIR)
   get_target_property(sources tutti_core SOURCES)
   list(TRANSFORM sources PREPEND ${core_folder}/)
   file(GLOB exports CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  cmake_parse_arguments(more "" FAST "" ${ARGN})
+  if(more_FAST)
+    file(GLOB fast CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/common/${more_FAST}/*.c)
+    list(APPEND sources ${fast})
+  endif()
+  set(ARGN ${more_UNPARSED_ARGUMENTS})
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/common/)
   list(TRANSFORM ARGN REPLACE "[^/]+$" "*.h" OUTPUT_VARIABLE headers)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${core_folder}/*.h ${PROJECT_SOURCE_DIR}/${folder}/*.h ${headers})

@@ -1049,6 +1049,143 @@ paths:
         "409": {$ref: "#/components/responses/NoEffect"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/sessions/{session}/tuning:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getTuning
+      summary: Each output's measured delay, and what the microphone is doing
+      responses:
+        "200": {$ref: "#/components/responses/Tuning"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    post:
+      operationId: tune
+      summary: Tune the room
+      description: It answers at once. The tuning is over when `run` is null.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                speaker: {type: string, description: "Whose microphone, by seat, name or id. By default any that has one."}
+                client: {type: string, pattern: "^[0-9a-f]{1,32}$", description: What a caller that listens calls itself.}
+                position: {$ref: "#/components/schemas/MicrophonePosition"}
+                dry_run: {type: boolean, description: "Measure, but set nothing."}
+                levels: {type: boolean, description: "Listen for longer, for exact levels."}
+            example: {position: [2, 3]}
+      responses:
+        "200": {$ref: "#/components/responses/Tuning"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/NoTuning"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: keepInTune
+      summary: Turn Keep in tune on or off
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [keep]
+              properties:
+                keep: {type: boolean}
+                speaker: {type: string, description: "Whose microphone, by seat, name or id. By default any that has one."}
+                client: {type: string, pattern: "^[0-9a-f]{1,32}$", description: What a caller that listens calls itself.}
+                position: {$ref: "#/components/schemas/MicrophonePosition"}
+            example: {keep: true}
+      responses:
+        "200": {$ref: "#/components/responses/Tuning"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/NoTuning"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: cancelTuning
+      summary: Stop tuning the room, and change nothing
+      responses:
+        "200": {$ref: "#/components/responses/Tuning"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/tuning/undo:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: undoTuning
+      summary: Go back to the delays before the last tuning, and turn Keep in tune off
+      responses:
+        "200": {$ref: "#/components/responses/Tuning"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/NoTuning"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/tuning/speakers/{speaker}:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/speaker"
+    patch:
+      operationId: leaveOut
+      summary: Let no change of the music wait for a speaker's measured delay
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [left_out]
+              properties:
+                left_out: {type: boolean}
+            example: {left_out: true}
+      responses:
+        "200": {$ref: "#/components/responses/Tuning"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/tuning/heard:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: reportHeard
+      summary: Give the findings of a caller's microphone, and get its task
+      description: protocol.md describes both, under Tuning. Call it at least once a second while listening.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [client]
+              properties:
+                client: {type: string, pattern: "^[0-9a-f]{1,32}$", description: What a caller that listens calls itself.}
+                round: {type: integer, minimum: 0}
+                final: {type: boolean}
+                fault: {enum: [none, silent, clipped, lost]}
+                findings: {type: array, maxItems: 40, items: {type: object}}
+                problem: {type: string}
+            example: {client: c0ffee}
+      responses:
+        "200": {$ref: "#/components/responses/TuningTask"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/health:
     get:
       operationId: getHealth
@@ -1401,6 +1538,17 @@ components:
     Effect:
       description: When it starts.
       content: {application/json: {schema: {type: object, properties: {in_seconds: {type: number}}}}}
+    Tuning:
+      description: The tuning as it now is.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Tuning"}}}
+    TuningTask:
+      description: What the microphone should do. Once `listen` is null and `keeps` is false, it is not wanted any more.
+      content:
+        application/json:
+          schema: {type: object, properties: {listen: {type: [object, "null"]}, keeps: {type: boolean}}}
+    NoTuning:
+      description: There is no microphone, no speaker to measure or nothing to undo, or a tuning is under way.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     BadConfig:
       description: The config has a mistake, whose line and key are named.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
@@ -1653,6 +1801,69 @@ components:
         added_ms: {type: number, description: The speaker's trim and the output's delay.}
         gain_db: {type: number, description: The output's gain and the ceiling's.}
 
+    MicrophonePosition:
+      type: array
+      description: On the plan, and perhaps the metres up to the loudspeakers. By default a listed speaker's own.
+      minItems: 2
+      maxItems: 3
+      items: {type: number, minimum: -1000, maximum: 1000}
+
+    Microphone:
+      type: object
+      properties:
+        client: {type: string}
+        speaker: {$ref: "#/components/schemas/SpeakerId"}
+        name: {type: [string, "null"]}
+
+    Tuning:
+      type: object
+      required: [run, keep, problem, can_undo, microphones, outputs]
+      properties:
+        run:
+          type: [object, "null"]
+          description: The tuning that is under way. Its turn is 0 until the microphone is open.
+          properties:
+            microphone: {$ref: "#/components/schemas/Microphone"}
+            turn: {type: integer}
+            seconds_left: {$ref: "#/components/schemas/Seconds"}
+        keep:
+          type: [object, "null"]
+          description: Null while Keep in tune is off.
+          properties: {microphone: {$ref: "#/components/schemas/Microphone"}, problem: {type: [string, "null"]}}
+        problem: {type: [string, "null"], description: Why the last tuning changed nothing.}
+        clipped: {type: boolean, description: Whether the microphone did in the last tuning.}
+        has_positions: {type: boolean, description: Whether any output is on the floor plan.}
+        travel_known: {type: boolean, description: Whether the sound's travel was subtracted.}
+        can_undo: {type: boolean}
+        microphones: {type: array, items: {$ref: "#/components/schemas/Microphone"}}
+        outputs:
+          type: array
+          items:
+            type: object
+            properties:
+              id: {$ref: "#/components/schemas/SpeakerId"}
+              name: {type: string}
+              output: {type: integer, minimum: 1}
+              of_outputs: {type: integer}
+              output_name: {type: [string, "null"]}
+              state:
+                enum: [measured, measuring, unmeasured, unheard, faint, unsteady, carried, muted, away, joining, too_old]
+              delay_ms: {type: [number, "null"], description: "Its measured delay, by which it plays early."}
+              confidence: {enum: [sure, rough, null]}
+              clarity_db: {type: number, description: How far it stood above the noise when it was last measured.}
+              added_ms: {type: number, description: "Its trim and alignment, which are added on top."}
+              slow: {type: boolean}
+              left_out: {type: boolean}
+              run:
+                type: [object, "null"]
+                description: What the last tuning found, even a dry one. calibration.md explains these.
+                properties:
+                  delay_ms: {type: number}
+                  early_ms: {type: number}
+                  travel_ms: {type: number}
+                  level_db: {type: number}
+                  phase: {type: number}
+
     Server:
       type: object
       required: [version, url, other_urls]
@@ -1778,6 +1989,7 @@ components:
         missing_song:
           type: [string, "null"]
           description: The title of its own song, while it waits for the library to have that. It then has no layers.
+        listening: {type: boolean, description: "Whether the room is being tuned, or Keep in tune is on."}
         volume_ceiling: {$ref: "#/components/schemas/Level"}
         song: {type: string, description: "The title of the song being heard, whose tempo and names follow."}
         bpm: {$ref: "#/components/schemas/Tempo"}

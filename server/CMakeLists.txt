@@ -9,6 +9,7 @@ tutti_wasm(core.wasm common/web/shim json/fields.c net/follower_json.c net/wire_
   song/song_fields.c song/song_parse.c)
 tutti_wasm(race.wasm common/web/race/shim)
 tutti_page(client/web / /s/*/)
+tutti_wasm(tuning.wasm client/console/tuning/shim FAST core/tuning)
 tutti_page(client/console /host/)
 tutti_page(client/staff /staff/)
 tutti_wasm(ear-test.wasm client/ear-test/shim)

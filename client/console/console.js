@@ -8,6 +8,7 @@ import { makeTimeBanner } from './exhibit/time.js';
 import { Room } from './room.js';
 import { openSessions } from './sessions.js';
 import { listenForShortcuts } from './shortcuts.js';
+import { makeListeningBanner } from './tuning/banner.js';
 import { VIEWS } from './views.js';
 
 const TICK_MS = 50;
@@ -15,6 +16,7 @@ const TICK_MS = 50;
 const gate = makeGate(byId('console'), 'That is not this server’s host key.', () => room.open());
 const room = new Room(drawSoon, gate.refuses);
 const timeBanner = makeTimeBanner(room.exhibit);
+const listeningBanner = makeListeningBanner(room);
 const deck = makeDeck(room);
 const sessionName = element('b');
 const pages = VIEWS.map((view) => {
@@ -44,6 +46,7 @@ function draw() {
   if (!isInside || onShow?.part !== shown.part || onShow.session !== room.name) onShow?.part.leave?.();
   onShow = isInside ? { part: shown.part, session: room.name } : undefined;
   if (!isInside) return;
+  listeningBanner.update();
   timeBanner.update(Boolean(outage));
   setText(byId('outage'), outage);
   setText(byId('link'), outage ? 'Offline' : 'Live');
@@ -72,7 +75,7 @@ function tick() {
 }
 
 byId('tabs').append(...pages.map(({ tab }) => tab));
-byId('views').append(timeBanner.node, deck.node, ...pages.map(({ part }) => part.node));
+byId('views').append(timeBanner.node, deck.node, ...pages.map(({ part }) => part.node), listeningBanner.node);
 byId('session').append(element('span', { class: 'quiet' }, 'Session '), sessionName, icon('down'));
 byId('session').addEventListener('click', () => openSessions(room));
 addEventListener('hashchange', () => room.status && draw());

@@ -5,6 +5,7 @@ import { notify } from '../../common/web/control/notice.js';
 import { Poll } from '../../common/web/control/poll.js';
 import { Exhibit } from './exhibit/state.js';
 import { listWaitMs, Roster } from './roster.js';
+import { Listening } from './tuning/listening.js';
 
 export const DEFAULT_SESSION = 'main';
 
@@ -24,6 +25,7 @@ export class Room {
   /** Why the server cannot be followed; empty while it can. */
   outage = '';
   exhibit = new Exhibit(() => this.#onChange());
+  listening = new Listening(() => this.#onChange());
 
   #stream = new AbortController();
   #listing = new Poll(() => this.#list());

@@ -32,6 +32,7 @@
  * @property {number} volume_ceiling
  * @property {boolean} muted
  * @property {boolean} locked
+ * @property {boolean} listening whether a microphone is
  * @property {number} speaker_count
  * @property {string} join_url
  *

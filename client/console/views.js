@@ -5,6 +5,7 @@ import { raceView } from './race/view.js';
 import { songsView } from './songs/view.js';
 import { speakersView } from './speakers/view.js';
 import { stageView } from './stage/view.js';
+import { tuningView } from './tuning/view.js';
 
 /** In the order of their tabs. @type {import('./types.js').View[]} */
-export const VIEWS = [stageView, speakersView, songsView, raceView, inviteView, planView, exhibitView];
+export const VIEWS = [stageView, speakersView, tuningView, songsView, raceView, inviteView, planView, exhibitView];

@@ -11,6 +11,7 @@
 #include "client/native/check/check.h"
 #include "client/native/finder.h"
 #include "client/native/link.h"
+#include "client/native/listening_process.h"
 #include "client/native/speaker.h"
 #include "client/native/status_line.h"
 #include "client/native/watchdog.h"
@@ -31,17 +32,18 @@ static const char USAGE[] =
     "another session than main. With none, it looks on this machine and on the network, and stays\n"
     "with the first server that it joins.\n"
     "\n"
-    "  --name NAME       what the host sees (this machine's name)\n"
-    "  --session NAME    the session to join (the URL's, or main)\n"
-    "  --device NAME     the sound card, or a part of its name (the default one)\n"
-    "  --list-devices    show the sound cards\n"
-    "  --check           try the sound card and the network, and say what to change\n"
-    "  --trace FILE      with --check, record a minute of the card's timestamps\n"
-    "  --cache-limit MB  the most that downloads may take on the disk (1000)\n"
-    "  --state-dir DIR   for this speaker's identity (~/.local/state/tutti/speaker)\n";
+    "  --name NAME        what the host sees (this machine's name)\n"
+    "  --session NAME     the session to join (the URL's, or main)\n"
+    "  --device NAME      the sound card, or a part of its name (the default one)\n"
+    "  --microphone NAME  one that the host may tune the room with, or \"default\"\n"
+    "  --list-devices     show the sound cards and microphones\n"
+    "  --check            try the sound card and the network, and say what to change\n"
+    "  --trace FILE       with --check, record a minute of the card's timestamps\n"
+    "  --cache-limit MB   the most that downloads may take on the disk (1000)\n"
+    "  --state-dir DIR    for this speaker's identity (~/.local/state/tutti/speaker)\n";
 
 typedef struct {
-    const char *name, *session, *device, *state_dir;
+    const char *name, *session, *device, *microphone, *state_dir;
     const address *server; /* NULL to search */
 } choices;
 
@@ -84,7 +86,7 @@ static bool play(const choices *chosen, failure *why) {
     if (!identity_load(&own, chosen->state_dir, chosen->name, chosen->device, why) ||
         !finder_init(chosen->server, chosen->session, own.folder, why) ||
         !card_keeper_start(chosen->device, own.folder, attended, why) ||
-        !speaker_start(chosen->name ? chosen->name : default_name(), &own, why))
+        !speaker_start(chosen->name ? chosen->name : default_name(), chosen->microphone, &own, why))
         return false;
     service_start();
     static uv_timer_t tick, status;
@@ -118,23 +120,27 @@ static bool check(const choices *chosen, const char *trace_path) {
     return ok && check_run(trace_path);
 }
 
+/* Most speakers have no microphone, which is no fault. */
+static bool print_devices(failure *why) {
+    if (!devices_list(AUDIO_OUTPUT, why)) return false;
+    devices_list(AUDIO_INPUT, why);
+    return true;
+}
+
 int main(int argc, char **argv) {
     static address server;
     choices chosen = {0};
     const char *cache_limit = NULL, *trace_path = NULL;
     bool list_devices = false, checks = false;
     const argument_option options[] = {
-        {.name = "name", .value = &chosen.name},
-        {.name = "session", .value = &chosen.session},
-        {.name = "device", .value = &chosen.device},
-        {.name = "list-devices", .flag = &list_devices},
-        {.name = "check", .flag = &checks},
-        {.name = "trace", .value = &trace_path},
-        {.name = "cache-limit", .value = &cache_limit},
-        {.name = "state-dir", .value = &chosen.state_dir},
-        {0},
+        {.name = "name", .value = &chosen.name},           {.name = "session", .value = &chosen.session},
+        {.name = "device", .value = &chosen.device},       {.name = "microphone", .value = &chosen.microphone},
+        {.name = "list-devices", .flag = &list_devices},   {.name = "check", .flag = &checks},
+        {.name = "trace", .value = &trace_path},           {.name = "cache-limit", .value = &cache_limit},
+        {.name = "state-dir", .value = &chosen.state_dir}, {0},
     };
     int count;
+    listening_process_run_if_child(argc, argv);
     watchdog_keep_command(argc, argv);
     char **words = arguments_parse(argc, argv, options, USAGE, &count);
     failure why;
@@ -149,7 +155,7 @@ int main(int argc, char **argv) {
 
     if (trace_path && !checks) arguments_reject("--trace goes with --check");
     if (checks) return check(&chosen, trace_path) ? EXIT_SUCCESS : EXIT_FAILURE;
-    if (list_devices ? devices_list(AUDIO_OUTPUT, &why) : play(&chosen, &why)) return EXIT_SUCCESS;
+    if (list_devices ? print_devices(&why) : play(&chosen, &why)) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;
 }

@@ -1,13 +1,16 @@
 #include "client/native/output.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "client/native/handover.h"
 #include "client/native/sound_chain.h"
 #include "core/clock/dac_fit.h"
+#include "os/hash.h"
 #include "os/log.h"
 
 /* Wider atomics take a lock on some processors, ARMv6 among them, so wider values go through a handover. */
@@ -28,6 +31,7 @@ static handover healths = HANDOVER_OF(health_slots);
 static bool priority_raised, priority_refused;
 
 /* The audio thread's while the stream runs, and the keeper's otherwise. */
+static const opened_device *opening; /* only while it is being opened */
 static stream_format format;
 static output_health health;
 typedef struct {
@@ -70,6 +74,7 @@ static void on_coming_period(const stream_period *period) {
 
 static void on_period(const stream_period *period) {
     audio_thread = pthread_self();
+    if (period->moved || period->takes_over) health.device = health.device % INT_MAX + 1;
     const bool has_lost_sound = period->after_gap || period->lost_frames;
     health.underruns += has_lost_sound;
     if (has_lost_sound || period->takes_over) sound_chain_interrupt();
@@ -90,8 +95,17 @@ static void on_period(const stream_period *period) {
     handover_put(&healths, &health);
 }
 
+/* The same after a restart, so that an exhibit stays in tune. */
+static int number_of_device(void) {
+    char words[2 * DEVICE_NAME_BYTES];
+    snprintf(words, sizeof words, "%s %s %.0f", opening->name, format.path, format.rate_hz);
+    const hash name = hash_of(words, strlen(words));
+    return 1 + (int)(hash_prefix(&name) % INT_MAX);
+}
+
 static void prepare(const stream_format *opened) {
     format = *opened;
+    health.device = number_of_device();
     sound_chain_set_format(format.rate_hz, format.channels);
     forget_clock(&playing);
     is_silenced = false;
@@ -107,6 +121,7 @@ static void prepare(const stream_format *opened) {
 bool output_open(device_wish wish, int wanted_channels, opened_device *opened, failure *why) {
     const stream_request request = {AUDIO_OUTPUT, wanted_channels, PLAYER_MIN_RATE, PLAYER_MAX_RATE,
                                     prepare,      on_period,       on_coming_period};
+    opening = opened;
     if (!devices_open(wish, &request, opened, why)) return false;
     log_line("playing on %s, %d channel%s at %.0f Hz, through %s", opened->name, format.channels,
              format.channels == 1 ? "" : "s", format.rate_hz, format.path);

@@ -43,6 +43,7 @@ typedef struct {
     const char *path;      /* NULL if there has been no card */
     double latency_ns;     /* from a new scene until it is heard */
     double uncertainty_ns; /* of when the card plays a frame */
+    int device;            /* as in an output_status */
     int underruns;
     int64_t frames; /* of sound that the card has taken */
     int card_channels;

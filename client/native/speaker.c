@@ -8,6 +8,7 @@
 #include "client/native/effects_download.h"
 #include "client/native/finder.h"
 #include "client/native/link.h"
+#include "client/native/listening_process.h"
 #include "client/native/output.h"
 #include "client/native/placed_effects.h"
 #include "client/native/trackside.h"
@@ -35,6 +36,8 @@ static output_status check_output(void *unused) {
                            .path = health.path,
                            .latency_ns = health.latency_ns,
                            .uncertainty_ns = health.uncertainty_ns,
+                           .device = health.device,
+                           .has_microphone = listening_process_has_microphone(),
                            .underruns = health.underruns,
                            .channels = health.card_channels,
                            .frames = health.frames,
@@ -120,6 +123,8 @@ static refusal_kind on_message(json_t *message, failure *why) {
     if (!session.is_connected) return REFUSAL_NONE;
     if (!was_connected) log_line("joined the session %s", fields_text(json_object_get(message, "session"), "name"));
     if (link_route(&route)) probe_socket_start(&udp, route.numeric);
+    if (json_object_get(message, "speaker"))
+        listening_process_follow(json_object_get(json_object_get(message, "speaker"), "listen"));
     card_keeper_let_go(session.is_closed);
     card_keeper_want_channels(routing_channel_count(&session.sound.music.routes));
     return REFUSAL_NONE;
@@ -134,9 +139,10 @@ static void on_closed(void) {
     follower_disconnect(&session);
     probe_socket_stop(&udp);
     trackside_forget();
+    listening_process_follow(NULL);
 }
 
-bool speaker_start(const char *name, identity *own_identity, failure *why) {
+bool speaker_start(const char *name, const char *microphone, identity *own_identity, failure *why) {
     static const follower_driver DRIVER = {check_output,   show, report, fetch,         song_free_shape,
                                            free,           wake, drop,   replace_token, cache_has_failed,
                                            .has_udp = true};
@@ -147,11 +153,13 @@ bool speaker_start(const char *name, identity *own_identity, failure *why) {
     if (!link_start((link_events){on_reached, on_opened, on_message, on_binary, on_closed}, why)) return false;
     probe_socket_init(&udp, &session.probes, on_probe_sent);
     loop_timer_init(&timer, NULL);
+    listening_process_init(microphone, link_send);
     return true;
 }
 
 void speaker_stop(void) {
     stopped = true;
+    listening_process_follow(NULL);
     link_stop();
     probe_socket_stop(&udp);
     uv_timer_stop(&timer);

@@ -5,7 +5,7 @@
 #include "core/follower/follower.h"
 
 /* Opens the loop. The arguments must outlast it. */
-bool speaker_start(const char *name, identity *own, failure *why);
+bool speaker_start(const char *name, const char *microphone, identity *own, failure *why);
 
 const follower *speaker_follower(void);
 

@@ -14,6 +14,8 @@ enum { DEVICE_NAME_BYTES = 200, MAX_DEVICES = 128 };
 
 /* The code of the failure to open a device that another program has. */
 #define DEVICE_IN_USE "device_in_use"
+/* And of a name that fits none, or several. */
+#define DEVICE_MISNAMED "device_misnamed"
 
 typedef struct {
     char name[DEVICE_NAME_BYTES];    /* for people */

@@ -72,8 +72,9 @@ static bool open_device(const search *self, const audio_device *device, const ch
 
 static bool refuse_name(const search *self, const char *name, int matches) {
     const audio_direction direction = self->request->direction;
-    return FAIL(self->why, "--device %s: %s %s%s that name; " HOW_TO_LIST, name, matches ? "several" : "no",
-                WORDS[direction].noun, matches ? "s have" : " has", WORDS[direction].command);
+    return FAIL_AS(self->why, DEVICE_MISNAMED, "--device %s: %s %s%s that name; " HOW_TO_LIST, name,
+                   matches ? "several" : "no", WORDS[direction].noun, matches ? "s have" : " has",
+                   WORDS[direction].command);
 }
 
 /* With no address, so that the stream follows the desktop's choice when that changes. */

@@ -88,10 +88,10 @@ static bool fill_field(char *field, operands *left, command *parsed) {
 
 /* A last operand that may be left out must be one of its choices, so that a button's 1 is not taken for it. */
 static bool takes_operands(const char *pattern, const operands *left) {
-    int most = *pattern != 0, least = 0;
+    int most = *pattern != 0, least = -1;
     for (const char *at = pattern; *at; at++) {
         most += *at == ' ';
-        if (*at == '[' && !least) least = most - 1;
+        if (*at == '[' && least < 0) least = most - 1;
     }
     const ptrdiff_t count = left->end - left->next;
     const char *optional = strrchr(pattern, '[');
@@ -101,7 +101,7 @@ static bool takes_operands(const char *pattern, const operands *left) {
         if (strlen(left->end[-1]) == length && strncmp(choice + 1, left->end[-1], length) == 0) break;
         if (!strchr(choice + 1, '|')) return false;
     }
-    return count >= (least ? least : most) && (count <= most || strstr(pattern, "..."));
+    return count >= (least < 0 ? most : least) && (count <= most || strstr(pattern, "..."));
 }
 
 /* What follows the topic in a name of two words; with "", a name of one word. Otherwise NULL. */

@@ -57,6 +57,8 @@ json_t *follower_json_report(const report_message *report) {
     put(message, "path", json_string(report->output.path));
     put(message, "output_us", tenths(report->output.uncertainty_ns / 1e3));
     if (report->output.channels) put(message, "channels", json_integer(report->output.channels));
+    if (report->output.device) put(message, "device", json_integer(report->output.device));
+    if (report->output.has_microphone) put(message, "microphone", json_true());
     if (!report->output.is_working) put(message, "sounding", json_false());
     if (report->is_unsure) put(message, "unsure", json_true());
     if (report->fetched) put(message, "fetched", json_string(report->fetched->text));
@@ -67,6 +69,23 @@ json_t *follower_json_report(const report_message *report) {
 
 static double read_fader(const json_t *position) {
     return json_is_number(position) ? fmin(fmax(json_number_value(position), 0), FULL_VOLUME) : FULL_VOLUME;
+}
+
+static bool read_tuning(const json_t *part, score *music, failure *why) {
+    int signal = TUNING_MASKED;
+    if (!fields_choice(part, "signal", TUNING_SIGNAL_NAMES, &signal, why)) return false;
+    const json_t *delays = json_object_get(part, "delays_ms"), *seeds = json_object_get(part, "seeds");
+    music->tuning.hush_until_frame = wire_read_frame(part, "hush_until");
+    music->tuning.start_frame = wire_read_frame(part, "start");
+    music->tuning.end_frame = wire_read_frame(part, "end");
+    music->tuning.signal = (tuning_signal)signal;
+    for (int i = 0; i < routing_output_count(&music->routes); i++) {
+        const double delay_ms = json_number_value(json_array_get(delays, i));
+        music->routes.measured_frames[i] =
+            (float)(fmin(fmax(delay_ms, -ROUTING_MAX_MEASURED_MS), ROUTING_MAX_MEASURED_MS) * SONG_RATE / 1000);
+        music->tuning.seeds[i] = (uint32_t)fmin(fmax(json_number_value(json_array_get(seeds, i)), 0), INT_MAX);
+    }
+    return true;
 }
 
 static bool read_sound(const json_t *shared, const json_t *own, state_sound *sound, failure *why) {
@@ -83,6 +102,7 @@ static bool read_sound(const json_t *shared, const json_t *own, state_sound *sou
     return wire_read_entries(json_object_get(shared, "timeline"), &sound->music.timeline, sound->song_ids, why) &&
            wire_read_seating(json_object_get(own, "seating"), &sound->music.seats, why) &&
            wire_read_settings(own, &sound->settings, why) && wire_read_routing(own, &sound->music.routes, why) &&
+           read_tuning(json_object_get(own, "tuning"), &sound->music, why) &&
            wire_read_cues(json_object_get(own, "room"), &sound->cues, why);
 }
 

@@ -20,6 +20,7 @@ enum {
 };
 
 extern const char *const SEAT_MODE_NAMES[], *const SIDE_NAMES[], *const SWITCH_POINT_NAMES[]; /* each ends with NULL */
+extern const char *const TUNING_SIGNAL_NAMES[];
 extern const char *const DEALT_MODE_NAMES[]; /* the modes in which a seat alone decides its layers */
 
 bool wire_check_protocol(int speakers, int servers, failure *why);

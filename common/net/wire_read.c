@@ -12,6 +12,8 @@ static const double MAX_FRAME = 0x1p53;
 const char *const SEAT_MODE_NAMES[] = {
     [SEATS_BUILD_UP] = "build-up", [SEATS_SPREAD] = "spread", [SEATS_PINNED] = "pinned", NULL};
 const char *const SIDE_NAMES[] = {[SIDE_BOTH] = "both", [SIDE_LEFT] = "left", [SIDE_RIGHT] = "right", NULL};
+const char *const TUNING_SIGNAL_NAMES[] = {
+    [TUNING_ALOUD] = "aloud", [TUNING_MASKED] = "masked", [TUNING_RISING] = "rising", NULL};
 const char *const EFFECT_NAMES[] = {"engine", "countdown", "start", "skid", "crash", "lap", "finish", "alarm", NULL};
 
 bool wire_check_protocol(int speakers, int servers, failure *why) {

@@ -32,6 +32,9 @@ json_t *api_describe_outcome(api_call *call, frame_time frame);
 /* By its id. NULL on failure. */
 speaker *api_find_speaker(const struct session *session, const char *id, failure *why);
 
+/* By the seat, name or id in the body's "speaker". NULL after failing the call. */
+const speaker *api_resolve_speaker(api_call *call);
+
 /* For calls on a session or a speaker whose setting the config holds. */
 bool api_save_mode(api_call *call);
 bool api_save_listed(api_call *call);

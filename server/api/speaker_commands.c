@@ -17,25 +17,29 @@ speaker *api_find_speaker(const struct session *session, const char *id, failure
 }
 
 /* A seat comes before a name, since guests choose their names, and a listed speaker's name before a guest's. */
-json_t *api_look_up_speaker(api_call *call) {
+const speaker *api_resolve_speaker(api_call *call) {
     const struct session *session = call->session;
     const char *who = fields_text(call->body, "speaker");
     const speaker *found = NULL;
     int seat, matches = 0;
-    if (text_to_int(who, 1, roster_count(session), &seat))
-        return status_of_speaker(roster_at(session, seat - 1), call->now);
+    if (text_to_int(who, 1, roster_count(session), &seat)) return roster_at(session, seat - 1);
     for (int i = 0; i < roster_count(session); i++) {
         const speaker *seated = roster_at(session, i);
         const bool by_id =
             strlen(who) == SPEAKER_ID_DIGITS && strncmp(seated->identity.text, who, SPEAKER_ID_DIGITS) == 0;
         if (!by_id && strcmp(seated->name, who) != 0) continue;
-        if (by_id || seated->listed) return status_of_speaker(seated, call->now);
+        if (by_id || seated->listed) return seated;
         found = seated;
         matches++;
     }
-    if (matches == 1) return status_of_speaker(found, call->now);
-    return matches ? REFUSE(call, "ambiguous", "several speakers are called \"%s\"; give the seat", who)
-                   : REFUSE(call, "unknown_speaker", "no speaker has the seat, name or id \"%s\"", who);
+    if (matches > 1) failure_set_as(&call->why, "ambiguous", "several speakers are called \"%s\"; give the seat", who);
+    if (!matches) failure_set_as(&call->why, "unknown_speaker", "no speaker has the seat, name or id \"%s\"", who);
+    return matches == 1 ? found : NULL;
+}
+
+json_t *api_look_up_speaker(api_call *call) {
+    const speaker *found = api_resolve_speaker(call);
+    return found ? status_of_speaker(found, call->now) : NULL;
 }
 
 json_t *api_change_speaker(api_call *call) {

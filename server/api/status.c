@@ -13,6 +13,7 @@
 #include "server/session/seeking.h"
 #include "server/session/song_supply.h"
 #include "server/session/transport.h"
+#include "server/tuning/tuning_status.h"
 
 json_t *status_layer_names(char *const all_names[], layer_set layers) {
     json_t *names = json_array();
@@ -118,6 +119,7 @@ json_t *status_of_session(const struct session *session, frame_time now) {
         (int)((transport_earliest_frame(session, now) - now) * 1000 / SONG_RATE), "speaker_count",
         roster_count(session), "volume_ceiling", config_file_current()->volume_ceiling, "volume", mix_volume(session),
         "muted", mix_is_muted(session), "locked", roster_is_locked(session), "join_url", join_url);
+    json_object_set_new(status, "listening", json_boolean(tuning_is_listening(session)));
     json_object_update_new(status, describe_music(session, now));
     json_object_update_new(status, describe_queue(session, now));
     json_t *change = opening_describe_change(session);

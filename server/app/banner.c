@@ -1,6 +1,8 @@
 #include "server/app/banner.h"
 
 #include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "os/log.h"
@@ -12,10 +14,19 @@
 
 static const char *plural(int count) { return count == 1 ? "" : "s"; }
 
-static void print_console_address(const char *host_key) {
-    printf("  Host console: %shost/#key=", public_url_root());
+static void print_console_address(const char *label, const char *root, const char *host_key) {
+    printf("  %-14s%shost/#key=", label, root);
     for (const char *c = host_key; *c; c++) printf(isalnum((unsigned char)*c) ? "%c" : "%%%02X", *c);
     puts("");
+}
+
+/* A browser lends its microphone to localhost, and to no other address without HTTPS. */
+static void print_console_addresses(const char *host_key) {
+    char *here = public_url_on_this_machine();
+    print_console_address("Host console:", here ? here : public_url_root(), host_key);
+    if (here && strcmp(here, public_url_root()) != 0)
+        print_console_address("or elsewhere:", public_url_root(), host_key);
+    free(here);
 }
 
 void banner_print(int port, const char *host_key, frame_time now) {
@@ -29,7 +40,7 @@ void banner_print(int port, const char *host_key, frame_time now) {
     printf("\n  Join:         %s\n", public_url_root());
     for (size_t i = 0; i < json_array_size(others); i++)
         printf("  %-14s%s\n", i ? "" : "or perhaps:", json_string_value(json_array_get(others, i)));
-    if (on_terminal) print_console_address(host_key);
+    if (on_terminal) print_console_addresses(host_key);
     puts("");
     fflush(stdout);
     json_decref(others);

@@ -8,6 +8,7 @@
 #include "server/library/sources.h"
 #include "server/race/race_settings.h"
 #include "server/session/session_saved.h"
+#include "server/tuning/tuning_saved.h"
 #include "json/saved.h"
 
 enum { STATE_VERSION = 2, GUESTS_VERSION = 1 };
@@ -47,8 +48,8 @@ json_t *saved_state_describe(frame_time now) {
     for (int i = 0; i < session_count(); i++) {
         const config_session *setup = exhibit_of(session_at(i))->setup;
         json_t *saved = session_save(session_at(i), now);
-        json_object_update_new(
-            saved, json_pack("{so so*}", "day", opening_save(session_at(i)), "race", race_save(session_at(i))));
+        json_object_update_new(saved, json_pack("{so so* so*}", "day", opening_save(session_at(i)), "tuning",
+                                                tuning_save(session_at(i)), "race", race_save(session_at(i))));
         if (setup && setup->mode >= 0) json_object_del(saved, "mode"); /* or it would outlast the config */
         json_array_append_new(sessions, saved);
     }
@@ -110,6 +111,7 @@ static bool restore(json_t *state, frame_time now, failure *why) {
         json_t *saved = json_array_get(sessions, i);
         struct session *session = session_restore(saved, starts_anew, now, why);
         if (!session || !opening_restore(session, json_object_get(saved, "day"), why) ||
+            !tuning_restore(session, json_object_get(saved, "tuning"), why) ||
             !race_restore(session, json_object_get(saved, "race"), now, why))
             return false;
     }

@@ -19,6 +19,7 @@
 #include "server/speakers/race_messages.h"
 #include "server/speakers/server_clock.h"
 #include "server/speakers/speakers.h"
+#include "server/tuning/tuning.h"
 
 static const frame_time SLOW_TICK = SECONDS(0.9);
 /* Songs that come together reach a playlist together, unless importing them takes longer than this. */
@@ -38,6 +39,7 @@ static void on_session(const session_event *event) {
     if (event->kind == SPEAKER_CHANGED) race_follow_name(event->speaker, event->now);
     if (event->kind == SPEAKER_LEFT) listed_release(event->speaker);
     if (event->kind == SESSION_ENDED) race_free(event->session, event->now);
+    if (event->kind == SESSION_ENDED) tuning_release(event->session);
     if (event->kind == SESSION_ENDED) exhibit_release(event->session);
 }
 
@@ -104,6 +106,7 @@ void wiring_tick(frame_time now) {
     follow_library(now);
     exhibit_tick(now);
     sessions_tick(now);
+    tuning_tick(now);
     for (int i = 0; i < session_count(); i++) attract_tick(session_at(i), now);
     guests_forget_old(opening_today().day, listed_anywhere);
     store_tick(now);

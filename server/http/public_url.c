@@ -62,6 +62,12 @@ char *public_url_of_session(const char *name) {
                                               : text_format("%ss/%s/", public_url_root(), name);
 }
 
+char *public_url_on_this_machine(void) {
+    static const char *const WITH_LOOPBACK[] = {"0.0.0.0", "::", "127.0.0.1", "::1", "localhost", NULL};
+    const bool listens = !settings.listen || text_to_choice(settings.listen, WITH_LOOPBACK, "", &(failure){0}) >= 0;
+    return listens && !settings.secure ? text_format("http://localhost:%d/", settings.port) : NULL;
+}
+
 json_t *public_url_others(void) {
     json_t *urls = json_array();
     public_url_root();

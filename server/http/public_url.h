@@ -20,5 +20,8 @@ const char *public_url_root(void);
 /* For the caller to free. */
 char *public_url_of_session(const char *name);
 
+/* By localhost, for the caller to free. NULL if the server does not listen there, or has a certificate to match. */
+char *public_url_on_this_machine(void);
+
 /* A new list of the other addresses that might work, best first. */
 json_t *public_url_others(void);

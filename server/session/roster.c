@@ -89,6 +89,11 @@ void roster_set_listed(speaker *self, int number, const char *name) {
         text_copy_name(self->name, sizeof self->name, name ? name : self->own_name);
 }
 
+void roster_set_early(speaker *self, double early_ms) {
+    self->early_ms = early_ms;
+    seats_count_speaker(self, self->away);
+}
+
 void roster_swap(speaker *self, int seat, frame_time now) {
     struct session *session = self->session;
     speaker *other = session->seated[seat - 1];

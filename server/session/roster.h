@@ -30,6 +30,9 @@ bool roster_change(speaker *self, const json_t *changes, bool by_host, frame_tim
 /* Its number among the listed speakers and its name there, or 0 and NULL. */
 void roster_set_listed(speaker *self, int number, const char *name);
 
+/* How much more notice of a change it needs, since it plays early. */
+void roster_set_early(speaker *self, double early_ms);
+
 /* The two change places. */
 void roster_swap(speaker *self, int seat, frame_time now);
 

@@ -15,7 +15,7 @@ static const double LOADING_MS = 100;
 
 void seats_count_speaker(speaker *seated, bool away) {
     struct session *self = seated->session;
-    const double needs_ms = seated->report.lead_ms - seated->settings.trim_ms + LOADING_MS;
+    const double needs_ms = seated->report.lead_ms - seated->settings.trim_ms + seated->early_ms + LOADING_MS;
     self->speakers_needing[seated->notice_ms] -= !seated->away;
     self->present_count += seated->away - away;
     seated->away = away;
@@ -148,6 +148,7 @@ static void release(speaker *leaver, frame_time now) {
     silence_mark(leaver, false, now);
     stand_ins_release(leaver->session, leaver);
     leaver->session = NULL;
+    leaver->early_ms = 0;
     leaver->has_been_ready = leaver->twin = leaver->hung_up = leaver->is_held = false;
     leaver->twin_group = 0;
     guests_note_seen(leaver);

@@ -33,9 +33,11 @@ typedef struct {
     double lead_ms;   /* from the server sending a change until it could be heard */
     double output_us; /* the part of its uncertainty that is its sound card's */
     int underruns;
-    int channels;                              /* of the card; 0 if it does not say */
-    double frames;                             /* that its sound card has taken */
-    char path[SPEAKER_MAX_PATH_BYTES + 1];     /* that it plays through */
+    int channels;                          /* of the card; 0 if it does not say */
+    double frames;                         /* that its sound card has taken */
+    char path[SPEAKER_MAX_PATH_BYTES + 1]; /* that it plays through */
+    int device;                            /* another number whenever its hidden delay may be another; or 0 */
+    bool has_microphone;
     uint64_t fetched_id;                       /* of the song that is coming, once it has it */
     frame_time shift;                          /* from the epoch that it still plays in to this one */
     double best_offset_us, best_round_trip_us; /* of its latest burst */
@@ -76,6 +78,7 @@ typedef struct speaker {
     frame_time identify_at; /* 0 for never */
     uint32_t witness_epoch; /* the epoch that it may bring a shift from, or 0 */
     int notice_ms;          /* that it needs of a change */
+    double early_ms;        /* that it plays by its measured delay, if the others are to wait for that */
     speaker_report report;
 
     struct speaker_socket *socket; /* NULL while it is not connected */

@@ -17,6 +17,7 @@
 #include "server/speakers/pace.h"
 #include "server/speakers/passes.h"
 #include "server/speakers/race_input.h"
+#include "server/tuning/tuning.h"
 
 /* Wider than any honest figure, and narrow enough to show and to add. */
 static const double MAX_LEAD_MS = 1e9, MAX_CLOCK_FIGURE = 1e17, MAX_SHIFT_FRAMES = 1e15;
@@ -164,6 +165,8 @@ static bool take_report(speaker_socket *socket, const json_t *message, frame_tim
         !fields_number(message, "output_us", 0, MAX_CLOCK_FIGURE, &report.output_us, why) ||
         !fields_int(message, "underruns", 0, INT_MAX, &report.underruns, why) ||
         !fields_number(message, "frames", 0, MAX_CLOCK_FIGURE, &report.frames, why) ||
+        !fields_int(message, "device", 0, INT_MAX, &report.device, why) ||
+        !fields_flag(message, "microphone", &report.has_microphone, why) ||
         !fields_int(message, "channels", 0, INT_MAX, &report.channels, why) ||
         !fields_number(message, "shift", -MAX_SHIFT_FRAMES, MAX_SHIFT_FRAMES, &shift_frames, why))
         return false;
@@ -188,6 +191,12 @@ static bool take_settings(speaker_socket *socket, json_t *message, frame_time no
            (fields_check_keys(message, KEYS, 0, why) && roster_change(socket->owner, message, false, now, why));
 }
 
+static bool take_findings(const speaker *self, const json_t *message, frame_time now, failure *why) {
+    return !self ||
+           tuning_take_report(self->session, &(tuning_microphone){MICROPHONE_SPEAKER, .identity = self->identity},
+                              message, now, why);
+}
+
 bool join_take_message(speaker_socket *socket, json_t *message, frame_time now, failure *why) {
     const char *type = fields_text(message, "type");
     if (strcmp(type, "watch") == 0) return race_input_take_watch(socket, message, now, why);
@@ -198,6 +207,7 @@ bool join_take_message(speaker_socket *socket, json_t *message, frame_time now, 
     if (strcmp(type, "report") == 0) return take_report(socket, message, now, why);
     if (strcmp(type, "set") == 0) return take_settings(socket, message, now, why);
     if (strcmp(type, "race") == 0) return race_input_take_wish(socket, message, now, why);
+    if (strcmp(type, "heard") == 0) return take_findings(socket->owner, message, now, why);
     if (strcmp(type, "here") == 0) return take_answer(socket, now, why);
     return FAIL(why, "unknown message type \"%.32s\"", type);
 }

@@ -12,6 +12,8 @@
 #include "server/session/mix.h"
 #include "server/session/song_supply.h"
 #include "server/session/transport.h"
+#include "server/speakers/server_clock.h"
+#include "server/tuning/tuning_status.h"
 
 json_t *state_message_shared(const struct session *session, const timeline *line, frame_time now) {
     const double ceiling = config_file_current()->volume_ceiling;
@@ -38,6 +40,7 @@ json_t *state_message_own(const speaker *self, const timeline *line) {
                   "steady_hz", self->pace.probes.steady_hz, "report_ms", self->pace.report_ms, "identify",
                   self->identify_at ? json_integer(self->identify_at) : NULL);
     signals_describe(self, line, wire_add_settings(own, &self->settings));
+    tuning_describe_own(self, own, server_clock_frame());
     return own;
 }
 

@@ -17,6 +17,7 @@ SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
 CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
 CONFLICTS_WITH["playEffect"] = {"session": "empty"}
 CONFLICTS_WITH["next"] = CONFLICTS_WITH["holdArrangement"] = {"session": "empty"}
+CONFLICTS_WITH |= dict.fromkeys(["tune", "keepInTune", "undoTuning"], {"session": "empty"})
 CONFLICTS_WITH["startRace"] = CONFLICTS_WITH["openRace"]
 
 
@@ -32,15 +33,19 @@ def server(room):
 
 @pytest.fixture
 def names(server):
-    """A value for each path parameter, on a server with a listed speaker that has reported, a spare, an empty session,
+    """A value for each path parameter, on a server with a listed speaker that is in tune, a spare, an empty session,
     a race, an uploaded song and an upload that is ready to import."""
     speaker = StandIn(server, "first").joined()
-    speaker.send("report", ready=True, clock=[12.5, 3000, 10, -2.5, 80])
+    speaker.send("report", ready=True, clock=[12.5, 3000, 10, -2.5, 80], device=1, microphone=True)
     server.wait_for_state("first", "ready")
     server.api("POST", "sessions", {"name": "empty"})
     server.api("POST", "sessions", {"name": "racing"})
     server.api("POST", "sessions/racing/race/start")
     plan = server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})[1]
+    server.api("POST", "sessions/main/tuning", {"client": "0"})
+    task = server.api("POST", "sessions/main/tuning/heard", {"client": "0"})[1]["listen"]
+    heard = {"client": "0", "round": task["round"], "final": True, "findings": [{"verdict": "sure", "ms": 20}]}
+    server.api("POST", "sessions/main/tuning/heard", heard)
     spare = StandIn(server, "spare").joined()
     song = edit(server, upload(server, "beep", {"beep.wav": beep()})["song"], title="Beep")["song"]
     server.api("POST", "sessions/main/queue", {"song": server.status()["song_id"]})

@@ -57,7 +57,7 @@ async function makeSpeaker(t) {
   });
   new Downloads(core, { decode, fetchAhead: async () => {} }, () => speaker.nowMs);
   speaker.tick = async (nowMs) => {
-    core.call.speaker_tick(true, 0, 0, 0, (speaker.nowMs = nowMs));
+    core.call.speaker_tick(true, 0, 0, 0, 1, (speaker.nowMs = nowMs));
     do await new Promise(setImmediate);
     while (working);
   };

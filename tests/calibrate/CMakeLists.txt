@@ -1,5 +1,3 @@
 if(NOT TUTTI_SPEAKER_ONLY)
-  tutti_unit_test(test_alignment tutti_acoustics)
-  tutti_unit_test(test_halls tutti_acoustics)
-  target_sources(test_halls PRIVATE hall.c)
+  tutti_unit_test(test_alignment tutti_alignment)
 endif()

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,7 +20,6 @@ LONG = os.environ.get("TUTTI_LONG") == "1"
 WITHIN_MS = 0.1 if LONG else 0.3  # the short form may share a machine that is too busy for good clocks
 PHONE_WITHIN_MS = 1
 METRES_PER_MS = 0.343
-SWEEP_RMS = 0.15  # a sweep is above this, and the music below
 
 only_long = pytest.mark.skipif(not LONG, reason="only with TUTTI_LONG=1")
 
@@ -108,7 +108,8 @@ def test_listed_outputs_are_aligned_and_matched_without_their_travel_time(room, 
     assert np.abs([row["delay_ms"] for row in rows] - hidden_ms).max() < WITHIN_MS
     assert [row["polarity"] for row in rows] == ["normal", "reversed", "normal"]
     saved = json.loads(config.read_text())["sessions"][0]["speakers"]
-    assert saved[1]["delay_ms"] == 12 and abs(saved[0]["outputs"][0]["delay_ms"] - 299.5) < WITHIN_MS
+    assert saved[1]["delay_ms"] == 12 and saved[0]["outputs"][0].get("delay_ms", 0) == 0
+    assert abs(rows[2]["settings"]["measured_ms"] - 299.5) < WITHIN_MS
 
     levels_db = assert_aligned(room, [rack.card.tape(0), rack.card.tape(3), solo.card.tape()], hidden_ms)
     assert np.ptp(levels_db + 20 * np.log10(np.abs(gains))) < 0.5
@@ -118,8 +119,21 @@ def trims(server):
     return [speaker["trim_ms"] for speaker in server.speakers().values()]
 
 
-def wait_for_sweep(room, sounding, hushed):
-    wait_for(lambda: level_now(room, hushed.card.tape()) < 1e-4 and level_now(room, sounding.card.tape()) > SWEEP_RMS)
+def tuning(server):
+    return server.api("GET", "sessions/main/tuning")[1]
+
+
+def delays(server):
+    return [output["delay_ms"] for output in tuning(server)["outputs"]]
+
+
+def wait_for_signal(server):
+    wait_for(lambda: (tuning(server)["run"] or {"seconds_left": 9})["seconds_left"] < 4.9)
+
+
+def plays_music(room, speaker):
+    [track] = room.recall([speaker], [PROBE], room.now_s() - 0.6, room.now_s() - 0.2)
+    return np.isfinite(track.frames).any()
 
 
 def test_trims_are_replaced_despite_an_overrun_and_an_interrupted_run_changes_nothing(room, song):
@@ -130,26 +144,26 @@ def test_trims_are_replaced_despite_an_overrun_and_an_interrupted_run_changes_no
     heard_by = microphone(room, paths_from(near, hidden_ms[0]) + paths_from(far, hidden_ms[1]), ppm=-400)
 
     run = start(server, heard_by)
-    wait_for_sweep(room, near, hushed=far)
+    wait_for_signal(server)
     run.send_signal(signal.SIGINT)
     assert finish(run, status=130) == ("", "tutti: nothing was changed: interrupted\n")
-    wait_for(lambda: level_now(room, far.card.tape()) > 0.05, patience_s=3)  # left alone, the hush lasts longer
-    assert trims(server) == [0, 40]
+    wait_for(lambda: plays_music(room, far), patience_s=3)  # left alone, the hush lasts longer
+    assert trims(server) == [0, 40] and delays(server) == [None, None]
 
     run = start(server, heard_by)
-    wait_for_sweep(room, near, hushed=far)
+    wait_for_signal(server)
     run.send_signal(signal.SIGSTOP)
     room.epoch.wait_until(room.now_s() + 0.6)
     run.send_signal(signal.SIGCONT)
     out, _ = finish(run)
-    assert re.search(r"^far +18[78]\.\d\d .* trim_ms 0\.00 \(was 40\.00\)\n2 of 2 calibrated", out, re.MULTILINE)
+    assert re.search(r"\nfar +18[78]\.\d\d .* 184\.\d\d ms early, trim_ms 0\.00 \(was 40\.00\)\n2 of 2 calibrated", out)
     assert_aligned(room, [speaker.card.tape() for speaker in speakers], hidden_ms)
     assert [speaker["volume"] for speaker in server.speakers().values()] == [100, 100]
 
     for _ in range(2 * LONG):
-        earlier = trims(server)
+        earlier = delays(server)
         finish(start(server, heard_by))
-        assert trims(server) == pytest.approx(earlier, abs=WITHIN_MS)
+        assert delays(server) == pytest.approx(earlier, abs=WITHIN_MS)
 
 
 def test_a_dry_run_changes_nothing(room, song):
@@ -158,7 +172,7 @@ def test_a_dry_run_changes_nothing(room, song):
     server.ctl("trim", "heard", 25)
     out, _ = finish(start(server, microphone(room, paths_from(heard, 10)), "--dry-run"))
     assert "trim_ms 0.00 (was 25.00)\n1 of 1 measured. Nothing was changed." in out
-    assert trims(server) == [25]
+    assert trims(server) == [25] and delays(server) == [None]
 
 
 @only_long
@@ -167,16 +181,16 @@ def test_an_unheard_speaker_keeps_its_trim_and_a_lost_server_ends_the_run(room, 
     speaker = join(room, server, "unheard")
     server.ctl("trim", "unheard", 25)
     out, errors = finish(start(server, microphone(room, [])), status=1)
-    assert "unheard is left as it was: no sweep was heard" in errors and "refused: no sweep" in out
+    assert "unheard is left as it was: it was not heard" in errors and "refused: it was not heard" in out
     assert trims(server) == [25]
 
     run = start(server, microphone(room, paths_from(speaker, 10)))
-    wait_for(lambda: level_now(room, speaker.card.tape()) > SWEEP_RMS)
+    wait_for_signal(server)
     server.kill()
     assert "nothing was changed: cannot reach" in finish(run, status=1)[1]
 
 
-def test_mistakes_are_named_before_any_sweep(room, song):
+def test_mistakes_are_named_before_any_signal(room, song):
     server = room.server(song)
     heard_by = microphone(room, [], rate=8000)
     assert re.match(r"default +1 input +8000 Hz", finish(start(server, heard_by, "--list-devices"))[0])
@@ -186,6 +200,41 @@ def test_mistakes_are_named_before_any_sweep(room, song):
     join(room, server, "one")
     assert "its rate of 8000 Hz is not from 16000" in finish(start(server, heard_by), status=1)[1]
     assert "no microphone has that name" in finish(start(server, heard_by, "--device", "usb"), status=1)[1]
+
+
+def test_a_speakers_microphone_tunes_the_room_and_then_a_newcomer_under_the_music(room, song):
+    server = room.server(song)
+    hidden_ms = np.array([4.4, 61.7, 233.3])
+    cards = [room.card(ppm=ppm) for ppm in (60, -90, 20)]
+    near = room.speaker(server.url, "near", card=cards[0])
+    server.wait_for_state("near", "ready")
+    assert "no speaker has a microphone" in server.try_ctl("tune", "start").stderr
+    players = [near, join(room, server, "far", card=cards[1]), join(room, server, "late", card=cards[2])]
+    server.ctl("mute", "late")
+    heard_by = microphone(room, [path for pair in zip(players, hidden_ms) for path in paths_from(*pair)], ppm=-310)
+    own_card = room.card()
+    alsa = room.home("ear") / "both.conf"
+    alsa.write_text(heard_by.definition("usb") + own_card.definition("default"))  # PortAudio aborts in the other order
+    command = [BIN / "tutti-speaker", server.url, "--name", "ear", "--microphone", "usb"]
+    ear = room.start(command, "ear", ALSA_CONFIG_PATH=str(alsa))
+    server.wait_for_state("ear", "ready")
+    server.ctl("volume", "ear", 0)
+    children = Path(f"/proc/{ear.process.pid}/task/{ear.process.pid}/children")
+    assert not children.read_text()
+
+    assert "Tuning, with the microphone of ear" in server.ctl("tune", "start")
+    wait_for(lambda: not tuning(server)["run"])
+    assert [output["state"] for output in tuning(server)["outputs"]] == ["measured", "measured", "muted", "muted"]
+    assert level_now(room, cards[2].tape()) == 0
+    wait_for(lambda: not children.read_text())
+
+    server.ctl("tune", "keep", "on", "ear")
+    server.ctl("unmute", "late")
+    unmuted_s = room.now_s()
+    wait_for(lambda: delays(server)[2] is not None)
+    assert np.isfinite(room.recall([near], [PROBE], unmuted_s, room.now_s() - 0.2)[0].frames).all()  # with no hush
+    assert re.search(r"^late +22[89]\.\d\d +sure +every change waits", server.ctl("tune"), re.M)
+    assert_aligned(room, [card.tape() for card in cards], hidden_ms, 0.5)
 
 
 @only_long

@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from .card import Epoch, VirtualCard
+from .desk_tuning import HOST_KEY, LISTENERS, as_heard, hide_delays, start_listener, wait_for_outputs
 from .probe import RATE, make_probe, write_probe
 from .sound_server import KINDS, PATIENCE_S, SoundServer
 from .sync import lateness_us, sync_figures
@@ -41,7 +42,15 @@ def parse_options() -> argparse.Namespace:
     add("--card-ppm", type=float, help="time the sinks by a virtual card whose crystal is this fast")
     add("--pipewire-alsa", default="libasound_module_pcm_pipewire.so", help="for players that use ALSA's plug-in")
     add("--keep", type=Path, help="folder to keep the logs, the recording and lateness.csv in")
-    return parser.parse_args()
+    add("--hidden-ms", type=float, nargs="+", help="each player's delay on the way to the microphone; needs PipeWire")
+    add("--listen", help=f"{', '.join(LISTENERS)}, or a shell command with {{bin}} and {{url}}, to tune the room; "
+                         "--seconds and --settle then count from when all are in tune")
+    add("--listen-at", type=float, default=15, help="seconds from the players' joining until then")
+    add("--late", action="store_true", help="the last player joins only once the others are in tune")
+    options = parser.parse_args()
+    if options.hidden_ms and (options.sound != "pipewire" or len(options.hidden_ms) != len(options.players)):
+        parser.error("--hidden-ms needs PipeWire, and a delay for each player")
+    return options
 
 
 def start_player(sound: SoundServer, options: argparse.Namespace, n: int) -> None:
@@ -79,6 +88,19 @@ def watch_for_stalls(processor: int, until_s: float) -> float:
     return 1000 * longest_s
 
 
+def tune(sound: SoundServer, options: argparse.Namespace) -> dict[str, float]:
+    """Returns the seconds that it took, with the start of the listener or of the late player."""
+    count = len(options.players)
+    wait_for_outputs(URL, count - options.late, "unmeasured")
+    time.sleep(options.listen_at)
+    start_listener(sound, LISTENERS.get(options.listen, options.listen).format(bin=options.bin.resolve(), url=URL))
+    seconds = {"tuning_s": wait_for_outputs(URL, count - options.late, "measured")}
+    if options.late:
+        start_player(sound, options, count - 1)
+        seconds["late_guest_s"] = wait_for_outputs(URL, count, "measured")
+    return seconds
+
+
 def player_figures(name: str, track: Track, late_us: np.ndarray) -> dict[str, object]:
     if np.isnan(late_us).all():
         return {"player": name[:20], "silent": True}
@@ -93,37 +115,48 @@ def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
     probe, count = make_probe(), len(options.players)
     write_probe(work / "song/probe.wav", probe)
     cards = {}
+    tuning: dict[str, float] = {}
+    tuned_s = 0.0
     if options.card_ppm is not None:
-        cards["clock"] = VirtualCard(work / "card", Epoch(), options.seconds + PATIENCE_S, RATE, 2 * count,
+        cards["clock"] = VirtualCard(work / "card", Epoch(), options.seconds + 5 * PATIENCE_S, RATE, 2 * count,
                                      options.card_ppm)
     with Pool() as watchers, SoundServer(options.sound, work, cards) as sound:
-        sound.start("server", options.server.format(bin=options.bin.resolve(), song=work / "song", home=work))
+        sound.start("server", options.server.format(bin=options.bin.resolve(), song=work / "song", home=work),
+                    sound.own_environment | {"TUTTI_HOST_KEY": HOST_KEY})
         sound.record_null_sinks(count)
-        end_s = time.monotonic() + options.seconds
-        stalls = watchers.starmap_async(watch_for_stalls, [(each, end_s) for each in os.sched_getaffinity(0)], 1)
+        if options.hidden_ms:
+            hide_delays(sound, options.hidden_ms)
+        start_s = time.monotonic()
         time.sleep(1)
-        for n in range(count):
+        for n in range(count - options.late):
             start_player(sound, options, n)
+        if options.listen:
+            tuning = tune(sound, options)
+            tuned_s = time.monotonic() - start_s
+        end_s = start_s + tuned_s + options.seconds
+        stalls = watchers.starmap_async(watch_for_stalls, [(each, end_s) for each in os.sched_getaffinity(0)], 1)
         if options.disturb:
             time.sleep(options.settle)
             disturb(sound, count, end_s)
         time.sleep(max(0, end_s - time.monotonic()))
-        tapes, stalls_ms = sound.tapes(), stalls.get()
+        tapes = as_heard(sound.tapes(), options.hidden_ms or [0] * count)
+        stalls_ms = stalls.get()
 
+    settle_s = tuned_s + options.settle
     tracks = [follow(tape, [probe], len(tape.samples) / RATE - 1) for tape in tapes]
     lateness = np.vstack([tracks[0].times_s, lateness_us(tracks)]).T
     np.savetxt(work / "lateness.csv", lateness, "%.2f", ",", header="seconds, then each player's lateness in us")
-    figures = sync_figures(tracks, [0] * count, options.settle)
+    figures = sync_figures(tracks, [0] * count, settle_s)
     del figures["first_sound_s"]
     # Players that share a graph may all move alike, which no skew shows.
-    steady = np.array([track.frames[track.times_s >= options.settle] for track in tracks])
+    steady = np.array([track.frames[track.times_s >= settle_s] for track in tracks])
     moves = (np.diff(steady) - HOP_S * RATE + len(probe) / 2) % len(probe) - len(probe) / 2
     figures["largest_move_us"] = np.fmax.reduce(np.abs(moves), axis=None) / RATE * 1e6
     figures["sink_ppm"] = -np.nanmean(moves[0]) / RATE / HOP_S * 1e6
     figures["longest_stall_ms"] = max(stalls_ms)
-    steady_us = lateness[lateness[:, 0] >= options.settle, 1:].T
+    steady_us = lateness[lateness[:, 0] >= settle_s, 1:].T
     players = [player_figures(*each) for each in zip(options.players, tracks, steady_us)]
-    return {name: round(float(value), 2) for name, value in figures.items()} | {"players": players}
+    return {name: round(float(value), 2) for name, value in (figures | tuning).items()} | {"players": players}
 
 
 def main() -> None:

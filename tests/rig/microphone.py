@@ -44,13 +44,16 @@ class VirtualMicrophone:
     pointer_step: int = 1  # frames per step of the position that it reports
     noise: float = 0  # RMS, white
 
-    def environment(self) -> dict[str, str]:
-        """Writes the configuration as things now stand, and returns the variables to add to a program's."""
-        room, config = self.folder.resolve() / "room.txt", self.folder.resolve() / "microphone.conf"
+    def definition(self, name: str) -> str:
+        """Writes down the room as it now stands, and returns ALSA's configuration for a device of that name."""
+        room = self.folder.resolve() / "room.txt"
         head = f"{self.epoch.wall_ns} {self.rate} {self.rate * (1 + self.ppm * 1e-6)} {self.pointer_step} {self.noise}"
         room.write_text("\n".join([head, *(path.describe() for path in self.paths), ""]))
-        config.write_text(
-            f'pcm_type.rigmicrophone.lib "{plugin()}"\n'
-            f'pcm.default {{ type rigmicrophone room "{room}" hint.description "Rig" }}\n'
-        )
+        return (f'pcm_type.rigmicrophone.lib "{plugin()}"\n'
+                f'pcm.{name} {{ type rigmicrophone room "{room}" hint.description "Rig" }}\n')
+
+    def environment(self) -> dict[str, str]:
+        """The variables to add to a program's, for this to be its only device."""
+        config = self.folder.resolve() / "microphone.conf"
+        config.write_text(self.definition("default"))
         return {"ALSA_CONFIG_PATH": str(config)}

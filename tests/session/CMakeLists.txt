@@ -7,7 +7,7 @@ foreach(name monotonic_ns loop_background state_file_write state_file_append log
   target_link_options(simulated_room INTERFACE LINKER:--wrap=${name})
 endforeach()
 
-foreach(name test_crossings test_queue test_sessions test_silence)
+foreach(name test_crossings test_queue test_sessions test_silence test_tuning)
   tutti_unit_test(${name} simulated_room)
   target_sources(${name} PRIVATE "$<FILTER:$<TARGET_OBJECTS:tutti-server>,EXCLUDE,/main.c.o$>")
 endforeach()

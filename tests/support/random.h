@@ -23,6 +23,10 @@ static inline double random_within(random_source *source, double limit) {
     return limit * (2 * random_share(source) - 1);
 }
 
+static inline double random_between(random_source *source, double low, double high) {
+    return low + (high - low) * random_share(source);
+}
+
 static inline double random_log_normal(random_source *source, double median, double sigma) {
     const double radius = sqrt(-2 * log(1 - random_share(source)));
     return median * exp(sigma * radius * cos(2 * M_PI * random_share(source)));

@@ -7,13 +7,13 @@
 #include "os/arguments.h"
 #include "os/log.h"
 #include "os/text.h"
+#include "tools/cli/calibrate/measuring.h"
 #include "tools/cli/calibrate/results.h"
-#include "tools/cli/calibrate/survey.h"
 #include "tools/cli/commands.h"
 
 static const char USAGE[] = "Usage: tutti calibrate [OPTION...]\n"
-                            "Has each speaker play a sweep, measures its delay and level with a microphone on this\n"
-                            "machine, and delays them all to arrive with the slowest. It takes about 4 s a speaker.\n"
+                            "Tunes the room with a microphone on this machine: all speakers play a noise at once, and\n"
+                            "each then plays early by the delay that was measured. It takes 5 to 12 s.\n"
                             "\n"
                             "  --dry-run             measure and show, but change nothing\n"
                             "  --match-levels        also turn them down to be equally loud at the microphone\n"
@@ -29,9 +29,8 @@ static const char USAGE[] = "Usage: tutti calibrate [OPTION...]\n"
 enum { MAX_METRES = 1000, EXIT_BY_SIGNAL = 128 };
 
 typedef struct {
-    const char *device;
-    const microphone_place *place;
-    bool dry_run, match_levels, as_json;
+    measuring_wishes measuring;
+    bool as_json;
 } wishes;
 
 static volatile sig_atomic_t interrupted;
@@ -69,13 +68,20 @@ static bool file_has_problem(remote *api, const target_list *list, const char *k
 }
 
 static bool measure_and_set(remote *api, const wishes *wanted, target_list *list, failure *why) {
-    if (!targets_load(api, wanted->place, list, why)) return false;
-    if (!wanted->dry_run && file_has_problem(api, list, "error", why))
+    const bool dry_run = wanted->measuring.dry_run;
+    if (!targets_load(api, list, why)) return false;
+    if (!dry_run && file_has_problem(api, list, "error", why))
         return FAIL(why, "the plan cannot be edited until its file is mended: %s", why->text);
-    if (!survey_run(api, wanted->device, list, &interrupted, why)) return false;
-    if (interrupted) return FAIL(why, "interrupted");
-    targets_align(list);
-    return wanted->dry_run || targets_apply(api, list, wanted->match_levels, why);
+    if (wanted->measuring.place && !targets_have_position(list))
+        return FAIL(why, "no speaker has a position on the floor plan, which --microphone needs");
+    json_t *tuning = measuring_run(api, wanted->measuring, &interrupted, why);
+    if (!tuning) return false;
+    if (json_is_true(json_object_get(tuning, "clipped"))) log_error("the microphone clipped; turn its gain down");
+    targets_align(list, tuning);
+    json_decref(tuning);
+    if (dry_run || targets_apply(api, list, wanted->measuring.match_levels, why)) return true;
+    json_decref(remote_call(api, "POST", NULL, "sessions/%s/tuning/undo", api->server.session));
+    return false;
 }
 
 static int calibrate(remote *api, const wishes *wanted) {
@@ -87,9 +93,9 @@ static int calibrate(remote *api, const wishes *wanted) {
         targets_free(&list);
         return interrupted ? EXIT_BY_SIGNAL + interrupted : EXIT_FAILURE;
     }
-    const results_scope scope = {!wanted->dry_run, wanted->match_levels, wanted->place};
+    const results_scope scope = {!wanted->measuring.dry_run, wanted->measuring.match_levels, wanted->measuring.place};
     (wanted->as_json ? results_print_json : results_print_table)(&list, scope);
-    bool whole = wanted->dry_run || !file_has_problem(api, &list, "unsaved", &why);
+    bool whole = !scope.applied || !file_has_problem(api, &list, "unsaved", &why);
     if (!whole) log_error("the new settings will be lost when the server stops: %s", why.text);
     for (int i = 0; i < list.count; i++) whole &= !list.items[i].refused;
     targets_free(&list);
@@ -101,10 +107,10 @@ int calibrate_main(int argc, char **argv) {
     bool list_devices = false;
     wishes wanted = {0};
     const argument_option options[] = {
-        {.name = "dry-run", .flag = &wanted.dry_run},
-        {.name = "match-levels", .flag = &wanted.match_levels},
+        {.name = "dry-run", .flag = &wanted.measuring.dry_run},
+        {.name = "match-levels", .flag = &wanted.measuring.match_levels},
         {.name = "microphone", .value = &place_text},
-        {.name = "device", .value = &wanted.device},
+        {.name = "device", .value = &wanted.measuring.device},
         {.name = "list-devices", .flag = &list_devices},
         {.name = "json", .flag = &wanted.as_json},
         {.name = "server", .value = &url},
@@ -116,7 +122,7 @@ int calibrate_main(int argc, char **argv) {
     char **words = arguments_parse(argc, argv, options, USAGE, &count);
     if (count) arguments_reject("calibrate takes only options, not \"%s\"", words[0]);
     const microphone_place place = place_text ? parse_place(place_text) : (microphone_place){0};
-    if (place_text) wanted.place = &place;
+    if (place_text) wanted.measuring.place = &place;
     remote api = remote_from_options(url, session);
 
     int status = EXIT_SUCCESS;

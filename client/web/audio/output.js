@@ -60,7 +60,7 @@ export class Output {
     return this.#pastUnderruns + this.#device.music.underruns;
   }
 
-  /** Rises whenever the delay that the browser leaves out may have changed: at a new start, a gap, or a step. */
+  /** Rises whenever the delay that the browser leaves out may have changed: at a new start, or a step. */
   get changes() {
     return this.#pastChanges + this.#core.call.output_step_count();
   }
@@ -189,7 +189,6 @@ export class Output {
 
   #takeGap() {
     this.#movedAtMs = -Infinity;
-    this.#pastChanges++;
     this.#core.call.output_restart();
     this.#device.clear();
   }

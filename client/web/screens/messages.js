@@ -118,6 +118,7 @@ export function notice(follower, view, news) {
   if (state?.speaker.muted) return MUTED;
   if (!follower.ready || !state) return 'Loading your layer…';
   if (state.session.muted || !state.session.volume) return 'The host has muted the room';
+  if (state.speaker.tuning?.hush_until) return 'Tuning the room: hold still and keep quiet';
   if (!view.playing) return 'Waiting for the music to start';
   const heard = ownLayers(view).some((layer) => state.session.levels?.[layer] !== 0);
   return heard ? '' : 'The host has muted your layer';

@@ -57,6 +57,7 @@ export class Playing {
     setText(byId('seat'), `Seat ${state.speaker.seat}`);
     setText(byId('session'), `Session ${state.session.name}`);
     setText(byId('own-name'), state.speaker.name);
+    byId('in-tune').hidden = !state.speaker.tuning?.in_tune;
     setText(byId('song'), song.title);
     setText(byId('notice'), notice(this.#follower, view, this.#news));
     const own = ownLayers(view);

@@ -8,6 +8,8 @@ import { Identity } from './identity.js';
 const REFUSED_RETRY_MS = 3000;
 const REFUSAL_FINAL = 4; // of the core's refusal_kind
 const FAILURES_WORTH_TELLING = 3;
+// A browser hides another delay at each start, so what was measured before a reload must not be taken for this page’s.
+const FIRST_DEVICE = 1 + Math.floor(Math.random() * 2 ** 30);
 
 /** @typedef {import('./protocol.js').State} State */
 /** @typedef {import('./protocol.js').Refusal} Refusal */
@@ -110,8 +112,8 @@ export class Follower {
   }
 
   tick() {
-    const { playing, leadMs, framesPlayed, underruns } = this.#output;
-    this.#core.call.speaker_tick(playing, leadMs, framesPlayed, underruns, performance.now());
+    const { playing, leadMs, framesPlayed, underruns, changes } = this.#output;
+    this.#core.call.speaker_tick(playing, leadMs, framesPlayed, underruns, FIRST_DEVICE + changes, performance.now());
     if (this.connected && this.#edits.update(this.link)) this.#applyChanges();
   }
 

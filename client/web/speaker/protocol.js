@@ -13,7 +13,8 @@
  *
  * @typedef {{name: string, volume: number, trim_ms: number}} Settings what a guest may change
  *
- * @typedef {Settings & {seat: number, muted: boolean, identify?: number}} Own
+ * @typedef {{in_tune: boolean, hush_until?: number}} Tuning
+ * @typedef {Settings & {seat: number, muted: boolean, identify?: number, tuning?: Tuning}} Own
  * @typedef {{epoch: number, session: Session, speaker: Own}} State
  * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'replaced' | 'unknown' | 'protocol' | 'bad'}} Refusal
  */

@@ -1,4 +1,4 @@
-/* The signal that a speaker plays for calibration. Real-time safe.
+/* The sweep of a speaker's test, for measuring it with other tools. Real-time safe.
  *
  * It rises linearly, so its spectrum is flat and a loudspeaker's distortion is smeared over the response. That of
  * an exponential sweep gathers into false arrivals before the true one. */

@@ -44,6 +44,8 @@ typedef struct {
     const char *path;      /* to the loudspeaker; may be NULL */
     double latency_ns;     /* from a new scene until it is heard */
     double uncertainty_ns; /* of when it plays a frame */
+    int device;            /* above 0, and another number whenever its hidden delay may be another */
+    bool has_microphone;
     int underruns, channels;
     int64_t frames;           /* of sound that it has taken */
     uint64_t oldest_revision; /* what only earlier revisions of the scene point to may be freed */

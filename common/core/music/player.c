@@ -6,7 +6,6 @@
 
 #include "core/dsp/fade.h"
 #include "core/dsp/limiter.h"
-#include "core/music/mixer.h"
 
 static const double FADE_S = 0.02;
 /* Phase error is steered out with this time constant, at a pitch change of under two cents. */
@@ -24,6 +23,7 @@ void player_init(player *self, double rate_hz, int channels) {
     self->fade_frames = (int)(FADE_S * rate_hz);
     self->current = 0;
     resampler_init(&self->sinc, SONG_RATE / rate_hz);
+    tuning_synth_init(&self->synth);
     memset(self->voices, 0, sizeof self->voices);
     player_interrupt(self);
 }
@@ -91,7 +91,8 @@ static int play_output(player *self, const player_voice *voice, int output, outp
     const double position = voice->position - route.delay_frames - (double)from_frame;
     const int needed = (int)(position + rounded * voice->step) + reach + 1;
     float *const mixed[2] = {self->mixed[0], route.left_channel == route.right_channel ? NULL : self->mixed[1]};
-    const int channels = mixer_render(&voice->shown.music, &voice->shown.held, output, from_frame, needed, mixed);
+    const int channels =
+        tuning_signal_render(&self->synth, &voice->shown.music, &voice->shown.held, output, from_frame, needed, mixed);
     for (int c = 0; route.gain != 1 && c < channels; c++)
         for (int i = 0; i < needed; i++) mixed[c][i] *= route.gain;
     if (channels)

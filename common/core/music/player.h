@@ -6,7 +6,7 @@
 
 #include "core/clock/clock_map.h"
 #include "core/dsp/resampler.h"
-#include "core/music/shelf.h"
+#include "core/music/tuning_signal.h"
 
 enum {
     PLAYER_MIN_RATE = SONG_RATE / RESAMPLER_MAX_STEP,
@@ -42,6 +42,7 @@ typedef struct {
     float mixed[2][PLAYER_BLOCK_FRAMES * (RESAMPLER_MAX_STEP + 1) + RESAMPLER_MAX_TAPS];
     float heard[ROUTING_MAX_OUTPUTS][2][PLAYER_BLOCK_FRAMES]; /* by channel, then for the current voice and the other */
     resampler sinc;
+    tuning_synth synth;
 } player;
 
 /* `rate_hz` is the device's nominal rate, within the limits above; `channels` is 1 to ROUTING_MAX_OUTPUTS. */

@@ -8,6 +8,7 @@ output_route routing_output(const routing *self, int output, int channels) {
     output_route route = self->output_count ? self->outputs[output] : USUAL;
     if (route.left_channel >= channels) return (output_route){0};
     if (route.right_channel >= channels) route.right_channel = route.left_channel;
+    route.delay_frames -= self->measured_frames[output];
     return route;
 }
 
@@ -23,8 +24,10 @@ int routing_channel_count(const routing *self) {
 
 int64_t routing_longest_delay_frames(const routing *self) {
     double longest = 0;
-    for (int i = 0; i < self->output_count; i++)
-        if (self->outputs[i].delay_frames > longest) longest = self->outputs[i].delay_frames;
+    for (int i = 0; i < routing_output_count(self); i++) {
+        const double frames = routing_output(self, i, ROUTING_MAX_OUTPUTS).delay_frames;
+        if (frames > longest) longest = frames;
+    }
     return (int64_t)longest;
 }
 

@@ -10,6 +10,7 @@ enum {
     ROUTING_MAX_OUTPUTS = 64, /* and channels */
     ROUTING_MAX_SONGS = 8,
     ROUTING_MAX_DELAY_MS = 500,
+    ROUTING_MAX_MEASURED_MS = 1000, /* either way */
 };
 
 /* One loudspeaker, or one stereo pair. */
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     int output_count;
     output_route outputs[ROUTING_MAX_OUTPUTS];
+    float measured_frames[ROUTING_MAX_OUTPUTS]; /* what tuning found that each hides, so it plays that much early */
     int song_count;
     struct {
         uint64_t song_id;
@@ -41,7 +43,8 @@ typedef struct {
 /* At least 1. */
 int routing_output_count(const routing *self);
 
-/* As it can be played on a device with this many channels. One that has no channel there has no gain. */
+/* As it can be played on a device with this many channels, and with its measured delay allowed for.
+ * One that has no channel there has no gain. */
 output_route routing_output(const routing *self, int output, int channels);
 
 /* How many channels it would use. */

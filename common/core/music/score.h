@@ -5,18 +5,33 @@
 #include "core/music/segment_audio.h"
 #include "core/music/timeline.h"
 
+typedef enum {
+    TUNING_ALOUD,
+    TUNING_MASKED, /* by the speaker's own music */
+    TUNING_RISING, /* likewise at first, and then with more treble, for a newcomer that is hard to hear */
+} tuning_signal;
+
+/* Its part in measuring the room. Zero is none. */
+typedef struct {
+    int64_t hush_until_frame; /* the music is silent until then */
+    int64_t start_frame, end_frame;
+    tuning_signal signal;
+    uint32_t seeds[ROUTING_MAX_OUTPUTS]; /* 0 for an output that plays no signal */
+} tuning_cue;
+
 typedef struct {
     timeline timeline;
     seating seats;
     routing routes;
     const song_shape *coming;           /* to be fetched now and played later; may be NULL */
     float layer_gains[SONG_MAX_LAYERS]; /* with every volume and mute in them */
-    float effects_gain;                 /* for a race */
+    float effects_gain;                 /* for a race, and for the tuning signal when it is played aloud */
     float signal_gain;                  /* for the three that follow */
-    int64_t sweep_frame;                /* when it plays the sweep for calibration; 0 for never */
+    int64_t sweep_frame;                /* when it plays the sweep of a test; 0 for never */
     int64_t chirp_frame;                /* when the speaker identifies itself, whatever its volume; 0 for never */
     speaker_side side;
     bool clicks; /* on every beat, or every second without one, for setting the trim by ear */
+    tuning_cue tuning;
 } score;
 
 /* A stretch of time in which the same segments play on. */

@@ -1,4 +1,4 @@
-/* The sounds that are not music: the chirp that identifies a speaker, and the clicks and the sweep for its trim. */
+/* The sounds that are not music: the chirp that identifies a speaker, and the clicks for its trim, and a sweep. */
 #pragma once
 
 #include "core/music/score.h"

@@ -14,6 +14,7 @@ const OUTLINES = {
   mute: 'M4 9v6h3l5 4V5L7 9zM16 9.5l5 5M21 9.5l-5 5',
   identify: 'M13 3 5 14h6l-1 7 8-11h-6z',
   adjust: 'M4 7h9M17 7h3M4 17h3M11 17h9M13 4v6M11 14v6',
+  microphone: 'M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v3',
   lock: 'M6 11h12v9H6zM8 11V8a4 4 0 0 1 8 0v3',
   expand: 'M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5',
   close: 'M6 6l12 12M18 6 6 18',

@@ -20,6 +20,7 @@ void output_show(void *unused, const scene *latest) {
     scenes[BUS_MUSIC] = scenes[BUS_SIGNALS] = *latest;
     scenes[BUS_MUSIC].music.signal_gain = 0;
     scenes[BUS_SIGNALS].held.count = 0;
+    scenes[BUS_SIGNALS].music.tuning = (tuning_cue){0}; /* it obeys the volume */
 }
 
 const scene *output_music_scene(void) { return &scenes[BUS_MUSIC]; }

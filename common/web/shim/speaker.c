@@ -125,10 +125,14 @@ void EXPORT(speaker_change)(double volume, double trim_ms, bool clicks, double n
 }
 
 /* Call it often. */
-void EXPORT(speaker_tick)(bool is_playing, double lead_ms, double frames, int underruns, double now_ms) {
+void EXPORT(speaker_tick)(bool is_playing, double lead_ms, double frames, int underruns, int device_number,
+                          double now_ms) {
     const bool has_changed = device.is_working != is_playing;
-    device = (output_status){
-        .is_working = is_playing, .latency_ns = lead_ms * NS_PER_MS, .frames = (int64_t)frames, .underruns = underruns};
+    device = (output_status){.is_working = is_playing,
+                             .latency_ns = lead_ms * NS_PER_MS,
+                             .frames = (int64_t)frames,
+                             .underruns = underruns,
+                             .device = device_number};
     wait_ms -= now_ms - ticked_ms;
     ticked_ms = now_ms;
     if (has_changed || wait_ms <= 0) follower_update(&page_follower, now_ms * NS_PER_MS);

@@ -26,7 +26,7 @@ export function launchBrowser({
     ...(card && { env: { ...process.env, ...card.browserEnv }, ignoreDefaultArgs: ['--mute-audio'] }),
     executablePath: host?.wrap(findChromium()) ?? findChromium(),
     args: [
-      `--host-resolver-rules=MAP ${HOST_NAME} ${serverAddress}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+      `--host-resolver-rules=MAP ${HOST_NAME} ${serverAddress}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost`,
       `--autoplay-policy=${autoplay ? 'no-user-gesture-required' : 'document-user-activation-required'}`,
       '--no-proxy-server',
       '--disable-gpu',

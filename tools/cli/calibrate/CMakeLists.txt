@@ -1,7 +1,6 @@
-add_library(tutti_acoustics STATIC alignment.c direct_sound.c takes.c response.c)
-target_include_directories(tutti_acoustics PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(tutti_acoustics PUBLIC tutti_core tutti_os)
-tutti_use(tutti_acoustics kissfft-float soxr)
+add_library(tutti_alignment STATIC alignment.c)
+target_include_directories(tutti_alignment PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tutti_alignment PUBLIC tutti_os m)
 
-target_sources(tutti PRIVATE ../calibrate.c microphone.c results.c server_time.c survey.c targets.c)
-target_link_libraries(tutti PUBLIC tutti_acoustics tutti_audio)
+target_sources(tutti PRIVATE ../calibrate.c measuring.c results.c server_time.c targets.c)
+target_link_libraries(tutti PUBLIC tutti_alignment tutti_listening)

@@ -15,12 +15,9 @@ static int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static double arrival_ms(const aligned_output *output) { return output->delay_ms + output->added_ms; }
-static double level_db(const aligned_output *output) { return output->level_db; }
-
-static double median(aligned_output *const outputs[], int count, double (*value_of)(const aligned_output *output)) {
+static double median_level_db(aligned_output *const outputs[], int count) {
     double *values = memory_new(count, sizeof *values);
-    for (int i = 0; i < count; i++) values[i] = value_of(outputs[i]);
+    for (int i = 0; i < count; i++) values[i] = outputs[i]->level_db;
     qsort(values, count, sizeof *values, by_size);
     const double middle = values[count / 2];
     free(values);
@@ -41,16 +38,16 @@ static void judge_polarities(aligned_output *const outputs[], int count) {
     }
 }
 
-void alignment_solve(aligned_output *const outputs[], int count, bool others_stay) {
+void alignment_solve(aligned_output *const outputs[], int count) {
     if (!count) return;
-    double common_ms = others_stay ? median(outputs, count, arrival_ms) : -INFINITY, common_db = INFINITY;
+    double common_ms = 0, common_db = INFINITY;
     for (int i = 0; i < count; i++) {
-        common_ms = fmax(common_ms, outputs[i]->delay_ms + outputs[i]->fixed_ms);
+        common_ms = fmax(common_ms, outputs[i]->fixed_ms);
         common_db = fmin(common_db, outputs[i]->level_db);
     }
-    common_db = fmax(common_db, median(outputs, count, level_db) - MAX_BELOW_MEDIAN_DB);
+    common_db = fmax(common_db, median_level_db(outputs, count) - MAX_BELOW_MEDIAN_DB);
     for (int i = 0; i < count; i++) {
-        outputs[i]->new_ms = common_ms - (outputs[i]->delay_ms + outputs[i]->fixed_ms);
+        outputs[i]->new_ms = common_ms - outputs[i]->fixed_ms;
         outputs[i]->new_db = fmin(0, common_db - outputs[i]->level_db);
     }
     judge_polarities(outputs, count);

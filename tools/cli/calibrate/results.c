@@ -23,9 +23,11 @@ static double rounded(double value, double per_unit) { return round(value * per_
 static void print_row(const target *self, results_scope scope) {
     const aligned_output *sound = &self->sound;
     if (scope.with_travel) printf("%9.2f  ", self->travel_ms);
-    printf("%8.2f  %8.1f  %-8s  %s %.2f (was %.2f)", rounded(sound->delay_ms, 100), sound->level_db,
-           POLARITY_NAMES[sound->polarity] ? POLARITY_NAMES[sound->polarity] : "-", delay_key(self), sound->new_ms,
-           old_setting(self, delay_key(self)));
+    printf("%8.2f  %10.0f  %8.1f  %-8s  %.2f ms %s", rounded(self->delay_ms, 100), self->clarity_db, sound->level_db,
+           POLARITY_NAMES[sound->polarity] ? POLARITY_NAMES[sound->polarity] : "-", fabs(self->early_ms),
+           self->early_ms < 0 ? "late" : "early");
+    if (sound->new_ms != old_setting(self, delay_key(self)))
+        printf(", %s %.2f (was %.2f)", delay_key(self), sound->new_ms, old_setting(self, delay_key(self)));
     if (scope.with_levels)
         printf(", %s %.1f (was %.1f)", level_key(self), rounded(new_level(self), 10),
                old_setting(self, level_key(self)));
@@ -35,8 +37,8 @@ void results_print_table(const target_list *list, results_scope scope) {
     int columns = text_columns("Speaker"), trusted = 0;
     for (const target *self = list->items; self < list->items + list->count; self++)
         if (text_columns(self->label) > columns) columns = text_columns(self->label);
-    printf("%-*s  %sDelay ms  Level dB  Polarity  %s\n", columns, "Speaker", scope.with_travel ? "Travel ms  " : "",
-           scope.applied ? "Set" : "Would set");
+    printf("%-*s  %sDelay ms  Clarity dB  Level dB  Polarity  %s\n", columns, "Speaker",
+           scope.with_travel ? "Travel ms  " : "", scope.applied ? "Set" : "Would set");
     for (const target *self = list->items; self < list->items + list->count; self++) {
         print_padded(text_format("%s", self->label), columns + 2);
         if (self->refused)
@@ -57,11 +59,13 @@ static json_t *describe(const target *self, results_scope scope) {
                   self->speaker ? fields_text(self->speaker, "id") : NULL, "output", target_output_number(self),
                   "refused", self->refused ? json_text_line("%s", self->why.text) : json_null());
     if (self->refused) return row;
-    json_t *settings = json_pack("{sf so*}", delay_key(self), sound->new_ms, level_key(self),
-                                 scope.with_levels ? json_real(rounded(new_level(self), 10)) : NULL);
-    json_object_update_new(row, json_pack("{sf sf sf ss? so}", "delay_ms", rounded(sound->delay_ms, 1000), "travel_ms",
-                                          rounded(self->travel_ms, 1000), "level_db", rounded(sound->level_db, 100),
-                                          "polarity", POLARITY_NAMES[sound->polarity], "settings", settings));
+    json_t *settings =
+        json_pack("{sf sf so*}", "measured_ms", rounded(self->early_ms, 100), delay_key(self), sound->new_ms,
+                  level_key(self), scope.with_levels ? json_real(rounded(new_level(self), 10)) : NULL);
+    json_object_update_new(row, json_pack("{sf sf sf sf ss? so}", "delay_ms", rounded(self->delay_ms, 1000),
+                                          "clarity_db", self->clarity_db, "travel_ms", rounded(self->travel_ms, 1000),
+                                          "level_db", rounded(sound->level_db, 100), "polarity",
+                                          POLARITY_NAMES[sound->polarity], "settings", settings));
     return row;
 }
 

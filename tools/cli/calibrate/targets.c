@@ -6,14 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/clock/clock_sync.h"
 #include "core/music/routing.h"
 #include "net/wire.h"
 #include "os/log.h"
 #include "os/memory.h"
 #include "os/text.h"
+#include "tools/cli/ctl_tuning.h"
 
-static const double METRES_PER_MS = 0.343; /* at 20 degrees Celsius */
 static const double MIN_GAIN_DB = -60;
 
 void target_refuse(target *self, const char *format, ...) {
@@ -46,32 +45,30 @@ static void add(target_list *list, const json_t *entry, const json_t *speaker, c
     if (output) self->sound.fixed_ms = fields_number_or_0(speaker, "trim_ms");
 }
 
-/* An output that it is unsure of is no reason to refuse: measuring is the remedy for that. */
-static bool is_unsure_of_server(const json_t *speaker) {
-    const json_t *clock = json_object_get(speaker, "clock");
-    const double all_us = fields_number_or_0(clock, "uncertainty_us"),
-                 output_us = fields_number_or_0(clock, "output_us");
-    return json_is_true(json_object_get(speaker, "unsure")) &&
-           (output_us == 0 || sqrt(fmax(0, all_us * all_us - output_us * output_us)) > SYNC_UNSURE_NS / 1e3);
-}
-
-static void check(target *self, const microphone_place *place) {
-    double x, y;
-    if (!self->speaker || strcmp(fields_text(self->speaker, "state"), "away") == 0)
-        target_refuse(self, "it is not connected");
-    else if (is_unsure_of_server(self->speaker))
-        target_refuse(self, "it is unsure of its clock");
-    else if (place && json_unpack(json_object_get(self->output, "position"), "[FF]", &x, &y) != 0)
-        target_refuse(self, "it has no position on the floor plan, which --microphone needs");
-    else if (place)
-        self->travel_ms = hypot(hypot(x - place->x, y - place->y), place->height) / METRES_PER_MS;
+static void take_result(target *self, const json_t *tuning) {
+    const json_t *row = NULL, *each;
+    size_t i;
+    json_array_foreach(json_object_get(tuning, "outputs"), i, each) {
+        if (strcmp(fields_text(each, "id"), fields_text(self->speaker, "id")) == 0 &&
+            fields_number_or_0(each, "output") == target_output_number(self))
+            row = each;
+    }
+    const json_t *found = json_object_get(row, "run");
+    const char *cause = tuning_explain(row ? fields_text(row, "state") : "away");
+    if (!json_is_object(found)) target_refuse(self, "%s", cause ? cause : "its output has changed");
+    self->delay_ms = fields_number_or_0(found, "delay_ms");
+    self->travel_ms = fields_number_or_0(found, "travel_ms");
+    self->early_ms = fields_number_or_0(found, "early_ms");
+    self->clarity_db = fields_number_or_0(row, "clarity_db");
+    self->sound.level_db = fields_number_or_0(found, "level_db");
+    self->sound.phase = fields_number_or_0(found, "phase");
 }
 
 static json_t *fetch_plan(remote *api) {
     return remote_call(api, "GET", NULL, "sessions/%s/plan", api->server.session);
 }
 
-bool targets_load(remote *api, const microphone_place *place, target_list *list, failure *why) {
+bool targets_load(remote *api, target_list *list, failure *why) {
     json_t *status = remote_call(api, "GET", NULL, "sessions/%s", api->server.session);
     const bool pinned = strcmp(fields_text(status, "mode"), "pinned") == 0;
     *list = (target_list){.plan = status ? fetch_plan(api) : NULL};
@@ -89,7 +86,6 @@ bool targets_load(remote *api, const microphone_place *place, target_list *list,
     json_array_foreach(pinned ? NULL : json_object_get(list->plan, "spares"), i, spare) {
         add(list, NULL, spare, NULL);
     }
-    for (int at = 0; at < list->count; at++) check(&list->items[at], place);
     return list->count ||
            FAIL(why, "the session %s %s no speakers", api->server.session, pinned ? "is pinned, and lists" : "has");
 }
@@ -100,18 +96,25 @@ void targets_free(target_list *list) {
     json_decref(list->plan);
 }
 
-void targets_align(target_list *list) {
+bool targets_have_position(const target_list *list) {
+    for (int i = 0; i < list->count; i++)
+        if (json_is_array(json_object_get(list->items[i].output, "position"))) return true;
+    return false;
+}
+
+void targets_align(target_list *list, const json_t *tuning) {
+    for (int i = 0; i < list->count; i++) take_result(&list->items[i], tuning);
     aligned_output **measured = memory_new(list->count, sizeof(aligned_output *));
     int count = 0;
     for (int i = 0; i < list->count; i++)
         if (!list->items[i].refused) measured[count++] = &list->items[i].sound;
-    alignment_solve(measured, count, count < list->count);
+    alignment_solve(measured, count);
     free(measured);
     for (target *self = list->items; self < list->items + list->count; self++) {
         self->sound.new_ms = round(100 * self->sound.new_ms) / 100;
         self->sound.new_db = fmax(MIN_GAIN_DB, round(10 * self->sound.new_db) / 10);
         if (!self->refused && self->output && self->sound.new_ms > ROUTING_MAX_DELAY_MS)
-            target_refuse(self, "it needs a delay of %.0f ms, and the limit is %d; give it a trim and run again",
+            target_refuse(self, "the trims differ by %.0f ms, and a delay can allow for %d; clear them and run again",
                           self->sound.new_ms, ROUTING_MAX_DELAY_MS);
     }
 }
@@ -147,7 +150,9 @@ bool targets_apply(remote *api, target_list *list, bool with_levels, failure *wh
     if (!same) return FAIL(why, "the plan's speakers changed during the run");
 
     for (target *self = list->items; self < list->items + list->count; self++) {
-        if (self->refused) continue;
+        const bool is_set = self->sound.new_ms == fields_number_or_0(self->output ? self->output : self->speaker,
+                                                                     self->output ? "delay_ms" : "trim_ms");
+        if (self->refused || (is_set && !with_levels)) continue;
         json_t *answer = send_settings(api, self, with_levels);
         if (!answer) target_refuse(self, "%s", api->why.text);
         json_decref(answer);

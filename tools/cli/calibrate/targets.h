@@ -10,8 +10,9 @@ typedef struct {
     int number;            /* on the plan */
     const char *speaker_name;
     char *label; /* the speaker's name, and the output's if it has several */
-    double travel_ms;
-    bool refused; /* `why` then says so, and it is left as it was */
+    double delay_ms, travel_ms, clarity_db;
+    double early_ms; /* its measured delay, which counts from the quick ones */
+    bool refused;    /* `why` then says so, and it is left as it was */
     failure why;
     aligned_output sound;
 } target;
@@ -27,9 +28,11 @@ typedef struct {
     double x, y, height;
 } microphone_place;
 
-/* With `place`, which may be NULL, sets each one's travel time. Fails if there are none. */
-bool targets_load(remote *api, const microphone_place *place, target_list *list, failure *why);
+/* Fails if there are none. */
+bool targets_load(remote *api, target_list *list, failure *why);
 void targets_free(target_list *list);
+
+bool targets_have_position(const target_list *list);
 
 /* Also logs it. */
 __attribute__((format(printf, 2, 3))) void target_refuse(target *self, const char *format, ...);
@@ -37,8 +40,9 @@ __attribute__((format(printf, 2, 3))) void target_refuse(target *self, const cha
 /* From 1. */
 int target_output_number(const target *self);
 
-/* Works out the new settings, and refuses those that the server would not take. */
-void targets_align(target_list *list);
+/* Takes each one's result from a tuning's status, works out the new settings, and refuses those that have no result or
+ * that the server would not take. */
+void targets_align(target_list *list, const json_t *tuning);
 
 /* An unlisted speaker has a volume in place of a gain. */
 double target_new_volume(const target *self);

@@ -1,0 +1,117 @@
+#include "core/tuning/first_arrival.h"
+
+#include <math.h>
+
+enum {
+    PATH_STEPS = 60 * STEPS_PER_MS,   /* the most that the loudest arrival may be behind the direct sound */
+    NOISE_STEPS = 150 * STEPS_PER_MS, /* before that, where the room is still quiet */
+    EARLY_STEPS = 50 * STEPS_PER_MS,
+    ONSET_STEPS = 2 * STEPS_PER_MS, /* of an arrival in the narrower band of levels */
+    PEAK_STEPS = 2,                 /* a peak is the highest for this far to each side */
+    RINGING_STEPS = 9,
+};
+
+/* All are powers. Noise passes N times its mean in one step of e^N, since its envelope is Rayleigh's.
+ * The loudest arrival is sought among millions of delays and drifts, and the direct sound among hundreds. */
+static const float HEARD = 32, EARLIER = 20;
+/* A peak before the loudest may be the direct sound with this plus the logarithm of its distance: near ones are
+ * likelier. */
+static const float LIKELY = 5.5F;
+/* With this, a direct sound 10 dB below the loudest arrival stands 15 dB above the noise, and cannot hide in it. */
+static const float CLEAR = 350;
+/* Below the loudest arrival: a peak above the first is the direct sound, and one above the second may be. */
+static const float DIRECT = 0.02F, FAINT = 0.002F;
+/* An arrival's own ringing stays below this, divided by its distance in steps. */
+static const float RINGING = 0.12F;
+/* One third of the time has another loudest arrival, with this much more power there. */
+static const float MOVED = 4;
+
+static int wrap(int step) { return (step + BLOCK_SIZE) % BLOCK_SIZE; }
+
+static float noise_before(const response *room, int step) {
+    float sum = 0;
+    for (int i = step - PATH_STEPS - NOISE_STEPS; i < step - PATH_STEPS; i++) sum += room->powers[wrap(i)];
+    return sum / NOISE_STEPS + 1e-30F;
+}
+
+double first_arrival_clarity_db(const response *room) {
+    const float clarity = room->powers[room->loudest] / noise_before(room, room->loudest);
+    return clarity > HEARD && room->loudest >= PATH_STEPS + RINGING_STEPS ? 10 * log10f(clarity) : NAN;
+}
+
+static bool is_peak(const float *power) {
+    for (int i = -PEAK_STEPS; i <= PEAK_STEPS; i++)
+        if (power[i] > *power) return false;
+    for (int i = 1; i <= RINGING_STEPS; i++)
+        if (RINGING * power[i] > (float)i * *power) return false;
+    return true;
+}
+
+static int first_peak(const response *room, float bar) {
+    int step = room->loudest - PATH_STEPS;
+    while (step < room->loudest && !(room->powers[step] > bar && is_peak(&room->powers[step]))) step++;
+    return step;
+}
+
+static int likeliest_peak(const response *room, float bar, float noise) {
+    for (int step = room->loudest - PATH_STEPS; step < room->loudest; step++)
+        if (room->powers[step] > fmaxf(bar, noise * (LIKELY + logf((float)(room->loudest - step)))) &&
+            is_peak(&room->powers[step]))
+            return step;
+    return room->loudest;
+}
+
+/* The top of a peak is a parabola in decibels. */
+static double between_steps(const response *room, int peak) {
+    const double before = log(room->powers[peak - 1] / room->powers[peak]),
+                 after = log(room->powers[peak + 1] / room->powers[peak]);
+    return peak + (before + after < 0 && isfinite(before + after) ? (before - after) / (before + after) / 2 : 0);
+}
+
+/* An analytic signal only turns forwards. */
+static double phase_at(const block *sum, double step) {
+    static const double TURN = 6.283185307179586;
+    const int before = (int)step;
+    const double phase = atan2f(sum->imaginary[before], sum->real[before]);
+    const double turn = fmod(atan2f(sum->imaginary[before + 1], sum->real[before + 1]) - phase + TURN, TURN);
+    return remainder(phase + (step - before) * turn, TURN);
+}
+
+static bool is_elsewhere(response *room, recording *heard, double drift, int first_block, int end_block, int loudest) {
+    response_sum(room, heard, drift, first_block, end_block);
+    const float here = fmaxf(room->powers[loudest], fmaxf(room->powers[loudest - 1], room->powers[loudest + 1]));
+    return !isnan(first_arrival_clarity_db(room)) && room->powers[room->loudest] > MOVED * here;
+}
+
+/* A delay that stepped, or a recording with a gap, shows as two arrivals, each in its own part of the time. */
+static bool is_steady(response *room, recording *heard, double drift) {
+    const int loudest = room->loudest, count = room->end_block - room->first_block;
+    for (int part = 0; part < 3; part++)
+        if (is_elsewhere(room, heard, drift, room->first_block + part * count / 3,
+                         room->first_block + (part + 1) * count / 3, loudest))
+            return false;
+    return true;
+}
+
+first_arrival first_arrival_find(response *room, recording *heard, double drift) {
+    const double clarity_db = first_arrival_clarity_db(room);
+    if (isnan(clarity_db)) return (first_arrival){VERDICT_UNHEARD, 0, 0, 0};
+    const float top = room->powers[room->loudest], noise = noise_before(room, room->loudest);
+    const int direct = first_peak(room, fmaxf(DIRECT * top, EARLIER * noise));
+    const int suspect = likeliest_peak(room, fmaxf(FAINT * top, fminf(DIRECT * top, EARLIER * noise)), noise);
+    const bool is_clear = suspect == direct && top > CLEAR * noise;
+    const double step = between_steps(room, top > CLEAR * noise ? direct : likeliest_peak(room, DIRECT * top, noise));
+    const double phase = phase_at(&room->sum, step);
+    const round_verdict verdict = !is_steady(room, heard, drift) ? VERDICT_UNSTEADY
+                                  : is_clear                     ? VERDICT_SURE
+                                                                 : VERDICT_ROUGH;
+    return (first_arrival){verdict, step, clarity_db, phase};
+}
+
+double first_arrival_energy(const response *room, double step) {
+    double energy = 0;
+    for (int i = (int)step - ONSET_STEPS; i < (int)step + EARLY_STEPS; i++) energy += room->powers[wrap(i)];
+    const double noise =
+        (ONSET_STEPS + EARLY_STEPS) * (double)noise_before(room, (int)step + PATH_STEPS - 5 * ONSET_STEPS);
+    return fmax(energy - noise, energy / 100) / room->noise_energy / room->noise_energy;
+}

@@ -1,0 +1,340 @@
+/* The real server's tuning in simulated time, with speakers that only report and a microphone that knows the truth. */
+#include <stdio.h>
+#include <string.h>
+
+#include "server/api/api.h"
+#include "server/session/guests.h"
+#include "server/session/roster.h"
+#include "server/session/transport.h"
+#include "server/speakers/admission.h"
+#include "server/speakers/state_message.h"
+#include "tests/session/machine.h"
+#include "tests/support/check.h"
+#include "tests/support/random.h"
+
+enum { MOST = 90 };
+
+typedef struct {
+    speaker_hello hello;
+    int device;
+    double hidden_ms, walk_ms; /* the second is added after each time that it is heard */
+    const char *verdict;
+    int signals; /* that it has played */
+    json_t *told;
+    bool is_due;
+} guest;
+
+static guest guests[MOST];
+static int guest_count, rounds;
+static bool microphone_works;
+static const char *fault;
+static random_source dice;
+static json_t *status;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker sends calls here
+void __wrap_fan_out_tell(speaker *seated) { guests[atoi(seated->own_name)].is_due = true; }
+void __wrap_speaker_socket_drop(speaker *seated) { (void)seated; }
+void __wrap_speaker_socket_dismiss(speaker *seated) { (void)seated; }
+// NOLINTEND(bugprone-reserved-identifier)
+
+static json_t *try_call(const char *method, const char *path, const char *body, failure *why) {
+    char whole[100];
+    snprintf(whole, sizeof whole, "sessions/main%s", path);
+    json_t *parsed = json_loads(body, 0, NULL), *answer = api_perform(method, whole, parsed, machine_now(), why);
+    json_decref(parsed);
+    return answer;
+}
+
+static void call(const char *method, const char *path, const char *body) {
+    failure why;
+    json_t *answer = try_call(method, path, body, &why);
+    if (!answer) fail_msg("%s %s: %s", method, path, why.text);
+    json_decref(answer);
+}
+
+static void assert_refused(const char *method, const char *path, const char *body, const char *code) {
+    failure why;
+    assert_null(try_call(method, path, body, &why));
+    assert_string_equal(why.code, code);
+}
+
+#define ASK(...) json_decref(machine_command("main", __VA_ARGS__))
+#define CLIENT "\"client\": \"c0\""
+
+static speaker *seat_of(int index) { return guests_find(&guests[index].hello.identity); }
+static double told_number(int index, const char *key) {
+    return json_number_value(json_array_get(json_object_get(guests[index].told, key), 0));
+}
+static bool is_in_tune(int index) { return json_is_true(json_object_get(guests[index].told, "in_tune")); }
+static double arrival_ms(int index) { return guests[index].hidden_ms - told_number(index, "delays_ms"); }
+
+static void run_speakers(void) {
+    for (int i = 0; i < guest_count; i++) {
+        const speaker_report report = {.ready = true, .device = guests[i].device, .frames = (double)machine.true_time};
+        roster_take_report(seat_of(i), &report, machine_now());
+        roster_heard(seat_of(i), machine_now());
+    }
+    machine_tick();
+    for (int i = 0; i < guest_count; i++) {
+        if (!guests[i].is_due) continue;
+        guests[i].is_due = false;
+        const timeline line = transport_forecast(seat_of(i)->session);
+        json_t *own = state_message_own(seat_of(i), &line);
+        json_decref(guests[i].told);
+        guests[i].told = json_incref(json_object_get(own, "tuning"));
+        json_decref(own);
+    }
+}
+
+static json_t *hear(const json_t *signal, double latency_ms) {
+    for (guest *one = guests; one < guests + guest_count; one++) {
+        if (told_number((int)(one - guests), "seeds") != fields_number_or_0(signal, "seed")) continue;
+        one->signals++;
+        const double ms = latency_ms + one->hidden_ms;
+        one->hidden_ms += one->walk_ms;
+        return json_pack("{ss sf sf}", "verdict", one->verdict, "ms", ms, "clarity", 30.0);
+    }
+    return json_pack("{ss}", "verdict", "unheard");
+}
+
+/* It takes three seconds over a round, and has another latency each time. */
+static void run_microphone(void) {
+    json_t *answer = try_call("POST", "/tuning/heard", "{" CLIENT "}", &(failure){0});
+    const json_t *task = json_object_get(answer, "listen"), *signals = json_object_get(task, "signals");
+    if (signals && (double)machine_now() > fields_number_or_0(task, "start") + 3 * SONG_RATE) {
+        json_t *findings = json_array();
+        const double latency_ms = random_between(&dice, 0, 100);
+        for (size_t i = 0; i < json_array_size(signals); i++)
+            json_array_append_new(findings, hear(json_array_get(signals, i), latency_ms));
+        char *text =
+            json_text_dump(json_pack("{ss sO sb ss so}", "client", "c0", "round", json_object_get(task, "round"),
+                                     "final", true, "fault", fault, "findings", findings));
+        call("POST", "/tuning/heard", text);
+        free(text);
+        rounds++;
+    }
+    json_decref(answer);
+}
+
+static void pass(double seconds) {
+    for (const frame_time end = machine.true_time + SECONDS(seconds); machine.true_time < end;) {
+        machine.true_time += SECONDS(0.5);
+        run_speakers();
+        if (microphone_works) run_microphone();
+    }
+    run_speakers();
+    json_decref(status);
+    status = machine_command("main", "tune status");
+}
+
+static const json_t *row_of(int index) {
+    return json_array_get(json_object_get(status, "outputs"), seat_of(index)->seat - 1);
+}
+
+static void seat(int index) {
+    assert_non_null(admission_join("main", &guests[index].hello, MOST, NULL, machine_now(), &(failure){0}));
+}
+
+static void join(double hidden_ms) {
+    guest *one = &guests[guest_count];
+    *one = (guest){{.identity = hash_of(&guest_count, sizeof guest_count)}, 1, hidden_ms, 0, "sure", 0, NULL, true};
+    snprintf(one->hello.name, sizeof one->hello.name, "%d", guest_count);
+    seat(guest_count++);
+}
+
+static void begin(int count) {
+    dice = random_from_seed(count);
+    microphone_works = true;
+    fault = "none";
+    machine_install();
+    machine_start();
+    while (guest_count < count) join(random_between(&dice, 10, 60));
+    pass(2);
+}
+
+static int end(void **unused) {
+    (void)unused;
+    while (guest_count) json_decref(guests[--guest_count].told);
+    json_decref(status);
+    status = NULL;
+    rounds = 0;
+    machine_remove();
+    return 0;
+}
+
+static void tune(void) {
+    call("POST", "/tuning", "{" CLIENT "}");
+    do pass(0.5);
+    while (json_is_object(json_object_get(status, "run")));
+}
+
+static void assert_together(int first, int end_index) {
+    for (int i = first; i < end_index; i++) {
+        assert_true(is_in_tune(i));
+        assert_at_most(fabs(arrival_ms(i) - arrival_ms(first)), 0.03);
+    }
+}
+
+static int look_ahead_ms(void) {
+    return (int)((transport_earliest_frame(seat_of(0)->session, machine_now()) - machine_now()) * 1000 / SONG_RATE);
+}
+
+static void a_crowd_is_measured_in_turns_and_those_that_cannot_be_are_named(void **unused) {
+    (void)unused;
+    begin(MOST);
+    guests[0].verdict = "unheard";
+    guests[1].verdict = "rough";
+    guests[2].device = 0;
+    ASK("mute %.12s", guests[3].hello.identity.text);
+    ASK("volume %.12s 0", guests[4].hello.identity.text);
+    pass(1);
+    tune();
+    assert_int_equal(rounds, 3);
+    assert_together(5, MOST);
+    for (int i = 0; i < 5; i++) {
+        assert_string_equal(fields_text(row_of(i), "state"),
+                            ((const char *[]){"unheard", "faint", "too_old", "muted", "muted"})[i]);
+        assert_int_equal(guests[i].signals, ((int[]){1, 2, 0, 0, 0})[i]);
+        assert_false(is_in_tune(i));
+    }
+}
+
+static void a_measured_delay_is_kept_apart_until_the_output_changes_or_it_is_undone(void **unused) {
+    (void)unused;
+    begin(3);
+    ASK("trim %.12s 25", guests[1].hello.identity.text);
+    assert_refused("POST", "/tuning/undo", "{}", "nothing_to_undo");
+    tune();
+    assert_together(0, 3);
+    assert_true(seat_of(1)->settings.trim_ms == 25);
+
+    const double first_ms = told_number(2, "delays_ms");
+    guests[2].hidden_ms += 100;
+    tune();
+    assert_together(0, 3);
+    ASK("tune undo");
+    pass(1);
+    assert_true(told_number(2, "delays_ms") == first_ms);
+
+    machine_stop(false);
+    machine_start();
+    for (int i = 0; i < guest_count; i++) seat(i);
+    pass(1);
+    assert_true(is_in_tune(2) && told_number(2, "delays_ms") == first_ms);
+    guests[2].device++;
+    pass(1);
+    assert_true(is_in_tune(1) && !is_in_tune(2) && told_number(2, "delays_ms") == 0);
+}
+
+static void a_run_that_fails_changes_nothing_and_ends_its_hush(void **unused) {
+    (void)unused;
+    begin(2);
+    assert_refused("POST", "/tuning", "{}", "no_microphone");
+    const char *const causes[] = {"only silence", "keeps losing sound", "stopped answering", "cancelled"};
+    for (int i = 0; i < 4; i++) {
+        fault = i ? "lost" : "silent";
+        microphone_works = i < 2;
+        call("POST", "/tuning", "{" CLIENT "}");
+        assert_refused("POST", "/tuning", "{\"client\": \"c1\"}", "tuning_under_way");
+        pass(1);
+        assert_non_null(json_object_get(guests[0].told, "hush_until"));
+        if (i == 3) ASK("tune cancel");
+        pass(15);
+        assert_non_null(strstr(fields_text(status, "problem"), causes[i]));
+        assert_null(json_object_get(guests[0].told, "hush_until"));
+        assert_false(is_in_tune(0) || told_number(0, "seeds") != 0);
+    }
+}
+
+static void a_slow_speaker_costs_only_look_ahead_and_can_be_left_out(void **unused) {
+    (void)unused;
+    begin(4);
+    const int usual_ms = look_ahead_ms();
+    guests[3].hidden_ms = 300;
+    tune();
+    assert_at_most(arrival_ms(0), 60);
+    assert_true(json_is_true(json_object_get(row_of(3), "slow")) && look_ahead_ms() > usual_ms + 100);
+    ASK("tune leave-out %.12s on", guests[3].hello.identity.text);
+    pass(1);
+    assert_int_equal(look_ahead_ms(), usual_ms);
+    assert_together(0, 4);
+}
+
+static void travel_is_subtracted_where_positions_are_known(void **unused) {
+    (void)unused;
+    begin(2);
+    for (int i = 0; i < 2; i++) {
+        char body[100];
+        snprintf(body, sizeof body, "{\"speaker\": \"%.12s\", \"position\": [%g, 0]}", guests[i].hello.identity.text,
+                 3.43 * i);
+        call("POST", "/plan", body);
+    }
+    ASK("mode build-up");
+    call("POST", "/tuning", "{" CLIENT ", \"position\": [-1, 0]}");
+    pass(5);
+    assert_at_most(fabs(arrival_ms(1) - arrival_ms(0) - 10), 0.02);
+    assert_true(json_is_true(json_object_get(status, "travel_known")));
+}
+
+static void keep_in_tune_measures_newcomers_at_once_and_the_rest_ever_more_seldom(void **unused) {
+    (void)unused;
+    begin(8);
+    call("PATCH", "/tuning", "{\"keep\": true, " CLIENT "}");
+    pass(6);
+    assert_together(0, 8);
+    const double room_ms = arrival_ms(0);
+    pass(6); /* into a round that only checks */
+    join(280);
+    pass(1);
+    assert_string_equal(fields_text(guests[8].told, "signal"), "rising");
+    assert_null(json_object_get(guests[8].told, "hush_until"));
+    pass(4);
+    guests[5].device++;
+    guests[5].hidden_ms += 170;
+    pass(5);
+    assert_together(0, 9);
+    assert_at_most(fabs(arrival_ms(0) - room_ms), 0.03);
+
+    pass(700);
+    const size_t written = machine.bytes_written;
+    rounds = 0;
+    pass(600);
+    assert_in_range(rounds, 1, 2);
+    assert_int_equal(machine.bytes_written, written);
+    ASK("stop");
+    rounds = 0;
+    join(100);
+    pass(20);
+    assert_int_equal(rounds, 0);
+}
+
+static void wander_is_followed_and_a_phone_that_is_carried_is_not_chased(void **unused) {
+    (void)unused;
+    begin(5);
+    tune();
+    call("PATCH", "/tuning", "{\"keep\": true, " CLIENT "}");
+    const double set_ms = told_number(4, "delays_ms");
+    guests[3].hidden_ms += 1.2;
+    guests[4].hidden_ms += 4;
+    guests[4].walk_ms = 3;
+    pass(60);
+    assert_together(0, 4);
+    assert_true(told_number(4, "delays_ms") == set_ms);
+    assert_string_equal(fields_text(row_of(4), "state"), "carried");
+    guests[4].walk_ms = 0;
+    pass(60);
+    assert_together(0, 5);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_crowd_is_measured_in_turns_and_those_that_cannot_be_are_named, end),
+        cmocka_unit_test_teardown(a_measured_delay_is_kept_apart_until_the_output_changes_or_it_is_undone, end),
+        cmocka_unit_test_teardown(a_run_that_fails_changes_nothing_and_ends_its_hush, end),
+        cmocka_unit_test_teardown(a_slow_speaker_costs_only_look_ahead_and_can_be_left_out, end),
+        cmocka_unit_test_teardown(travel_is_subtracted_where_positions_are_known, end),
+        cmocka_unit_test_teardown(keep_in_tune_measures_newcomers_at_once_and_the_rest_ever_more_seldom, end),
+        cmocka_unit_test_teardown(wander_is_followed_and_a_phone_that_is_carried_is_not_chased, end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -798,6 +798,35 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/sessions/{session}/groups:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    patch:
+      operationId: changeGroup
+      summary: Set the volume or the mute of a group of outputs
+      security: [{hostKey: []}, {staffKey: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [group]
+              properties:
+                group: {type: string}
+                volume: {$ref: "#/components/schemas/Level"}
+                muted: {type: boolean}
+            example: {group: garden, volume: 60}
+      responses:
+        "200":
+          description: The groups as they now are.
+          content: {application/json: {schema: {type: object, properties: {groups: {$ref: "#/components/schemas/Groups"}}}}}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/sessions/{session}/plan:
     parameters:
       - $ref: "#/components/parameters/session"
@@ -920,6 +949,7 @@ paths:
               properties:
                 name: {type: [string, "null"]}
                 channel: {$ref: "#/components/schemas/Channel"}
+                group: {type: [string, "null"]}
                 add_layer: {type: [string, integer]}
                 remove_layer: {type: [string, integer], description: The others stay as the config has them.}
                 layers: {$ref: "#/components/schemas/Layers"}
@@ -1625,9 +1655,14 @@ components:
     Names: {type: array, items: {type: string}}
 
     Point: {type: array, minItems: 2, maxItems: 2, items: {type: number, minimum: -1000, maximum: 1000}}
-    Layers: {type: array, items: {type: [string, integer]}, description: "Names, or numbers from 1."}
+    Layers: {type: array, items: {type: [string, integer]}, description: "Names, or numbers from 1; `all` is the whole mix."}
     Channel: {type: [integer, array], items: {type: integer}, description: "From 1, or [left, right]."}
     Edit: {type: string, description: "In the answer to an edit of the config, for undoEdit."}
+    Groups:
+      type: array
+      items:
+        type: object
+        properties: {group: {type: string}, volume: {$ref: "#/components/schemas/Level"}, muted: {type: boolean}}
     HoursChange:
       type: [object, "null"]
       description: When the hours next open or close it; null if that is not within a year.
@@ -1733,6 +1768,7 @@ components:
               volume: {$ref: "#/components/schemas/Level"}
               muted: {type: boolean}
               state: {$ref: "#/components/schemas/State"}
+              groups: {$ref: "#/components/schemas/Groups"}
               permanent: {type: boolean, description: False for one that guests made.}
               hours_change: {$ref: "#/components/schemas/HoursChange"}
               speakers:
@@ -1781,6 +1817,7 @@ components:
                     polarity: {enum: [normal, inverted]}
                     high_pass_hz: {type: number}
                     keep_awake: {type: boolean}
+                    group: {type: [string, "null"]}
                     plays: {enum: [layers, rest, effects, seat], description: In this song.}
                     problem: {$ref: "#/components/schemas/Problem"}
                     problem_code: {$ref: "#/components/schemas/ProblemCode"}
@@ -2036,6 +2073,7 @@ components:
         look_ahead_ms: {type: integer, minimum: 0, description: The soonest that a change can be heard.}
         speaker_count: {type: integer, minimum: 0}
         hours_change: {$ref: "#/components/schemas/HoursChange"}
+        groups: {$ref: "#/components/schemas/Groups"}
         join_url: {type: string}
         speakers:
           type: array

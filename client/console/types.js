@@ -26,6 +26,7 @@
  * @property {boolean} paused
  * @property {{seconds: number, of_seconds: number}} progress through the whole song
  * @property {{count: number, revision: number, current_id: number | null, is_in_force: boolean}} queue
+ * @property {import('../../common/web/control/health.js').Group[]} groups
  * @property {LayerFader[]} mix
  * @property {string} mode
  * @property {number} volume

@@ -1,6 +1,7 @@
 /** @import { Health, SessionHealth } from '../../common/web/control/health.js' */
 import { button, counted, setAttribute, setPressed, toggle, twoLabels } from '../../common/web/control/controls.js';
 import { fader } from '../../common/web/control/fader.js';
+import { makeGroups } from '../../common/web/control/groups.js';
 import { describeHoursChange, ownSessions } from '../../common/web/control/health.js';
 import { icon } from '../../common/web/control/icons.js';
 import { element, setText } from '../../common/web/dom.js';
@@ -17,7 +18,7 @@ const STATES = {
 /**
  * One session's volume and mute.
  * @param {string} name
- * @param {(change: {volume?: number, muted?: boolean}) => Promise<unknown>} send
+ * @param {(change: {group?: string, volume?: number, muted?: boolean}) => Promise<unknown>} send
  */
 export function makeSession(name, send) {
   const [title, state] = [element('h2', {}, name), element('p', { class: 'state' })];
@@ -28,6 +29,7 @@ export function makeSession(name, send) {
     ['Louder', 'plus', STEP],
   ]).map(([label, symbol, step]) => button({}, () => volume.nudge(step), icon(symbol), label));
   const mute = toggle({ class: 'button mute' }, (muted) => send({ muted }), icon('mute'), twoLabels('Mute', 'Unmute'));
+  const groups = makeGroups(send);
   const buttons = element('div', { class: 'buttons' }, quieter, louder, mute);
   return {
     node: element(
@@ -40,6 +42,7 @@ export function makeSession(name, send) {
       volume.node,
       limit,
       buttons,
+      groups.node,
     ),
     /** @type {(session: SessionHealth, health: Health) => void} */
     show(session, health) {
@@ -56,6 +59,7 @@ export function makeSession(name, send) {
         'data-state',
         problems.some((each) => each.session === name) ? 'bad' : healthy ? 'good' : 'wait',
       );
+      groups.show(session.groups);
       volume.limit(ceiling);
       volume.show(session.volume);
       setText(limit, ceiling < 100 ? `It goes no higher than ${ceiling}.` : '');

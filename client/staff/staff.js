@@ -88,7 +88,7 @@ async function look() {
 /** @type {(name: string, change: object) => Promise<void>} */
 async function send(name, change) {
   try {
-    const answer = await call('PATCH', `api/sessions/${name}/volume`, change);
+    const answer = await call('PATCH', `api/sessions/${name}/${'group' in change ? 'groups' : 'volume'}`, change);
     changes++;
     Object.assign(health?.sessions.find((session) => session.name === name) ?? {}, answer);
     draw();

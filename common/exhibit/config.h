@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* may be NULL */
+    const char *name, *group; /* each may be NULL */
     bool has_channel, has_position, keeps_awake;
     output_route route;
     floor_point position;

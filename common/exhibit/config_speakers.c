@@ -133,13 +133,16 @@ static bool read_channel(config_reader *reader, const json_t *object, uint64_t *
 }
 
 static bool read_outputs(config_reader *reader, json_t *object, config_session *within, config_speaker *read) {
-    static const char *const KEYS[] = {"channel", "name", CONFIG_SOUND_KEYS}, *const OWN_KEYS[] = {CONFIG_SOUND_KEYS};
+    static const char *const KEYS[] = {"channel", "name", "group", CONFIG_SOUND_KEYS}, *const OWN_KEYS[] = {
+                                                                                           CONFIG_SOUND_KEYS};
     json_t *outputs = NULL;
     if (!fields_list(object, config_at(reader, object, "outputs"), ROUTING_MAX_OUTPUTS, &outputs, reader->why))
         return false;
     read->output_count = outputs ? (int)json_array_size(outputs) : 1;
     read->outputs = memory_new(read->output_count, sizeof *read->outputs);
     read->outputs->route.right_channel = 1;
+    for (int i = 0; i < read->output_count; i++)
+        if (!config_read_text(reader, object, "group", &read->outputs[i].group)) return false;
     if (!outputs) return read_sound(reader, object, within, read->outputs);
     for (const char *const *key = OWN_KEYS; *key; key++)
         if (json_object_get(object, config_at(reader, object, *key)))
@@ -150,6 +153,7 @@ static bool read_outputs(config_reader *reader, json_t *object, config_session *
         config_at(reader, object, "outputs");
         if (!config_check_keys(reader, output, KEYS, 1) || !read_channel(reader, output, &taken, &read->outputs[i]) ||
             !config_read_text(reader, output, "name", &read->outputs[i].name) ||
+            !config_read_text(reader, output, "group", &read->outputs[i].group) ||
             !read_sound(reader, output, within, &read->outputs[i]))
             return false;
     }
@@ -169,7 +173,8 @@ static bool read_board(config_reader *reader, json_t *object, const config_sessi
 }
 
 static bool read_speaker(config_reader *reader, json_t *object, config_session *within, config_speaker *read) {
-    static const char *const KEYS[] = {"name", "id", "board", "volume", "trim_ms", "outputs", CONFIG_SOUND_KEYS};
+    static const char *const KEYS[] = {"name",    "id",    "board",   "volume",
+                                       "trim_ms", "group", "outputs", CONFIG_SOUND_KEYS};
     if (!config_check_keys(reader, object, KEYS, 1) || !config_read_text(reader, object, "name", &read->name) ||
         !wire_check_speaker_name(read->name, reader->why))
         return false;

@@ -6,6 +6,7 @@
 #include "server/api/speaker_list.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/fault_log.h"
+#include "server/exhibit/groups.h"
 #include "server/exhibit/listed_settings.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
@@ -107,15 +108,21 @@ json_t *api_get_health(api_call *call) {
     for (speaker_list *each = first; each; each = each->next) {
         const struct session *session = session_find(each->session_name, call->now);
         json_array_append_new(sessions,
-                              json_pack("{ss sb so? sf sb ss so}", "name", session_name(session), "permanent",
-                                        session_is_permanent(session), "hours_change", opening_describe_change(session),
-                                        "volume", mix_volume(session), "muted", mix_is_muted(session), "state",
-                                        opening_state(session, call->now), "speakers", each->list = json_array()));
+                              json_pack("{ss so sb so? sf sb ss so}", "name", session_name(session), "groups",
+                                        groups_describe(session), "permanent", session_is_permanent(session),
+                                        "hours_change", opening_describe_change(session), "volume", mix_volume(session),
+                                        "muted", mix_is_muted(session), "state", opening_state(session, call->now),
+                                        "speakers", each->list = json_array()));
     }
     json_t *health =
         json_pack("{sb so so sf so}", "ok", !json_array_size(problems), "problems", problems, "time",
                   wall_time_describe(), "volume_ceiling", config_file_current()->volume_ceiling, "sessions", sessions);
     return speaker_list_answer(call->request, health, first, describe_health);
+}
+
+json_t *api_change_group(api_call *call) {
+    if (!groups_change(call->session, call->body, call->now, &call->why)) return NULL;
+    return json_pack("{so}", "groups", groups_describe(call->session));
 }
 
 json_t *api_get_faults(api_call *call) {

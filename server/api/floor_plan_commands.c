@@ -233,6 +233,15 @@ json_t *api_add_output(api_call *call) {
     return finish_edit(call, edit.draft, edit.object);
 }
 
+/* A speaker's group goes to each of its outputs first, so that one of them can leave it. */
+static void change_group(json_t *object, json_t *sound, const json_t *body) {
+    json_t *shared = json_pack("{sO*}", "group", json_object_get(object, "group")), *output;
+    json_object_del(object, "group");
+    for (size_t i = 0; (output = output_at(object, i)); i++) json_object_update_missing(output, shared);
+    json_decref(shared);
+    set_keys(sound, body, (const char *[]){"group", NULL});
+}
+
 json_t *api_change_output(api_call *call) {
     const listed_edit edit = begin_edit(call);
     const int index = find_output(call, edit);
@@ -241,6 +250,7 @@ json_t *api_change_output(api_call *call) {
         set_keys(json_array_get(spell_out_outputs(edit.object), index), call->body,
                  (const char *[]){"name", "channel", NULL});
     json_t *sound = output_at(edit.object, index);
+    if (json_object_get(call->body, "group")) change_group(edit.object, sound, call->body);
     return finish_edit(call, edit.draft, change_sound(call, sound) && change_one_layer(call, edit.draft, sound));
 }
 

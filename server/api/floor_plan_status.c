@@ -56,6 +56,7 @@ static json_t *describe_outputs(const struct session *session, int index, frame_
                       output->has_position ? wire_point(output->position) : NULL, "gain_db", output->gain_db,
                       "delay_ms", output->delay_ms, "polarity", POLARITY_NAMES[output->route.gain < 0], "high_pass_hz",
                       output->route.high_pass_hz, "keep_awake", output->keeps_awake);
+        json_object_set_new(described, "group", json_pack("s?", output->group));
         json_array_append_new(outputs, with_problem(described, health_of_output(session, index, i, now)));
     }
     return outputs;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "server/exhibit/config_file.h"
+#include "server/exhibit/groups.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
 #include "server/http/public_url.h"
@@ -122,6 +123,7 @@ json_t *status_of_session(const struct session *session, frame_time now) {
     json_object_set_new(status, "listening", json_boolean(tuning_is_listening(session)));
     json_object_update_new(status, describe_music(session, now));
     json_object_update_new(status, describe_queue(session, now));
+    json_object_set_new(status, "groups", groups_describe(session));
     json_t *change = opening_describe_change(session);
     const bool closes_first =
         strcmp(fields_text(change, "to"), "closed") == 0 &&

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "os/memory.h"
+#include "server/exhibit/groups.h"
 #include "server/exhibit/opening.h"
 #include "server/library/sources.h"
 #include "server/race/race_settings.h"
@@ -50,6 +51,8 @@ json_t *saved_state_describe(frame_time now) {
         json_t *saved = session_save(session_at(i), now);
         json_object_update_new(saved, json_pack("{so so* so*}", "day", opening_save(session_at(i)), "tuning",
                                                 tuning_save(session_at(i)), "race", race_save(session_at(i))));
+        if (exhibit_of(session_at(i))->group_faders)
+            json_object_set_new(saved, "groups", groups_describe(session_at(i)));
         if (setup && setup->mode >= 0) json_object_del(saved, "mode"); /* or it would outlast the config */
         json_array_append_new(sessions, saved);
     }
@@ -114,6 +117,7 @@ static bool restore(json_t *state, frame_time now, failure *why) {
             !tuning_restore(session, json_object_get(saved, "tuning"), why) ||
             !race_restore(session, json_object_get(saved, "race"), now, why))
             return false;
+        groups_restore(session, json_object_get(saved, "groups"), now);
     }
     return json_is_array(sessions) || FAIL(why, "\"sessions\" is missing");
 }

@@ -52,6 +52,7 @@ void exhibit_adopt(struct session *session, frame_time now) {
         roster_set_mode(session, (seat_mode)self->setup->mode, now);
     else if (before && before->mode == SEATS_PINNED)
         roster_set_mode(session, SEATS_BUILD_UP, now);
+    listed_follow_pins(session, now);
     find_songs(session, now);
     if (is_new) opening_begin(session, now);
     if (!is_new && ((self->setup && self->setup->hours) || (before && before->hours)))
@@ -59,6 +60,7 @@ void exhibit_adopt(struct session *session, frame_time now) {
 }
 
 void exhibit_release(struct session *session) {
+    json_decref(exhibit_of(session)->group_faders);
     free(exhibit_of(session)->places);
     free(exhibit_of(session));
 }

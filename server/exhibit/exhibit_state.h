@@ -17,6 +17,7 @@ typedef struct {
 typedef struct exhibit {
     const config_session *setup; /* NULL unless the config names the session */
     listed_place *places;        /* one for each speaker that it lists */
+    json_t *group_faders;        /* as groups_describe() gave them at the last change; may be NULL */
 
     bool closed;
     bool kept_open;   /* the host has pressed play out of hours, which holds until the hours next change */

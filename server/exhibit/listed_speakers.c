@@ -73,8 +73,25 @@ static void take_place(speaker *self, frame_time now) {
     roster_set_listed(self, number, entry_at(self->session, number)->name);
 }
 
+/* Returns whether that has changed anything. */
+static bool follow_pins(speaker *self, frame_time now) {
+    const bool is_pinned =
+        self->listed && config_is_pinned(listed_entry(self)) && roster_mode(self->session) != SEATS_PINNED;
+    /* After a restart, a board is not known by its name until it is back. */
+    if (is_pinned == self->is_pinned || (self->away && !self->listed)) return false;
+    roster_set_pinned(self, is_pinned, now);
+    return true;
+}
+
+void listed_follow_pins(struct session *session, frame_time now) {
+    /* A change may put another speaker in this seat. */
+    for (int i = 0; i < roster_count(session); i++)
+        while (follow_pins(roster_at(session, i), now)) continue;
+}
+
 void listed_admit(speaker *self, frame_time now) {
     take_place(self, now);
+    follow_pins(self, now);
     if (self->listed) listed_settings_give(self, true, now);
 }
 
@@ -129,6 +146,7 @@ static void look_for_place(speaker *spare, frame_time now) {
 }
 
 void listed_tick(struct session *session, frame_time now) {
+    if (listed_count(session)) listed_follow_pins(session, now);
     for (int i = 0; listed_count(session) && i < roster_count(session); i++) {
         speaker *seated = roster_at(session, i);
         if (!seated->listed && !seated->is_phone && !seated->away) look_for_place(seated, now);

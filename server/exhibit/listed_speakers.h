@@ -13,6 +13,9 @@ const config_speaker *listed_entry(const speaker *self);
 /* After the session's config has changed. */
 void listed_match_all(struct session *session, frame_time now);
 
+/* After its mode or its speakers' entries have changed: those with layers of their own play them in any mode. */
+void listed_follow_pins(struct session *session, frame_time now);
+
 /* Whether the config lists it, and no other is there in its place. */
 bool listed_awaits(const struct session *session, const speaker_hello *hello);
 

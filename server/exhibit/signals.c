@@ -1,6 +1,7 @@
 #include "server/exhibit/signals.h"
 
 #include "server/exhibit/config_file.h"
+#include "server/exhibit/groups.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
 #include "server/session/roster.h"
@@ -105,6 +106,7 @@ static void describe_listed(const speaker *self, const timeline *line, int only_
     json_t *outputs = json_array(), *pins = json_object();
     for (int i = 0; i < entry->output_count; i++) {
         output_route route = entry->outputs[i].route;
+        route.gain *= groups_gain(self->session, &entry->outputs[i]);
         if (only_output && only_output != i + 1) route.gain = 0;
         json_array_append_new(outputs, wire_output(route));
         if (entry->outputs[i].keeps_awake) json_object_set_new(json_array_get(outputs, i), "keep_awake", json_true());

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "server/exhibit/groups.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
 #include "server/library/library.h"
@@ -70,6 +71,8 @@ static health_problem judge_output(const speaker *self, const config_output *out
     if (output->has_channel && has && has < needed)
         return PROBLEM("too_few_channels", "has a sound card with %d channels, and the config uses channel %d", has,
                        needed);
+    if (transport_is_playing(self->session) && groups_gain(self->session, output) == 0)
+        return PROBLEM("muted", "is silenced by the fader of its group, %s", output->group);
     const health_problem problem = judge_layers(self, output, now);
     if (!problem.code || health_is_shared(problem) || listed_entry(self)->output_count == 1) return problem;
     return PROBLEM(problem.code, "%s, on channel %d", problem.text, output->route.left_channel + 1);

@@ -7,6 +7,8 @@
 #include "server/session/guests.h"
 #include "server/session/position_recovery.h"
 #include "server/session/seats_private.h"
+#include "server/session/silence_private.h"
+#include "server/session/stand_ins_private.h"
 #include "server/session/transport_private.h"
 
 enum { MOST_REMOVED = 1000 };
@@ -92,6 +94,16 @@ void roster_set_listed(speaker *self, int number, const char *name) {
 void roster_set_early(speaker *self, double early_ms) {
     self->early_ms = early_ms;
     seats_count_speaker(self, self->away);
+}
+
+void roster_set_pinned(speaker *self, bool is_pinned, frame_time now) {
+    if (is_pinned == self->is_pinned) return;
+    self->is_pinned = is_pinned;
+    self->session->pinned_count += is_pinned ? 1 : -1;
+    silence_mark(self, is_pinned, now);
+    stand_ins_release(self->session, self);
+    if (!self->has_been_ready) self->seats.count = 0; /* so that a newcomer never begins with its seat's layer */
+    seats_deal(self->session, self->seat, self->seat, now);
 }
 
 void roster_swap(speaker *self, int seat, frame_time now) {

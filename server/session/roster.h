@@ -33,6 +33,9 @@ void roster_set_listed(speaker *self, int number, const char *name);
 /* How much more notice of a change it needs, since it plays early. */
 void roster_set_early(speaker *self, double early_ms);
 
+/* Whether it plays layers of its own, although the session deals them by seat. */
+void roster_set_pinned(speaker *self, bool is_pinned, frame_time now);
+
 /* The two change places. */
 void roster_swap(speaker *self, int seat, frame_time now);
 

@@ -33,7 +33,7 @@ static int timeline_layers(const struct session *self) {
 /* No song that it could play has more layers than this many seats, so a join or a leave is news to no others. */
 static int sharing_seats(const struct session *self) {
     const int layers = MAX(services.most_layers(), timeline_layers(self));
-    return MIN(self->seat_count, layers);
+    return MIN(self->seat_count - self->pinned_count, layers);
 }
 
 /* Only up to the first seat that is not ready, or its share would be silent. Those beyond it double up meanwhile. */
@@ -52,6 +52,7 @@ static int count_needed(const struct session *self) {
 }
 
 static seat_place place_of(const speaker *seated, int sharers) {
+    if (seated->is_pinned) return (seat_place){.mode = SEATS_PINNED, .seat = 1};
     const seat_set given = stand_ins_seats_of(seated);
     const bool plays_own = !given || (seated->seat <= SONG_MAX_LAYERS && given >> (seated->seat - 1) & 1);
     const int seat = plays_own ? seated->seat : __builtin_ctzll(given) + 1;
@@ -100,7 +101,23 @@ static void report_head_count(struct session *self, frame_time now) {
     self->told_sounding = sounding;
 }
 
+/* So that the others are dealt to as if the pinned ones were not there. */
+static void move_pinned_last(struct session *self, frame_time now) {
+    for (int index = self->seat_count - self->pinned_count, early = 0; index < self->seat_count; index++) {
+        speaker *dealt = self->seated[index];
+        if (dealt->is_pinned) continue;
+        while (!self->seated[early]->is_pinned) early++;
+        speaker *pinned = self->seated[early];
+        seats_put(pinned, index + 1);
+        seats_put(dealt, early + 1);
+        deal(self, dealt->seat, dealt->seat, now);
+        if (self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, pinned, now);
+        if (self->use == SEATS_IN_USE && !dealt->away) session_report(self, SPEAKER_CHANGED, dealt, now);
+    }
+}
+
 void seats_deal(struct session *self, int first_seat, int last_seat, frame_time now) {
+    move_pinned_last(self, now);
     speaker *before[SONG_MAX_LAYERS];
     memcpy(before, self->players, sizeof before);
     if (self->silent_count < self->seat_count) stand_ins_choose(self, count_needed(self), now);
@@ -147,6 +164,8 @@ static void release(speaker *leaver, frame_time now) {
     seats_count_speaker(leaver, true);
     silence_mark(leaver, false, now);
     stand_ins_release(leaver->session, leaver);
+    leaver->session->pinned_count -= leaver->is_pinned;
+    leaver->is_pinned = false;
     leaver->session = NULL;
     leaver->early_ms = 0;
     leaver->has_been_ready = leaver->twin = leaver->hung_up = leaver->is_held = false;

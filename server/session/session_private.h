@@ -80,6 +80,7 @@ struct session {
     speaker *players[SONG_MAX_LAYERS]; /* of the first seats' layers, likewise; NULL where none is needed */
     json_t *removed; /* identities that the host has removed, oldest first, until they ask to come back */
     int seat_count, present_count, silent_count, listed_count;
+    int pinned_count;  /* of speakers, which have the last seats and count as silent, since they fill no hole */
     int told_sounding; /* the count that speakers last had */
     seats_use use;
     frame_time parked_at, hold_until;

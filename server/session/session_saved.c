@@ -9,6 +9,7 @@
 #include "server/session/mix.h"
 #include "server/session/position_recovery.h"
 #include "server/session/queue_private.h"
+#include "server/session/roster.h"
 #include "server/session/seats_private.h"
 #include "server/session/session.h"
 #include "server/session/silence_private.h"
@@ -47,7 +48,7 @@ static json_t *describe_stand_ins(const struct session *self) {
         if (self->seated[i]->is_silent) json_array_append_new(silent, json_integer(i + 1));
     for (int i = 0; i < SONG_MAX_LAYERS && self->players[i]; i++)
         json_array_append_new(players, json_integer(self->players[i]->seat));
-    return json_pack("{so so}", "silent", silent, "players", players);
+    return json_pack("{si so so}", "pinned", self->pinned_count, "silent", silent, "players", players);
 }
 
 json_t *session_save(const struct session *self, frame_time now) {
@@ -186,6 +187,8 @@ static void restore_stand_ins(struct session *self, const json_t *saved, frame_t
     for (size_t i = 0; i < json_array_size(silent); i++)
         if (find_seated(self, json_array_get(silent, i)))
             silence_mark(find_seated(self, json_array_get(silent, i)), true, now);
+    for (int i = self->seat_count - 1; i >= 0 && self->pinned_count < fields_number_or_0(saved, "pinned"); i--)
+        roster_set_pinned(self->seated[i], true, now);
     stand_ins_release(self, NULL);
     for (int i = 0; i < SONG_MAX_LAYERS && i < self->seat_count; i++) {
         speaker *player = find_seated(self, json_array_get(players, i));

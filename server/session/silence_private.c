@@ -44,6 +44,7 @@ void silence_tick(struct session *self, frame_time now) {
     bool has_changed = false;
     for (int i = 0; i < self->seat_count; i++) {
         speaker *seated = self->seated[i];
+        if (seated->is_pinned) continue;
         const bool is_heard = speaker_is_sounding(seated) && seated->report.ready;
         if (is_heard) seated->sounded_at = now;
         /* Boards let their cards go out of hours. */

@@ -67,6 +67,7 @@ typedef struct speaker {
     int seat;
     int listed; /* its number among the speakers that the config lists, from 1; or 0 */
     seating seats;
+    bool is_pinned;                   /* to its own layers, in a session that deals them by seat */
     bool has_been_ready;              /* since it was seated */
     bool away, hung_up;               /* the second, unless it merely went quiet */
     bool is_held;                     /* it went away in an outage, so its seat is kept beyond the grace period */

@@ -41,7 +41,8 @@ def names(server):
     server.api("POST", "sessions", {"name": "empty"})
     server.api("POST", "sessions", {"name": "racing"})
     server.api("POST", "sessions/racing/race/start")
-    plan = server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})[1]
+    server.api("POST", "sessions/main/plan", {"speaker": speaker.state["speaker"]["id"], "position": [0, 0]})
+    plan = server.api("PATCH", "sessions/main/plan/1/outputs/1", {"group": "garden"})[1]
     server.api("POST", "sessions/main/tuning", {"client": "0"})
     task = server.api("POST", "sessions/main/tuning/heard", {"client": "0"})[1]["listen"]
     heard = {"client": "0", "round": task["round"], "final": True, "findings": [{"verdict": "sure", "ms": 20}]}

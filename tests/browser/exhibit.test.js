@@ -112,7 +112,7 @@ test('one click tells the server the time, after which it keeps its hours', asyn
 
 test('the staff page keeps its own key, sets the volume, and tells of problems and a lost server', async (t) => {
   const name = '<i>door</i>';
-  const config = writeConfig({ speakers: [{ name, layers: [1] }] }, { volume_ceiling: 80 });
+  const config = writeConfig({ speakers: [{ name, layers: [1], group: 'hall' }] }, { volume_ceiling: 80 });
   const { server, page, open } = await start(t, { words: config.words, ...PHONE });
   const stored = () => page.evaluate(() => Object.values(localStorage));
   const staffKey = (await server.api('GET', 'exhibit')).staff_key;
@@ -142,6 +142,8 @@ test('the staff page keeps its own key, sets the volume, and tells of problems a
   await page.getByText('It is silent, because it is muted').first().waitFor();
   await page.getByRole('region', { name: 'The last 30 days' }).getByText('still going on').waitFor();
   await standIn(server, 'a visitor');
+  await page.getByLabel('Level of the group hall').fill('40');
+  await serverShows(server, ({ groups }) => groups[0].volume === 40);
   await press(page, 'Unmute');
   await page.goto(`${server.url}staff/#key=an-old-key`);
   await page.getByText('That link is out of date').waitFor();

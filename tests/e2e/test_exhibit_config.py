@@ -207,3 +207,22 @@ def test_a_locked_session_lets_in_a_board_that_is_listed_by_id(exhibit):
     exhibit.server.ctl("lock")
     assert StandIn(exhibit.server, "board", token=board.token).joined().state["speaker"]["name"] == "left"
     assert StandIn(exhibit.server, "right").error()["code"] == "locked"
+
+
+def test_a_crowds_shares_stay_through_a_restart_while_a_pinned_board_is_still_away(exhibit):
+    exhibit.change(session={"mode": "spread", "speakers": [{"name": "pa", "layers": "all"}]})
+    pa, first, second = (StandIn(exhibit.server, name).joined() for name in ("pa", "first", "second"))
+    for board in pa, first, second:
+        board.send("report", ready=True)
+
+    def shares():
+        return [(speaker["name"], speaker["layers"]) for speaker in exhibit.server.status()["speakers"]]
+
+    wanted = [("first", ["1 low", "3 top"]), ("second", ["2 middle"]), ("pa", ["1 low", "2 middle", "3 top"])]
+    wait_for(lambda: shares() == wanted)
+    assert [place["mode"] for place in pa.state["speaker"]["seating"]] == ["pinned"]
+    exhibit.server.stop()
+    exhibit.start()
+    back = [StandIn(exhibit.server, token=board.token, name=name).joined()
+            for board, name in ((first, "first"), (second, "second"))]
+    assert shares()[: len(back)] == wanted[:2]

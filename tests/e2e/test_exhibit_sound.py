@@ -223,3 +223,29 @@ def test_a_board_that_reboots_with_the_server_does_not_restart_those_that_return
     assert_in_sync(tracks)
     starts = [np.nanmedian(rig.probe.nearest_zero(t.frames - t.times_s * rig.RATE)) for t in (before, tracks[1])]
     assert abs(rig.probe.nearest_zero(starts[1] - starts[0])) < 0.01 * rig.RATE
+
+
+def test_a_pa_plays_the_whole_mix_beside_a_crowd_and_its_group_has_a_fader(room, probe_song, probes):
+    session = {"mode": "build-up", "speakers": [{"name": "pa", "layers": "all", "group": "Stage"}]}
+    exhibit = Exhibit(room, probe_song, session=session)
+    pa, guest = (join(room, exhibit.server, name) for name in ("pa", "guest"))
+    wait_to_hear(room, pa, probes, {0, 1, 2})
+    wait_to_hear(room, guest, probes, {0})
+
+    def level(speaker):
+        time_s = room.now_s()
+        room.epoch.wait_until(time_s + 0.2)
+        return speaker.card.tape().window(time_s).std()
+
+    full = level(pa)
+    exhibit.server.ctl("group", "stage", 50)
+    wait_for(lambda: level(pa) == pytest.approx(full / 4, rel=0.2))
+    exhibit.server.ctl("mute-group", "stage")
+    wait_for(lambda: level(pa) == 0 < level(guest))
+    assert exhibit.problems() == ["pa is silenced by the fader of its group, Stage"]
+    exhibit.server.kill()
+    exhibit.start(exhibit.server.port)
+    assert exhibit.server.status()["groups"] == [{"group": "Stage", "volume": 50, "muted": True}]
+    exhibit.server.ctl("unmute-group", "stage")
+    wait_to_hear(room, pa, probes, {0, 1, 2})
+    wait_to_hear(room, guest, probes, {0})

@@ -2,18 +2,22 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "os/text.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/fault_log.h"
 #include "server/exhibit/health.h"
+#include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
 #include "server/exhibit/wall_time.h"
 #include "server/session/guests.h"
 #include "server/session/roster.h"
+#include "server/session/transport.h"
 #include "tests/session/device.h"
 #include "tests/support/check.h"
+#include "tests/support/random.h"
 
 static const char *name;
 static json_t *status;
@@ -319,6 +323,42 @@ static void the_week_runs_as_it_was_shown(void **unused) {
     }
 }
 
+static void a_pinned_speaker_takes_no_layer_from_those_who_come_and_go(void **unused) {
+    for (int spreads = 0; spreads < 2; spreads++, end(unused)) {
+        begin(DEFAULT_SESSION, 2);
+        char *text =
+            text_format("{\"sessions\": [{\"mode\": \"%s\", \"speakers\": [{\"name\": \"pa\", \"id\": \"%.*s\", "
+                        "\"layers\": \"all\"}]}]}",
+                        SEAT_MODE_NAMES[spreads], SPEAKER_ID_DIGITS, devices[0].hello.identity.text);
+        machine_write_config(text);
+        free(text);
+        random_source dice = random_from_seed(spreads);
+        for (int step = 0; step < 60; step++) {
+            device *chosen = &devices[random_below(&dice, 5)];
+            if (step % 7 == 6)
+                crash_and_start();
+            else
+                device_switch(chosen, !chosen->is_on);
+            pass(400);
+            const struct session *session = session_find(name, machine_now());
+            layer_set dealt = 0;
+            int crowd = 0, most = 0;
+            for (int i = 0; i < roster_count(session); i++) {
+                const speaker *seated = roster_at(session, i);
+                const layer_set layers = listed_layers(seated, transport_song(session, machine_now()));
+                if (seated->away) continue;
+                assert_true(seated->listed ? layers == 0xf : layers && !(layers & dealt));
+                if (seated->listed) continue;
+                dealt |= layers;
+                crowd++;
+                most = MAX(most, __builtin_popcountll(layers));
+            }
+            assert_int_equal(dealt, spreads && crowd ? 0xf : (1 << crowd) - 1);
+            if (spreads && crowd) assert_int_equal(most, (4 + crowd - 1) / crowd);
+        }
+    }
+}
+
 static void a_configs_session_is_made_once_there_is_room(void **unused) {
     (void)unused;
     begin(DEFAULT_SESSION, 0);
@@ -376,6 +416,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_config_that_has_gone_stays_in_force, end),
         cmocka_unit_test_teardown(a_loose_cable_is_one_fault_which_outlasts_a_crash_and_goes_after_30_days, end),
         cmocka_unit_test_teardown(the_week_runs_as_it_was_shown, end),
+        cmocka_unit_test_teardown(a_pinned_speaker_takes_no_layer_from_those_who_come_and_go, end),
         cmocka_unit_test_teardown(a_configs_session_is_made_once_there_is_room, end),
         cmocka_unit_test_teardown(guests_are_forgotten_after_90_days_unless_the_host_or_the_config_knows_them, end),
         cmocka_unit_test_teardown(a_playlist_goes_on_for_days_without_the_server, end),

@@ -64,7 +64,7 @@ export function makeEditor(room, plan) {
     element(
       'div',
       { class: 'stack' },
-      ...fields.nodes('speaker'),
+      pair(...fields.nodes('speaker'), ...fields.nodes('group')),
       wiring,
       pair(...fields.nodes('position')),
       pair(...fields.nodes('gain'), ...fields.nodes('delay')),

@@ -42,6 +42,14 @@ const FIELDS = {
     isText: true,
     placeholder: 'No name',
   },
+  group: {
+    labels: ['Group'],
+    rule: `A group’s name has up to ${MAX_NAME_BYTES} letters.`,
+    show: ({ output }) => [output.group ?? ''],
+    read: ([name]) => fits(name) && { group: name || null },
+    isText: true,
+    placeholder: 'None',
+  },
   channel: {
     labels: ['Channels'],
     rule: `Give one channel from 1 to ${MAX_CHANNEL}, or two for a stereo pair, as in 3, 4.`,

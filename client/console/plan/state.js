@@ -10,6 +10,7 @@ import { listWaitMs } from '../roster.js';
  * @typedef {object} Output
  * @property {number} output
  * @property {string | null} name
+ * @property {string | null} group
  * @property {number | number[] | null} channel
  * @property {string[]} layers
  * @property {'layers' | 'rest' | 'effects' | 'seat'} plays

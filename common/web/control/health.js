@@ -7,9 +7,10 @@ import { childrenByName } from './controls.js';
  * @typedef {{session: string | null, speaker: string | null, code: string, text: string}} Problem
  * @typedef {{name: string, counts: boolean, connected: boolean, healthy: boolean}} SpeakerHealth
  * @typedef {{to: 'open' | 'closed', local: string, in_seconds: number}} HoursChange
+ * @typedef {{group: string, volume: number, muted: boolean}} Group
  * @typedef {'playing' | 'pause' | 'closed' | 'stopped' | 'waiting'} SessionState
  * @typedef {{name: string, permanent: boolean, volume: number, muted: boolean, state: SessionState,
- *            hours_change: HoursChange | null, speakers: SpeakerHealth[]}} SessionHealth
+ *            hours_change: HoursChange | null, groups: Group[], speakers: SpeakerHealth[]}} SessionHealth
  * @typedef {{ok: boolean, problems: Problem[], time: Time, volume_ceiling: number, sessions: SessionHealth[]}} Health
  */
 

@@ -91,15 +91,14 @@ static health_problem judge(const speaker *self, int first, int end, frame_time 
     const speaker_report *report = &self->report;
     if (opening_is_closed(self->session)) return HEALTHY;
     if (self->away) return PROBLEM("speaker_absent", "is not answering" ABSENT_ADVICE);
-    if ((report->is_stopped && self->has_been_ready) ||
-        now - self->frames_moved_at > speaker_time_of_reports(self, STILL_REPORTS))
+    if (report->is_stopped || now - self->frames_moved_at > speaker_time_of_reports(self, STILL_REPORTS))
         return PROBLEM("card_silent", "is connected, but its sound card is not playing");
     health_problem problem = HEALTHY;
     for (int i = first; !problem.code && i < end; i++)
         problem = judge_output(self, &listed_entry(self)->outputs[i], now);
     if (!problem.code && self->listed) problem = judge_faders(self);
     if (problem.code) return problem;
-    if (!report->ready) return PROBLEM("loading", "is still loading its music");
+    if (!report->ready) return PROBLEM("loading", report->frames > 0 ? "is still loading its music" : "is starting up");
     if (report->unsure && report->output_us > report->uncertainty_us / sqrt(2))
         return PROBLEM("unsure", "may be out of time, because its sound card tells the time poorly");
     return report->unsure ? PROBLEM("unsure", "may be out of time, because its network is poor") : HEALTHY;

@@ -147,7 +147,9 @@ def test_health_follows_the_sound_card_and_not_the_socket(room, probe_song, hook
     assert b"quoted" not in server.request("GET", "/metrics").content
 
     speaker.card.become("unplugged")
-    assert wait_for(exhibit.problems) == [f"{name} is connected, but its sound card is not playing"]
+    said, wanted = [], f"{name} is connected, but its sound card is not playing"
+    wait_for(lambda: said.extend(exhibit.problems()) or wanted in said)
+    assert not any("loading" in text for text in said)
     assert server.speakers()[name]["state"] != "away" and server.try_ctl("health").returncode == 1
     fault = wait_for(lambda: [run for run in runs() if "not playing" in run.get("TUTTI_PROBLEMS", "")])[0]
     assert (fault["TUTTI_EVENT"], fault["TUTTI_SPEAKER"]) == ("fault", name)

@@ -22,6 +22,27 @@ paths:
           content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}
         "401": {$ref: "#/components/responses/WrongKey"}
         "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeServer
+      summary: Set the address that phones are given, as --public-url does, until the server stops
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [url]
+              properties:
+                url: {type: string, pattern: "^https?://"}
+            example: {url: "http://192.168.1.20:4440/"}
+      responses:
+        "200":
+          description: The server.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Server"}}}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
 
   /api/songs:
     get:
@@ -1905,6 +1926,7 @@ components:
       type: object
       required: [version, url, other_urls]
       properties:
+        may_be_behind_nat: {type: boolean, description: "It runs in a container, and nobody has given its address."}
         version: {type: string}
         epoch: {type: integer, description: For probes; see protocol.md.}
         url: {type: string, description: The address that phones are given.}

@@ -5,6 +5,7 @@ import { icon } from '../../common/web/control/icons.js';
 import { byId, element, setText } from '../../common/web/dom.js';
 import { makeDeck } from './deck.js';
 import { makeTimeBanner } from './exhibit/time.js';
+import { makeAddressBanner } from './invite/address.js';
 import { Room } from './room.js';
 import { openSessions } from './sessions.js';
 import { listenForShortcuts } from './shortcuts.js';
@@ -17,6 +18,7 @@ const gate = makeGate(byId('console'), 'That is not this server’s host key.', 
 const room = new Room(drawSoon, gate.refuses);
 const timeBanner = makeTimeBanner(room.exhibit);
 const listeningBanner = makeListeningBanner(room);
+const addressBanner = makeAddressBanner();
 const deck = makeDeck(room);
 const sessionName = element('b');
 const pages = VIEWS.map((view) => {
@@ -48,6 +50,7 @@ function draw() {
   if (!isInside) return;
   listeningBanner.update();
   timeBanner.update(Boolean(outage));
+  addressBanner.update(!outage);
   setText(byId('outage'), outage);
   setText(byId('link'), outage ? 'Offline' : 'Live');
   setAttribute(byId('link'), 'data-state', outage ? 'bad' : 'good');
@@ -75,7 +78,8 @@ function tick() {
 }
 
 byId('tabs').append(...pages.map(({ tab }) => tab));
-byId('views').append(timeBanner.node, deck.node, ...pages.map(({ part }) => part.node), listeningBanner.node);
+byId('views').append(addressBanner.node, timeBanner.node, deck.node);
+byId('views').append(...pages.map(({ part }) => part.node), listeningBanner.node);
 byId('session').append(element('span', { class: 'quiet' }, 'Session '), sessionName, icon('down'));
 byId('session').addEventListener('click', () => openSessions(room));
 addEventListener('hashchange', () => room.status && draw());

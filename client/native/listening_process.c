@@ -12,6 +12,7 @@
 #include "net/loop.h"
 #include "net/wire.h"
 #include "os/log.h"
+#include "os/process.h"
 
 /* Before the device's name. It is no option, so a user cannot type it by chance. */
 static char CHILD_WORD[] = "(listening)";
@@ -118,7 +119,7 @@ static void start_if_due(uv_timer_t *unused) {
     uv_stdio_container_t streams[] = {
         {UV_INHERIT_FD, .data.fd = ends[1]}, {.flags = UV_IGNORE}, {UV_INHERIT_FD, .data.fd = STDERR_FILENO}};
     char *words[] = {program_invocation_name, CHILD_WORD, (char *)microphone_name, NULL};
-    const uv_process_options_t options = {on_exit_of_child, "/proc/self/exe", words, .stdio_count = 3,
+    const uv_process_options_t options = {on_exit_of_child, PROCESS_OWN_PROGRAM, words, .stdio_count = 3,
                                           .stdio = streams};
     /* If that fails the channel reads as closed, which leads to another try. */
     if (uv_spawn(uv_default_loop(), &child.process, &options) != 0) on_exit_of_child(&child.process, 0, 0);

@@ -1,5 +1,4 @@
 /* tutti-speaker: the command line, and the order in which the parts start and stop. */
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,6 +20,7 @@
 #include "os/arguments.h"
 #include "os/files.h"
 #include "os/log.h"
+#include "os/memory.h"
 #include "os/text.h"
 
 enum { TICK_MS = 1000, STATUS_MS = 200, OWN_MAPPING_BYTES = 32768, MAX_CACHE_MB = 1000000 };
@@ -79,8 +79,7 @@ static void stay_removed(void) {
 
 static bool play(const choices *chosen, failure *why) {
     /* Segments go straight back to the system when they are freed, whichever thread decoded them. */
-    mallopt(M_MMAP_THRESHOLD, OWN_MAPPING_BYTES);
-    mallopt(M_ARENA_MAX, 1);
+    memory_keep_small(OWN_MAPPING_BYTES);
     log_limit_repeats();
     const bool attended = !watchdog_start() && log_is_terminal();
     if (!identity_load(&own, chosen->state_dir, chosen->name, chosen->device, why) ||

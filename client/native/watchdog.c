@@ -13,6 +13,7 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "os/monotonic.h"
+#include "os/process.h"
 
 /* For the next run: the count of restarts in a row, the watch that ran out, and the note. */
 #define VARIABLE "TUTTI_RESTARTED"
@@ -121,7 +122,8 @@ bool watchdog_start(void) {
     while (environ[count]) count++;
     surroundings = memory_new(count + 2, sizeof *environ);
     memcpy(surroundings + 1, environ, count * sizeof *environ);
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) snprintf(program, sizeof program, "%s", *command);
+    if (readlink(PROCESS_OWN_PROGRAM, program, sizeof program - 1) < 0)
+        snprintf(program, sizeof program, "%s", *command);
     pthread_t thread;
     if (pthread_create(&thread, NULL, keep_watch, NULL) == 0) pthread_detach(thread);
     return restarted;

@@ -5,7 +5,7 @@
 #include <uv.h>
 
 #include "core/follower/prober.h"
-#include "net/stamped.h"
+#include "os/stamped.h"
 
 typedef struct {
     prober *probes;

@@ -176,3 +176,10 @@ int files_wait_for_lock(const char *path) {
     if (descriptor >= 0) flock(descriptor, LOCK_EX);
     return descriptor;
 }
+
+void files_flush_disk(const char *folder) {
+    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    syncfs(descriptor);
+    close(descriptor);
+}

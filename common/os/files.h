@@ -36,6 +36,9 @@ bool files_is_still_at(int descriptor, const char *path);
 /* As realpath(), but the end of the path need not exist. For the caller to free. */
 char *files_absolute_path(const char *path);
 
+/* Waits until all that has been written to the folder's file system is on its disk. */
+void files_flush_disk(const char *folder);
+
 /* Makes the folder and its missing parents. */
 bool files_make_folder(const char *path, failure *why);
 

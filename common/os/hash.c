@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "os/memory.h"
-
 static hash from_bytes(const unsigned char *bytes) {
     hash name;
     for (int i = 0; i < HASH_DIGITS / 2; i++) snprintf(name.text + 2 * i, 3, "%02x", bytes[i]);
@@ -32,7 +30,8 @@ hash hash_sign(const hash *secret, const char *format, ...) {
     const int size = vasprintf(&text, format, arguments);
     va_end(arguments);
     unsigned char digest[SHA256_DIGEST_LENGTH];
-    memory_checked(size < 0 ? NULL : HMAC(EVP_sha256(), secret->text, HASH_DIGITS, (unsigned char *)text, size, digest, NULL));
+    if (size < 0 || !HMAC(EVP_sha256(), secret->text, HASH_DIGITS, (unsigned char *)text, size, digest, NULL))
+        abort(); /* out of memory */
     free(text);
     return from_bytes(digest);
 }

@@ -17,3 +17,5 @@ hash machine_name_for(const char *purpose) {
     free(id.bytes);
     return name;
 }
+
+bool machine_is_container(void) { return getenv("container"); }

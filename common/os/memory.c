@@ -18,3 +18,8 @@ void *memory_resize(void *items, size_t count, size_t size) {
 }
 
 void memory_give_back(void) { malloc_trim(0); }
+
+void memory_keep_small(int own_mapping_bytes) {
+    mallopt(M_MMAP_THRESHOLD, own_mapping_bytes);
+    mallopt(M_ARENA_MAX, 1);
+}

@@ -13,3 +13,6 @@ __attribute__((returns_nonnull)) void *memory_checked(void *allocated);
 
 /* Returns to the system what has been freed, which the C library would otherwise keep. */
 void memory_give_back(void);
+
+/* From now on all threads share one heap, and a block of that size or more is given back as it is freed. */
+void memory_keep_small(int own_mapping_bytes);

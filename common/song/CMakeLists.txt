@@ -9,5 +9,5 @@ if(NOT TUTTI_SPEAKER_ONLY)
   target_compile_options(tutti_import PRIVATE -O3 -fopenmp-simd -fno-math-errno -Wno-pass-failed)
   target_link_libraries(tutti_import PUBLIC tutti_song Threads::Threads)
   tutti_use(tutti_import sndfile libmpg123 ogg vorbisfile soxr libopusenc libarchive libebur128 libutf8proc
-    kissfft-float vorbis libseccomp)
+    kissfft-float vorbis)
 endif()

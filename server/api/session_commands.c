@@ -11,11 +11,24 @@
 #include "server/session/roster.h"
 #include "server/session/song_supply.h"
 #include "server/session/transport.h"
+#include "server/speakers/speakers.h"
 
 json_t *api_get_server(api_call *call) {
     (void)call;
-    return json_pack("{ss sI ss so}", "version", TUTTI_VERSION, "epoch", (json_int_t)sessions_epoch(), "url",
-                     public_url_root(), "other_urls", public_url_others());
+    return json_pack("{ss sI ss so sb}", "version", TUTTI_VERSION, "epoch", (json_int_t)sessions_epoch(), "url",
+                     public_url_root(), "other_urls", public_url_others(), "may_be_behind_nat",
+                     public_url_may_be_behind_nat());
+}
+
+json_t *api_change_server(api_call *call) {
+    if (!public_url_choose(fields_text(call->body, "url"), &call->why))
+        return REFUSE(call, NULL, "\"url\": %s", call->why.text);
+    for (int i = 0; i < session_count(); i++) {
+        const session_event event = {.kind = SESSION_CHANGED, .session = session_at(i), .now = call->now};
+        speakers_follow_session(&event);
+        events_follow_session(&event);
+    }
+    return api_get_server(call);
 }
 
 json_t *api_list_sessions(api_call *call) {

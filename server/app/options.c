@@ -4,8 +4,7 @@
 
 #include "net/address.h"
 #include "os/arguments.h"
-
-enum { MAX_URL_BYTES = 400 }; /* fits a QR code that a phone can read */
+#include "server/http/public_url.h"
 
 static const char USAGE[] =
     "Usage: tutti-server [SONG...] [OPTION...]\n"
@@ -32,11 +31,8 @@ static void add_proxy(const char *text) {
 }
 
 static void check_public_url(const char *url) {
-    address parsed;
     failure why;
-    if (!address_parse(url, &parsed, &why)) arguments_reject("--public-url %s", why.text);
-    if (!strstr(url, "://") || strpbrk(url, "?#") || strlen(url) > MAX_URL_BYTES)
-        arguments_reject("--public-url %s: give the whole address from http:// or https://, with no ? or #", url);
+    if (!public_url_check(url, &why)) arguments_reject("--public-url %s", why.text);
 }
 
 server_options options_parse(int argc, char **argv) {

@@ -2,8 +2,8 @@
  * without IPv6, and everywhere when given one IPv4 address. */
 #pragma once
 
-#include "net/stamped.h"
 #include "os/failure.h"
+#include "os/stamped.h"
 
 /* `address` NULL means all of IPv4 and IPv6, or whichever the machine has. A `port` of 0 is replaced. */
 bool listener_bind(const char *address, int *port, stamped_socket *probes, failure *why);

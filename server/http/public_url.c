@@ -5,10 +5,12 @@
 
 #include "net/address.h"
 #include "os/interfaces.h"
+#include "os/machine.h"
 #include "os/monotonic.h"
 #include "os/text.h"
 
 enum { MAX_CANDIDATES = 16 };
+enum { MAX_URL_BYTES = 400 }; /* fits a QR code that a phone can read */
 
 static const double FRESH_NS = 5e9;
 
@@ -51,6 +53,23 @@ void public_url_init(public_url_settings chosen) {
     settings = chosen;
     survey();
 }
+
+bool public_url_check(const char *url, failure *why) {
+    return address_parse(url, &(address){0}, why) &&
+           ((strstr(url, "://") && !strpbrk(url, "?#") && strlen(url) <= MAX_URL_BYTES) ||
+            FAIL(why, "%s: give the whole address from http:// or https://, with no ? or #", url));
+}
+
+bool public_url_choose(const char *url, failure *why) {
+    static char chosen[MAX_URL_BYTES + 1];
+    if (!public_url_check(url, why)) return false;
+    snprintf(chosen, sizeof chosen, "%s", url);
+    settings.chosen = chosen;
+    survey();
+    return true;
+}
+
+bool public_url_may_be_behind_nat(void) { return !settings.chosen && machine_is_container(); }
 
 const char *public_url_root(void) {
     if ((double)(monotonic_ns() - surveyed_ns) > FRESH_NS) survey();

@@ -14,6 +14,14 @@ typedef struct {
 
 void public_url_init(public_url_settings settings);
 
+bool public_url_check(const char *url, failure *why);
+
+/* As --public-url does, until the server stops. */
+bool public_url_choose(const char *url, failure *why);
+
+/* Nobody has given the address, and the server's own may be a container's. */
+bool public_url_may_be_behind_nat(void);
+
 /* The best guess, ending in a slash. It follows the machine from one network to another. */
 const char *public_url_root(void);
 

@@ -1,14 +1,12 @@
 #include "server/library/song_store.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/statvfs.h>
-#include <unistd.h>
 
 #include "os/log.h"
 #include "os/memory.h"
@@ -150,12 +148,7 @@ double song_store_free_bytes(void) {
     return statvfs(folder, &disk) == 0 ? (double)disk.f_bavail * (double)disk.f_frsize : INFINITY;
 }
 
-void song_store_flush(void) {
-    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) return;
-    syncfs(descriptor);
-    close(descriptor);
-}
+void song_store_flush(void) { files_flush_disk(folder); }
 
 /* Takes over `start`. A path in a message ends at the colon before the cause. */
 static void hide_path(failure *why, char *start, const char *words) {

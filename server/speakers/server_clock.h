@@ -1,8 +1,8 @@
 /* Server time, and the answers to probes. Datagrams are answered by a thread that does nothing else. */
 #pragma once
 
-#include "net/stamped.h"
 #include "os/allowance.h"
+#include "os/stamped.h"
 
 /* For one sender. A newcomer sends 400 a second, and a network that has stalled delivers seconds' worth at once. */
 #define PROBE_LIMIT ((rate_limit){.burst = 4000, .per_s = 1000})

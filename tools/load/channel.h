@@ -6,7 +6,7 @@
 #include <uv.h>
 
 #include "net/inbox.h"
-#include "net/stamped.h"
+#include "os/stamped.h"
 
 typedef struct {
     struct sockaddr_in from, to;

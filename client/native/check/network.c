@@ -1,16 +1,13 @@
 /* The round trip to the server, timed by opening connections, and the state of this machine's Wi-Fi. */
 #include "client/native/check/check.h"
 
-#include <net/if.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
-
-#include <linux/wireless.h> /* after net/if.h, whose definitions it would repeat */
 
 #include "client/native/finder.h"
 #include "os/monotonic.h"
+#include "os/wifi.h"
 
 enum { TRIPS = 21, BETWEEN_TRIPS_US = 50000, PATIENCE_S = 2 };
 
@@ -67,32 +64,17 @@ void check_server(void) {
     finder_free(&places);
 }
 
-/* False if it is no Wi-Fi interface. */
-static bool check_interface(int any_socket, const char *name) {
-    struct iwreq request = {0};
-    char radio[64];
-    snprintf(request.ifr_ifrn.ifrn_name, IFNAMSIZ, "%s", name);
-    snprintf(radio, sizeof radio, "/sys/class/net/%s/phy80211", name);
-    if (ioctl(any_socket, SIOCGIWPOWER, &request) == 0) {
-        check_say("Wi-Fi", "%s: power saving is %s", name, request.u.power.disabled ? "off" : "on");
-        if (!request.u.power.disabled)
-            check_advise("power saving holds packets back by 100 ms or more. `sudo iw dev %s set power_save off` "
-                         "ends it until the next boot, and wifi.powersave=2 in NetworkManager for good",
-                         name);
-        return true;
-    }
-    if (access(radio, F_OK) != 0) return false;
-    check_say("Wi-Fi", "%s: `iw dev %s get power_save` should say that it is off", name, name);
-    return true;
+static void check_interface(const char *name, wifi_saving saving) {
+    if (saving == WIFI_SAVING_UNKNOWN)
+        check_say("Wi-Fi", "%s: `iw dev %s get power_save` should say that it is off", name, name);
+    else
+        check_say("Wi-Fi", "%s: power saving is %s", name, saving == WIFI_SAVING_ON ? "on" : "off");
+    if (saving == WIFI_SAVING_ON)
+        check_advise("power saving holds packets back by 100 ms or more. `sudo iw dev %s set power_save off` "
+                     "ends it until the next boot, and wifi.powersave=2 in NetworkManager for good",
+                     name);
 }
 
 void check_wifi(void) {
-    struct if_nameindex *interfaces = if_nameindex();
-    const int any_socket = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    bool found = false;
-    for (const struct if_nameindex *each = interfaces; each && each->if_name; each++)
-        found |= check_interface(any_socket, each->if_name);
-    if (!found) check_say("Wi-Fi", "none");
-    if (any_socket >= 0) close(any_socket);
-    if (interfaces) if_freenameindex(interfaces);
+    if (!wifi_visit(check_interface)) check_say("Wi-Fi", "none");
 }

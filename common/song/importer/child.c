@@ -6,18 +6,16 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "os/memory.h"
 #include "os/monotonic.h"
+#include "os/process.h"
 #include "json/fields.h"
 
 #define CHILD_WORD "--import-child"
@@ -62,8 +60,7 @@ static bool send_progress(void *unused, const import_progress *now) {
 
 void child_run_if_asked(int argc, char **argv) {
     if (argc != WORD_COUNT || strcmp(argv[1], CHILD_WORD) != 0) return;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_NAME, "tutti-import");
+    process_serve_parent("tutti-import");
     json_t *given = json_loadf(stdin, 0, NULL);
     const fill_order order = {.path = argv[WORD_PATH],
                               .options = {.edits = json_object_get(given, "edits"),
@@ -89,36 +86,20 @@ static int write_order(const fill_order *order) {
         json_pack("{sO* sO* sO* ss* sO*}", "edits", options->edits, "earlier_edits", options->earlier_edits,
                   "known_tracks", options->known_tracks, "member", options->member, "old_layout", order->old_layout);
     char *text = memory_checked(json_dumps(given, JSON_COMPACT));
-    const int input = memfd_create("import", MFD_CLOEXEC);
-    const bool ok = input >= 0 && pwrite(input, text, strlen(text), 0) == (ssize_t)strlen(text);
+    const int input = process_memory_file(text, strlen(text));
     free(text);
     json_decref(given);
-    if (!ok && input >= 0) close(input);
-    return ok ? input : -1;
+    return input;
 }
 
-/* In a group of its own, so that ffmpeg ends with it, and with none of this process's files, signals or secrets. */
+/* With none of this process's secrets. */
 static int spawn(const watch *self, const char *scratch, int input, int output, pid_t *child) {
     const char *const words[] = {
         "tutti-import", CHILD_WORD, self->order->path, self->label, cache_folder(self->order->entry), scratch, NULL};
     char *variables[3] = {0};
     for (char **each = environ, **next = variables; *each && next < variables + 2; each++)
         if (strncmp(*each, "PATH=", 5) == 0 || strncmp(*each, "LD_LIBRARY_PATH=", 16) == 0) *next++ = *each;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_t settings;
-    posix_spawnattr_init(&settings);
-    posix_spawnattr_setsigmask(&settings, &none);
-    posix_spawnattr_setflags(&settings, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-    const int error = posix_spawn(child, "/proc/self/exe", &actions, &settings, (char *const *)words, variables);
-    posix_spawnattr_destroy(&settings);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
+    return process_spawn_own_program(words, variables, input, output, child);
 }
 
 static void take_line(watch *self, json_t *message) {

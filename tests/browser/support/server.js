@@ -19,6 +19,9 @@ const scratch = mkdtempSync(path.join(tmpdir(), 'tutti-browser-'));
 const env = { ...process.env, XDG_STATE_HOME: scratch, XDG_CACHE_HOME: scratch, TUTTI_HOST_KEY: HOST_KEY };
 const running = new Set();
 
+/** For the servers that are started from now on. A test may itself run in a container. */
+export const serverVariables = { container: undefined };
+
 process.on('SIGTERM', () => process.exit(1));
 process.on('exit', () => {
   running.forEach((child) => child.kill('SIGKILL'));
@@ -41,7 +44,7 @@ export function startProgram(name, words, moreEnv = {}) {
 }
 
 function launch(server, words) {
-  const child = startProgram(server, words);
+  const child = startProgram(server, words, serverVariables);
   return new Promise((resolve, reject) => {
     let log = '';
     const read = (text) => {

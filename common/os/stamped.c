@@ -1,4 +1,4 @@
-#include "net/stamped.h"
+#include "os/stamped.h"
 
 #include <netinet/in.h>
 #include <string.h>

@@ -27,7 +27,7 @@ static const trial TRIALS[] = {
     {"Firefox, PulseAudio", 1000, 2000, 0.5, {BROWSER("firefox-pulseaudio")}},
     {"WebKit, PipeWire", 1000, 2000, 1, {BROWSER("webkit-pipewire")}},
     {"WebKit, PulseAudio", 1000, 2000, 0.5, {BROWSER("webkit-pulseaudio")}},
-    {"Chromium, 3 s after headphones", 5000, 13000, 7, {.trace = "chromium-pipewire", .is_browser = true, .event_s = 30,
+    {"Chromium, 3 s after headphones", 4000, 13000, 7, {.trace = "chromium-pipewire", .is_browser = true, .event_s = 30,
                                                        .card_step_s = 0.15, .latency_step_s = 0.15, .scored_from_s = 33}},
     {"Firefox, 3 s after headphones", 1000, 2000, 0.5, {.trace = "firefox-pipewire", .is_browser = true, .event_s = 30,
                                                        .card_step_s = 0.15, .latency_step_s = 0.15, .scored_from_s = 33}},

@@ -71,8 +71,7 @@ def disturb(sound: SoundServer, count: int, until_s: float) -> None:
     while time.monotonic() + 2 * DISTURBED_S < until_s:
         hasty = sound.start_hasty_program("p0", (256, 512)[turn % 2])
         time.sleep(DISTURBED_S)
-        hasty.terminate()  # one that is killed in its cycle keeps PipeWire from running the recorder in that cycle
-        hasty.wait()
+        sound.end(hasty)
         sound.set_default_sink(f"p{turn % count}")
         time.sleep(DISTURBED_S)
         turn += 1

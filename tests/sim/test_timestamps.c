@@ -22,7 +22,7 @@ static const trial TRIALS[] = {
     {"PulseAudio", 20, 30, 0, {.trace = "pulseaudio"}},
     {"ALSA's plug-in for PipeWire", 200, 300, 0, {.trace = "pipewire-plug-in"}},
     {"Chromium, PipeWire", 1000, 2000, 0.5, {BROWSER("chromium-pipewire")}},
-    {"Chromium, PulseAudio", 1000, 600, 5, {BROWSER("chromium-pulseaudio")}},
+    {"Chromium, PulseAudio", 1000, 600, 6, {BROWSER("chromium-pulseaudio")}},
     {"Firefox, PipeWire", 1000, 2000, 0.5, {BROWSER("firefox-pipewire")}},
     {"Firefox, PulseAudio", 1000, 2000, 0.5, {BROWSER("firefox-pulseaudio")}},
     {"WebKit, PipeWire", 1000, 2000, 1, {BROWSER("webkit-pipewire")}},

@@ -7,9 +7,9 @@
 static const double QUIET_NS = 250e3, CLEARLY = 2;
 /* They are kept for this long after a start or a step, when they are the quickest to tell of more steps. */
 static const double TRIAL_NS = 8e9;
-/* Phones' crystals differ by hundreds of ppm. A browser that falls behind loses at least a block of 128 frames, so
- * smaller steps are a sound server's guessing. */
-static const dac_habits HABITS = {.rate_sigma = 300e-6, .min_step_ns = 2e6};
+/* Phones' crystals differ by hundreds of ppm. A browser renders whole blocks of 128 frames, so against a card's periods
+ * its lead steps by that much while the sound does not. */
+static const dac_habits HABITS = {.rate_sigma = 300e-6, .min_step_ns = 3e6};
 static const double STALE_NS = 3e9;
 /* PulseAudio's library takes this long to settle on a latency, so until then only the last seconds count. */
 static const double LEARNING_NS = 20e9, LEARNING_MEMORY_NS = 2e9;

@@ -23,6 +23,7 @@ typedef struct {
     blob song_file;       /* the bytes that `packed` was parsed from */
     blob manifest;        /* as speakers get it; the song's id is its hash */
     char *segment_folder; /* holds NAME.opus for each segment */
+    hash cover;           /* of its picture; empty if it has none */
     json_t *guesses;      /* a list of strings */
     json_t *skipped;      /* a list of objects with "file", a stable "code" and "reason" */
     /* "layers" and "arrangements" as a song.json would state them. NULL for a song that came packed. */

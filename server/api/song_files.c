@@ -13,6 +13,8 @@
 #include "server/http/file_cache.h"
 #include "server/library/rescan.h"
 #include "song/effects.h"
+#include "song/importer/cover.h"
+#include "song/importer/packed_folder.h"
 
 typedef struct {
     cached_file *file;
@@ -42,7 +44,7 @@ static void send_segment(void *job) {
     segment_read *read = job;
     const song *packed = read->is_cached && !read->content.bytes ? library_find_song(&read->song_id) : NULL;
     if (packed && song_has_segment(packed, &read->name)) rescan_repair(&read->song_id);
-    file_cache_fill(read->file, "audio/ogg", read->content);
+    file_cache_fill(read->file, cover_type(read->content) ? cover_type(read->content) : "audio/ogg", read->content);
     free(read->path);
     free(read);
 }
@@ -50,6 +52,15 @@ static void send_segment(void *job) {
 static bool parse_segment_name(const char *file, hash *name) {
     snprintf(name->text, sizeof name->text, "%s", file);
     return hash_parse(name->text, &(hash){0}) && strcmp(file + HASH_DIGITS, SONG_SEGMENT_SUFFIX) == 0;
+}
+
+/* Takes over the path. */
+static void send_by_hash(http_request *request, segment_read wanted) {
+    wanted.file = file_cache_send(request, &wanted.song_id, &wanted.name);
+    if (wanted.file)
+        loop_background(read_segment, send_segment, memcpy(memory_new(1, sizeof wanted), &wanted, sizeof wanted));
+    else
+        free(wanted.path);
 }
 
 void song_files_send(http_request *request, const char *song_id, const char *file) {
@@ -61,16 +72,18 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
         if (!unfilled) return;
         char *copy = memcpy(memory_new(manifest->size, 1), manifest->bytes, manifest->size); /* the song may go first */
         file_cache_fill(unfilled, "application/json", (blob){copy, manifest->size});
+    } else if (found && strcmp(file, "about") == 0) {
+        http_send_json(request, HTTP_OK,
+                       json_pack("{ss? ss?}", "artist", found->packed->artist, "cover",
+                                 *found->cover.text ? found->cover.text : NULL));
+    } else if (found && *found->cover.text && strcmp(file, COVER_FILE) == 0) {
+        send_by_hash(request,
+                     (segment_read){.path = packed_folder_cover_path(found), .song_id = id, .name = found->cover});
     } else if (found && parse_segment_name(file, &name) && !hash_equal(&name, &id)) {
-        cached_file *unfilled = file_cache_send(request, &id, &name);
-        if (!unfilled) return;
-        segment_read *read = memory_new(1, sizeof *read);
-        read->file = unfilled;
-        read->song_id = id;
-        read->name = name;
-        read->is_cached = found->cached;
-        read->path = text_format("%s/%s", found->segment_folder, file);
-        loop_background(read_segment, send_segment, read);
+        send_by_hash(request, (segment_read){.path = text_format("%s/%s", found->segment_folder, file),
+                                             .is_cached = found->cached,
+                                             .song_id = id,
+                                             .name = name});
     } else {
         http_send_error(request, "not_found", "the server has no such %s", found ? "file" : "song");
     }

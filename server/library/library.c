@@ -170,6 +170,7 @@ static library_entry *make_entry(imported_song imported) {
         const imported_song old = entry->imported;
         entry->imported.segment_folder = imported.segment_folder;
         entry->imported.cached = imported.cached;
+        entry->imported.cover = imported.cover;
         imported.segment_folder = old.segment_folder;
         imported.cached = old.cached;
     }

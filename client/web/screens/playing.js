@@ -3,6 +3,7 @@ import { layerColour } from '../../../common/web/colours.js';
 import { ownLayers, SONG_RATE } from '../../../common/web/core.js';
 import { byId, element, setText } from '../../../common/web/dom.js';
 import { Bars } from './bars.js';
+import { Credits } from './credits.js';
 import { notice } from './messages.js';
 import { News } from './news.js';
 import { Picture } from './picture.js';
@@ -34,6 +35,7 @@ export class Playing {
   #ink = getComputedStyle(document.body).getPropertyValue('--ink');
   #picture = new Picture(byId('picture', HTMLCanvasElement));
   #bars = new Bars();
+  #credits = new Credits();
   #layersShown = '';
   #core;
   #follower;
@@ -58,7 +60,7 @@ export class Playing {
     setText(byId('session'), `Session ${state.session.name}`);
     setText(byId('own-name'), state.speaker.name);
     byId('in-tune').hidden = !state.speaker.tuning?.in_tune;
-    setText(byId('song'), song.title);
+    this.#credits.show(song);
     setText(byId('notice'), notice(this.#follower, view, this.#news));
     const own = ownLayers(view);
     setText(byId('download'), own.length && progress < 1 ? `Loading ${Math.floor(100 * progress)}%` : '');

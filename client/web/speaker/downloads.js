@@ -1,7 +1,7 @@
 // Does the core's fetches, and keeps the names in each song for the screens.
 import { download, downloadJson } from '../../../common/web/download.js';
 
-/** @typedef {{title: string, layers: string[], arrangements: string[]}} SongNames */
+/** @typedef {{folder: string, title: string, layers: string[], arrangements: string[]}} SongNames */
 /** @typedef {{title: string, layers: {name: string}[], arrangements: {name: string}[]}} Manifest */
 /** @typedef {import('../../../common/web/core.js').FetchOrder} FetchOrder */
 
@@ -44,7 +44,7 @@ export class Downloads {
     // After a failure, a damaged copy in the cache must not be the answer again.
     /** @type {RequestInit} */
     const options = { cache: this.#core.status().failedFetches % 2 ? 'reload' : 'default' };
-    if (!cut) return this.#takeManifest(job, await (text ? JSON.parse(text) : downloadJson(address, options)));
+    if (!cut) return this.#takeManifest(job, address, await (text ? JSON.parse(text) : downloadJson(address, options)));
     const samples = await this.#decoder.decode(await download(address, options), cut);
     const room = this.#core.call.fetch_make_room(job);
     if (room) this.#core.array(Int16Array, room, samples.length).set(samples);
@@ -52,12 +52,12 @@ export class Downloads {
     return Boolean(room);
   }
 
-  /** @type {(job: number, manifest: Manifest) => boolean} */
-  #takeManifest(job, manifest) {
+  /** @type {(job: number, address: string, manifest: Manifest) => boolean} */
+  #takeManifest(job, address, manifest) {
     const songId = this.#core.call.fetch_take_manifest(job, this.#core.values.add(manifest));
     if (!songId) return false;
     const [layers, arrangements] = [manifest.layers, manifest.arrangements].map((all) => all.map(({ name }) => name));
-    this.#songs.set(songId, { title: manifest.title, layers, arrangements });
+    this.#songs.set(songId, { folder: address.replace(/[^/]*$/, ''), title: manifest.title, layers, arrangements });
     return true;
   }
 }

@@ -21,7 +21,7 @@
 #define NOTES_FILE "notes.json"
 
 enum {
-    IMPORTER_REVISION = 5, /* raise it when the same files would be packed differently */
+    IMPORTER_REVISION = 6, /* raise it when the same files would be packed differently */
 };
 
 struct cache_entry {

@@ -66,6 +66,9 @@ draft *draft_new(const char *path, const import_options *options);
 /* Makes a track of each file, or one of each of its channels or streams. */
 bool draft_open_tracks(draft *work, const struct listing *found, failure *why);
 
+/* Puts the song's cover into the folder, if it has one. */
+bool draft_keep_cover(draft *work, const struct listing *found, const char *folder, failure *why);
+
 /* Finds each track's length and sound, and the pulse of them all. */
 bool draft_survey(draft *work, failure *why);
 

@@ -81,7 +81,8 @@ static bool survey(attempt *self, const fill_order *order, failure *why) {
     }
     if (!open_tracks(self, why)) return false;
     return self->found.packed_folder ||
-           (draft_survey(self->work, why) && survey_store_save(self->work, order->entry, why));
+           (draft_keep_cover(self->work, &self->found, cache_folder(order->entry), why) &&
+            draft_survey(self->work, why) && survey_store_save(self->work, order->entry, why));
 }
 
 static bool plan(attempt *self, const fill_order *order, failure *why) {

@@ -11,6 +11,7 @@
 
 #include "os/memory.h"
 #include "os/text.h"
+#include "song/importer/cover.h"
 #include "song/importer/names.h"
 #include "song/importer/unarchive.h"
 #include "song/importer/vocabulary.h"
@@ -147,6 +148,20 @@ static bool keep_member(search *self, failure *why) {
     return ok && (found->count || FAIL(why, "%s: no longer holds %s", work->label, work->member));
 }
 
+static int is_cover(const struct dirent *entry) { return cover_has_name(entry->d_name); }
+
+/* A member may lie in an album's folder of its own. */
+static void find_cover(search *self, const char *root) {
+    char *file = text_format("%s", self->work->member ? self->found->files[0].path : "");
+    const char *folder = self->work->member ? file : root;
+    if (*file) *strrchr(file, '/') = 0;
+    children list = {0};
+    list.count = scandir(folder, &list.entries, is_cover, compare_entries);
+    if (list.count > 0) self->found->cover = text_format("%s/%s", folder, list.entries[0]->d_name);
+    free_children(&list);
+    free(file);
+}
+
 static bool take_root(search *self, const char *root, failure *why) {
     const size_t root_size = strlen(root) + 1;
     children list;
@@ -158,8 +173,10 @@ static bool take_root(search *self, const char *root, failure *why) {
         free(path);
     }
     free_children(&list);
-    return ok && (self->found->count || refuse_no_audio(self->work, why)) &&
-           (!self->work->member || keep_member(self, why));
+    ok = ok && (self->found->count || refuse_no_audio(self->work, why)) &&
+         (!self->work->member || keep_member(self, why));
+    if (ok) find_cover(self, root);
+    return ok;
 }
 
 /* Whether there is audio or a song.json anywhere in it, as far as `budget` entries tell. */
@@ -304,6 +321,9 @@ hash listing_key(const listing *found) {
                 (long long)info.st_mtim.tv_sec, info.st_mtim.tv_nsec, (long long)info.st_ctim.tv_sec,
                 info.st_ctim.tv_nsec);
     }
+    const blob cover = found->cover ? cover_read(found->cover) : (blob){0};
+    if (found->cover) fputs(hash_of(cover.bytes ? cover.bytes : "", cover.size).text, stream);
+    free(cover.bytes);
     fclose(stream);
     const hash key = hash_of(text.bytes, text.size);
     free(text.bytes);
@@ -316,6 +336,7 @@ void listing_free(listing *found) {
         free(found->files[i].file);
     }
     free(found->files);
+    free(found->cover);
     free(found->packed_folder);
     *found = (listing){0};
 }

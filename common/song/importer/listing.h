@@ -11,6 +11,7 @@ typedef struct {
 typedef struct listing {
     listed_file *files; /* in natural order */
     int count;
+    char *cover;         /* the path of a picture beside them, or NULL */
     char *packed_folder; /* set in place of the rest if the song is packed already */
 } listing;
 

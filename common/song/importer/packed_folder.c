@@ -12,6 +12,7 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "song/importer/audio_file.h"
+#include "song/importer/cover.h"
 #include "song/song_fields.h"
 
 static char *segment_path(const char *segment_folder, const char *name) {
@@ -67,6 +68,19 @@ static blob manifest_for_speakers(blob song_file) {
     return (blob){text, strlen(text)};
 }
 
+char *packed_folder_cover_path(const imported_song *imported) {
+    return text_format("%s/../" COVER_FILE, imported->segment_folder);
+}
+
+static hash hash_of_cover(const imported_song *imported) {
+    char *path = packed_folder_cover_path(imported);
+    const blob picture = cover_read(path);
+    const hash name = picture.bytes ? hash_of(picture.bytes, picture.size) : (hash){""};
+    free(picture.bytes);
+    free(path);
+    return name;
+}
+
 bool packed_folder_open_with(const char *folder, blob song_file, imported_song *imported, failure *why) {
     imported_song opened = {.song_file = song_file, .segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
     opened.packed = song_parse(song_file.bytes, song_file.size, why);
@@ -79,6 +93,7 @@ bool packed_folder_open_with(const char *folder, blob song_file, imported_song *
     imported->song_file = opened.song_file;
     imported->manifest = manifest_for_speakers(song_file);
     imported->segment_folder = opened.segment_folder;
+    imported->cover = hash_of_cover(imported);
     opened.packed->id = hash_of(imported->manifest.bytes, imported->manifest.size);
     opened.packed->shape.id = MAX(hash_prefix(&opened.packed->id), 1);
     return true;
@@ -208,7 +223,9 @@ bool packed_folder_save(const char *folder, const imported_song *imported, failu
     bool ok = files_make_folder(segment_folder, why);
     for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair))
         ok = copy_segment(json_object_iter_key(pair), imported->segment_folder, segment_folder, why);
-    ok = ok && packed_folder_write_manifest(folder, imported->song_file, why);
+    char *cover = packed_folder_cover_path(imported);
+    ok = ok && cover_copy(cover, folder, why) && packed_folder_write_manifest(folder, imported->song_file, why);
+    free(cover);
     if (ok) remove_other_segments(segment_folder, names);
     json_decref(names);
     free(segment_folder);

@@ -11,6 +11,9 @@ bool packed_folder_open(const char *folder, imported_song *imported, failure *wh
 /* The same, with this in place of the folder's song.json. Takes it over, even on failure. */
 bool packed_folder_open_with(const char *folder, blob song_file, imported_song *imported, failure *why);
 
+/* For the caller to free. */
+char *packed_folder_cover_path(const imported_song *imported);
+
 /* Frees what opening set. */
 void packed_folder_close(imported_song *imported);
 

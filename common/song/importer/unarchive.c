@@ -1,4 +1,5 @@
 #include "song/importer/unarchive.h"
+#include "song/importer/cover.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -119,8 +120,8 @@ static bool write_entry(unpacking *self, const char *name, failure *why) {
     const int descriptor = has_folder ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
     char *tidy = names_tidy(last_slash + 1);
     const char *member = self->work->member;
-    const bool is_needed =
-        names_equal(tidy, SONG_FILE) || (member ? strcmp(tidy, basename(member)) == 0 : audio_file_has_suffix(name));
+    const bool is_needed = names_equal(tidy, SONG_FILE) || cover_has_name(tidy) ||
+                           (member ? strcmp(tidy, basename(member)) == 0 : audio_file_has_suffix(name));
     free(tidy);
     const bool ok =
         descriptor < 0 ? refuse_write(self, name, why) : !is_needed || copy_data(self, name, descriptor, why);
@@ -136,7 +137,8 @@ static bool take_entry(unpacking *self, struct archive_entry *entry, const char 
     if (++self->entry_count - self->folder_count > IMPORT_MAX_FILES || self->folder_count > IMPORT_MAX_FILES)
         return FAIL(why, "%s: holds more than the limit of %d files", self->work->label, IMPORT_MAX_FILES);
     if (!check_size(self, self->stated_bytes += (double)archive_entry_size(entry), why)) return false;
-    if (!writes || kind == PATH_CLUTTER || archive_entry_filetype(entry) == AE_IFDIR) return true;
+    const bool is_cover = cover_has_name(basename(name));
+    if (!writes || (kind == PATH_CLUTTER && !is_cover) || archive_entry_filetype(entry) == AE_IFDIR) return true;
     if (archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry))
         return write_entry(self, name, why);
     draft_skip(self->work, name, "link", "a link, not a file");

@@ -18,9 +18,9 @@ enum {
 static const double MAX_CRYSTAL_ERROR = 600e-6;
 /* Within one block, a drift of more than this smears the treble. */
 static const double BLOCK_DRIFT = 150e-6;
-/* In steps of drift: how far to search for a speaker that has not been heard, and for one that has. */
-static const double SEARCH_STEPS = 12, TRACKING_STEPS = 2;
-
+/* A speaker's own clock may drift from the others', as a browser's does. A look shares this many steps of drift among
+ * its signals, to search that with. */
+static const double SEARCH_STEPS = 240, MAX_OWN_DRIFT = 450e-6;
 /* With this a level is good to about 0.1 dB, and with the least that is sure to about 0.6. */
 static const double LEVEL_CLARITY_DB = 40;
 
@@ -125,14 +125,13 @@ static void find_speed(survey *self) {
     self->next_scout = (self->next_scout + scouts) % self->round.count;
 }
 
-static void examine(survey *self, int index) {
+static void examine(survey *self, int index, double search_steps) {
     round_finding *found = &self->report.findings[index];
     sighting *seen = &self->sightings[index];
-    const double speed = self->heard.speed, step = response_drift_step(&self->room);
+    const double speed = self->heard.speed;
     const double drift =
-        found->verdict == VERDICT_ROUGH
-            ? response_find_drift(&self->room, &self->heard, seen->speed / speed - 1, TRACKING_STEPS * step)
-            : response_find_drift(&self->room, &self->heard, 0, SEARCH_STEPS * step);
+        response_find_drift(&self->room, &self->heard, found->verdict == VERDICT_ROUGH ? seen->speed / speed - 1 : 0,
+                            fmin(search_steps * response_drift_step(&self->room), MAX_OWN_DRIFT));
     const first_arrival direct = first_arrival_find(&self->room, &self->heard, drift);
     const double middle_frames = response_middle_step(&self->room) * STEP_FRAMES;
     *found = (round_finding){.verdict = direct.verdict, .clarity_db = direct.clarity_db, .phase = direct.phase};
@@ -187,7 +186,7 @@ static void examine_all(survey *self) {
     read_for_timing(self, self->speed);
     for (int i = 0; i < self->round.count; i++) {
         if (self->report.findings[i].verdict == VERDICT_SURE || !correlate(self, i)) continue;
-        examine(self, i);
+        examine(self, i, SEARCH_STEPS / self->round.count);
         newly_sure |= (uint64_t)(self->report.findings[i].verdict == VERDICT_SURE) << i;
     }
     if (newly_sure && !self->round.hidden) measure_levels(self, newly_sure);

@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/music/score.h"
 #include "os/memory.h"
+#include "server/exhibit/groups.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/session/mix.h"
 #include "server/session/roster.h"
@@ -117,14 +119,18 @@ void outputs_follow_speakers(tuning *self, frame_time now) {
     }
 }
 
+double output_fader_gain(const speaker *seated, int index) {
+    const config_output setup = output_setup(seated, index);
+    if (seated->settings.muted || mix_is_muted(seated->session)) return 0;
+    return score_gain_of_volume(mix_volume(seated->session)) * score_gain_of_volume(seated->settings.volume) *
+           groups_gain(seated->session, &setup);
+}
+
 const char *output_obstacle(const tuning *self, const tuned_output *one) {
     const speaker *seated = output_speaker(self, one);
     if (!seated || seated->away) return "away";
     if (!seated->report.device) return seated->report.ready ? "too_old" : "joining";
-    if (seated->settings.muted || seated->settings.volume == 0 || mix_is_muted(self->session) ||
-        mix_volume(self->session) == 0)
-        return "muted";
-    return NULL;
+    return output_fader_gain(seated, one->index) > 0 ? NULL : "muted";
 }
 
 double output_offset_ms(const speaker *seated, const tuned_output *one) {

@@ -22,6 +22,9 @@ int output_count_of(const speaker *seated);
 /* What the config says of it, or a plain stereo pair. */
 config_output output_setup(const speaker *seated, int index);
 
+/* Of the master, its speaker and its group together. */
+double output_fader_gain(const speaker *seated, int index);
+
 /* Why it cannot be measured now: "away", "too_old", "joining" or "muted". Otherwise NULL. */
 const char *output_obstacle(const tuning *self, const tuned_output *one);
 

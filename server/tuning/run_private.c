@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "core/music/score.h"
 #include "server/exhibit/signals.h"
-#include "server/session/mix.h"
 #include "server/tuning/keeping_private.h"
 #include "server/tuning/outputs_private.h"
 #include "server/tuning/round_private.h"
@@ -133,7 +131,7 @@ static double find_turn_offset_ms(const tuning *self) {
 
 static double gain_db(const tuning *self, const tuned_output *one) {
     const speaker *seated = output_speaker(self, one);
-    const double gain = score_gain_of_volume(mix_volume(self->session)) * score_gain_of_volume(seated->settings.volume);
+    const double gain = output_fader_gain(seated, one->index);
     return output_setup(seated, one->index).gain_db + (gain > 0 ? 20 * log10(gain) : 0);
 }
 

@@ -10,7 +10,9 @@
 enum { MAX_SUBJECTS = 12, ANCHORS = 4, SURE_VOTES = 2 };
 
 /* The wait doubles each time that nothing has changed, or that it is not heard. */
-static const frame_time FIRST_RETRY = SECONDS(1), FIRST_CHECK = SECONDS(10), LONGEST_WAIT = SECONDS(600);
+static const frame_time FIRST_RETRY = SECONDS(1), FIRST_CHECK = SECONDS(4), LONGEST_WAIT = SECONDS(600);
+/* Until a large change is looked for again. */
+static const frame_time DOUBTING = SECONDS(10);
 /* Two results within this are the same. */
 static const double SAME_MS = 0.25;
 /* A change up to this is a clock's wander, and is followed at once. A larger one may be a guest who is walking about,
@@ -144,7 +146,8 @@ static void take_delay(tuning *self, tuned_output *one, measured_delay found, fr
     } else {
         if (!isnan(one->doubted_ms)) one->outcome = OUTCOME_CARRIED;
         one->doubted_ms = found.ms;
-        keeping_note_measured(one, now);
+        one->interval = FIRST_CHECK;
+        one->due_at = now + DOUBTING;
     }
 }
 

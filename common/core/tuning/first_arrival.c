@@ -9,6 +9,7 @@ enum {
     ONSET_STEPS = 2 * STEPS_PER_MS, /* of an arrival in the narrower band of levels */
     PEAK_STEPS = 2,                 /* a peak is the highest for this far to each side */
     RINGING_STEPS = 9,
+    SMEAR_STEPS = 3 * STEPS_PER_MS / 2,
 };
 
 /* All are powers. Noise passes N times its mean in one step of e^N, since its envelope is Rayleigh's.
@@ -99,7 +100,9 @@ first_arrival first_arrival_find(response *room, recording *heard, double drift)
     const float top = room->powers[room->loudest], noise = noise_before(room, room->loudest);
     const int direct = first_peak(room, fmaxf(DIRECT * top, EARLIER * noise));
     const int suspect = likeliest_peak(room, fmaxf(FAINT * top, fminf(DIRECT * top, EARLIER * noise)), noise);
-    const bool is_clear = suspect == direct && top > CLEAR * noise;
+    /* A speaker's clock that wavers smears a little of each arrival just before it. */
+    const bool is_smear = direct - suspect <= SMEAR_STEPS && room->powers[suspect] < DIRECT * top;
+    const bool is_clear = (suspect == direct || is_smear) && top > CLEAR * noise;
     const double step = between_steps(room, top > CLEAR * noise ? direct : likeliest_peak(room, DIRECT * top, noise));
     const double phase = phase_at(&room->sum, step);
     const round_verdict verdict = !is_steady(room, heard, drift) ? VERDICT_UNSTEADY

@@ -756,6 +756,76 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "429": {$ref: "#/components/responses/TooMany"}
 
+  /api/rooms:
+    post:
+      operationId: startRoom
+      summary: Start a room
+      description: It needs no key, and a server with `--rooms open`. rooms.md says what the room's key is good for.
+      security: []
+      responses:
+        "200":
+          description: The room's code, which is its session's name, and its key.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [session, key]
+                properties:
+                  session: {type: string, pattern: "^[0-9]{9}$"}
+                  key: {type: string}
+        "403":
+          description: Rooms are off.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+        "429": {$ref: "#/components/responses/TooMany"}
+    get:
+      operationId: listRooms
+      summary: Every room
+      responses:
+        "200":
+          description: The rooms, oldest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rooms]
+                properties:
+                  rooms:
+                    type: array
+                    items:
+                      type: object
+                      required: [session, speaker_count]
+                      properties:
+                        session: {$ref: "#/components/schemas/SessionName"}
+                        speaker_count: {type: integer, minimum: 0}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/rooms/{session}:
+    parameters: [{$ref: "#/components/parameters/session"}]
+    delete:
+      operationId: endRoom
+      summary: End a room, and send its speakers away
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/speakers/{speaker}/host:
+    parameters:
+      - $ref: "#/components/parameters/session"
+      - $ref: "#/components/parameters/speaker"
+    post:
+      operationId: passRoomOn
+      summary: Make a phone the host of its room
+      description: The phone is sent a new key. The room's present key is good until the new one is first used.
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
   /api/sessions/{session}/speakers/{speaker}/identify:
     parameters:
       - $ref: "#/components/parameters/session"
@@ -1504,7 +1574,7 @@ paths:
 
 components:
   securitySchemes:
-    hostKey: {type: http, scheme: bearer, description: "The file host-key in the state folder, or TUTTI_HOST_KEY."}
+    hostKey: {type: http, scheme: bearer, description: "The file host-key in the state folder, or TUTTI_HOST_KEY. A room's key does for some operations; see rooms.md."}
     staffKey: {type: http, scheme: bearer, description: "Likewise staff-key, or TUTTI_STAFF_KEY. Elsewhere it gets 403."}
 
   parameters:

@@ -29,6 +29,11 @@ export class Room {
 
   #stream = new AbortController();
   #listing = new Poll(() => this.#list());
+  #leastListMs = 0;
+  /** @type {import('../../common/web/race/types.js').HostRace | undefined} */
+  #race;
+  #hasAskedForRace = false;
+  #hasExhibit;
   #run = 0;
   #statusMs = 0;
   /** @type {Position | null} */
@@ -40,8 +45,10 @@ export class Room {
   /**
    * @param {() => void} onChange
    * @param {(error: unknown, hasWorked: boolean) => boolean} isWrongKey if so, it rests until open() is called again
+   * @param {{hasExhibit?: boolean}} [key] what it is good for
    */
-  constructor(onChange, isWrongKey) {
+  constructor(onChange, isWrongKey, { hasExhibit = true } = {}) {
+    this.#hasExhibit = hasExhibit;
     this.#onChange = onChange;
     this.#isWrongKey = isWrongKey;
   }
@@ -80,10 +87,11 @@ export class Room {
     const stream = (this.#stream = new AbortController());
     await this.listSongs();
     let isFirst = true;
+    this.#hasAskedForRace = false;
     await follow(`${this.path}/events`, stream, (event) => {
       this.#take(event);
       // Health lists every speaker too, and must not hold up the list.
-      if (isFirst) this.#listing.now().then(() => void (stream.signal.aborted || this.exhibit.poll.now()));
+      if (isFirst) this.#listing.now().then(() => void (stream.signal.aborted || !this.#hasExhibit || this.exhibit.poll.now()));
       isFirst = false;
     });
   }
@@ -97,6 +105,7 @@ export class Room {
     const nowMs = performance.now();
     // A failure is the stream's to report.
     if (event.event === 'library') this.listSongs().then(this.#onChange, () => {});
+    if (event.event === 'race') this.#race = event;
     if (event.event === 'speaker') this.roster.apply(event);
     if (event.event === 'bar') [this.#position, this.#positionMs] = [event, nowMs];
     if (event.event === 'session') {
@@ -112,10 +121,31 @@ export class Room {
     try {
       await this.roster.refresh(this.path, this.#onChange);
       this.#onChange();
-      return listWaitMs(this.roster.byId.size);
+      return Math.max(this.#leastListMs, listWaitMs(this.roster.byId.size));
     } catch {
       return RETRY_MS; // a failure is the stream's to report
     }
+  }
+
+  /** Slows the fetching of clock reports, while nobody looks at them. @param {number} ms */
+  listAtMostEvery(ms) {
+    if (ms < this.#leastListMs && this.status) this.#listing.now();
+    this.#leastListMs = ms;
+  }
+
+  /** The session's race, once that is known. Events keep it up to date. */
+  watchRace() {
+    const before = this.#race;
+    if (this.#hasAskedForRace) return before;
+    this.#hasAskedForRace = true;
+    call('GET', `${this.path}/race`).then(
+      (race) => {
+        if (this.#race === before) this.#race = race;
+        this.#onChange();
+      },
+      () => (this.#hasAskedForRace = false),
+    );
+    return before;
   }
 
   get statusAgeS() {

@@ -2,6 +2,8 @@
 import { byId } from '../../common/web/dom.js';
 import { Output } from './audio/output.js';
 import { prepareToStayAwake } from './awake.js';
+import { FirstScreen } from './host/first_screen.js';
+import { HostScreen } from './host/screen.js';
 import { HostCheck } from './host_check.js';
 import { Door } from './race/door.js';
 import { wireCheck } from './screens/check.js';
@@ -31,6 +33,9 @@ export class Page {
   #playing;
   #settings;
   #door;
+  #hostScreen;
+  /** @type {FirstScreen | null} */
+  #firstScreen = null;
   /** @type {import('./race/screen.js').RaceScreen | null} */
   #race = null;
 
@@ -47,11 +52,14 @@ export class Page {
     this.#playing = new Playing(core, this.#follower);
     this.#settings = new Settings(this.#follower, this.#output);
     this.#door = new Door(core, this.#follower, this.#output);
+    this.#hostScreen = new HostScreen(this.#follower);
     wireInvite();
     wireCheck(core, this.#output);
   }
 
-  run() {
+  /** @param {boolean} offersRooms */
+  run(offersRooms) {
+    if (offersRooms) this.#firstScreen = new FirstScreen(this.#tap, this.#follower.store);
     setInterval(() => this.#tick(), TICK_MS);
     this.#show();
     this.#draw();
@@ -74,7 +82,8 @@ export class Page {
     this.#output.tick();
     if (this.#output.running) this.#heardAtMs = performance.now();
     // A seat is taken only by a phone that can sound, or its layer would be missing from the room.
-    if (this.#output.running && !this.#joined) {
+    if (this.#firstScreen?.isDone) this.#firstScreen = null;
+    if (this.#output.running && !this.#joined && !this.#firstScreen) {
       this.#joined = true;
       this.#follower.join();
       this.#stayAwake();
@@ -94,6 +103,7 @@ export class Page {
   /** @param {import('../../common/web/core.js').View | null} view */
   #gateMessage(view) {
     const { needsTap } = this.#output;
+    if (this.#firstScreen) return this.#firstScreen.message;
     if (!this.#joined) return welcome(needsTap ? this.#tap : undefined);
     if (this.#follower.refusal) return refused(this.#follower.refusal, this.#tap, this.#create);
     if (needsTap && performance.now() - this.#heardAtMs > SETTLING_MS) return interrupted(this.#tap, this.#follower);
@@ -112,7 +122,8 @@ export class Page {
       this.#playing.show(view);
       this.#settings.show();
     }
-    const screen = message ? this.#gate : (this.#race ?? this.#playing);
+    const hosting = this.#hostScreen.show(this.#race?.root ?? byId('now'), (this.#race && this.#door.race?.phase) ?? '');
+    const screen = message ? this.#gate : (hosting ?? this.#race ?? this.#playing);
     this.#switchTo(screen.root, screen === this.#playing ? this.#playing.colour : this.#gateColour);
   }
 

@@ -5,8 +5,8 @@
 
 #include "os/failure.h"
 
-/* The host may do all that staff may. */
-typedef enum { ROLE_STAFF, ROLE_HOST } command_role;
+/* Who may give a command besides the host, who may give them all. */
+typedef enum { ROLE_STAFF, ROLE_HOST, ROLE_ROOM, ROLE_ANYONE } command_role;
 
 typedef struct {
     int index; /* among the CTL rows */

@@ -10,16 +10,17 @@
 #include "server/session/transport.h"
 #include "server/speakers/server_clock.h"
 
-enum { MAX_STREAMS = 32, KEEP_ALIVE_FRAMES = 5 * SONG_RATE };
+enum { MAX_HOST_STREAMS = 32, MAX_ROOM_STREAMS = 4, KEEP_ALIVE_FRAMES = 5 * SONG_RATE };
 
 typedef struct {
     http_request *request; /* NULL while the slot is free */
     const struct session *session;
-    bool changed;
-    int64_t told_frame, sent_frame;
+    bool changed, has_room_key;
+    int64_t opened_frame, told_frame, sent_frame, due_frame;
 } stream;
 
-static stream streams[MAX_STREAMS];
+/* One pass over thousands of these takes microseconds. */
+static stream streams[MAX_HOST_STREAMS + MAX_ROOMS * MAX_ROOM_STREAMS], *streams_end = streams;
 static uv_timer_t timer;
 
 static void send_text(stream *to, const char *text) {
@@ -77,24 +78,45 @@ static void on_due(uv_timer_t *unused) {
     (void)unused;
     const int64_t now_frame = server_clock_frame();
     int64_t soonest = INT64_MAX;
-    for (stream *s = streams; s < streams + MAX_STREAMS; s++) {
-        const int64_t due = catch_up(s, now_frame);
-        if (due < soonest) soonest = due;
+    while (streams_end > streams && !streams_end[-1].request) streams_end--;
+    for (stream *s = streams; s < streams_end; s++) {
+        if (s->changed || s->due_frame <= now_frame) s->due_frame = catch_up(s, now_frame);
+        if (s->due_frame < soonest) soonest = s->due_frame;
     }
     if (soonest != INT64_MAX) uv_timer_start(&timer, on_due, (soonest - now_frame) * 1000 / SONG_RATE + 1, 0);
 }
 
+/* A room's oldest stream makes way, since a phone that changes networks leaves a dead one behind. */
+static bool make_way(const struct session *session, bool has_room_key, failure *why) {
+    stream *oldest = NULL;
+    int count = 0;
+    for (stream *s = streams; s < streams_end; s++) {
+        if (!s->request || s->has_room_key != has_room_key || (has_room_key && s->session != session)) continue;
+        if (!count++ || s->opened_frame < oldest->opened_frame) oldest = s;
+    }
+    if (has_room_key && count == MAX_ROOM_STREAMS) http_stream_end(oldest->request);
+    return count < MAX_HOST_STREAMS ||
+           FAIL_AS(why, "too_many_streams", "the server has its limit of %d event streams", MAX_HOST_STREAMS);
+}
+
 bool events_follow(http_request *request, struct session *session, frame_time now, failure *why) {
+    const bool has_room_key = request->shown.key.role == ROLE_ROOM;
+    if (!make_way(session, has_room_key, why)) return false;
     stream *slot = streams;
-    while (slot < streams + MAX_STREAMS && slot->request) slot++;
-    if (slot == streams + MAX_STREAMS)
-        return FAIL_AS(why, "too_many_streams", "the server has its limit of %d event streams", MAX_STREAMS);
-    *slot = (stream){.request = request, .session = session, .changed = true, .told_frame = now};
+    while (slot < streams_end && slot->request) slot++;
+    if (slot == streams_end) streams_end++;
+    *slot = (stream){request,          session, .changed = true, .has_room_key = has_room_key, .opened_frame = now,
+                     .told_frame = now};
     request->watcher = &slot->request;
     http_stream_start(request, "text/event-stream");
     if (!timer.loop) loop_timer_init(&timer, NULL);
     uv_timer_start(&timer, on_due, 0, 0);
     return true;
+}
+
+void events_end_for_room_keys(const struct session *session) {
+    for (stream *s = streams; s < streams_end; s++)
+        if (s->request && s->session == session && s->has_room_key) http_stream_end(s->request);
 }
 
 void events_follow_session(const session_event *event) {
@@ -104,7 +126,7 @@ void events_follow_session(const session_event *event) {
                                        [SPEAKER_AWAY] = "away",
                                        [SPEAKER_LEFT] = "left"};
     if (event->kind == SPEAKER_STATE || event->kind == SESSION_NOTICE) return;
-    for (stream *s = streams; s < streams + MAX_STREAMS; s++) {
+    for (stream *s = streams; s < streams_end; s++) {
         if (!s->request || s->session != event->session) continue;
         if (event->kind == SESSION_ENDED) {
             http_stream_end(s->request);
@@ -120,11 +142,11 @@ void events_follow_session(const session_event *event) {
 }
 
 void events_follow_race(const race *self, frame_time now) {
-    for (stream *s = streams; s < streams + MAX_STREAMS; s++)
+    for (stream *s = streams; s < streams_end; s++)
         if (s->request && s->session == self->session) send_event(s, "race", race_status(self, now));
 }
 
 void events_follow_library(void) {
-    for (stream *s = streams; s < streams + MAX_STREAMS; s++)
+    for (stream *s = streams; s < streams_end; s++)
         if (s->request) send_event(s, "library", json_object());
 }

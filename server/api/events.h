@@ -7,6 +7,9 @@
 /* Answers the request with a stream that starts with the session's status. */
 bool events_follow(http_request *request, struct session *session, frame_time now, failure *why);
 
+/* The room's key has changed hands. */
+void events_end_for_room_keys(const struct session *session);
+
 /* Changes to a session that come together make one event. */
 void events_follow_session(const session_event *event);
 void events_follow_race(const race *self, frame_time now);

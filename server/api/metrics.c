@@ -6,6 +6,7 @@
 #include "os/memory.h"
 #include "server/api/speaker_list.h"
 #include "server/exhibit/wall_time.h"
+#include "server/rooms/rooms.h"
 #include "server/session/transport.h"
 
 typedef enum { HEALTHY, UNCERTAINTY, UNDERRUNS, FRAMES, FIGURE_COUNT } figure;
@@ -90,6 +91,7 @@ void metrics_send(http_request *request, frame_time now) {
     FILE *out = self->out = memory_checked(open_memstream(&self->text, &self->size));
     print_gauge(out, "tutti_problems", "Problems that the staff page lists.", health_problem_count());
     print_gauge(out, "tutti_speakers", "Speakers that have a seat.", sessions_count_seats());
+    if (rooms_are_open()) print_gauge(out, "tutti_rooms", "Rooms that guests have started.", rooms_count());
     print_gauge(out, "tutti_time_known", "Whether the server knows the time of day.", wall_time_read().is_known);
     if (has_key) {
         print_sessions(out, now);

@@ -8,6 +8,7 @@
 #include "server/http/pages.h"
 #include "server/http/qr.h"
 #include "server/http/route.h"
+#include "server/rooms/rooms.h"
 #include "server/speakers/server_clock.h"
 
 void router_route(http_request *request) {
@@ -22,6 +23,8 @@ void router_route(http_request *request) {
         http_send_error(request, "wrong_method", "%s does not take %s", request->path, request->method);
     else if (strcmp(request->path, "/challenge") == 0)
         http_send_challenge(request);
+    else if (strcmp(request->path, "/rooms.json") == 0)
+        http_send_json(request, HTTP_OK, json_pack("{sb}", "open", rooms_are_open()));
     else if (strcmp(request->path, "/health") == 0)
         metrics_send_health(request);
     else if (strcmp(request->path, "/metrics") == 0)

@@ -42,6 +42,7 @@ json_t *api_list_sessions(api_call *call) {
 json_t *api_make_session(api_call *call) {
     const char *name = fields_text(call->body, "name");
     struct session *session = session_find(name, call->now);
+    if (session && session_is_room(session)) return REFUSE(call, NULL, "%s is the code of a room", name);
     if (!session && !(session = session_make(name, true, call->now, &call->why))) return NULL;
     session_set_permanent(session, true, call->now);
     return status_of_session(session, call->now);

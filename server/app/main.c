@@ -22,6 +22,7 @@
 #include "server/library/song_job.h"
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
+#include "server/rooms/rooms.h"
 #include "server/speakers/pace.h"
 #include "server/speakers/passes.h"
 #include "server/speakers/server_clock.h"
@@ -51,6 +52,7 @@ static bool load(server_options *options, failure *why) {
     if (!files_claim_folder(folder))
         return FAIL(why, "%s is in use by another tutti-server; give each its own --state-dir", folder);
     connection_limits_init(&options->limits);
+    rooms_open(options->rooms_per_address);
     song_store_open(folder);
     sources_choose(options->songs, options->song_count, options->library);
     return rescan_load(!log_is_terminal(), why) && wiring_open_config(options->config, folder, options->listen, why);

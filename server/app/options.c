@@ -5,6 +5,7 @@
 #include "net/address.h"
 #include "os/arguments.h"
 #include "server/http/public_url.h"
+#include "server/rooms/rooms.h"
 
 static const char USAGE[] =
     "Usage: tutti-server [SONG...] [OPTION...]\n"
@@ -19,6 +20,8 @@ static const char USAGE[] =
     "  --tls-cert FILE   with --tls-key FILE, serve HTTPS; both are PEM files\n"
     "  --proxy ADDRESS   believe X-Forwarded-For from this address, as from this machine; may repeat\n"
     "  --per-address N   the most speakers from one address (no limit, since a NAT hides many)\n"
+    "  --rooms open|off  let anybody start a room of their own, and be its host (off)\n"
+    "  --rooms-per-address N  the most rooms that one address may have at once (10)\n"
     "  --state-dir DIR   for the host key, seats and settings (~/.local/state/tutti/server)\n";
 
 static connection_limits limits;
@@ -37,7 +40,7 @@ static void check_public_url(const char *url) {
 
 server_options options_parse(int argc, char **argv) {
     server_options chosen = {0};
-    const char *port = NULL, *per_address = NULL;
+    const char *port = NULL, *per_address = NULL, *rooms = "off", *rooms_per_address = NULL;
     const argument_option options[] = {
         {.name = "library", .value = &chosen.library},
         {.name = "port", .value = &port},
@@ -49,12 +52,20 @@ server_options options_parse(int argc, char **argv) {
         {.name = "config", .value = &chosen.config},
         {.name = "proxy", .each = add_proxy},
         {.name = "per-address", .value = &per_address},
+        {.name = "rooms", .value = &rooms},
+        {.name = "rooms-per-address", .value = &rooms_per_address},
         {0},
     };
     chosen.songs = arguments_parse(argc, argv, options, USAGE, &chosen.song_count);
     chosen.port = port ? arguments_int("--port", port, 0, 65535) : DEFAULT_PORT;
     chosen.limits = limits;
     if (per_address) chosen.limits.seats_per_address = arguments_int("--per-address", per_address, 1, MAX_SEATS);
+    if (arguments_choice("--rooms", rooms, (const char *const[]){"off", "open", NULL}))
+        chosen.rooms_per_address = rooms_per_address
+                                       ? arguments_int("--rooms-per-address", rooms_per_address, 1, MAX_ROOMS)
+                                       : ROOMS_PER_ADDRESS;
+    else if (rooms_per_address)
+        arguments_reject("--rooms-per-address needs --rooms open");
     if (!chosen.tls_cert != !chosen.tls_key) arguments_reject("--tls-cert and --tls-key go together");
     if (chosen.public_url) check_public_url(chosen.public_url);
     return chosen;

@@ -8,6 +8,7 @@ typedef struct {
     int song_count;
     const char *library, *config, *state_dir, *listen, *public_url, *tls_cert, *tls_key; /* NULL when not given */
     int port;
+    int rooms_per_address; /* 0 while rooms are off */
     connection_limits limits;
 } server_options;
 

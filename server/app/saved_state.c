@@ -8,7 +8,6 @@
 #include "server/exhibit/opening.h"
 #include "server/library/sources.h"
 #include "server/race/race_settings.h"
-#include "server/session/session_saved.h"
 #include "server/tuning/tuning_saved.h"
 #include "json/saved.h"
 
@@ -44,18 +43,20 @@ bool saved_guests_restore(blob content, void *context, failure *why) {
     return ok;
 }
 
+json_t *saved_session_describe(struct session *session, frame_time now) {
+    const config_session *setup = exhibit_of(session)->setup;
+    json_t *saved = session_save(session, now);
+    json_object_update_new(saved, json_pack("{so so* so*}", "day", opening_save(session), "tuning",
+                                            tuning_save(session), "race", race_save(session)));
+    if (exhibit_of(session)->group_faders) json_object_set_new(saved, "groups", groups_describe(session));
+    if (setup && setup->mode >= 0) json_object_del(saved, "mode"); /* or it would outlast the config */
+    return saved;
+}
+
 json_t *saved_state_describe(frame_time now) {
     json_t *sessions = json_array();
-    for (int i = 0; i < session_count(); i++) {
-        const config_session *setup = exhibit_of(session_at(i))->setup;
-        json_t *saved = session_save(session_at(i), now);
-        json_object_update_new(saved, json_pack("{so so* so*}", "day", opening_save(session_at(i)), "tuning",
-                                                tuning_save(session_at(i)), "race", race_save(session_at(i))));
-        if (exhibit_of(session_at(i))->group_faders)
-            json_object_set_new(saved, "groups", groups_describe(session_at(i)));
-        if (setup && setup->mode >= 0) json_object_del(saved, "mode"); /* or it would outlast the config */
-        json_array_append_new(sessions, saved);
-    }
+    for (int i = 0; i < session_count(); i++)
+        json_array_append_new(sessions, saved_session_describe(session_at(i), now));
     return json_pack("{si so* ss so}", "version", STATE_VERSION, "time", wall_time_save(), "first_song",
                      sources_first_key(), "sessions", sessions);
 }
@@ -102,6 +103,16 @@ static bool migrate(json_t *state, failure *why) {
     return true;
 }
 
+struct session *saved_session_restore(json_t *saved, restore_as how, frame_time now, failure *why) {
+    struct session *session = session_restore(saved, how, now, why);
+    if (!session || !opening_restore(session, json_object_get(saved, "day"), why) ||
+        !tuning_restore(session, json_object_get(saved, "tuning"), why) ||
+        !race_restore(session, json_object_get(saved, "race"), now, why))
+        return NULL;
+    groups_restore(session, json_object_get(saved, "groups"), now);
+    return session;
+}
+
 static bool restore(json_t *state, frame_time now, failure *why) {
     const json_t *sessions = json_object_get(state, "sessions");
     if (!saved_check_version(state, STATE_VERSION, why) ||
@@ -110,15 +121,9 @@ static bool restore(json_t *state, frame_time now, failure *why) {
     wall_time_restore(json_object_get(state, "time"));
     /* Starting the server with another song is a wish to hear that one. */
     const bool starts_anew = strcmp(fields_text(state, "first_song"), sources_first_key()) != 0;
-    for (size_t i = 0; i < json_array_size(sessions); i++) {
-        json_t *saved = json_array_get(sessions, i);
-        struct session *session = session_restore(saved, starts_anew, now, why);
-        if (!session || !opening_restore(session, json_object_get(saved, "day"), why) ||
-            !tuning_restore(session, json_object_get(saved, "tuning"), why) ||
-            !race_restore(session, json_object_get(saved, "race"), now, why))
+    for (size_t i = 0; i < json_array_size(sessions); i++)
+        if (!saved_session_restore(json_array_get(sessions, i), (restore_as){.starts_anew = starts_anew}, now, why))
             return false;
-        groups_restore(session, json_object_get(saved, "groups"), now);
-    }
     return json_is_array(sessions) || FAIL(why, "\"sessions\" is missing");
 }
 

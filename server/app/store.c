@@ -1,5 +1,6 @@
 #include "server/app/store.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -9,14 +10,18 @@
 #include "os/log.h"
 #include "os/state_file.h"
 #include "os/text.h"
+#include "server/app/saved_rooms.h"
 #include "server/app/saved_state.h"
 #include "server/exhibit/exhibit_state.h"
 #include "server/exhibit/fault_log.h"
+#include "server/rooms/rooms.h"
 #include "server/speakers/server_clock.h"
 
 enum {
     MAX_FILE_BYTES = 64 << 20,
-    SEATS_PER_S = 5000 /* of rest, so that a crowd's coming takes a small share of a core */
+    MAX_ROOMS_BYTES = 1 << 30, /* twice what they hold with full queues and leaderboards */
+    ROOMS_IN_A_WRITE = 100,    /* so that describing them does not hold up the loop */
+    SEATS_PER_S = 5000         /* of rest, so that a crowd's coming takes a small share of a core */
 };
 static const frame_time REST = SECONDS(0.2), RETRY = SECONDS(2), NEVER = INT64_MAX;
 /* Visitors and faults may come and go all day, and must not wear out an exhibit's SD card. */
@@ -29,10 +34,11 @@ typedef struct {
     failure why;
 } stored_file;
 
-static stored_file state = {.ok = true}, guests = {.ok = true}, faults;
+static stored_file state = {.ok = true}, guests = {.ok = true}, rooms = {.ok = true}, faults;
 static char *fault_text;
 static json_t *snapshot;
 static guest_changes changes;
+static room_changes changed_rooms;
 static frame_time state_due;
 static bool has_exhibit_seats, is_open;
 static allowance exhibit_seats, fault_writes;
@@ -54,6 +60,14 @@ static void write_guests(void *unused) {
     free(changes.records);
 }
 
+static void write_rooms(void *unused) {
+    (void)unused;
+    const blob text = changed_rooms.text;
+    rooms.ok =
+        (changed_rooms.is_whole ? state_file_write : state_file_append)(rooms.path, text.bytes, text.size, &rooms.why);
+    free(text.bytes);
+}
+
 static void write_faults(void *unused) {
     (void)unused;
     faults.ok = state_file_write(faults.path, fault_text, strlen(fault_text), &faults.why);
@@ -61,16 +75,17 @@ static void write_faults(void *unused) {
 }
 
 static void on_written(void *file) {
-    static bool failing[2];
+    static bool failing[3];
     stored_file *self = file;
     self->is_busy = false;
-    if (self == &faults) return; /* a disk that fails is reported for the other two */
-    const bool was_failing = failing[0] || failing[1];
-    failing[self == &guests] = !self->ok;
+    if (self == &faults) return; /* a disk that fails is reported for the others */
+    const bool was_failing = failing[0] || failing[1] || failing[2];
+    failing[self == &state ? 0 : self == &guests ? 1 : 2] = !self->ok;
     if (!self->ok && !was_failing) log_line("seats and settings are not being saved: %s", self->why.text);
-    if (was_failing && !failing[0] && !failing[1]) log_line("seats and settings are being saved again");
+    if (was_failing && !failing[0] && !failing[1] && !failing[2]) log_line("seats and settings are being saved again");
     if (!self->ok && self == &state) state_due = 0; /* a full disk may get room */
     if (!self->ok && self == &guests) guests_store_anew();
+    if (!self->ok && self == &rooms) saved_rooms_store_anew();
 }
 
 static bool is_free(const stored_file *self, frame_time now) {
@@ -91,6 +106,8 @@ static void start(stored_file *self, void (*write)(void *file), frame_time now) 
 void store_tick(frame_time now) {
     if (!is_open) return;
     if (is_free(&guests, now) && take_guests()) start(&guests, write_guests, now);
+    if (is_free(&rooms, now) && saved_rooms_take_changes(&changed_rooms, ROOMS_IN_A_WRITE, now))
+        start(&rooms, write_rooms, now);
     if (is_free(&faults, now) && (fault_log_has_news() || !faults.ok) &&
         allowance_spend(&fault_writes, WEAR_LIMIT, (double)now / SONG_RATE)) {
         fault_text = fault_log_print();
@@ -112,7 +129,9 @@ static void on_prompt(uv_timer_t *timer) {
 
 void store_follow_session(const session_event *event) {
     const session_event_kind kind = event->kind;
-    if (kind == SESSION_SEATS && exhibit_of(event->session)->setup)
+    if (session_is_room(event->session))
+        saved_rooms_follow(event);
+    else if (kind == SESSION_SEATS && exhibit_of(event->session)->setup)
         has_exhibit_seats = true;
     else if (kind == SESSION_SEATS)
         state_due = MIN(state_due, state.began + SECONDS(sessions_count_seats()) / SEATS_PER_S);
@@ -126,16 +145,20 @@ bool store_open(const char *folder, frame_time now, failure *why) {
     if (!prompt.loop) loop_timer_init(&prompt, NULL);
     state = (stored_file){.path = text_format("%s/state.json", folder), .ok = true};
     guests = (stored_file){.path = text_format("%s/guests.jsonl", folder), .ok = true};
+    rooms = (stored_file){.path = text_format("%s/rooms.jsonl", folder), .ok = true};
     faults = (stored_file){.path = text_format("%s/faults.json", folder), .ok = true};
     fault_writes = (allowance){0};
-    return is_open = state_file_read(guests.path, MAX_FILE_BYTES, saved_guests_restore, NULL, why) &&
-                     state_file_read(state.path, MAX_FILE_BYTES, saved_state_restore, &now, why) &&
-                     state_file_read(faults.path, MAX_FILE_BYTES, fault_log_restore, NULL, why);
+    return is_open =
+               state_file_read(guests.path, MAX_FILE_BYTES, saved_guests_restore, NULL, why) &&
+               state_file_read(state.path, MAX_FILE_BYTES, saved_state_restore, &now, why) &&
+               (!rooms_are_open() || state_file_read(rooms.path, MAX_ROOMS_BYTES, saved_rooms_restore, &now, why)) &&
+               state_file_read(faults.path, MAX_FILE_BYTES, fault_log_restore, NULL, why);
 }
 
 void store_close(frame_time now) {
     is_open = false;
     if (take_guests()) write_guests(NULL);
+    if (saved_rooms_take_changes(&changed_rooms, INT_MAX, now)) write_rooms(NULL);
     if ((state_due != NEVER || has_exhibit_seats) && may_write_state()) {
         snapshot = saved_state_describe(now);
         write_state(NULL);
@@ -146,6 +169,7 @@ void store_close(frame_time now) {
         write_faults(NULL);
     }
     free(faults.path);
+    free(rooms.path);
     free(state.path);
     free(guests.path);
 }

@@ -5,6 +5,7 @@
 #include "server/api/events.h"
 #include "server/api/osc.h"
 #include "server/app/attract.h"
+#include "server/app/saved_rooms.h"
 #include "server/app/store.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/exhibit.h"
@@ -14,6 +15,7 @@
 #include "server/http/connection_limits.h"
 #include "server/library/rescan.h"
 #include "server/library/sources.h"
+#include "server/rooms/rooms.h"
 #include "server/session/guests.h"
 #include "server/speakers/fan_out.h"
 #include "server/speakers/race_messages.h"
@@ -32,7 +34,8 @@ static int followed_revision;
 
 static void on_session(const session_event *event) {
     if (event->kind == SESSION_MADE) exhibit_adopt(event->session, event->now);
-    if (event->kind == SESSION_NOTICE) log_line("%s: %s", session_name(event->session), event->text);
+    if (event->kind == SESSION_NOTICE && !session_is_room(event->session))
+        log_line("%s: %s", session_name(event->session), event->text);
     events_follow_session(event);
     speakers_follow_session(event);
     store_follow_session(event);
@@ -40,6 +43,7 @@ static void on_session(const session_event *event) {
     if (event->kind == SPEAKER_LEFT) listed_release(event->speaker);
     if (event->kind == SESSION_ENDED) race_free(event->session, event->now);
     if (event->kind == SESSION_ENDED) tuning_release(event->session);
+    if (event->kind == SESSION_ENDED) rooms_release(event->session);
     if (event->kind == SESSION_ENDED) exhibit_release(event->session);
 }
 
@@ -113,6 +117,7 @@ void wiring_tick(frame_time now) {
     if (!is_slow) return;
     slow_tick_at = now + SLOW_TICK;
     open_osc();
+    rooms_tick(now);
     health_tick(now);
 }
 
@@ -126,6 +131,7 @@ void wiring_wake(uint32_t epoch, frame_time now) {
 void wiring_stop(frame_time now) {
     store_close(now);
     sessions_free_all(now);
+    saved_rooms_free();
     health_free();
     config_file_close();
 }

@@ -42,7 +42,7 @@ void exhibit_adopt(struct session *session, frame_time now) {
     const config_session *before = self->setup;
     self->setup = NULL;
     self->next_change.found_in = 0;
-    for (int i = 0; i < whole->session_count; i++)
+    for (int i = 0; i < whole->session_count && !session_is_room(session); i++)
         if (strcasecmp(whole->sessions[i].name, session_name(session)) == 0) self->setup = &whole->sessions[i];
     listed_match_all(session, now);
     if (self->setup || (before && strcasecmp(session_name(session), DEFAULT_SESSION) != 0))
@@ -74,12 +74,12 @@ static void make_sessions(frame_time now) {
 }
 
 void exhibit_take_config(frame_time now) {
-    for (int i = 0; i < session_count(); i++) exhibit_adopt(session_at(i), now);
+    for (int i = 0; i < session_count_all(); i++) exhibit_adopt(session_at(i), now);
     make_sessions(now);
 }
 
 void exhibit_follow_library(frame_time now) {
-    for (int i = 0; i < session_count(); i++) find_songs(session_at(i), now);
+    for (int i = 0; i < session_count_all(); i++) find_songs(session_at(i), now);
 }
 
 void exhibit_tick(frame_time now) {
@@ -90,4 +90,5 @@ void exhibit_tick(frame_time now) {
         signals_tick(session_at(i), now);
         listed_tick(session_at(i), now);
     }
+    for (int i = session_count(); i < session_count_all(); i++) signals_tick(session_at(i), now);
 }

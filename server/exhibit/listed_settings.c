@@ -41,7 +41,7 @@ void listed_settings_give(speaker *self, bool has_joined, frame_time now) {
     json_t *cleared = describe(DEFAULT_SETTINGS);
     failure unused;
     /* Or they would come back after the host had set this one's to rest. */
-    if (former) guests_change(former, cleared, session_name(self->session), &unused);
+    if (former) guests_change(former, cleared, session_name(self->session), true, &unused);
     json_object_update_new(given, describe_configured(entry));
     if (fields_number_or_0(had, "volume") != fields_number_or_0(given, "volume") ||
         fields_number_or_0(had, "trim_ms") != fields_number_or_0(given, "trim_ms"))

@@ -15,7 +15,7 @@ void twins_note(speaker *one, speaker *other) {
 void twins_tick(void) {
     speaker *twins[MOST_TWINS];
     int count = 0;
-    for (int i = 0; has_twins && i < session_count(); i++)
+    for (int i = 0; has_twins && i < session_count_all(); i++)
         for (int k = 0; k < roster_count(session_at(i)) && count < MOST_TWINS; k++)
             if (roster_at(session_at(i), k)->twin_group) twins[count++] = roster_at(session_at(i), k);
     has_twins = count;

@@ -130,7 +130,8 @@ static bool admit_headers(http_request *request, command_role least) {
                              connection_address(request->connection), (double)monotonic_ns() / 1e9};
     failure why;
     const bool ok = keys_check(&claim, least, &request->shown, &why);
-    if (ok) connection_settle(request->connection, true);
+    /* Anybody can get a room's key, so it earns no place among the connections. */
+    if (ok && request->shown.key.role != ROLE_ROOM) connection_settle(request->connection, true);
     if (!ok) http_send_error(request, why.code, "%s", why.text);
     return ok;
 }
@@ -138,7 +139,8 @@ static bool admit_headers(http_request *request, command_role least) {
 bool http_admit(http_request *request, command_role least) {
     if (!admit_headers(request, least)) return false;
     const blob *body = &request->body.content;
-    if (!request->shown.is_signed || hash_matches(&request->shown.signature.body, body->size ? body->bytes : "", body->size))
+    if (!request->shown.is_signed ||
+        hash_matches(&request->shown.signature.body, body->size ? body->bytes : "", body->size))
         return true;
     http_send_error(request, "body_changed", "the body is not the one that was signed");
     return false;
@@ -230,7 +232,8 @@ static int begin(http_request *request, struct lws *connection, const char *path
     char types[512] = "";
     lws_hdr_copy(connection, types, sizeof types, WSI_TOKEN_HTTP_ACCEPT);
     request->wants_page = strstr(types, "text/html");
-    request->body_limit = settings.body_limit(path);
+    command_role sender = ROLE_HOST;
+    request->body_limit = settings.body_limit(request->method, path, &sender);
     const double body_size = strtod(length, NULL);
     request->routed = true;
     if (snprintf(request->path, sizeof request->path, "%s", path) >= (int)sizeof request->path)
@@ -239,8 +242,8 @@ static int begin(http_request *request, struct lws *connection, const char *path
         http_send_error(request, "length_missing", "a body needs a Content-Length");
     else if (body_size > (double)request->body_limit)
         http_send_error(request, "body_too_large", "the body is over the limit of %zu bytes", request->body_limit);
-    else /* only the host may fill the server's memory with a large body */
-        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !admit_headers(request, ROLE_HOST);
+    else /* only a key's holder may fill the server's memory with a large body */
+        request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !admit_headers(request, sender);
     /* libwebsockets may read a strange length otherwise. */
     if (!(body_size > MAX_SPEAKER_MESSAGE_BYTES)) request->body_limit = MAX_SPEAKER_MESSAGE_BYTES;
     if (body_size > 0 || request->routed) return 0;

@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     void (*route)(http_request *request);
-    size_t (*body_limit)(const char *path); /* for the host */
+    size_t (*body_limit)(const char *method, const char *path, command_role *sender); /* and who may send that much */
     const struct lws_protocols *websocket;
     const char *tls_cert, *tls_key; /* NULL for plain HTTP */
 } http_settings;

@@ -1,5 +1,6 @@
 #include "server/http/keys.h"
 
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,13 +26,14 @@ static const rate_limit EACH = {.burst = 10, .per_s = 0.5};
 static const rate_limit ALL = {.burst = 100, .per_s = 10}; /* for a guesser with many addresses */
 
 static known_key host, staff;
+static void *room_keys;
 static const char *staff_text;
 static visitor visitors[REMEMBERED_ADDRESSES];
 static allowance all_guesses;
 
 static known_key know(const char *key, command_role role) {
     const hash secret = hash_of(key, strlen(key));
-    return (known_key){signature_key_id(&secret), secret, role, strlen(key) >= HASH_DIGITS};
+    return (known_key){signature_key_id(&secret), secret, role, strlen(key) >= HASH_DIGITS, ""};
 }
 
 void keys_set(const char *host_key, const char *staff_key) {
@@ -42,21 +44,33 @@ void keys_set(const char *host_key, const char *staff_key) {
 
 const char *keys_staff(void) { return staff_text; }
 
-static visitor *find_visitor(const char *address) {
+/* A key starts with its id, so either will do to search by. */
+static int compare(const void *a, const void *b) { return strcmp(((const hash *)a)->text, ((const hash *)b)->text); }
+
+void keys_add_for_room(known_key *key, const hash *secret, const char *session_name) {
+    *key = (known_key){signature_key_id(secret), *secret, ROLE_ROOM, true, ""};
+    snprintf(key->session, sizeof key->session, "%s", session_name);
+    memory_checked(tsearch(key, &room_keys, compare));
+}
+
+void keys_remove(const known_key *key) { tdelete(key, &room_keys, compare); }
+
+static visitor *find_visitor(const char *sender) {
     visitor *least_needed = visitors;
     for (visitor *v = visitors; v < visitors + REMEMBERED_ADDRESSES; v++) {
-        if (strcmp(v->address, address) == 0) return v;
+        if (strcmp(v->address, sender) == 0) return v;
         if (v->is_host != least_needed->is_host ? !v->is_host : v->guesses.at_s < least_needed->guesses.at_s)
             least_needed = v;
     }
     *least_needed = (visitor){0};
-    snprintf(least_needed->address, sizeof least_needed->address, "%s", address);
+    snprintf(least_needed->address, sizeof least_needed->address, "%s", sender);
     return least_needed;
 }
 
 /* Both ways of showing a key come here. An id is a hash, so the time taken tells nothing of the key or its length. */
 static const known_key *find_key(const hash *id) {
-    return hash_equal(id, &host.id) ? &host : hash_equal(id, &staff.id) ? &staff : NULL;
+    known_key **of_room = tfind(id, &room_keys, compare);
+    return hash_equal(id, &host.id) ? &host : hash_equal(id, &staff.id) ? &staff : of_room ? *of_room : NULL;
 }
 
 static const known_key *find_signer(const key_claim *claim, const signature *given) {
@@ -84,17 +98,21 @@ static bool identify(const key_claim *claim, command_role least, credentials *sh
         return FAIL_AS(why, "too_many_guesses", "too many wrong keys; try again in a few seconds");
     from->guesses.used += !key;
     all_guesses.used += !key;
-    if (!key) return FAIL_AS(why, "key_wrong", "the %skey is wrong", least == ROLE_HOST ? "host " : "");
+    if (!key) return FAIL_AS(why, "key_wrong", "the %skey is wrong", least == ROLE_STAFF ? "" : "host ");
     if (shown->is_signed && !challenges_use(shown->signature.challenge, shown->signature.count, why)) return false;
     from->is_host |= key->role == ROLE_HOST;
-    shown->key = key;
+    shown->has_key = true;
+    shown->key = *key;
     return true;
 }
 
 bool keys_check(const key_claim *claim, command_role least, credentials *shown, failure *why) {
-    if (!shown->key && !identify(claim, least, shown, why)) return false;
-    return shown->key->role == ROLE_HOST || least == ROLE_STAFF ||
-           FAIL_AS(why, "host_only", "the staff key is only for volume, mute and health");
+    if (!shown->has_key && !identify(claim, least, shown, why)) return false;
+    if (!find_key(&shown->key.id)) return FAIL_AS(why, "key_wrong", "the key is no longer good");
+    return shown->key.role == ROLE_HOST || shown->key.role == least ||
+           FAIL_AS(why, "host_only", "%s",
+                   shown->key.role == ROLE_STAFF ? "the staff key is only for volume, mute and health"
+                                                 : "a room's key is only for that room's music, guests and races");
 }
 
 /* Each signature gives a pad of its own. */
@@ -104,7 +122,7 @@ static json_t *seal(const credentials *shown, const char *name, const char *secr
     hash pad = {""};
     for (size_t i = 0; secret[i]; i++) {
         if (i % PAD_BYTES == 0)
-            pad = hash_sign(&shown->key->secret, "seal\n%s\n%s\n%zu", shown->signature.proof.text, name, i / PAD_BYTES);
+            pad = hash_sign(&shown->key.secret, "seal\n%s\n%s\n%zu", shown->signature.proof.text, name, i / PAD_BYTES);
         const char *digits = pad.text + 2 * (i % PAD_BYTES);
         const long pad_byte = strtol((char[]){digits[0], digits[1], 0}, NULL, 16);
         snprintf(hex + 2 * i, 3, "%02x", (uint8_t)(secret[i] ^ pad_byte));

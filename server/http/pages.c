@@ -6,14 +6,16 @@
 #include "net/address.h"
 #include "server/http/route.h"
 
-static const char POLICY[] = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; "
-                             "img-src 'self'; media-src 'self' blob:; connect-src 'self'; worker-src 'self'; "
-                             "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+#define POLICY                                                                                                         \
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; "                     \
+    "media-src 'self' blob:; connect-src 'self'; worker-src 'self'; frame-src 'self'; base-uri 'none'; "               \
+    "form-action 'none'; frame-ancestors "
 
 static void send_file(http_request *request, const page_file *file, const char *cache_control) {
     const bool gzip = request->accepts_gzip;
+    const bool is_framed = strcmp(file->name, "/host-controls/") == 0; /* by the phone's page */
     const char *const headers[] = {"content-security-policy:",
-                                   POLICY,
+                                   is_framed ? POLICY "'self'" : POLICY "'none'",
                                    "referrer-policy:",
                                    "no-referrer",
                                    "vary:",

@@ -71,8 +71,9 @@ static void count_down(race *self, frame_time now) {
     lay_next_heat(self);
     race_music_count_in(self->session, &self->setup, now);
     running_heat_begin(self, now);
-    log_line("%s: a race of %d cars and %d laps is starting", session_name(self->session), self->setup.rules.cars,
-             self->setup.rules.laps);
+    if (!session_is_room(self->session))
+        log_line("%s: a race of %d cars and %d laps is starting", session_name(self->session), self->setup.rules.cars,
+                 self->setup.rules.laps);
     enter(self, RACE_COUNTDOWN, now);
 }
 
@@ -102,7 +103,7 @@ static void tick(race *self, frame_time now) {
 
 bool races_tick(frame_time now) {
     bool any_is_open = false;
-    for (int i = 0; i < session_count(); i++) {
+    for (int i = 0; i < session_count_all(); i++) {
         race *open = race_if_open(session_at(i));
         if (open) tick(open, now);
         any_is_open |= open != NULL;
@@ -133,7 +134,7 @@ void race_open(race *self, frame_time now) {
 }
 
 void races_abort_heats(frame_time now) {
-    for (int i = 0; i < session_count(); i++)
+    for (int i = 0; i < session_count_all(); i++)
         if (race_if_open(session_at(i))) race_open(race_of(session_at(i)), now);
 }
 

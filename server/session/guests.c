@@ -92,11 +92,11 @@ static void set_muted_in(speaker *self, const char *session_name) {
     snprintf(self->muted_in, sizeof self->muted_in, "%s", session_name);
 }
 
-bool guests_change(speaker *self, const json_t *changes, const char *host_of, failure *why) {
+bool guests_change(speaker *self, const json_t *changes, const char *host_of, bool is_lasting, failure *why) {
     const bool was_muted = self->settings.muted;
     if (!guests_check_change(changes, why) || !apply(self, changes, why)) return false;
     if (host_of && self->settings.muted != was_muted) set_muted_in(self, was_muted ? "" : host_of);
-    self->set_by_host |= host_of != NULL;
+    self->set_by_host |= is_lasting;
     note_change(self);
     return true;
 }

@@ -13,8 +13,8 @@ speaker *guests_find_or_make(const hash *identity);
 speaker *guests_find_newest(bool (*fits)(const speaker *guest, const void *context), const void *context);
 
 /* Takes "name", "volume", "muted", "side" and "trim_ms" from an object, and changes nothing if one is wrong. `host_of`
- * is the session whose host asks, or NULL if the guest does. */
-bool guests_change(speaker *self, const json_t *changes, const char *host_of, failure *why);
+ * is the session whose host asks, or NULL if the guest does. With `is_lasting` the guest is never forgotten. */
+bool guests_change(speaker *self, const json_t *changes, const char *host_of, bool is_lasting, failure *why);
 bool guests_check_change(const json_t *changes, failure *why);
 
 /* It is joining this session, where it is muted only if it was muted there. */

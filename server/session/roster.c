@@ -78,7 +78,8 @@ void roster_hung_up(speaker *self, frame_time now) { absence_begin(self, true, n
 bool roster_change(speaker *self, const json_t *changes, bool by_host, frame_time now, failure *why) {
     char listed_name[sizeof self->name];
     memcpy(listed_name, self->name, sizeof listed_name);
-    if (!guests_change(self, changes, by_host ? self->session->name : NULL, why)) return false;
+    if (!guests_change(self, changes, by_host ? self->session->name : NULL, by_host && !self->session->is_room, why))
+        return false;
     if (self->listed) memcpy(self->name, listed_name, sizeof listed_name); /* the config's outranks the guest's */
     seats_count_speaker(self, self->away);
     session_report(self->session, SPEAKER_CHANGED, self, now);

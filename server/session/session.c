@@ -1,6 +1,7 @@
 #include "server/session/session.h"
 
 #include <math.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +21,11 @@
 /* For the host to see, and to change, a guests' session whose network is down. */
 static const frame_time SHOWN_CUT_OFF = SECONDS(600);
 
-static struct session *sessions[MAX_SESSIONS];
-static int count;
+static struct session *sessions[MAX_SESSIONS + MAX_ROOMS]; /* the rooms last */
+static int count, room_count;
+static void *by_name;
+
+static bool is_guests(const struct session *self) { return !self->permanent && !self->is_room; }
 
 void sessions_start(const session_services *given, uint32_t epoch) {
     services = *given;
@@ -54,7 +58,7 @@ void sessions_tick(frame_time now) {
         absence_tick(self, now);
         silence_tick(self, now);
         seats_deal_shares(self, now);
-        if (!self->permanent && !self->seat_count) session_end(self, now);
+        if (is_guests(self) && !self->seat_count) session_end(self, now);
     }
 }
 
@@ -76,11 +80,7 @@ bool sessions_use_song(const song *packed) {
     return used;
 }
 
-int sessions_count_seats(void) {
-    int total = 0;
-    for (int i = 0; i < count; i++) total += roster_count(sessions[i]);
-    return total;
-}
+int sessions_count_seats(void) { return seats_in_use; }
 
 bool sessions_make_room(int limit, frame_time now) {
     int total = 0;
@@ -98,21 +98,25 @@ void sessions_free_all(frame_time now) {
     guests_free_all();
 }
 
-int session_count(void) { return count; }
+int session_count(void) { return count - room_count; }
+
+int session_count_all(void) { return count; }
 
 struct session *session_at(int index) {
     return sessions[index];
 }
 
 bool session_is_hidden(const struct session *self, frame_time now) {
-    return !self->permanent && !roster_count(self) &&
+    return is_guests(self) && !roster_count(self) &&
            (self->use != PARKED_CUT_OFF || now >= self->parked_at + SHOWN_CUT_OFF);
 }
 
+/* A session starts with its name, so either will do as a key. */
+static int compare(const void *a, const void *b) { return strcasecmp(a, b); }
+
 static struct session *find_any(const char *name) {
-    for (int i = 0; i < count; i++)
-        if (strcasecmp(sessions[i]->name, name) == 0) return sessions[i];
-    return NULL;
+    struct session **found = tfind(name, &by_name, compare);
+    return found ? *found : NULL;
 }
 
 struct session *session_find(const char *name, frame_time now) {
@@ -127,27 +131,33 @@ struct session *session_find_to_join(const char *name, const speaker_hello *hell
 }
 
 /* If need be, the hidden session that has been parked longest makes way. */
-static bool make_room(bool permanent, frame_time now, failure *why) {
+static bool make_way(bool permanent, frame_time now, failure *why) {
     struct session *oldest = NULL;
     int by_guests = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < session_count(); i++) {
         by_guests += !sessions[i]->permanent;
         if (session_is_hidden(sessions[i], now) && (!oldest || sessions[i]->parked_at < oldest->parked_at))
             oldest = sessions[i];
     }
-    if (count < MAX_SESSIONS && (permanent || by_guests < MAX_GUEST_SESSIONS)) return true;
+    if (session_count() < MAX_SESSIONS && (permanent || by_guests < MAX_GUEST_SESSIONS)) return true;
     if (oldest) session_end(oldest, now);
-    return oldest ||
-           (count == MAX_SESSIONS ? FAIL_AS(why, "full", "the server has its limit of %d sessions", MAX_SESSIONS)
-                                  : FAIL_AS(why, "full", "there is no such session; ask the host to create it"));
+    return oldest || (session_count() == MAX_SESSIONS
+                          ? FAIL_AS(why, "full", "the server has its limit of %d sessions", MAX_SESSIONS)
+                          : FAIL_AS(why, "full", "there is no such session; ask the host to create it"));
 }
 
-struct session *session_make(const char *name, bool permanent, frame_time now, failure *why) {
-    if (!address_check_session(name, why)) return NULL;
+static bool free_name(const char *name, frame_time now, failure *why) {
     if (find_any(name)) session_end(find_any(name), now);
-    if (!make_room(permanent, now, why)) return NULL;
-    struct session *self = sessions[count++] = memory_new(1, sizeof *self);
+    return address_check_session(name, why);
+}
+
+static struct session *add(const char *name, bool permanent, bool is_room, frame_time now) {
+    const int index = is_room ? count : session_count();
+    memmove(&sessions[index + 1], &sessions[index], (count++ - index) * sizeof(struct session *));
+    struct session *self = sessions[index] = memory_new(1, sizeof *self);
     snprintf(self->name, sizeof self->name, "%s", name);
+    memory_checked(tsearch(self, &by_name, compare));
+    room_count += self->is_room = is_room;
     self->permanent = permanent;
     self->volume = self->ceiling = FULL_VOLUME;
     self->faders = json_object();
@@ -158,12 +168,27 @@ struct session *session_make(const char *name, bool permanent, frame_time now, f
     return self;
 }
 
+struct session *session_make(const char *name, bool permanent, frame_time now, failure *why) {
+    return free_name(name, now, why) && make_way(permanent, now, why) ? add(name, permanent, false, now) : NULL;
+}
+
+struct session *session_make_room(const char *name, frame_time now, failure *why) {
+    const bool fits =
+        room_count < MAX_ROOMS ||
+        FAIL_AS(why, "too_many_rooms", "the server has its limit of %d rooms; try again later", MAX_ROOMS);
+    return fits && free_name(name, now, why) ? add(name, false, true, now) : NULL;
+}
+
+bool session_is_room(const struct session *self) { return self->is_room; }
+
 void session_end(struct session *self, frame_time now) {
     seats_clear(self, now);
     session_report(self, SESSION_ENDED, NULL, now);
     int index = 0;
     while (sessions[index] != self) index++;
     memmove(&sessions[index], &sessions[index + 1], (--count - index) * sizeof(struct session *));
+    tdelete(self, &by_name, compare);
+    room_count -= self->is_room;
     json_decref(self->members);
     json_decref(self->removed);
     json_decref(self->faders);
@@ -183,7 +208,7 @@ uint64_t session_version(const struct session *self) { return self->version; }
 bool session_is_permanent(const struct session *self) { return self->permanent; }
 
 void session_set_permanent(struct session *self, bool permanent, frame_time now) {
-    self->permanent = permanent;
+    self->permanent = permanent && !self->is_room;
     session_report(self, SESSION_SET, NULL, now);
 }
 
@@ -201,4 +226,8 @@ struct exhibit **session_exhibit(const struct session *self) {
 
 struct race **session_race(const struct session *self) {
     return (struct race **)&self->race;
+}
+
+struct room **session_room(const struct session *self) {
+    return (struct room **)&self->room;
 }

@@ -6,7 +6,8 @@
 #include "server/session/services.h"
 
 enum {
-    MAX_SESSIONS = 64,
+    MAX_SESSIONS = 64, /* besides rooms */
+    MAX_ROOMS = 4000,
     MAX_GUEST_SESSIONS = 16, /* so that guests cannot use up the host's */
 };
 
@@ -32,8 +33,9 @@ bool sessions_make_room(int limit, frame_time now);
 /* Also forgets every speaker. */
 void sessions_free_all(frame_time now);
 
-/* With the hidden ones. */
+/* With the hidden ones, but without rooms, which are no part of the operator's installation. They come after those. */
 int session_count(void);
+int session_count_all(void);
 struct session *session_at(int index);
 
 /* A session that guests made is hidden once they have gone. It is kept in case they were only cut off. */
@@ -47,6 +49,11 @@ struct session *session_find_to_join(const char *name, const speaker_hello *hell
 
 /* Silent, with the library's first song. It replaces a hidden one of that name. NULL on failure. */
 struct session *session_make(const char *name, bool permanent, frame_time now, failure *why);
+
+/* Likewise, for a room. It is neither hidden nor ended when it is empty; that is for server/rooms to decide. */
+struct session *session_make_room(const char *name, frame_time now, failure *why);
+bool session_is_room(const struct session *self);
+
 void session_end(struct session *self, frame_time now);
 
 const char *session_name(const struct session *self);
@@ -67,6 +74,7 @@ typedef struct {
 
 void session_set_rules(struct session *self, session_rules rules, frame_time now);
 
-/* The state of the two policies, which the session only holds for them. */
+/* The state of the policies, which the session only holds for them. */
 struct exhibit **session_exhibit(const struct session *self);
 struct race **session_race(const struct session *self);
+struct room **session_room(const struct session *self);

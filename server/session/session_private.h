@@ -64,8 +64,8 @@ typedef struct {
 typedef enum { SEATS_IN_USE, PARKED_CUT_OFF, PARKED_LEFT } seats_use;
 
 struct session {
-    char name[SESSION_MAX_NAME_BYTES + 1];
-    bool permanent, is_exhibit;
+    char name[SESSION_MAX_NAME_BYTES + 1]; /* first, for searching */
+    bool permanent, is_exhibit, is_room;
     uint64_t version;
     transport music;
 
@@ -82,16 +82,19 @@ struct session {
     int seat_count, present_count, silent_count, listed_count;
     int pinned_count;  /* of speakers, which have the last seats and count as silent, since they fill no hole */
     int told_sounding; /* the count that speakers last had */
+    int counted_seats; /* in seats_in_use */
     seats_use use;
     frame_time parked_at, hold_until;
     int speakers_needing[LOOK_AHEAD_MAX_MS + 1]; /* notice of a change, by milliseconds */
 
     struct exhibit *exhibit;
     struct race *race;
+    struct room *room;
 };
 
 extern session_services services;
 extern uint32_t current_epoch;
+extern int seats_in_use; /* in all sessions, as of each one's last report */
 
 __attribute__((format(printf, 3, 4))) void session_notice(struct session *self, frame_time now, const char *format,
                                                           ...);

@@ -203,8 +203,9 @@ static bool is_of_first_song(const json_t *position) {
     return line.count && song_of_entry(&line.entries[line.count - 1]) == services.find_first_song();
 }
 
-struct session *session_restore(json_t *saved, bool starts_anew, frame_time now, failure *why) {
-    struct session *self = session_make(fields_text(saved, "name"), true, now, why);
+struct session *session_restore(json_t *saved, restore_as how, frame_time now, failure *why) {
+    const char *name = fields_text(saved, "name");
+    struct session *self = how.is_room ? session_make_room(name, now, why) : session_make(name, true, now, why);
     if (!self) return NULL;
     transport *music = &self->music;
     json_t *faders = json_object_get(saved, "faders");
@@ -234,7 +235,7 @@ struct session *session_restore(json_t *saved, bool starts_anew, frame_time now,
     music->at.earlier_epoch = (uint32_t)read_whole(saved, "earlier_epoch");
     music->at.earlier_shift = read_whole(saved, "earlier_shift");
     position_recovery_begin(self, read_whole(saved, "frame"), now);
-    starts_anew = starts_anew && !is_of_first_song(saved);
+    const bool starts_anew = how.starts_anew && !is_of_first_song(saved);
     music->awaited = starts_anew ? json_object() : json_deep_copy(saved);
     music->at.song_is_chosen = starts_anew && music->at.list.count && !playlist_next_song(&music->at.list);
     settle_awaited(music);

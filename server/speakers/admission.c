@@ -8,7 +8,7 @@
 /* The last guest of the largest session gives its seat to a speaker that the config lists. */
 static void make_way(frame_time now) {
     speaker *last = NULL;
-    for (int i = 0; i < session_count(); i++) {
+    for (int i = 0; i < session_count_all(); i++) {
         int seat = roster_count(session_at(i));
         while (seat && roster_at(session_at(i), seat - 1)->listed) seat--;
         if (seat > (last ? last->seat : 0)) last = roster_at(session_at(i), seat - 1);

@@ -10,6 +10,7 @@
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/twins.h"
 #include "server/http/connection_limits.h"
+#include "server/rooms/rooms.h"
 #include "server/session/guests.h"
 #include "server/session/roster.h"
 #include "server/speakers/admission.h"
@@ -25,6 +26,9 @@ static const double MAX_LEAD_MS = 1e9, MAX_CLOCK_FIGURE = 1e17, MAX_SHIFT_FRAMES
 /* Seats the socket as the speaker that its identity names. That speaker must have no socket. */
 static bool attach(speaker_socket *socket, frame_time now, failure *why) {
     failure crowded;
+    if (!rooms_check_code(socket->session_name, &socket->hello.identity, connection_address(socket->connection), now,
+                          why))
+        return false;
     speaker *self = admission_join(socket->session_name, &socket->hello, connection_seat_limit(),
                                    connection_check_seats(socket->connection, &crowded) ? NULL : &crowded, now, why);
     if (!self) return false;

@@ -153,7 +153,12 @@ void speakers_dismiss(speaker *self, frame_time now) {
     roster_remove(self, true, now);
 }
 
+void speakers_send_key(const speaker *self, const hash *key) {
+    if (!websocket_send(self->socket->connection, json_pack("{ss ss}", "type", "host", "key", key->text)))
+        lws_set_timeout(self->socket->connection, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_ASYNC);
+}
+
 void speakers_drop_all(void) {
-    for (int i = 0; i < session_count(); i++)
+    for (int i = 0; i < session_count_all(); i++)
         for (int k = 0; k < roster_count(session_at(i)); k++) speaker_socket_drop(roster_at(session_at(i), k));
 }

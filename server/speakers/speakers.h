@@ -14,3 +14,6 @@ void speakers_dismiss(speaker *self, frame_time now);
 
 /* Has every speaker say hello again. */
 void speakers_drop_all(void);
+
+/* Hands a room's key to its next host, which must be connected. */
+void speakers_send_key(const speaker *self, const hash *key);

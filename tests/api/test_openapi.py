@@ -28,7 +28,7 @@ def each_operation(status=None):
 
 @pytest.fixture
 def server(room):
-    return room.server()
+    return room.server("--rooms", "open", "--rooms-per-address", "1")
 
 
 @pytest.fixture
@@ -75,15 +75,25 @@ def test_the_file_has_exactly_the_servers_routes_and_body_keys():
     assert described == routes_in_source()
 
 
+def enter_room(operation, server, kind):
+    """The subjects of an operation that needs a room, and the speaker, which must be kept."""
+    if operation.name not in ("endRoom", "passRoomOn"):
+        return {}
+    code = server.api("POST", "rooms")[1]["session"]
+    guest = StandIn(server, "guest", code, kind=kind).joined()
+    return {"session": code, "speaker": guest.state["speaker"]["id"], "kept": guest}
+
+
 @each_operation()
 def test_the_example_succeeds(operation, server, names):
+    names |= enter_room(operation, server, "phone")
     if operation.body_schema:
         validate(operation.example, operation.body_schema)
     status, answer = operation.call(server, names | SUCCEEDS_WITH.get(operation.name, {}))
     assert status == 200, answer
 
 
-@each_operation()
+@each_operation(401)
 def test_wrong_keys_are_refused_and_then_slowed(operation, server):
     names = dict.fromkeys(["spare", "edit", *re.findall(r"\{(\w+)\}", operation.path)], "1") | {"session": "main"}
     assert operation.call(server, names, key="wrong")[0] == 401
@@ -128,6 +138,7 @@ def test_an_unknown_subject_is_not_found(server, names):
 
 @each_operation(409)
 def test_a_conflict_is_refused(operation, server, names):
+    names |= enter_room(operation, server, "native")
     if re.search("/(plan|schedule|exhibit)", operation.path):
         (server.home / ".local/state/tutti/server/exhibit.json").write_text("{")
     if "{session}" not in operation.path:

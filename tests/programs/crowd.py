@@ -21,11 +21,14 @@ def page_files(server):
 
 
 class Crowd:
-    def __init__(self, server, count, *options, first=1):
+    def __init__(self, server, count, *options, first=1, sessions=()):
+        """With `sessions`, each of them gets an equal share of the speakers, in turn."""
         self.parts = []
         for start in range(0, count, PER_PROCESS):
             size = min(PER_PROCESS, count - start)
             command = [BIN / "tutti-load", server.url, "--speakers", size, "--first", first + start, *options]
+            for name in sessions[start * len(sessions) // count:(start + size) * len(sessions) // count]:
+                command += ["--session", name]
             load = subprocess.Popen(list(map(str, command)), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
             self.parts.append((load, size))
 

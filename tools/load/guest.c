@@ -9,6 +9,7 @@
 #include "os/monotonic.h"
 #include "os/text.h"
 #include "tools/load/downloads.h"
+#include "tools/load/driving.h"
 
 enum { FIRST_ADDRESS = 127 << 24 | 1 << 16, REJOIN_MS = 1000 };
 
@@ -103,7 +104,8 @@ static void on_message(void *owner, bool is_text, const char *bytes, size_t size
     guest *self = owner;
     failure why;
     if (!is_text) {
-        take_answer(self, (const uint8_t *)bytes, size, false, arrived_ns);
+        if (!driving_take(self, (const uint8_t *)bytes, size, arrived_ns))
+            take_answer(self, (const uint8_t *)bytes, size, false, arrived_ns);
         return;
     }
     json_t *message = json_text_parse(bytes, size, &why), *answer;
@@ -143,12 +145,12 @@ static void on_closed(void *owner, const blob *unused) {
 
 void guest_connect(guest *self) {
     static const channel_events EVENTS = {on_opened, on_message, on_closed};
-    char *path = text_format("%ss/%s/ws", self->all->server.root, self->all->server.session);
+    char *path = text_format("%ss/%s/ws", self->all->server.root, self->session_name);
     self->socket = channel_open(&self->ends, path, &EVENTS, self);
     free(path);
 }
 
-void guest_start(guest *self, const crowd *all, int number, uint64_t wait_ms) {
+void guest_start(guest *self, const crowd *all, int number, const char *session_name, uint64_t wait_ms) {
     static follower_driver driver = {.check_output = check_output,
                                      .show = show,
                                      .report = report,
@@ -160,6 +162,7 @@ void guest_start(guest *self, const crowd *all, int number, uint64_t wait_ms) {
     driver.has_udp = !all->are_phones;
     self->all = all;
     self->number = number;
+    self->session_name = session_name;
     self->token = hash_random();
     self->nonce = hash_random();
     self->ends = (channel_ends){{.sin_family = AF_INET, .sin_addr = {htonl(FIRST_ADDRESS + number)}},
@@ -175,6 +178,7 @@ void guest_start(guest *self, const crowd *all, int number, uint64_t wait_ms) {
     loop_timer_init(&self->follower_timer, self);
     loop_timer_init(&self->probe_timer, self);
     loop_timer_init(&self->join_timer, self);
+    loop_timer_init(&self->throttle_timer, self);
     uv_timer_start(&self->join_timer, on_join_due, wait_ms, 0);
 }
 
@@ -186,8 +190,10 @@ void guest_print(const guest *self) {
     const double true_ns = (double)monotonic_ns();
     const double error_ns = clock_map_server_ns(&self->session.builder.shown.clock, true_ns * self->crystal) - true_ns;
     printf("{\"seated\":%d,\"ready_ms\":%.0f,\"stocked_ms\":%.0f,\"states\":%d,\"probes\":%d,\"failures\":%d,"
-           "\"downloaded_bytes\":%zu,\"error_us\":%.1f,\"change_frame\":%lld,\"notice_ms\":%.1f}\n",
+           "\"downloaded_bytes\":%zu,\"error_us\":%.1f,\"change_frame\":%lld,\"notice_ms\":%.1f,"
+           "\"snapshots\":%d,\"late_snapshots\":%d}\n",
            self->session.is_connected, since_coming_ms(self, self->tally.ready_ns),
            since_coming_ms(self, self->tally.stocked_ns), self->tally.states, self->tally.probes, self->tally.failures,
-           self->tally.downloaded_bytes, error_ns / 1e3, (long long)self->tally.change_frame, self->tally.notice_ms);
+           self->tally.downloaded_bytes, error_ns / 1e3, (long long)self->tally.change_frame, self->tally.notice_ms,
+           self->tally.snapshots, self->tally.late_snapshots);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/follower/follower.h"
+#include "core/race/heat.h"
 #include "net/address.h"
 #include "tests/sim/link.h"
 #include "tools/load/channel.h"
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct guest {
     const crowd *all;
     int number;
+    const char *session_name;
     channel_ends ends;
     hash token, nonce;
     channel *socket; /* NULL unless it is connecting or connected */
@@ -34,9 +36,16 @@ typedef struct guest {
     hash *fetched;
     int fetched_count;
 
+    /* For driving.c. */
+    heat_setup heat;
+    heat_role role;
+    uv_timer_t throttle_timer;
+    int64_t snapshot_ns; /* the latest one's arrival */
+
     struct {
         int64_t came_ns, ready_ns, stocked_ns; /* 0 until it has happened */
         int states, probes, failures;
+        int snapshots, late_snapshots; /* while it drives */
         size_t downloaded_bytes;
         int64_t change_frame; /* the start of the timeline's last entry */
         double notice_ms;     /* how long before that it was told */
@@ -44,7 +53,7 @@ typedef struct guest {
 } guest;
 
 /* It arrives after `wait_ms`, from a loopback address of its own. */
-void guest_start(guest *self, const crowd *all, int number, uint64_t wait_ms);
+void guest_start(guest *self, const crowd *all, int number, const char *session_name, uint64_t wait_ms);
 
 /* For downloads.c to call. */
 void guest_connect(guest *self);

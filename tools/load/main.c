@@ -19,6 +19,7 @@ static const char USAGE[] =
     "  --speakers N      how many (100); a phone takes one descriptor, and a native speaker two\n"
     "  --first N         the first one's number, which sets its name, address and seed (1)\n"
     "  --over SECONDS    they arrive evenly over this time (1)\n"
+    "  --session NAME    in the stead of the URL's; with several, each gets an equal share in turn\n"
     "  --phones          they probe over the WebSocket, and not over UDP\n"
     "  --have-stems      they have the stems in their caches already\n"
     "  --network NAME    the delays to add: loopback, wired, wifi or crowded (loopback)\n";
@@ -29,7 +30,15 @@ static const network_model *const NETWORKS[] = {&LOOPBACK, &WIRED, &WIFI, &CROWD
 
 static crowd all;
 static guest *guests;
-static int guest_count;
+static int guest_count, session_count;
+static const char *sessions[MAX_GUESTS];
+
+static void add_session(const char *name) {
+    failure why;
+    if (session_count == MAX_GUESTS) arguments_reject("--session: the limit is %d of them", MAX_GUESTS);
+    if (!address_check_session(name, &why)) arguments_reject("--session: %s", why.text);
+    sessions[session_count++] = name;
+}
 
 static void read_url(const char *url) {
     failure why;
@@ -58,6 +67,7 @@ int main(int argc, char **argv) {
         {.name = "speakers", .value = &speakers},
         {.name = "first", .value = &first},
         {.name = "over", .value = &over},
+        {.name = "session", .each = add_session},
         {.name = "phones", .flag = &all.are_phones},
         {.name = "have-stems", .flag = &all.have_stems},
         {.name = "network", .value = &network},
@@ -67,6 +77,7 @@ int main(int argc, char **argv) {
     char **words = arguments_parse(argc, argv, options, USAGE, &word_count);
     if (!word_count) arguments_reject("give the server's URL");
     read_url(words[0]);
+    if (!session_count) add_session(all.server.session);
     all.page_paths = words + 1;
     all.page_count = word_count - 1;
     all.network = NETWORKS[arguments_choice("--network", network, NETWORK_NAMES)];
@@ -83,7 +94,8 @@ int main(int argc, char **argv) {
     guests = memory_new(guest_count, sizeof *guests);
     for (int i = 0; i < guest_count; i++) {
         uv_update_time(uv_default_loop());
-        guest_start(&guests[i], &all, first_number + i, (uint64_t)(over_ms * i / guest_count));
+        guest_start(&guests[i], &all, first_number + i, sessions[(int64_t)i * session_count / guest_count],
+                    (uint64_t)(over_ms * i / guest_count));
     }
     uv_poll_start(&input, UV_READABLE, on_input);
     uv_run(uv_default_loop(), UV_RUN_DEFAULT);

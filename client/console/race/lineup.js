@@ -15,7 +15,7 @@ export function makeLineup(room) {
   const [phones, natives] = [0, 1].map(() => element('ul', { class: 'race-list' }));
   const search = element('input', { type: 'search', 'aria-label': 'Find a speaker', placeholder: 'Find a speaker' });
   const advice = element('small', {}, 'Choose a placed speaker, and click where it stands by the track.');
-  const nobody = element('small', {}, 'No phones yet. The computer and this keyboard can race without them.');
+  const nobody = element('small', {}, 'No phones yet. The computer and a console’s keyboard can race without them.');
   let [chosenId, shown] = ['', ''];
   /** @type {HostRace | undefined} */
   let latest;

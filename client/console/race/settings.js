@@ -7,7 +7,7 @@ import { PLAYER_KEYS } from './circuit.js';
 const numbered = (values) => Object.fromEntries(values.map((value) => [value, String(value)]));
 
 /** @param {import('../room.js').Room} room */
-export function makeSettings(room) {
+export function makeSettings(room, { hasKeyboard = true } = {}) {
   const change = (/** @type {object} */ settings) => room.ask('PATCH', '/race', settings);
   /** @type {(label: string, key: 'laps' | 'cars' | 'players' | 'difficulty', labels: Record<string, string>) => any} */
   const setting = (label, key, labels) => {
@@ -18,9 +18,10 @@ export function makeSettings(room) {
     setting('Laps', 'laps', { 0: 'Auto', ...numbered([1, 2, 3, 5, 10]) }),
     setting('Difficulty', 'difficulty', { easy: 'Easy', normal: 'Normal', hard: 'Hard' }),
     setting('Cars, with the computer’s', 'cars', numbered([1, 2, 3, 4, 5, 6, 7, 8])),
-    setting('Players on this keyboard', 'players', numbered([0, 1, 2, 3, 4])),
+    ...(hasKeyboard ? [setting('Players on this keyboard', 'players', numbered([0, 1, 2, 3, 4]))] : []),
   ];
   const keys = element('small', {}, `Their keys, in order: ${Object.values(PLAYER_KEYS).join(' · ')}`);
+  keys.hidden = !hasKeyboard;
   let track = 0;
   const keep = toggle({ class: 'button solo' }, (on) => change({ track: on ? track : 0 }), 'Keep this track');
   const repeat = toggle(

@@ -13,6 +13,7 @@ import { icon } from '../../../common/web/control/icons.js';
 import { notify } from '../../../common/web/control/notice.js';
 import { Poll } from '../../../common/web/control/poll.js';
 import { element, setText } from '../../../common/web/dom.js';
+import { isRoom } from '../../../common/web/room_code.js';
 import { mayListen } from './microphone.js';
 import { makeResults } from './results.js';
 
@@ -24,6 +25,9 @@ const NO_MICROPHONE =
   'A browser lends its microphone only on localhost or over HTTPS. Open the console on the server’s own machine, at ' +
   `http://localhost:${location.port || 4440}/host/. ` +
   'Or start a tutti-speaker with --microphone default, or run tutti calibrate.';
+
+const NO_MICROPHONE_IN_ROOM =
+  'A phone lends its microphone only over HTTPS, which this server does not use. Each guest can still set a delay trim.';
 
 /** @param {string} text */
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (text.endsWith('?') ? '' : '.');
@@ -160,7 +164,7 @@ export const tuningView = {
       undo.disabled = !tuning.can_undo || Boolean(tuning.run);
       setPressed(keep, Boolean(tuning.keep));
       setText(summary, summarise(tuning));
-      setText(caution, [...(hasMicrophone ? [] : [NO_MICROPHONE]), ...listCautions(tuning, disobeyed)].join(' '));
+      setText(caution, [...(hasMicrophone ? [] : [isRoom(room.name) ? NO_MICROPHONE_IN_ROOM : NO_MICROPHONE]), ...listCautions(tuning, disobeyed)].join(' '));
     }
 
     const top = element('div', { class: 'stack' }, controls, choice.node, help, caution, summary);

@@ -5,7 +5,7 @@ import { element, setText } from '../../../common/web/dom.js';
 import { carBadge } from '../../../common/web/race/results.js';
 import { slot } from '../../../common/web/race/slot.js';
 import { inLaneColour } from '../../../common/web/race/words.js';
-import { SESSION_NAME } from '../session_name.js';
+import { describeSession } from '../session_name.js';
 import { wireNameField } from '../speaker_name.js';
 
 /**
@@ -59,7 +59,7 @@ export class Lobby {
     this.node = element(
       'section',
       { class: 'race-panel race-lobby', 'aria-label': 'Line-up' },
-      element('p', { class: 'session' }, `Session ${SESSION_NAME}`),
+      element('p', { class: 'session' }, describeSession()),
       element('div', { class: 'race-row' }, this.#left, this.#number, this.#right),
       this.#advice,
       this.#name.node,

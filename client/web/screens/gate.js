@@ -2,7 +2,7 @@
 import { layerColour } from '../../../common/web/colours.js';
 import { byId, element, setText } from '../../../common/web/dom.js';
 import { ignoreSecondTap } from '../../../common/web/double_tap.js';
-import { SESSION_NAME } from '../session_name.js';
+import { describeSession, sessionName } from '../session_name.js';
 
 const MARK_HEIGHTS = [0.4, 0.78, 1, 0.62, 0.86, 0.46];
 
@@ -15,6 +15,7 @@ const MARK_HEIGHTS = [0.4, 0.78, 1, 0.62, 0.86, 0.46];
  * @property {{button: string, act: () => void}} [other] a second choice
  * @property {string} [hint]
  * @property {boolean} [troubled]
+ * @property {boolean} [isNameless] as no session has been chosen
  */
 
 export class Gate {
@@ -23,16 +24,23 @@ export class Gate {
   #other = byId('gate-other');
 
   constructor() {
-    setText(byId('gate-session'), `Session ${SESSION_NAME}`);
-    document.title = `Tutti · ${SESSION_NAME}`;
+    this.#name(false);
     MARK_HEIGHTS.forEach((height, place) => {
       const bar = byId('gate-mark').appendChild(element('i'));
       bar.style.cssText = `--height: ${height}; --place: ${place}; --colour: ${layerColour(place)}`;
     });
   }
 
+  /** @param {boolean} isNameless */
+  #name(isNameless) {
+    const title = isNameless ? 'Tutti' : `Tutti · ${sessionName()}`;
+    if (document.title !== title) document.title = title;
+    setText(byId('gate-session'), isNameless ? '' : describeSession());
+  }
+
   /** @param {GateMessage} message */
-  show({ title, text, button, act, other, hint = '', troubled = false }) {
+  show({ title, text, button, act, other, hint = '', troubled = false, isNameless = false }) {
+    this.#name(isNameless);
     if (this.root.hidden || title !== byId('gate-title').textContent) ignoreSecondTap(this.root);
     setText(byId('gate-title'), title);
     setText(byId('gate-text'), text);

@@ -1,6 +1,7 @@
 // What the page says when it is not simply playing, and what the guest can try.
 import { ownLayers } from '../../../common/web/core.js';
-import { SESSION_NAME } from '../session_name.js';
+import { isRoom, spellCode } from '../../../common/web/room_code.js';
+import { sessionName } from '../session_name.js';
 import { becomeAnother } from '../speaker/identity.js';
 
 const SLOW_MS = 5000; // to join; it usually takes under a second
@@ -66,9 +67,17 @@ export function refused({ code, error }, join, create) {
         act: join,
         other: { button: 'Make this tab another speaker', act: becomeAnother },
       };
+    case 'too_many_guesses':
+      return trouble('Too many wrong codes', 'They came from your network. Keep this page open and it will try again.');
     case 'unknown':
+      if (isRoom(sessionName()))
+        return {
+          ...trouble(`There is no room ${spellCode(sessionName())}`, 'It has ended, or the code is mistyped.'),
+          button: 'Start again',
+          act: () => location.assign('../../'),
+        };
       return {
-        ...trouble(`There is no session “${SESSION_NAME}”`, 'It has ended, or the address is mistyped. Scan the host’s code again.'),
+        ...trouble(`There is no session “${sessionName()}”`, 'It has ended, or the address is mistyped. Scan the host’s code again.'),
         button: 'Start it as a new one',
         act: create,
         other: { button: 'Join the main session', act: () => location.assign('../../') },

@@ -2,6 +2,7 @@
 import { layerColour } from '../../../common/web/colours.js';
 import { ownLayers, SONG_RATE } from '../../../common/web/core.js';
 import { byId, element, setText } from '../../../common/web/dom.js';
+import { describeSession } from '../session_name.js';
 import { Bars } from './bars.js';
 import { Credits } from './credits.js';
 import { notice } from './messages.js';
@@ -57,7 +58,7 @@ export class Playing {
     if (!state) return;
     const song = songs.withId(view.songId);
     setText(byId('seat'), `Seat ${state.speaker.seat}`);
-    setText(byId('session'), `Session ${state.session.name}`);
+    setText(byId('session'), describeSession(state.session.name));
     setText(byId('own-name'), state.speaker.name);
     byId('in-tune').hidden = !state.speaker.tuning?.in_tune;
     this.#credits.show(song);

@@ -14,9 +14,9 @@
  * @typedef {{name: string, volume: number, trim_ms: number}} Settings what a guest may change
  *
  * @typedef {{in_tune: boolean, hush_until?: number}} Tuning
- * @typedef {Settings & {seat: number, muted: boolean, identify?: number, tuning?: Tuning}} Own
+ * @typedef {Settings & {id: string, seat: number, muted: boolean, identify?: number, tuning?: Tuning}} Own
  * @typedef {{epoch: number, session: Session, speaker: Own}} State
- * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'replaced' | 'unknown' | 'protocol' | 'bad'}} Refusal
+ * @typedef {{error: string, code: 'locked' | 'removed' | 'full' | 'replaced' | 'unknown' | 'too_many_guesses' | 'protocol' | 'bad'}} Refusal
  */
 
 export {};

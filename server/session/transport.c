@@ -154,6 +154,7 @@ static void switch_aside(struct session *self, int arrangement, frame_time frame
     frame = request_switch(&line, arrangement, SWITCH_ON_BAR, frame);
     if (frame == REQUEST_REFUSED || (at->list.next_frame && frame >= at->list.next_frame)) return;
     at->line = line;
+    self->music.pause.place.song = NULL; /* it was in the other arrangement */
     session_report(self, SESSION_ADVANCED, NULL, now);
 }
 

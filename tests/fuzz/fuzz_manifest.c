@@ -1,4 +1,5 @@
 /* A packed song.json or an effects.json, and then playing by it. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,12 +49,28 @@ static void play_effects(const effects_index *index) {
     free(bank);
 }
 
+static bool arrangement_is_valid(const song_shape *whole, int index) {
+    const arrangement_shape *shape = &whole->arrangements[index];
+    return shape->frames >= SONG_MIN_FRAMES && shape->frames <= INT32_MAX / 2 &&
+           fabs((double)shape->beats * whole->beat_frames - (double)shape->frames) < 1 &&
+           shape->segment_frames >= SONG_MIN_FRAMES && shape->segment_frames <= SONG_MAX_SEGMENT_FRAMES &&
+           whole->tail_frames[index] >= 0 && whole->tail_frames[index] <= shape->frames;
+}
+
+static bool is_safe_to_play(const song_shape *whole) {
+    bool ok = whole->beat_frames >= 1 && whole->beats_per_bar >= 0 && whole->layer_count >= 1 &&
+              whole->layer_count <= SONG_MAX_LAYERS && whole->arrangement_count >= 1;
+    for (int i = 0; i < whole->arrangement_count; i++) ok = ok && arrangement_is_valid(whole, i);
+    for (int i = 0; i < whole->order_count; i++) ok = ok && whole->order[i] < whole->arrangement_count;
+    return ok;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     failure why = {0};
     effects_index index;
     packed = song_parse((const char *)bytes, size, &why);
     if (fuzz_explained(packed, &why)) {
-        REQUIRE(song_shape_is_valid(&packed->shape)); /* as a phone checks it */
+        REQUIRE(is_safe_to_play(&packed->shape));
         require_round_trip();
         play_song();
     } else if (fuzz_explained(effects_parse_index((const char *)bytes, size, &index, &why), &why)) {

@@ -290,6 +290,21 @@ static void a_configs_playlist_outranks_it_and_can_be_paused(void **unused) {
     pass_until('S');
 }
 
+static void a_pause_in_a_race_does_not_keep_its_arrangement(void **unused) {
+    (void)unused;
+    ASK("switch b");
+    pass(3);
+    ASK("race open");
+    pass(3);
+    assert_int_equal(place_at(machine.true_time).arrangement, 0);
+    ASK("pause");
+    ASK("race close");
+    pass(1);
+    ASK("play");
+    pass(1);
+    assert_true(place_at(machine.true_time).song && place_at(machine.true_time).arrangement == 1);
+}
+
 /* Whatever the host does, the speakers agree with each other and with the list, and the music does not stick. */
 static void random_hosts_leave_it_playing(void **unused) {
     (void)unused;
@@ -351,6 +366,7 @@ int main(void) {
         TEST(a_cross_fade_starts_the_next_song_early),
         TEST(it_outlasts_restarts_and_a_late_library),
         TEST(a_configs_playlist_outranks_it_and_can_be_paused),
+        TEST(a_pause_in_a_race_does_not_keep_its_arrangement),
         TEST(random_hosts_leave_it_playing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

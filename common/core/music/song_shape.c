@@ -2,22 +2,6 @@
 
 #include <math.h>
 
-static bool arrangement_is_valid(const song_shape *song, int index) {
-    const arrangement_shape *shape = &song->arrangements[index];
-    return shape->frames >= SONG_MIN_FRAMES && shape->frames <= INT32_MAX / 2 &&
-           fabs((double)shape->beats * song->beat_frames - (double)shape->frames) < 1 &&
-           shape->segment_frames >= SONG_MIN_FRAMES && shape->segment_frames <= SONG_MAX_SEGMENT_FRAMES &&
-           song->tail_frames[index] >= 0 && song->tail_frames[index] <= shape->frames;
-}
-
-bool song_shape_is_valid(const song_shape *song) {
-    bool ok = song->beat_frames >= 1 && song->beats_per_bar >= 0 && song->layer_count >= 1 &&
-              song->layer_count <= SONG_MAX_LAYERS && song->arrangement_count >= 1;
-    for (int i = 0; i < song->arrangement_count; i++) ok = ok && arrangement_is_valid(song, i);
-    for (int i = 0; i < song->order_count; i++) ok = ok && song->order[i] < song->arrangement_count;
-    return ok;
-}
-
 double song_shape_beat_frames(double bpm, int beat_unit) { return 60.0 * SONG_RATE / bpm * 4 / beat_unit; }
 
 int64_t song_shape_frame_of_beat(const song_shape *song, int64_t beat) {

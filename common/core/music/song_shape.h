@@ -38,9 +38,6 @@ typedef struct {
 
 static inline bool song_shape_has_tempo(const song_shape *song) { return song->beats_per_bar > 0; }
 
-/* Whether a shape from outside is safe to play. */
-bool song_shape_is_valid(const song_shape *song);
-
 /* Frames in one beat. `bpm` counts quarter notes, as music software does; `beat_unit` is the metre's lower number. */
 double song_shape_beat_frames(double bpm, int beat_unit);
 

@@ -26,14 +26,14 @@ static const double WAKING_NS = 700e6;
 static const scene SILENCE = {.revision = UINT64_MAX};
 static scene scene_slots[3];
 static handover scenes = HANDOVER_OF(scene_slots);
-static output_health health_slots[3];
+static output_status health_slots[3];
 static handover healths = HANDOVER_OF(health_slots);
 static bool priority_raised, priority_refused;
 
 /* The audio thread's while the stream runs, and the keeper's otherwise. */
 static const opened_device *opening; /* only while it is being opened */
 static stream_format format;
-static output_health health;
+static output_status health;
 typedef struct {
     dac_fit fit, former_fit; /* after a move, the sound goes on by the former until the new one has settled */
     int64_t frames_given;
@@ -109,11 +109,11 @@ static void prepare(const stream_format *opened) {
     sound_chain_set_format(format.rate_hz, format.channels);
     forget_clock(&playing);
     is_silenced = false;
-    health.state = OUTPUT_PLAYING;
+    health.is_working = true;
     health.path = format.path;
     health.latency_ns = format.latency_ns;
     health.uncertainty_ns = format.unreported_ns;
-    health.card_channels = format.device_channels;
+    health.channels = format.device_channels;
     health.oldest_revision = 0;
     handover_put(&healths, &health);
 }
@@ -132,7 +132,8 @@ void output_close(output_state next) {
     output_lower_priority();
     devices_close();
     priority_raised = false;
-    health.state = next;
+    health.is_working = next == OUTPUT_RESTING;
+    health.oldest_revision = UINT64_MAX;
     health.latency_ns = format.latency_ns + (next == OUTPUT_RESTING ? WAKING_NS : 0);
     health.uncertainty_ns = 0;
     handover_put(&healths, &health);
@@ -176,4 +177,8 @@ void output_fall_silent(void) {
 
 void output_show(const scene *latest) { handover_put(&scenes, latest); }
 
-output_health output_check(void) { return *(const output_health *)handover_take(&healths); }
+output_status output_check(void) {
+    output_status latest = *(const output_status *)handover_take(&healths);
+    if (!latest.is_working) latest.oldest_revision = UINT64_MAX; /* as before there has been a card */
+    return latest;
+}

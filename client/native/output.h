@@ -4,11 +4,12 @@
 #include <pthread.h>
 
 #include "audio/devices.h"
+#include "core/follower/messages.h"
 #include "core/music/player.h"
 
 enum { OUTPUT_PRIORITY = 20 };
 
-typedef enum { OUTPUT_MISSING, OUTPUT_PLAYING, OUTPUT_RESTING /* let go on purpose */ } output_state;
+typedef enum { OUTPUT_MISSING, OUTPUT_RESTING /* let go on purpose */ } output_state;
 
 /* Gives a thread real-time priority, unless it has that. Returns an errno. */
 int output_hurry_thread(pthread_t thread);
@@ -38,16 +39,5 @@ void output_fall_silent(void);
 
 void output_show(const scene *latest);
 
-typedef struct {
-    output_state state;
-    const char *path;      /* NULL if there has been no card */
-    double latency_ns;     /* from a new scene until it is heard */
-    double uncertainty_ns; /* of when the card plays a frame */
-    int device;            /* as in an output_status */
-    int underruns;
-    int64_t frames; /* of sound that the card has taken */
-    int card_channels;
-    uint64_t oldest_revision;
-} output_health;
-
-output_health output_check(void);
+/* It leaves `has_microphone` unset. */
+output_status output_check(void);

@@ -31,17 +31,9 @@ const follower *speaker_follower(void) { return &session; }
 
 static output_status check_output(void *unused) {
     (void)unused;
-    const output_health health = output_check();
-    return (output_status){.is_working = health.state != OUTPUT_MISSING,
-                           .path = health.path,
-                           .latency_ns = health.latency_ns,
-                           .uncertainty_ns = health.uncertainty_ns,
-                           .device = health.device,
-                           .has_microphone = listening_process_has_microphone(),
-                           .underruns = health.underruns,
-                           .channels = health.card_channels,
-                           .frames = health.frames,
-                           .oldest_revision = health.state == OUTPUT_PLAYING ? health.oldest_revision : UINT64_MAX};
+    output_status status = output_check();
+    status.has_microphone = listening_process_has_microphone();
+    return status;
 }
 
 static void show(void *unused, const scene *latest) {
@@ -143,8 +135,16 @@ static void on_closed(void) {
 }
 
 bool speaker_start(const char *name, const char *microphone, identity *own_identity, failure *why) {
-    static const follower_driver DRIVER = {check_output,   show, report, fetch,         song_free_shape,
-                                           free,           wake, drop,   replace_token, cache_has_failed,
+    static const follower_driver DRIVER = {.check_output = check_output,
+                                           .show = show,
+                                           .report = report,
+                                           .fetch = fetch,
+                                           .free_song = song_free_shape,
+                                           .free_samples = free,
+                                           .wake = wake,
+                                           .drop = drop,
+                                           .replace_token = replace_token,
+                                           .cache_has_failed = cache_has_failed,
                                            .has_udp = true};
     own_name = name;
     own = own_identity;

@@ -56,7 +56,7 @@ void status_line_update(void) {
     const follower *session = speaker_follower();
     const speaker_settings settings = session->sound.settings;
     const double uncertainty_ns = follower_uncertainty_ns(session, now_ns);
-    const output_health health = output_check();
+    const output_status health = output_check();
     if (!session->builder.shown_epoch) {
         log_status("%s", session->is_connected ? "setting the clock" : "looking for the server");
         return;
@@ -66,10 +66,10 @@ void status_line_update(void) {
     if (settings.muted || settings.volume < 100)
         snprintf(volume, sizeof volume, settings.muted ? ", muted" : ", volume %.0f", settings.volume);
     snprintf(notes, sizeof notes, "%s%s%s%s", volume,
-             health.state == OUTPUT_MISSING   ? ", no sound card"
-             : health.state == OUTPUT_RESTING ? ", closed"
-             : follower_is_ready(session)     ? ""
-                                              : ", loading",
+             !health.is_working           ? ", no sound card"
+             : session->is_closed         ? ", closed"
+             : follower_is_ready(session) ? ""
+                                          : ", loading",
              session->is_connected ? "" : ", server away",
              session->probes.clock.locked && uncertainty_ns > SYNC_UNSURE_NS ? ", clock unsure" : "");
     if (log_is_terminal()) {

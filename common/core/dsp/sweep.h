@@ -4,7 +4,7 @@
  * an exponential sweep gathers into false arrivals before the true one. */
 #pragma once
 
-#include "core/music/song_shape.h"
+#include "core/rate.h"
 
 enum { SWEEP_FRAMES = SONG_RATE, SWEEP_FROM_HZ = 300, SWEEP_TO_HZ = 12000 };
 

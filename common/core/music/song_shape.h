@@ -4,8 +4,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "core/rate.h"
+
 enum {
-    SONG_RATE = 48000, /* frames per second of every stem, and of the timeline */
     SONG_MAX_LAYERS = 64,
     SONG_MAX_ARRANGEMENTS = 64,
     SONG_MAX_ORDER = 256,

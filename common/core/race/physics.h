@@ -1,8 +1,10 @@
 /* A heat, one fixed step at a time. All in whole numbers, so every machine gets the same result. Real-time safe. */
 #pragma once
 
-#include "core/music/song_shape.h"
+#include <stdint.h>
+
 #include "core/race/track.h"
+#include "core/rate.h"
 
 enum {
     RACE_MAX_CARS = 8,

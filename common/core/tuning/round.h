@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/music/song_shape.h"
+#include "core/rate.h"
 
 enum {
     ROUND_MAX_SIGNALS = 40,

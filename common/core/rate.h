@@ -1,0 +1,3 @@
+#pragma once
+
+enum { SONG_RATE = 48000 }; /* frames per second of every stem and effect, and of the timeline */

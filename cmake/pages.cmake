@@ -8,42 +8,51 @@ set(TUTTI_PAGES_FROM "" CACHE PATH "Another build folder whose finished pages to
 set(pages_build ${PROJECT_BINARY_DIR}/pages)
 file(MAKE_DIRECTORY ${pages_build})
 
-# Compiles the core's sources, a folder of C that exports them, and any further files of common/. Those seldom run, so
-# they are compiled for size, unlike a folder of common/ that follows FAST.
+# Sets `object` to the WebAssembly object of a source, which a folder's modules share. `clang` is the caller's.
+function(tutti_wasm_object source object)
+  cmake_path(NORMAL_PATH source)
+  cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE name)
+  string(MAKE_C_IDENTIFIER ${name} stem)
+  set(made ${CMAKE_CURRENT_BINARY_DIR}/wasm_${stem}.o)
+  set(${object} ${made} PARENT_SCOPE)
+  get_source_file_property(is_declared ${made} GENERATED)
+  if(is_declared)
+    return()
+  endif()
+  set(level -O2)
+  # These touch no samples, and are compiled for size, to keep the phone's page small.
+  if(name MATCHES "^common/(json|net|os|song|web/shim|core/(clock|follower))/|/(scene_builder|prefetch_order|timeline|score)[.]c$")
+    set(level -Oz)
+  endif()
+  get_directory_property(warnings COMPILE_OPTIONS)
+  list(FILTER warnings INCLUDE REGEX "^-W")
+  # NDEBUG, because assert() would bring in files.
+  add_custom_command(OUTPUT ${made}
+    COMMAND ${clang} ${level} -std=c11 -fno-math-errno -fno-trapping-math ${warnings} ${TUTTI_CLANG_WARNINGS} -DNDEBUG
+            -D_GNU_SOURCE -DTUTTI_VERSION="${PROJECT_VERSION}" -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/common
+            -I${PROJECT_SOURCE_DIR}/common/web/shim -MD -MF ${made}.d -c ${source} -o ${made}
+    DEPENDS ${source} DEPFILE ${made}.d VERBATIM)
+endfunction()
+
+# Links the core, a folder of C that exports it, and any further files of common/, which may have a *.
 # A page names the result as new URL('./NAME', import.meta.url).
 function(tutti_wasm name folder)
   get_target_property(core_folder tutti_core SOURCE_DIR)
   get_target_property(sources tutti_core SOURCES)
   list(TRANSFORM sources PREPEND ${core_folder}/)
-  file(GLOB exports CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
-  cmake_parse_arguments(more "" FAST "" ${ARGN})
-  if(more_FAST)
-    file(GLOB fast CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/common/${more_FAST}/*.c)
-    list(APPEND sources ${fast})
-  endif()
-  set(ARGN ${more_UNPARSED_ARGUMENTS})
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/common/)
-  list(TRANSFORM ARGN REPLACE "[^/]+$" "*.h" OUTPUT_VARIABLE headers)
-  file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${core_folder}/*.h ${PROJECT_SOURCE_DIR}/${folder}/*.h ${headers})
-  get_directory_property(warnings COMPILE_OPTIONS)
-  list(FILTER warnings INCLUDE REGEX "^-W")
-  # NDEBUG, because assert() would bring in files.
-  set(clang ${TUTTI_WASM_CLANG} --target=${TUTTI_WASI_TARGET} --sysroot=${TUTTI_WASI_SYSROOT} -std=c11 -flto -msimd128
-      -mbulk-memory -mnontrapping-fptoint -fno-math-errno -fno-trapping-math ${warnings} ${TUTTI_CLANG_WARNINGS}
-      -DNDEBUG -D_GNU_SOURCE -DTUTTI_VERSION="${PROJECT_VERSION}"
-      -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/common -I${PROJECT_SOURCE_DIR}/${folder})
-  foreach(source ${ARGN})
-    cmake_path(GET source STEM stem)
-    list(APPEND sources ${pages_build}/${name}-${stem}.o)
-    add_custom_command(OUTPUT ${pages_build}/${name}-${stem}.o
-      COMMAND ${clang} -Oz -c ${source} -o ${pages_build}/${name}-${stem}.o DEPENDS ${source} ${headers} VERBATIM)
+  file(GLOB others CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c ${ARGN})
+  set(clang ${TUTTI_WASM_CLANG} --target=${TUTTI_WASI_TARGET} --sysroot=${TUTTI_WASI_SYSROOT} -flto -msimd128
+      -mbulk-memory -mnontrapping-fptoint)
+  foreach(source ${sources} ${others})
+    tutti_wasm_object(${source} object)
+    list(APPEND objects ${object})
   endforeach()
   # The small stack comes first in memory, so that an overflow traps.
   add_custom_command(OUTPUT ${pages_build}/${name}
-    COMMAND ${clang} -O2 -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=262144
-            ${sources} ${exports} -o ${pages_build}/${name}
-    DEPENDS ${sources} ${exports} ${headers}
-    COMMENT "Compiling ${name}" VERBATIM)
+    COMMAND ${clang} -O2 -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=262144 ${objects}
+            -o ${pages_build}/${name}
+    DEPENDS ${objects} COMMENT "Linking ${name}" VERBATIM)
   set_property(GLOBAL APPEND PROPERTY TUTTI_PAGE_INPUTS ${pages_build}/${name})
 endfunction()
 

@@ -9,7 +9,7 @@ tutti_wasm(core.wasm common/web/shim json/fields.c net/follower_json.c net/wire_
   song/song_fields.c song/song_parse.c)
 tutti_wasm(race.wasm common/web/race/shim)
 tutti_page(client/web / /s/*/)
-tutti_wasm(tuning.wasm client/console/tuning/shim FAST core/tuning)
+tutti_wasm(tuning.wasm client/console/tuning/shim core/tuning/*.c)
 tutti_page(client/console /host/)
 tutti_page(client/console/phone /host-controls/)
 tutti_page(client/staff /staff/)

@@ -5,6 +5,7 @@
 #include <strings.h>
 #include <sys/param.h>
 
+#include "os/memory.h"
 #include "os/text.h"
 
 enum { MAX_KEY_BYTES = 64, MAX_KEY_SLIPS = 2 };
@@ -128,7 +129,7 @@ bool fields_name(const json_t *object, const char *key, char **name, failure *wh
     const char *text = json_string_value(value);
     if (!text || !*text || strlen(text) > FIELDS_MAX_NAME_BYTES || text_has_controls(text))
         return FAIL(why, "\"%s\" must be one line of text in quotes, of 1 to %d bytes", key, FIELDS_MAX_NAME_BYTES);
-    *name = text_format("%s", text);
+    *name = memory_checked(strdup(text));
     return true;
 }
 

@@ -12,7 +12,8 @@ const VIEW = /** @type {const} */ ([
 
 /**
  * @typedef {object} FetchOrder
- * @property {string} address
+ * @property {string} song its id
+ * @property {string} name of the file, which for the manifest is the song's id
  * @property {boolean} isAhead only the browser's cache needs it
  * @property {string} [text] a manifest that came with a state
  * @property {import('./decode.js').Cut} [cut] of a segment
@@ -49,10 +50,7 @@ export class Core {
       page_drop: (cause) => core.driver.drop?.(core.text(cause)),
       page_replace_token: (token) => core.driver.replaceToken?.(core.text(token)),
     };
-    // The C library's snprintf() links these in, and never calls them.
-    const files = Object.fromEntries(['fd_close', 'fd_seek', 'fd_write'].map((name) => [name, () => {}]));
-    const imports = { page: { ...values.imports, ...driver }, wasi_snapshot_preview1: files };
-    const { instance } = await WebAssembly.instantiate(module, imports);
+    const { instance } = await WebAssembly.instantiate(module, { page: { ...values.imports, ...driver } });
     /** @type {Core} */
     const core = new Core(instance.exports, values);
     return core;

@@ -61,12 +61,10 @@ async function makeSpeaker(t) {
     do await new Promise(setImmediate);
     while (working);
   };
-  /** Returns why the core refuses it, if it does. */
   speaker.take = (manifest, session, own) => {
     const state = { type: 'state', protocol: 1, epoch: EPOCH, session, speaker: { seating: [], ...own } };
     if (manifest) state.manifest = { song: SONG_ID, text: JSON.stringify(manifest) };
-    const cause = core.call.speaker_take(core.values.add(state), speaker.nowMs);
-    return cause && core.text(cause);
+    return core.call.speaker_take(core.values.add(state), speaker.nowMs);
   };
   return speaker;
 }
@@ -106,7 +104,7 @@ test('renders all layers as `tutti render` does, across segments, a switch and t
     `${(2.5 * barFrames) / SONG_RATE}:${manifest.arrangements[3].name}`,
   );
 
-  assert.ok(!page.take(manifest, { timeline }, speaker));
+  assert.ok(page.take(manifest, { timeline }, speaker));
   answerProbes(page.core);
   page.core.call.output_open(SONG_RATE, CHUNK_FRAMES);
   page.core.call.output_observe(0, 0, 0);
@@ -160,7 +158,7 @@ test('refuses a manifest that cannot be played, and never turns a volume up past
     await tick(1000 * count);
     assert.equal(core.status().failedFetches, damage ? count + 1 : 0, String(damage));
   }
-  const gainAt = (volume) => take(null, { timeline: [], volume }) || core.status().gain;
+  const gainAt = (volume) => take(null, { timeline: [], volume }) && core.status().gain;
   assert.deepEqual([1e9, -200, 50].map(gainAt), [1, 0, 0.25]);
-  assert.match(take(null, { timeline: [] }, { volume: 1e9 }), /"volume" must be a number from 0 to 100/);
+  assert.ok(!take(null, { timeline: [] }, { volume: 1e9 }));
 });

@@ -39,7 +39,8 @@ export class Downloads {
   }
 
   /** @type {(job: number, order: FetchOrder) => Promise<boolean>} */
-  async #get(job, { address, isAhead, text, cut }) {
+  async #get(job, { song, name, isAhead, text, cut }) {
+    const address = `songs/${song}/${cut ? `${name}.opus` : 'song.json'}`;
     if (isAhead) return this.#decoder.fetchAhead(address).then(() => true);
     // After a failure, a damaged copy in the cache must not be the answer again.
     /** @type {RequestInit} */

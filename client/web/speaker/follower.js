@@ -130,11 +130,11 @@ export class Follower {
 
   /** @param {any} message */
   #take(message) {
-    const cause = this.#core.call.speaker_take(this.#core.values.add(message), performance.now());
+    const isTaken = this.#core.call.speaker_take(this.#core.values.add(message), performance.now());
     if (typeof message.pass === 'string') this.#identity.keepPass(message.pass);
     if (message.code === 'bad' && !this.connected) this.#identity.keepPass(''); // as a server of 0.1.0 says of it
-    if (!cause) return this.handlers[message.type]?.(message);
-    this.refusal = message.type === 'error' ? message : { code: 'protocol', error: this.#core.text(cause) };
+    if (isTaken) return this.handlers[message.type]?.(message);
+    this.refusal = message.type === 'error' ? message : { code: 'protocol', error: 'the page cannot play what the server sent' };
     if (message.code === 'bad') this.#edits.clear();
     if (this.#core.status().refusal === REFUSAL_FINAL) this.link.close();
     else this.link.retry(REFUSED_RETRY_MS);

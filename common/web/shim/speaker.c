@@ -9,7 +9,7 @@
 follower page_follower;
 
 static output_status device;
-static failure cause;
+static failure cause; /* which stays empty; see support.c */
 static double wait_ms, ticked_ms;
 
 void IMPORT(page_send)(json_t *message);
@@ -55,12 +55,11 @@ static bool fetch(void *unused, fetch_job *job) {
     const hash *name = song_file_of_job(job);
     if (!name || (job->is_manifest && job->is_ahead)) return false; /* a page holds its manifests in memory */
     json_t *order = json_object();
-    char *address = song_path_of_file(&job->song_id, name);
-    json_object_set_new(order, "address", json_string(address));
+    json_object_set_new(order, "song", json_string(job->song_id.text));
+    json_object_set_new(order, "name", json_string(name->text));
     json_object_set_new(order, "isAhead", json_boolean(job->is_ahead));
     json_object_set_new(order, "text", json_string(job->text));
     if (!job->is_manifest) json_object_set_new(order, "cut", describe_cut(job));
-    free(address);
     page_fetch(job, order);
     return true;
 }
@@ -110,12 +109,12 @@ void EXPORT(speaker_greet)(const json_t *who) {
     page_send(follower_json_hello(&page_follower, &identity));
 }
 
-/* NULL, or why the connection should end. */
-const char *EXPORT(speaker_take)(const json_t *message, double now_ms) {
+/* False if the connection should end. */
+bool EXPORT(speaker_take)(const json_t *message, double now_ms) {
     json_t *answer;
     const bool ok = follower_json_take(&page_follower, message, now_ms * NS_PER_MS, &answer, &cause);
     if (answer) page_send(answer);
-    return ok ? NULL : cause.text;
+    return ok;
 }
 
 void EXPORT(speaker_disconnect)(void) { follower_disconnect(&page_follower); }

@@ -1,9 +1,12 @@
-/* Memory for JavaScript's strings, and the allocation that the shared readers expect. */
-#include "os/memory.h"
-
+/* What the shared readers expect of common/os, and memory for JavaScript's strings. */
 #include <stdlib.h>
 
+#include "os/failure.h"
+#include "os/memory.h"
 #include "web/export.h"
+
+/* The page has words of its own for a message that it cannot read, and formatting these would add 8 kB to it. */
+void failure_set_as(failure *why, const char *code, const char *format, ...) { (void)why, (void)code, (void)format; }
 
 void *memory_checked(void *allocated) {
     if (!allocated) abort();

@@ -101,7 +101,9 @@ bool run_start(tuning *self, const tuning_microphone *microphone, tuning_wishes 
     const bool is_open =
         microphone->kind == MICROPHONE_CLIENT ||
         (microphone_is_same(microphone, &self->keeper.chosen) && microphone_is_open(&self->keeper, now));
-    self->run = (tuning_run){.is_on = true, .wishes = wishes, .microphone = {*microphone, now, is_open ? now : 0}};
+    self->run = (tuning_run){.is_on = true,
+                             .wishes = wishes,
+                             .microphone = {.chosen = *microphone, .asked_at = now, .heard_at = is_open ? now : 0}};
     self->was_clipped = false;
     session_report(self->session, SESSION_ADVANCED, NULL, now);
     run_tick(self, now);

@@ -53,7 +53,7 @@ void tuning_describe_own(const speaker *seated, json_t *own_part, frame_time now
         json_array_append_new(seeds, json_integer(signal < 0 ? 0 : round->signals[signal].seed));
         in_tune &= one && one->delay.trust == DELAY_SURE;
         signals |= signal >= 0;
-        is_new |= signal >= 0 && one->delay.trust != DELAY_SURE && one->hidden_tries < BOLD_TRIES;
+        is_new |= one && signal >= 0 && one->delay.trust != DELAY_SURE && one->hidden_tries < BOLD_TRIES;
     }
     json_t *part = json_pack("{so sb so*}", "delays_ms", delays, "in_tune", in_tune, "hush_until",
                              self->run.hush_until ? json_integer(self->run.hush_until) : NULL);

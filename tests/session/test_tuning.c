@@ -15,12 +15,12 @@
 enum { MOST = 90 };
 
 typedef struct {
-    speaker_hello hello;
-    int device;
     double hidden_ms, walk_ms; /* the second is added after each time that it is heard */
     const char *verdict;
-    int signals; /* that it has played */
     json_t *told;
+    int device;
+    int signals; /* that it has played */
+    speaker_hello hello;
     bool is_due;
 } guest;
 
@@ -137,7 +137,8 @@ static void seat(int index) {
 
 static void join(double hidden_ms) {
     guest *one = &guests[guest_count];
-    *one = (guest){{.identity = hash_of(&guest_count, sizeof guest_count)}, 1, hidden_ms, 0, "sure", 0, NULL, true};
+    *one =
+        (guest){hidden_ms, .verdict = "sure", .device = 1, .hello.identity = hash_of(&guest_count, sizeof guest_count)};
     snprintf(one->hello.name, sizeof one->hello.name, "%d", guest_count);
     seat(guest_count++);
 }

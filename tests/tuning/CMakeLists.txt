@@ -1,6 +1,6 @@
 add_library(tutti_halls STATIC hall.c talk.c)
 target_include_directories(tutti_halls PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_options(tutti_halls PRIVATE -O3 -fcx-limited-range)
+target_compile_options(tutti_halls PRIVATE -O3)
 target_link_libraries(tutti_halls PUBLIC tutti_tuning tutti_import)
 
 add_executable(score_halls score_halls.c)

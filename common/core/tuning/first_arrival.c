@@ -64,8 +64,8 @@ static int likeliest_peak(const response *room, float bar, float noise) {
 
 /* The top of a peak is a parabola in decibels. */
 static double between_steps(const response *room, int peak) {
-    const double before = log(room->powers[peak - 1] / room->powers[peak]),
-                 after = log(room->powers[peak + 1] / room->powers[peak]);
+    const double before = logf(room->powers[peak - 1] / room->powers[peak]),
+                 after = logf(room->powers[peak + 1] / room->powers[peak]);
     return peak + (before + after < 0 && isfinite(before + after) ? (before - after) / (before + after) / 2 : 0);
 }
 

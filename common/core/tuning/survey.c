@@ -12,10 +12,10 @@ enum {
     FIRST_LOOK_FRAMES = SONG_RATE * 17 / 10,
     LOUD_LOOK_FRAMES = SONG_RATE * 6 / 10,
     HIDDEN_LOOK_FRAMES = SONG_RATE * 2,
-    SCOUTS = 5, /* signals in which one look seeks the microphone's rate */
+    CRYSTAL_RANGES = 4, /* each of BLOCK_DRIFT either way, which makes 600 ppm */
+    SCOUTS = 5,         /* signals in which one look seeks the microphone's rate */
 };
 
-static const double MAX_CRYSTAL_ERROR = 600e-6;
 /* Within one block, a drift of more than this smears the treble. */
 static const double BLOCK_DRIFT = 150e-6;
 /* A speaker's own clock may drift from the others', as a browser's does. A look shares this many steps of drift among
@@ -112,7 +112,8 @@ static void read_for_timing(survey *self, double speed) {
 static void find_speed(survey *self) {
     const int scouts = self->round.count < SCOUTS ? self->round.count : SCOUTS;
     double best_db = 0;
-    for (double error = BLOCK_DRIFT - MAX_CRYSTAL_ERROR; error < MAX_CRYSTAL_ERROR; error += 2 * BLOCK_DRIFT) {
+    for (int range = 0; range < CRYSTAL_RANGES; range++) {
+        const double error = (2 * range + 1 - CRYSTAL_RANGES) * BLOCK_DRIFT;
         read_for_timing(self, 1 + error);
         for (int i = 0; i < scouts; i++) {
             if (!correlate(self, (self->next_scout + i) % self->round.count)) continue;

@@ -27,7 +27,7 @@ export function makeListeningBanner(room) {
     update() {
       const which = room.listening.path ? 'This device’s microphone' : 'A microphone on another device';
       node.hidden = !room.listening.path && !room.status?.listening;
-      setText(words, `${which} is listening, to tune the room. Its sound is not stored or sent anywhere.`);
+      setText(words, `${which} is listening. Its sound is not stored or sent.`);
     },
   };
 }

@@ -52,7 +52,6 @@ test('from the address to a countdown takes three taps on the first phone and on
   await shoot(host, 'race');
   await tap(host.controls, 'Start a race');
   await host.waitForSelector('#race:visible');
-  await shoot(host, 'lobby');
   const race = await until('the countdown', () => server.api('GET', `sessions/${code}/race`).then((now) => now.phase !== 'lobby' && now));
   assert.equal(race.drivers.length, 2);
   await Promise.all([host, guest].map((page) => page.waitForSelector('#race:visible')));
@@ -60,6 +59,14 @@ test('from the address to a countdown takes three taps on the first phone and on
   assert.ok(guest.taps <= 1);
   assert.deepEqual(guest.fetched.filter((url) => url.includes('controls')), []);
   assert.equal((await server.status()).speakers.length, 0);
+
+  assert.equal(await host.isVisible('#open-host'), false);
+  await server.api('POST', `sessions/${code}/race/abort`);
+  await host.waitForSelector('#race #open-host');
+  await shoot(host, 'lobby');
+  await tap(host, 'Host controls');
+  await tap(host.controls, 'Close');
+  await guest.waitForSelector('#playing:visible');
 });
 
 test('a code can be typed, and the role outlasts a reload and a restart and passes on', async (t) => {

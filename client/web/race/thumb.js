@@ -14,7 +14,7 @@ export function watchThumb(surface, onChange) {
     else down.delete(which);
     onChange(down.size > 0);
   };
-  const isOnControl = (/** @type {Event} */ { target }) => target instanceof Element && target.closest('.race-panel');
+  const isOnControl = (/** @type {Event} */ { target }) => target instanceof Element && target.closest('.race-panel, button');
 
   surface.addEventListener('pointerdown', (event) => isOnControl(event) || note(event.pointerId, true));
   addEventListener('pointerup', ({ pointerId }) => note(pointerId, false));

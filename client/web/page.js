@@ -6,7 +6,7 @@ import { FirstScreen } from './host/first_screen.js';
 import { HostScreen } from './host/screen.js';
 import { HostCheck } from './host_check.js';
 import { Door } from './race/door.js';
-import { wireCheck } from './screens/check.js';
+import { offerCheck } from './screens/check_loader.js';
 import { wireInvite } from './screens/invite.js';
 import { interrupted, joining, refused, welcome } from './screens/messages.js';
 import { Playing } from './screens/playing.js';
@@ -54,7 +54,7 @@ export class Page {
     this.#door = new Door(core, this.#follower, this.#output);
     this.#hostScreen = new HostScreen(this.#follower);
     wireInvite();
-    wireCheck(core, this.#output);
+    offerCheck(core, this.#output);
   }
 
   /** @param {boolean} offersRooms */

@@ -120,7 +120,7 @@ test('a code can be typed, and the role outlasts a reload and a restart and pass
 
 test('the server’s own host plays along from the console', async (t) => {
   const page = await openPhone(t, `${server.url}host/#key=${HOST_KEY}`);
-  await tap(page, 'Play along');
+  await tap(page, 'Use my phone');
   await shoot(page, 'play-along');
   await tap(page, 'Play along on this device', 'link');
   await page.waitForURL(/s\/main\/$/);

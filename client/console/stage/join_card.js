@@ -25,7 +25,7 @@ export function makeJoinCard(room) {
   const unlock = button({}, () => room.ask('PATCH', '', { locked: false }), 'Unlock');
   const lock = element('div', { class: 'banner offer' }, element('p', {}, 'Locked: new guests cannot join.'), unlock);
   return {
-    node: panel('Join', [button({ 'aria-haspopup': 'dialog' }, () => playAlong(room), 'Play along'), more], element('div', { class: 'join-card' }, code.node, lock, address)),
+    node: panel('Join', [button({ 'aria-haspopup': 'dialog' }, () => playAlong(room), 'Use my phone'), more], element('div', { class: 'join-card' }, code.node, lock, address)),
     update({ join_url: url, locked }) {
       lock.hidden = !locked;
       code.show(url);

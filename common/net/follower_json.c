@@ -133,9 +133,9 @@ static refusal_kind read_refusal(const char *code) {
     static const struct {
         const char *code;
         refusal_kind kind;
-    } KINDS[] = {{"stranger", REFUSAL_STRANGER}, {"locked", REFUSAL_NO_SEAT},          {"full", REFUSAL_NO_SEAT},
-                 {"protocol", REFUSAL_NO_SEAT},  {"removed", REFUSAL_FINAL},           {"replaced", REFUSAL_FINAL},
-                 {"unknown", REFUSAL_FINAL},     {"too_many_guesses", REFUSAL_NO_SEAT}};
+    } KINDS[] = {{"stranger", REFUSAL_STRANGER},       {"locked", REFUSAL_NO_SEAT}, {"full", REFUSAL_NO_SEAT},
+                 {"removed", REFUSAL_FINAL},           {"replaced", REFUSAL_FINAL}, {"unknown", REFUSAL_FINAL},
+                 {"too_many_guesses", REFUSAL_NO_SEAT}};
     for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++)
         if (strcmp(code, KINDS[i].code) == 0) return KINDS[i].kind;
     return REFUSAL_BAD;

@@ -127,7 +127,7 @@ static void only_a_refused_seat_silences_it(void **state) {
         bool plays_on;
     } CASES[] = {{"stranger", REFUSAL_STRANGER, true}, {"bad", REFUSAL_BAD, true},
                  {"new", REFUSAL_BAD, true},           {"locked", REFUSAL_NO_SEAT, false},
-                 {"full", REFUSAL_NO_SEAT, false},     {"protocol", REFUSAL_NO_SEAT, false},
+                 {"full", REFUSAL_NO_SEAT, false},     {"protocol", REFUSAL_BAD, true},
                  {"removed", REFUSAL_FINAL, false},    {"replaced", REFUSAL_FINAL, false}};
     for (size_t i = 0; i < 2 * sizeof CASES / sizeof *CASES; i++) {
         join(i % 2);

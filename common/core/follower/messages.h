@@ -33,8 +33,8 @@ typedef struct {
 typedef enum {
     REFUSAL_NONE,
     REFUSAL_STRANGER, /* it is not the server that the speaker stays with */
-    REFUSAL_BAD,      /* one side could not read the other's message */
-    REFUSAL_NO_SEAT,  /* for now: the session is locked or full, or the versions differ */
+    REFUSAL_BAD,      /* one side could not read the other's message, or their versions differ */
+    REFUSAL_NO_SEAT,  /* for now: the session is locked or full */
     REFUSAL_FINAL,    /* until the user asks again: it was removed or replaced, or there is no such session */
 } refusal_kind;
 

@@ -14,6 +14,7 @@ static survey *ear;
 static double ear_rate_hz, reported_ns;
 static tuning_task task;
 static clock_map server_clock;
+static bool has_exact_clock;
 
 bool listening_open(const char *device, failure *why) { return microphone_open(device, why); }
 
@@ -27,6 +28,7 @@ bool listening_take_task(const json_t *message, const clock_map *clock, failure 
     const int before = task.round_id;
     if (!wire_read_tuning_task(message, &task, why)) return false;
     if (task.round_id == before) return true;
+    has_exact_clock = clock;
     server_clock =
         clock ? *clock : (clock_map){.offset_ns = 1e9 * (double)task.now_frame / SONG_RATE - (double)monotonic_ns()};
     if (ear) survey_begin(ear, &task.round);
@@ -41,8 +43,9 @@ static void hear(const microphone_sound *sound) {
         survey_begin(ear, &task.round);
     }
     if (sound->after_gap) survey_note_gap(ear);
-    survey_hear(ear, sound->samples, sound->count,
-                timeline_frame_at(clock_map_server_ns(&server_clock, sound->first_ns)));
+    const double frame = timeline_frame_at(clock_map_server_ns(&server_clock, sound->first_ns));
+    if (has_exact_clock) survey_mark_time(ear, frame);
+    survey_hear(ear, sound->samples, sound->count, frame);
 }
 
 bool listening_step(json_t **report, failure *why) {

@@ -36,6 +36,8 @@ struct survey {
     bool is_listening;
     double from_frame, to_frame; /* of the sound that is wanted */
     double first_frame, next_look_frame;
+    double marked_frame; /* the best time of one sample, for the delays to count from */
+    int marked_count;
     double speed; /* of the microphone's crystal; 0 while that is not known */
     int next_scout;
     sighting sightings[ROUND_MAX_SIGNALS];
@@ -84,8 +86,14 @@ void survey_hear(survey *self, const float *samples, int count, double frame) {
     if (!self->is_listening ||
         (!self->heard.count && frame + count * SONG_RATE / self->heard.rate_hz < self->from_frame))
         return;
-    if (!self->heard.count) self->first_frame = frame;
+    if (!self->heard.count) survey_mark_time(self, self->first_frame = frame);
     recording_add(&self->heard, samples, count);
+}
+
+void survey_mark_time(survey *self, double frame) {
+    if (self->heard.count == self->heard.capacity) return;
+    self->marked_frame = frame;
+    self->marked_count = self->heard.count;
 }
 
 void survey_note_gap(survey *self) {
@@ -192,12 +200,15 @@ static void examine_all(survey *self) {
     }
     if (newly_sure && !self->round.hidden) measure_levels(self, newly_sure);
     settle_speed(self);
+    const double marked_after = self->marked_count * (SONG_RATE / self->heard.rate_hz);
     bool all_sure = true;
     for (int i = 0; i < self->round.count; i++) {
         round_finding *found = &self->report.findings[i];
         const sighting *seen = &self->sightings[i];
         if (found->verdict >= VERDICT_ROUGH)
-            found->delay_ms = (seen->heard_frames / self->speed - seen->due_frames) * 1000 / SONG_RATE;
+            found->delay_ms = ((seen->heard_frames - marked_after) / self->speed + self->marked_frame -
+                               self->first_frame - seen->due_frames) *
+                              1000 / SONG_RATE;
         all_sure &= found->verdict == VERDICT_SURE;
     }
     self->report.is_final |= all_sure;

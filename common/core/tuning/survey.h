@@ -25,6 +25,9 @@ void survey_begin(survey *self, const tuning_round *round);
 /* `frame` is when the first of the samples was heard. Those that belong to no round are dropped. */
 void survey_hear(survey *self, const float *samples, int count, double frame);
 
+/* When the next sample will be heard, from a caller whose times get better as it listens. */
+void survey_mark_time(survey *self, double frame);
+
 /* Some samples have been lost, which ends the round. */
 void survey_note_gap(survey *self);
 

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "core/tuning/first_arrival.h"
 
@@ -144,8 +143,8 @@ static void examine(survey *self, int index, double search_steps) {
     const first_arrival direct = first_arrival_find(&self->room, &self->heard, drift);
     const double middle_frames = response_middle_step(&self->room) * STEP_FRAMES;
     *found = (round_finding){.verdict = direct.verdict, .clarity_db = direct.clarity_db, .phase = direct.phase};
-    if (self->round.for_levels && !self->report.is_final && direct.clarity_db < LEVEL_CLARITY_DB)
-        found->verdict = MIN(found->verdict, VERDICT_ROUGH);
+    const bool lacks_level = self->round.for_levels && !self->report.is_final && direct.clarity_db < LEVEL_CLARITY_DB;
+    if (lacks_level && found->verdict == VERDICT_SURE) found->verdict = VERDICT_ROUGH;
     seen->step = direct.step;
     seen->speed = speed * (1 + drift);
     seen->heard_frames = speed * (middle_frames + (direct.step - BLOCK_LEAD_STEPS) * STEP_FRAMES);
@@ -173,9 +172,9 @@ static void measure_level(survey *self, int index, double unit) {
     const int64_t zero_frame = zero_frame_of(self, index);
     const int64_t first_heard = zero_frame + (int64_t)((BLOCK_LEAD_STEPS - seen->step) * STEP_FRAMES);
     tuning_round part = self->round;
-    part.start_frame = MAX(part.start_frame, first_heard + SLICE_FRAMES);
-    part.end_frame =
-        MIN(part.end_frame, first_heard + (int64_t)self->heard.step_count * STEP_FRAMES - 2 * (int64_t)SLICE_FRAMES);
+    const int64_t last_heard = first_heard + (int64_t)self->heard.step_count * STEP_FRAMES - 2 * (int64_t)SLICE_FRAMES;
+    if (part.start_frame < first_heard + SLICE_FRAMES) part.start_frame = first_heard + SLICE_FRAMES;
+    if (part.end_frame > last_heard) part.end_frame = last_heard;
     response *room = &self->room;
     if (!response_correlate(room, &self->heard, &part, part.signals[index].seed, zero_frame)) return;
     response_sum(room, &self->heard, seen->speed / self->heard.speed - 1, room->first_block, room->end_block);

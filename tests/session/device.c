@@ -109,6 +109,12 @@ void devices_disconnect(void) {
         if (each->is_connected) disconnect(each);
 }
 
+void crash_and_start_server(void) {
+    machine_stop(false);
+    devices_disconnect();
+    machine_start();
+}
+
 static void say_hello(device *self) {
     self->hello.playing_epoch = follower_of(self)->builder.shown_epoch;
     self->hello.is_automatic = self->hello.playing_epoch;
@@ -144,7 +150,7 @@ static void note_score(device *self) {
                           own->offered, sound->master_volume, sound->settings.muted ? 0 : sound->settings.volume,
                           .levels = {0}};
     memcpy(next.levels, sound->levels, sizeof next.levels);
-    device_on_score(self, &next);
+    if (device_on_score) device_on_score(self, &next);
     self->playing = next;
     self->has_new_score = false;
 }

@@ -35,7 +35,7 @@ typedef struct {
 
 extern device devices[DEVICE_COUNT];
 
-/* Called before a device goes over to a new score. */
+/* If set, called before a device goes over to a new score. */
 extern void (*device_on_score)(const device *self, const device_score *next);
 
 /* All are off. The last two are phones. */
@@ -46,6 +46,9 @@ void device_switch(device *self, bool on);
 
 /* The server has closed every connection. */
 void devices_disconnect(void);
+
+/* The devices lose their connections and play on. */
+void crash_and_start_server(void);
 
 /* Each takes its state, if that is due. */
 void devices_receive(void);

@@ -29,8 +29,6 @@ static void confirm(json_t *answer) {
     json_decref(answer);
 }
 
-static void ignore_score(const device *self, const device_score *next) { (void)self, (void)next; }
-
 /* Hours pass in a few steps, but the seconds at each end tick by tick. */
 static void pass(double seconds) {
     const frame_time start = machine.true_time, end = start + SECONDS(seconds);
@@ -45,7 +43,6 @@ static void pass(double seconds) {
 
 static void begin(const char *session_name, int device_count) {
     name = session_name;
-    device_on_score = ignore_score;
     devices_init(name);
     machine_install();
     machine_start();
@@ -59,12 +56,6 @@ static int end(void **unused) {
     status = NULL;
     machine_remove();
     return 0;
-}
-
-static void crash_and_start(void) {
-    machine_stop(false);
-    devices_disconnect();
-    machine_start();
 }
 
 static void cut_off(int first, bool is_cut) {
@@ -142,14 +133,14 @@ static void a_move_and_a_song_that_is_being_fetched_outlast_a_crash(void **unuse
     for (int visit = 0; visit < 40; visit++, pass(12)) device_switch(&devices[4], visit % 2 == 0);
     ASK("move %.12s 1", devices[2].hello.identity.text);
     pass(1);
-    crash_and_start();
+    crash_and_start_server();
     pass(5);
     assert_int_equal(device_seat(&devices[2].playing), 1);
     devices[0].is_cut_off = true; /* so that it fetches nothing */
     ASK("song Suite");
     pass(1);
     assert_non_null(json_object_get(json_object_get(status, "coming"), "song"));
-    crash_and_start();
+    crash_and_start_server();
     devices[0].is_cut_off = false;
     pass(10);
     assert_string_equal(fields_text(status, "song"), "Suite");
@@ -166,7 +157,7 @@ static void a_race_gives_the_hosts_arrangement_back(void **unused) {
         ASK("master 50"); /* so that the race's arrangement is saved */
         pass(1);
         assert_string_equal(fields_text(status, "arrangement"), "a");
-        if (way == 0) crash_and_start();
+        if (way == 0) crash_and_start_server();
         for (const char *const *words = (const char *[]){"stop", "race abort", "race close", "play", NULL};
              way && *words; words++)
             ASK("%s", *words);
@@ -184,7 +175,7 @@ static void a_switch_at_any_moment_of_a_playlist_is_made_or_refused(void **unuse
         const int layers = strcmp(fields_text(status, "song"), "Loop") == 0 ? 4 : 2;
         assert_int_equal(json_array_size(json_object_get(status, "mix")), layers);
         assert_int_equal(json_array_size(json_object_get(status, "layers")), layers);
-        if (quarter % 2) crash_and_start();
+        if (quarter % 2) crash_and_start_server();
         json_decref(machine_command(name, "switch c"));
     }
 }
@@ -204,7 +195,7 @@ static void the_hosts_song_ends_a_pause_and_a_playlist_with_no_songs_left_is_sil
                     json_is_object(json_object_get(status, "next")));
     }
     machine.has_drive = false;
-    crash_and_start();
+    crash_and_start_server();
     pass(10);
     assert_true(!first_beat(0) && has_problem("song_missing"));
     assert_string_equal(fields_text(status, "state"), "waiting");
@@ -216,7 +207,7 @@ static void the_network_may_come_up_long_after_the_server(void **unused) {
         const frame_time began = first_beat(1);
         cut_off(has_local_board, true);
         machine.offset = SECONDS(20) - machine.true_time;
-        crash_and_start();
+        crash_and_start_server();
         device_switch(&devices[0], has_local_board);
         pass(has_local_board ? 200 : DAY_S);
         cut_off(0, false);
@@ -245,7 +236,7 @@ static void a_config_that_has_gone_stays_in_force(void **unused) {
     begin(DEFAULT_SESSION, 1);
     machine_write_config("{\"volume_ceiling\": 60, \"sessions\": [{\"hours\": {\"every_day\": \"10:00-18:00\"}}]}");
     assert_int_equal(unlink(config_file_path()), 0);
-    for (int start = 0; start < 2; start++, crash_and_start()) {
+    for (int start = 0; start < 2; start++, crash_and_start_server()) {
         pass(10);
         assert_string_equal(fields_text(status, "state"), "closed");
         assert_true(fields_number_or_0(status, "volume_ceiling") == 60 && has_problem("config_invalid"));
@@ -281,7 +272,7 @@ static void a_loose_cable_is_one_fault_which_outlasts_a_crash_and_goes_after_30_
         device_switch(&devices[0], true);
         pass(40);
     }
-    crash_and_start();
+    crash_and_start_server();
     pass(29 * DAY_S);
     assert_true(fault_figure(1, 0, "times") == 3 && fault_figure(1, 0, "ongoing") == 0);
     assert_in_range(fault_figure(1, 0, "seconds"), 110, 130);
@@ -336,7 +327,7 @@ static void a_pinned_speaker_takes_no_layer_from_those_who_come_and_go(void **un
         for (int step = 0; step < 60; step++) {
             device *chosen = &devices[random_below(&dice, 5)];
             if (step % 7 == 6)
-                crash_and_start();
+                crash_and_start_server();
             else
                 device_switch(chosen, !chosen->is_on);
             pass(400);
@@ -381,10 +372,10 @@ static void guests_are_forgotten_after_90_days_unless_the_host_or_the_config_kno
     ASK("volume %.12s 50", devices[1].hello.identity.text);
     for (int i = 0; i < 3; i++) device_switch(&devices[i], false);
     pass(89 * DAY_S);
-    crash_and_start();
+    crash_and_start_server();
     assert_non_null(guests_find(&devices[0].hello.identity));
     pass(3 * DAY_S);
-    for (int start = 0; start < 2; start++, crash_and_start())
+    for (int start = 0; start < 2; start++, crash_and_start_server())
         for (int i = 0; i < 4; i++) assert_true(!guests_find(&devices[i].hello.identity) == (i == 0));
 }
 

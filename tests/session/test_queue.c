@@ -21,8 +21,6 @@ static void confirm(json_t *answer) {
     json_decref(answer);
 }
 
-static void ignore_score(const device *self, const device_score *next) { (void)self, (void)next; }
-
 /* With no song in silence. */
 static song_place place_at(frame_time true_time) {
     timeline line = devices[0].playing.music.timeline;
@@ -68,16 +66,9 @@ static const char *listed(void) {
     return letters;
 }
 
-static void crash_and_start(void) {
-    machine_stop(false);
-    devices_disconnect();
-    machine_start();
-}
-
 /* Loop lasts 4 s, Piece 3.54 s and Suite 7.22 s. Loop is playing. */
 static int begin(void **unused) {
     (void)unused;
-    device_on_score = ignore_score;
     devices_init("main");
     machine_install();
     machine_start();
@@ -195,7 +186,7 @@ static void play_goes_on_from_a_pause_through_a_restart_and_an_edit(void **unuse
         assert_true(stop_frame() - asked_at < SECONDS(0.25));
         const frame_time paused = song_place_frames(place_at(stop_frame() - 1)) + 1;
         pass(2);
-        if (round == 1) crash_and_start();
+        if (round == 1) crash_and_start_server();
         if (round == 2) ASK("queue move Suite 1");
         pass(30);
         ASK("play");
@@ -252,7 +243,7 @@ static void it_outlasts_restarts_and_a_late_library(void **unused) {
     char order[4];
     memcpy(order, listed(), sizeof order);
     const song_place due = place_at(machine.true_time + SECONDS(9));
-    crash_and_start();
+    crash_and_start_server();
     pass(9);
     assert_true(place_at(machine.true_time).song == due.song && place_at(machine.true_time).into_pass == due.into_pass);
     assert_int_equal(strcasecmp(listed(), order), 0);
@@ -261,7 +252,7 @@ static void it_outlasts_restarts_and_a_late_library(void **unused) {
     ASK("stop"); /* which is saved, as the playlist's progress is not */
     pass(1);
     for (int i = 0; i < 2; i++) device_switch(&devices[i], false);
-    crash_and_start();
+    crash_and_start_server();
     device_switch(&devices[0], true);
     pass(3);
     listen_afresh();
@@ -335,7 +326,7 @@ static void random_hosts_leave_it_playing(void **unused) {
             const int pick = random_below(&chance, sizeof COMMANDS / sizeof *COMMANDS + 1);
             listen_afresh();
             if (pick == sizeof COMMANDS / sizeof *COMMANDS)
-                crash_and_start();
+                crash_and_start_server();
             else
                 json_decref(machine_command("main", "%s", COMMANDS[pick]));
             if (random_share(&chance) < 0.6) pass(3 * random_share(&chance));

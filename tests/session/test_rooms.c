@@ -10,8 +10,6 @@
 
 static char code[SESSION_MAX_NAME_BYTES + 1];
 
-static void ignore_score(const device *self, const device_score *next) { (void)self, (void)next; }
-
 static void pass(double seconds) {
     for (const frame_time end = machine.true_time + SECONDS(seconds); machine.true_time < end;) {
         machine.true_time += SECONDS(0.5);
@@ -23,7 +21,6 @@ static room *start(void) { return rooms_start("192.0.2.1", &(hash){""}, machine_
 
 static int begin(void **unused) {
     (void)unused;
-    device_on_score = ignore_score;
     rooms_open(MAX_ROOMS + 1);
     machine_install();
     machine_start();
@@ -38,12 +35,6 @@ static int end(void **unused) {
     return 0;
 }
 
-static void crash_and_start(void) {
-    machine_stop(false);
-    devices_disconnect();
-    machine_start();
-}
-
 static void a_room_goes_for_good_when_it_has_been_empty_for_30_minutes(void **unused) {
     (void)unused;
     pass(29 * 60);
@@ -54,7 +45,7 @@ static void a_room_goes_for_good_when_it_has_been_empty_for_30_minutes(void **un
     assert_int_equal(rooms_count(), 1);
     pass(60);
     assert_int_equal(rooms_count(), 0);
-    crash_and_start();
+    crash_and_start_server();
     assert_int_equal(rooms_count(), 0);
 }
 
@@ -63,7 +54,7 @@ static void the_music_of_a_room_goes_on_through_a_crash(void **unused) {
     for (int i = 0; i < 3; i++) device_switch(&devices[i], true);
     pass(10);
     const frame_time first_beat = device_sound_at(&devices[0].playing, machine.true_time).first_beat;
-    crash_and_start();
+    crash_and_start_server();
     device_switch(&devices[3], true);
     pass(15);
     assert_true(first_beat && device_sound_at(&devices[3].playing, machine.true_time).first_beat == first_beat);
@@ -79,7 +70,7 @@ static void a_speaker_that_is_stored_in_two_sessions_costs_no_room(void **unused
     for (int i = 0; i < 200; i++) start(); /* so that its leaving the room waits for a later write */
     roster_join(session_at(0), &hello, &had_seat, machine_now());
     pass(0.5);
-    crash_and_start();
+    crash_and_start_server();
     assert_ptr_equal(guests_find(&hello.identity)->session, session_at(0));
     assert_non_null(session_find(code, machine_now()));
 }
@@ -89,7 +80,7 @@ static void a_full_server_refuses_a_room_and_stores_one_change_in_a_few_blocks(v
     while (start()) assert_true(rooms_count() <= MAX_ROOMS);
     json_decref(machine_command("", "create gallery"));
     pass(25);
-    crash_and_start();
+    crash_and_start_server();
     assert_true(rooms_count() == MAX_ROOMS && session_count() == 2);
     pass(25);
     machine.bytes_written = 0;

@@ -7,7 +7,7 @@
 #include "exhibit/config_reader.h"
 #include "os/memory.h"
 #include "os/text.h"
-#include "json/fields.h"
+#include "song/song_fields.h"
 
 /* No gain is above 0 dB, so none can lift the sound over the volume ceiling. */
 static const double LOWEST_GAIN_DB = -60;
@@ -96,7 +96,7 @@ static bool read_layers(config_reader *reader, const json_t *object, config_sess
 static bool read_sound(config_reader *reader, const json_t *object, config_session *within, config_output *read) {
     failure *why = reader->why;
     const json_t *position = json_object_get(object, config_at(reader, object, "position"));
-    if ((read->has_position = position) && !wire_read_point(position, &read->position))
+    if ((read->has_position = position) && !song_fields_point(position, &read->position))
         return FAIL(why, "\"position\" must be [x, y] in metres, each from -%d to %d", CUES_MAX_METRES,
                     CUES_MAX_METRES);
     int inverted = 0;

@@ -91,6 +91,22 @@ bool fields_int(const json_t *object, const char *key, int low, int high, int *n
     return true;
 }
 
+bool fields_pair(const json_t *pair, double low, double high, double numbers[2]) {
+    for (int i = 0; i < 2; i++) {
+        numbers[i] = json_number_value(json_array_get(pair, i));
+        if (!json_is_number(json_array_get(pair, i)) || numbers[i] < low || numbers[i] > high) return false;
+    }
+    return json_array_size(pair) == 2;
+}
+
+bool fields_range(const json_t *object, const char *key, double low, double high, double ends[2], failure *why) {
+    const json_t *value = json_object_get(object, key);
+    if (json_is_array(value))
+        return (fields_pair(value, low, high, ends) && ends[0] <= ends[1]) ||
+               FAIL(why, "a range of \"%s\" must be [least, most], each from %g to %g", key, low, high);
+    return fields_number(object, key, low, high, &ends[0], why) && fields_number(object, key, low, high, &ends[1], why);
+}
+
 const char *fields_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";

@@ -19,6 +19,12 @@ bool fields_number(const json_t *object, const char *key, double low, double hig
 
 bool fields_int(const json_t *object, const char *key, int low, int high, int *number, failure *why);
 
+/* A number, which is both ends of the range, or a list of the least and the most. */
+bool fields_range(const json_t *object, const char *key, double low, double high, double ends[2], failure *why);
+
+/* Whether the value is a list of two numbers, each from `low` to `high`. */
+bool fields_pair(const json_t *pair, double low, double high, double numbers[2]);
+
 /* The text at a key, or "". */
 const char *fields_text(const json_t *object, const char *key);
 

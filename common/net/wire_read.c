@@ -5,6 +5,7 @@
 
 #include "core/music/player.h"
 #include "net/wire_routing.h"
+#include "song/song_fields.h"
 
 /* The most that JavaScript holds exactly. */
 static const double MAX_FRAME = 0x1p53;
@@ -107,22 +108,13 @@ bool wire_read_seating(const json_t *places, seating *seats, failure *why) {
     return true;
 }
 
-/* Two numbers, each from `low` to `high`. */
-static bool read_pair(const json_t *pair, double low, double high, double numbers[2]) {
-    for (int i = 0; i < 2; i++) {
-        numbers[i] = json_number_value(json_array_get(pair, i));
-        if (!json_is_number(json_array_get(pair, i)) || numbers[i] < low || numbers[i] > high) return false;
-    }
-    return json_array_size(pair) == 2;
-}
-
 static bool read_output(const json_t *value, output_route *route) {
     static const char *const numbers[] = {"gain", "delay_ms", "high_pass_hz", NULL};
     const double gain = fields_number_or_0(value, "gain"), delay_ms = fields_number_or_0(value, "delay_ms"),
                  cutoff_hz = fields_number_or_0(value, "high_pass_hz");
     double channels[2];
     if (!has_numbers(value, numbers) ||
-        !read_pair(json_object_get(value, "channels"), 0, ROUTING_MAX_OUTPUTS - 1, channels) || fabs(gain) > 1 ||
+        !fields_pair(json_object_get(value, "channels"), 0, ROUTING_MAX_OUTPUTS - 1, channels) || fabs(gain) > 1 ||
         delay_ms < 0 || delay_ms > ROUTING_MAX_DELAY_MS ||
         (cutoff_hz != 0 && (cutoff_hz < HIGH_PASS_MIN_HZ || cutoff_hz > HIGH_PASS_MAX_HZ)))
         return false;
@@ -157,20 +149,13 @@ bool wire_read_routing(const json_t *own_part, routing *routes, failure *why) {
     return true;
 }
 
-bool wire_read_point(const json_t *pair, floor_point *point) {
-    double metres[2];
-    if (!read_pair(pair, -CUES_MAX_METRES, CUES_MAX_METRES, metres)) return false;
-    *point = (floor_point){(float)metres[0], (float)metres[1]};
-    return true;
-}
-
 static bool read_points(const json_t *object, const char *key, int most, floor_point *points, int *count,
                         failure *why) {
     json_t *list = NULL;
     if (!fields_list(object, key, most, &list, why)) return false;
     *count = (int)json_array_size(list);
     for (int i = 0; i < *count; i++)
-        if (!wire_read_point(json_array_get(list, i), &points[i]))
+        if (!song_fields_point(json_array_get(list, i), &points[i]))
             return FAIL(why, "a point must be [x, y] in metres, each from -%d to %d", CUES_MAX_METRES, CUES_MAX_METRES);
     return true;
 }

@@ -19,8 +19,5 @@ bool wire_read_routing(const json_t *own_part, routing *routes, failure *why);
 /* From its "room", which may be NULL. */
 bool wire_read_cues(const json_t *room, cue_share *share, failure *why);
 
-/* False unless it is two numbers in range. */
-bool wire_read_point(const json_t *pair, floor_point *point);
-
 /* From "effect" and "path". */
 bool wire_read_effect(const json_t *object, cue *one, failure *why);

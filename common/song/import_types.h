@@ -18,14 +18,15 @@ enum {
     IMPORT_MAX_GB = 256,      /* of an archive, unpacked: 40 stereo voices of an hour at 96 kHz and 24 bits are 83 */
 };
 
-typedef struct {
+typedef struct imported_song {
     song *packed;
-    blob song_file;       /* the bytes that `packed` was parsed from */
-    blob manifest;        /* as speakers get it; the song's id is its hash */
-    char *segment_folder; /* holds NAME.opus for each segment */
-    hash cover;           /* of its picture; empty if it has none */
-    json_t *guesses;      /* a list of strings */
-    json_t *skipped;      /* a list of objects with "file", a stable "code" and "reason" */
+    blob song_file;             /* the bytes that `packed` was parsed from */
+    blob manifest;              /* as speakers get it; the song's id is its hash */
+    char *segment_folder;       /* holds NAME.opus for each segment */
+    hash cover;                 /* of its picture; empty if it has none */
+    struct imported_song *cues; /* its cue bank, which has only the first four of these; or NULL */
+    json_t *guesses;            /* a list of strings */
+    json_t *skipped;            /* a list of objects with "file", a stable "code" and "reason" */
     /* "layers" and "arrangements" as a song.json would state them. NULL for a song that came packed. */
     json_t *layout;
     /* Those three, and: "tracks", for `known_tracks`; "unused_edits"; "may_be_songs"; "heard_downbeat" in seconds; the

@@ -34,7 +34,7 @@ static bool read_samples(OggOpusFile *file, int skip_frames, float scale, segmen
 
 static bool decode(OggOpusFile *file, const song *packed, segment_key key, segment_audio *audio, failure *why) {
     const int channels = packed->stems[key.arrangement * packed->shape.layer_count + key.layer].channels;
-    const int body_frames = song_segment_frames(packed, key.arrangement, key.index);
+    const int body_frames = song_segment_frames(packed, key.arrangement, key.layer, key.index);
     if (op_link_count(file) != 1 || op_channel_count(file, 0) != channels ||
         op_pcm_total(file, 0) != body_frames + 2 * packed->guard_frames)
         return FAIL(why, "its channels or length are not those in the manifest");

@@ -16,6 +16,7 @@ void song_free(song *packed) {
         free(packed->stems[i].segments);
     for (int i = 0; i < shape->layer_count; i++) free(packed->layer_names[i]);
     for (int i = 0; i < shape->arrangement_count; i++) free(packed->arrangement_names[i]);
+    for (int i = 0; i < packed->cue_count; i++) free(packed->cue_names[i]);
     free(packed->stems);
     free(packed->title);
     free(packed->artist);
@@ -36,7 +37,7 @@ int song_find_arrangement(const song *packed, const char *name, failure *why) {
 const hash *song_segment(const song *packed, int arrangement, int layer, int index) {
     const song_shape *shape = &packed->shape;
     assert(arrangement >= 0 && arrangement < shape->arrangement_count && layer >= 0 && layer < shape->layer_count);
-    assert(index >= 0 && index < song_shape_stored_count(shape, arrangement));
+    assert(index >= 0 && index < song_shape_stem_count(shape, arrangement, layer));
     const hash *name = &packed->stems[arrangement * shape->layer_count + layer].segments[index];
     return *name->text ? name : NULL;
 }
@@ -53,9 +54,11 @@ char *song_path_of_file(const hash *song_id, const hash *name) {
                : text_format("songs/%s/%s" SONG_SEGMENT_SUFFIX, song_id->text, name->text);
 }
 
-int song_segment_frames(const song *packed, int arrangement, int index) {
-    const arrangement_shape *shape = &packed->shape.arrangements[arrangement];
-    const int tail_index = index - song_shape_segment_count(&packed->shape, arrangement);
+int song_segment_frames(const song *packed, int arrangement, int layer, int index) {
+    const bool is_free = song_shape_is_free(&packed->shape, layer);
+    const arrangement_shape *shape =
+        is_free ? &packed->shape.free_loops[layer] : &packed->shape.arrangements[arrangement];
+    const int tail_index = is_free ? -1 : index - song_shape_segment_count(&packed->shape, arrangement);
     const int64_t remaining = tail_index < 0
                                   ? shape->frames - (int64_t)index * shape->segment_frames
                                   : packed->shape.tail_frames[arrangement] - tail_index * shape->segment_frames;
@@ -94,7 +97,7 @@ int song_find_layer(const song *packed, const char *name) {
 bool song_has_segment(const song *packed, const hash *name) {
     const song_shape *shape = &packed->shape;
     for (int stem = 0; stem < shape->arrangement_count * shape->layer_count; stem++)
-        for (int i = 0; i < song_shape_stored_count(shape, stem / shape->layer_count); i++)
+        for (int i = 0; i < song_shape_stem_count(shape, stem / shape->layer_count, stem % shape->layer_count); i++)
             if (strcmp(packed->stems[stem].segments[i].text, name->text) == 0) return true;
     return false;
 }

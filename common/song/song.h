@@ -26,11 +26,12 @@ enum { SONG_RACE_LOBBY, SONG_RACE_RACE, SONG_RACE_LAST_LAP, SONG_RACE_PODIUM, SO
 
 #define SONG_FILE "song.json"
 #define SONG_SEGMENT_FOLDER "segments"
+#define SONG_CUE_FOLDER "cues" /* of a packed song, its cue bank: another packed song */
 #define SONG_SEGMENT_SUFFIX ".opus"
 
 typedef struct {
     int channels;   /* 1 or 2 */
-    hash *segments; /* song_shape_stored_count() of them; a silent one has an empty name */
+    hash *segments; /* song_shape_stem_count() of them; a silent one has an empty name */
 } song_stem;
 
 typedef struct {
@@ -46,6 +47,9 @@ typedef struct {
     char *arrangement_names[SONG_MAX_ARRANGEMENTS];
     int race_arrangements[SONG_RACE_MOMENTS]; /* -1 where the song names none */
     song_stem *stems;                         /* arrangement * layer_count + layer */
+    hash cue_bank;                            /* its id; empty if the song has no cues */
+    int cue_count;
+    char *cue_names[SONG_MAX_CUES];
 } song;
 
 /* Reads a packed manifest, which is untrusted. NULL on failure. */
@@ -73,8 +77,8 @@ const hash *song_file_of_job(const struct fetch_job *job);
 /* Where a server has that file, below its root. The caller frees it. */
 char *song_path_of_file(const hash *song_id, const hash *name);
 
-/* The length of a segment, of a pass or of its tail, without its guards. */
-int song_segment_frames(const song *packed, int arrangement, int index);
+/* The length of a segment without its guards. */
+int song_segment_frames(const song *packed, int arrangement, int layer, int index);
 
 /* 0 with no tempo. */
 int song_bars(const song *packed, int arrangement);

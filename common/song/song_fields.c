@@ -1,5 +1,6 @@
 #include "song/song_fields.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,8 +33,39 @@ bool song_fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit,
                 MAX_BEAT_UNIT);
 }
 
+static int common_divisor(int a, int b) { return b ? common_divisor(b, a % b) : a; } // NOLINT(misc-no-recursion)
+
+/* The order holds each arrangement as often as its weight says. Weights that do not fit it so are taken as shares of
+ * a hundred passes. */
+static bool read_weights(json_t *order, song *named, failure *why) {
+    enum { MAX_WEIGHT = 1000000, SHARES = 100 };
+    double weights[SONG_MAX_ARRANGEMENTS] = {0}, sum = 0;
+    bool are_whole = true;
+    for (void *pair = json_object_iter(order); pair; pair = json_object_iter_next(order, pair)) {
+        const char *name = json_object_iter_key(pair);
+        const int arrangement = song_find_arrangement(named, name, why);
+        if (arrangement < 0 || !fields_number(order, name, 0, MAX_WEIGHT, &weights[arrangement], why)) return false;
+        sum += weights[arrangement];
+        are_whole &= weights[arrangement] == floor(weights[arrangement]);
+    }
+    if (sum == 0) return FAIL(why, "give at least one arrangement a weight above 0");
+    song_shape *shape = &named->shape;
+    int passes[SONG_MAX_ARRANGEMENTS], divisor = 0;
+    for (int i = 0; i < shape->arrangement_count; i++) {
+        const double share = are_whole && sum <= SONG_MAX_ORDER ? weights[i] : weights[i] * SHARES / sum;
+        passes[i] = share > 0 ? (int)fmax(floor(share + 0.5), 1) : 0;
+        divisor = common_divisor(divisor, passes[i]);
+    }
+    shape->is_shuffled = true;
+    shape->order_count = 0;
+    for (int i = 0; i < shape->arrangement_count; i++)
+        for (int pass = 0; pass < passes[i]; pass += divisor) shape->order[shape->order_count++] = (uint8_t)i;
+    return true;
+}
+
 bool song_fields_order(const json_t *object, song *named, failure *why) {
     json_t *order = json_object_get(object, "order");
+    if (json_is_object(order)) return read_weights(order, named, why) || FAIL(why, "\"order\": %s", why->text);
     if (json_is_array(order) && !json_array_size(order)) return true;
     if (!fields_list(object, "order", SONG_MAX_ORDER, &order, why)) return false;
     named->shape.order_count = (int)json_array_size(order);
@@ -60,5 +92,12 @@ bool song_fields_race(const json_t *object, song *named, failure *why) {
         if (name && named->race_arrangements[i] < 0)
             return FAIL(why, "\"race\": \"%s\": %s", SONG_RACE_KEYS[i], why->text);
     }
+    return true;
+}
+
+bool song_fields_point(const json_t *pair, floor_point *point) {
+    double metres[2];
+    if (!fields_pair(pair, -FLOOR_MAX_METRES, FLOOR_MAX_METRES, metres)) return false;
+    *point = (floor_point){(float)metres[0], (float)metres[1]};
     return true;
 }

@@ -12,7 +12,7 @@ song *song_read(json_t *manifest, const hash *id, failure *why);
 
 bool song_fields_metre(const json_t *object, int *beats_per_bar, int *beat_unit, failure *why);
 
-/* Looks up the arrangements that "order" lists, and sets the song's order. */
+/* Looks up the arrangements that "order" lists or gives weights to, and sets the song's order. */
 bool song_fields_order(const json_t *object, song *named, failure *why);
 
 /* The keys of "race", in the order of the song's race_arrangements, and then NULL. */
@@ -20,3 +20,9 @@ extern const char *const SONG_RACE_KEYS[];
 
 /* Looks up the arrangements that "race" names, and sets all of the song's race_arrangements. */
 bool song_fields_race(const json_t *object, song *named, failure *why);
+
+/* Sets the song's rules from "scatter". It must have its cues' names. */
+bool song_fields_scatter(const json_t *object, song *named, failure *why);
+
+/* False unless it is [x, y], on the floor plan. */
+bool song_fields_point(const json_t *pair, floor_point *point);

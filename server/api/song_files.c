@@ -63,9 +63,14 @@ static void send_by_hash(http_request *request, segment_read wanted) {
         free(wanted.path);
 }
 
+static const imported_song *find_song_or_cues(const hash *id) {
+    const imported_song *found = library_find(id);
+    return found ? found : library_find_cues(id);
+}
+
 void song_files_send(http_request *request, const char *song_id, const char *file) {
     hash id, name;
-    const imported_song *found = hash_parse(song_id, &id) ? library_find(&id) : NULL;
+    const imported_song *found = hash_parse(song_id, &id) ? find_song_or_cues(&id) : NULL;
     if (found && strcmp(file, SONG_FILE) == 0) {
         const blob *manifest = &found->manifest;
         cached_file *unfilled = file_cache_send(request, &id, &id);

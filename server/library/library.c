@@ -40,6 +40,12 @@ const imported_song *library_find(const hash *id) {
     return index < 0 ? NULL : library_at(index);
 }
 
+const imported_song *library_find_cues(const hash *bank_id) {
+    for (int i = 0; i < entry_count; i++)
+        if (library_at(i)->cues && hash_equal(&library_at(i)->cues->packed->id, bank_id)) return library_at(i)->cues;
+    return NULL;
+}
+
 library_entry *library_find_entry(const hash *id) {
     const int index = index_of_id(id, song_count);
     return index < 0 ? NULL : entries[index];

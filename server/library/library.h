@@ -36,6 +36,9 @@ const song *library_find_latest_version(const hash *key);               /* the f
 library_entry *library_find_entry(const hash *id);
 library_entry *library_find_key(const hash *key);
 
+/* The cue bank with this id, of a song that is listed or not; or NULL. */
+const imported_song *library_find_cues(const hash *bank_id);
+
 /* Of a song in a timeline. */
 const hash *library_key_of(const song *packed);
 

@@ -4,7 +4,7 @@
 #include <strings.h>
 #include <sys/param.h>
 
-#include "core/race/dice.h"
+#include "core/dice.h"
 #include "os/text.h"
 #include "server/session/queue_private.h"
 #include "server/session/song_supply.h"

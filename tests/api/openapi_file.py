@@ -79,3 +79,7 @@ OPERATIONS = {
     for method, described in methods.items()
     if method != "parameters"
 }
+
+
+def command_table():
+    return "".join(path.read_text() for path in sorted((REPOSITORY / "common/net").glob("commands*.def")))

@@ -9,8 +9,8 @@ import wave
 
 import pytest
 
-from openapi_file import OPERATIONS, validate
-from programs import REPOSITORY, StandIn, wait_for
+from openapi_file import OPERATIONS, command_table, validate
+from programs import StandIn, wait_for
 from uploading import beep, begin, edit, upload
 
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
@@ -57,7 +57,7 @@ def names(server):
 
 def routes_in_source():
     """Each route's body keys and required keys, by method and pattern."""
-    table = (REPOSITORY / "common/net/commands.def").read_text()
+    table = command_table()
     rows = re.findall(r'^(?:LARGE_)?ROUTE\(\w+, +\w+, +(\w+), +(S?) ?"?([^",]*)"?, +(?:RAW|"([^"]*)")', table, re.M)
     assert len(rows) == len(re.findall(r"^(LARGE_)?ROUTE", table, re.M))
     return {

@@ -7,14 +7,14 @@ import signal
 
 import pytest
 
-from openapi_file import OPERATIONS
-from programs import REPOSITORY, StandIn, wait_for
+from openapi_file import OPERATIONS, command_table
+from programs import StandIn, wait_for
 
 ROUTES = [
     (handler, role, method, f"{in_session and 'sessions/{session}'}{path}")
     for handler, role, method, in_session, path in re.findall(
         r'^(?:LARGE_)?ROUTE\((\w+), +(\w+), +(\w+), +(S?) ?"?([^",]*)"?,',
-        (REPOSITORY / "common/net/commands.def").read_text(),
+        command_table(),
         re.M,
     )
 ]

@@ -71,7 +71,7 @@ static segment_audio make_segment(segment_key key) {
     if (!name_of(key)) return (segment_audio){.key = key};
     const song *packed = song_of(key.song_id);
     const int channels = packed->stems[key.arrangement * packed->shape.layer_count + key.layer].channels;
-    const int body_frames = song_segment_frames(packed, key.arrangement, key.index);
+    const int body_frames = song_segment_frames(packed, key.arrangement, key.layer, key.index);
     REQUIRE(body_frames > 0 && body_frames <= SONG_MAX_SEGMENT_FRAMES);
     const int frames = SEGMENT_LEAD_FRAMES + body_frames + SEGMENT_SPARE_FRAMES;
     return (segment_audio){key, channels, frames, noise + NOISE_SAMPLES - channels * frames, 0};

@@ -26,7 +26,7 @@ static void reads_a_manifest(void **state) {
     assert_non_null(packed);
     assert_int_equal(packed->shape.arrangements[0].beats, 28);
     assert_int_equal(packed->shape.order_count, 1);
-    assert_int_equal(song_segment_frames(packed, 0, 1), 162580);
+    assert_int_equal(song_segment_frames(packed, 0, 0, 1), 162580);
     assert_string_equal(song_segment(packed, 0, 0, 0)->text, NAME);
     assert_null(song_segment(packed, 0, 0, 1));
     assert_string_equal(packed->id.text, hash_of(MANIFEST, strlen(MANIFEST)).text);

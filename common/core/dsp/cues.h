@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/dsp/soundscape.h"
+#include "core/floor_point.h"
 
 enum {
     CUES_MAX = 16,
@@ -10,10 +11,6 @@ enum {
     CUE_MAX_FRAMES = 600 * SONG_RATE,
     CUES_MAX_METRES = 1000, /* either way */
 };
-
-typedef struct {
-    float x_m, y_m;
-} floor_point;
 
 typedef struct {
     int id;          /* above 0, and not used again */

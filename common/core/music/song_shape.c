@@ -13,12 +13,20 @@ int64_t song_shape_beat_at_frame(const song_shape *song, int64_t frame) {
     return song_shape_frame_of_beat(song, beat) > frame ? beat - 1 : beat;
 }
 
-int song_shape_segment_count(const song_shape *song, int arrangement) {
-    const arrangement_shape *shape = &song->arrangements[arrangement];
+static int count_segments(const arrangement_shape *shape) {
     return (int)((shape->frames + shape->segment_frames - 1) / shape->segment_frames);
+}
+
+int song_shape_segment_count(const song_shape *song, int arrangement) {
+    return count_segments(&song->arrangements[arrangement]);
 }
 
 int song_shape_stored_count(const song_shape *song, int arrangement) {
     const int length = song->arrangements[arrangement].segment_frames;
     return song_shape_segment_count(song, arrangement) + (song->tail_frames[arrangement] + length - 1) / length;
+}
+
+int song_shape_stem_count(const song_shape *song, int arrangement, int layer) {
+    return song_shape_is_free(song, layer) ? count_segments(&song->free_loops[layer])
+                                           : song_shape_stored_count(song, arrangement);
 }

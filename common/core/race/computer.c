@@ -1,6 +1,6 @@
 #include "core/race/computer.h"
 
-#include "core/race/dice.h"
+#include "core/dice.h"
 #include "core/race/whole.h"
 
 enum {

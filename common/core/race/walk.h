@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "core/race/dice.h"
+#include "core/dice.h"
 
 enum { WALK_MAX_CELLS = 36 }; /* in all of a screen's strands */
 

@@ -59,7 +59,7 @@ static segment_job begin_job(const encoding *shared, stretch *place, int layer) 
     segment_job job = {.place = place,
                        .layer = layer,
                        .stem = (int)(stem - shared->work->stems),
-                       .body_frames = song_segment_frames(packed, place->arrangement, place->index),
+                       .body_frames = song_segment_frames(packed, place->arrangement, layer, place->index),
                        .is_last = place->index == count - 1,
                        .has_tail = stem->has_tail};
     if (stem->part_count && place->index < count)

@@ -38,7 +38,7 @@ static int tail_over(const song_shape *shape, const gain_stretch *place) {
 static bool add_segment(const measuring *job, segment_key key, stereo *sum, int count, failure *why) {
     const hash *name = key.index < 0 ? NULL : song_segment(job->packed, key.arrangement, key.layer, key.index);
     if (!name) return true;
-    const int frames = MIN(count, song_segment_frames(job->packed, key.arrangement, key.index));
+    const int frames = MIN(count, song_segment_frames(job->packed, key.arrangement, key.layer, key.index));
     char *path = text_format("%s/%s" SONG_SEGMENT_SUFFIX, job->folder, name->text);
     stereo *decoded = memory_new(GUARD_FRAMES + frames, sizeof *decoded);
     blob encoded = {0};
@@ -65,7 +65,7 @@ static bool measure(void *context, int index, failure *why) {
     const measuring *job = context;
     const song_shape *shape = &job->packed->shape;
     gain_stretch *place = &job->loudest[index];
-    const int count = song_segment_frames(job->packed, place->arrangement, place->index);
+    const int count = song_segment_frames(job->packed, place->arrangement, 0, place->index);
     stereo *mix = memory_new(count, sizeof *mix);
     headroom combinations = {0};
     bool ok = true;

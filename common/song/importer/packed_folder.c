@@ -25,7 +25,7 @@ static json_t *segment_names(const song *packed) {
     json_t *names = json_object();
     for (int stem = 0; stem < shape->arrangement_count * shape->layer_count; stem++) {
         const int arrangement = stem / shape->layer_count;
-        for (int i = 0; i < song_shape_stored_count(shape, arrangement); i++) {
+        for (int i = 0; i < song_shape_stem_count(shape, arrangement, stem % shape->layer_count); i++) {
             const hash *name = song_segment(packed, arrangement, stem % shape->layer_count, i);
             if (name) json_object_set_new(names, name->text, json_null());
         }
@@ -61,6 +61,10 @@ static blob manifest_for_speakers(blob song_file) {
     json_t *root = song_fields_load(song_file.bytes, song_file.size, &(failure){0});
     const json_t *arrangements = json_object_get(root, "arrangements");
     bool differs = json_object_del(root, "artist") == 0;
+    if (!json_array_size(json_object_get(root, "scatter"))) {
+        differs |= json_object_del(root, "cues") == 0;
+        json_object_del(json_object_get(root, "packed"), "cue_bank");
+    }
     for (size_t i = 0; i < json_array_size(arrangements); i++)
         differs |= json_object_del(json_array_get(arrangements, i), "section") == 0;
     char *text = differs ? memory_checked(json_dumps(root, JSON_COMPACT)) : text_format("%s", song_file.bytes);
@@ -81,37 +85,67 @@ static hash hash_of_cover(const imported_song *imported) {
     return name;
 }
 
+static bool read_song_file(const char *folder, blob *song_file, failure *why) {
+    char *path = text_format("%s/" SONG_FILE, folder);
+    const bool ok = files_read(path, SONG_MAX_MANIFEST_BYTES, song_file, why);
+    free(path);
+    return ok;
+}
+
+/* `opened` has its song file. */
+static bool open_without_cues(const char *folder, imported_song *opened, failure *why) {
+    opened->segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder);
+    opened->packed = song_parse(opened->song_file.bytes, opened->song_file.size, why);
+    if (!opened->packed) return FAIL(why, "%s/" SONG_FILE ": %s", folder, why->text);
+    opened->manifest = manifest_for_speakers(opened->song_file);
+    opened->packed->id = hash_of(opened->manifest.bytes, opened->manifest.size);
+    opened->packed->shape.id = MAX(hash_prefix(&opened->packed->id), 1);
+    return check_segments(opened->packed, opened->segment_folder, why);
+}
+
+static bool open_cue_bank(const char *folder, imported_song *owner, failure *why) {
+    if (!owner->packed->cue_count) return true;
+    char *path = text_format("%s/" SONG_CUE_FOLDER, folder);
+    imported_song *bank = owner->cues = memory_new(1, sizeof *bank);
+    bool ok = read_song_file(path, &bank->song_file, why) && open_without_cues(path, bank, why);
+    if (ok && (!hash_equal(&bank->packed->id, &owner->packed->cue_bank) ||
+               bank->packed->shape.arrangement_count != owner->packed->cue_count))
+        ok = FAIL(why, "%s: these are not the cues that " SONG_FILE " names; pack the song again", path);
+    free(path);
+    return ok;
+}
+
 bool packed_folder_open_with(const char *folder, blob song_file, imported_song *imported, failure *why) {
-    imported_song opened = {.song_file = song_file, .segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder)};
-    opened.packed = song_parse(song_file.bytes, song_file.size, why);
-    if (!opened.packed) failure_set(why, "%s/" SONG_FILE ": %s", folder, why->text);
-    if (!opened.packed || !check_segments(opened.packed, opened.segment_folder, why)) {
+    imported_song opened = {.song_file = song_file};
+    if (!open_without_cues(folder, &opened, why) || !open_cue_bank(folder, &opened, why)) {
         packed_folder_close(&opened);
         return false;
     }
     imported->packed = opened.packed;
+    imported->cues = opened.cues;
     imported->song_file = opened.song_file;
-    imported->manifest = manifest_for_speakers(song_file);
+    imported->manifest = opened.manifest;
     imported->segment_folder = opened.segment_folder;
     imported->cover = hash_of_cover(imported);
-    opened.packed->id = hash_of(imported->manifest.bytes, imported->manifest.size);
-    opened.packed->shape.id = MAX(hash_prefix(&opened.packed->id), 1);
     return true;
 }
 
-void packed_folder_close(imported_song *imported) {
+static void close_without_cues(imported_song *imported) {
     song_free(imported->packed);
     free(imported->song_file.bytes);
     free(imported->manifest.bytes);
     free(imported->segment_folder);
 }
 
+void packed_folder_close(imported_song *imported) {
+    if (imported->cues) close_without_cues(imported->cues);
+    free(imported->cues);
+    close_without_cues(imported);
+}
+
 bool packed_folder_open(const char *folder, imported_song *imported, failure *why) {
-    char *path = text_format("%s/" SONG_FILE, folder);
-    blob manifest;
-    const bool ok = files_read(path, SONG_MAX_MANIFEST_BYTES, &manifest, why);
-    free(path);
-    return ok && packed_folder_open_with(folder, manifest, imported, why);
+    blob song_file;
+    return read_song_file(folder, &song_file, why) && packed_folder_open_with(folder, song_file, imported, why);
 }
 
 bool packed_folder_load_segment(const imported_song *imported, segment_key key, segment_audio *audio, failure *why) {

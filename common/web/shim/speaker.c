@@ -32,7 +32,7 @@ static void report(void *unused, const report_message *figures) {
 
 static int frames_to_keep(const fetch_job *job) {
     const segment_key key = job->audio.key;
-    return SEGMENT_LEAD_FRAMES + song_segment_frames(song_of_shape(job->song), key.arrangement, key.index) +
+    return SEGMENT_LEAD_FRAMES + song_segment_frames(song_of_shape(job->song), key.arrangement, key.layer, key.index) +
            SEGMENT_SPARE_FRAMES;
 }
 

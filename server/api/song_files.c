@@ -11,6 +11,7 @@
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/http/file_cache.h"
+#include "server/library/built_in_cues.h"
 #include "server/library/rescan.h"
 #include "song/effects.h"
 #include "song/importer/cover.h"
@@ -68,15 +69,32 @@ static const imported_song *find_song_or_cues(const hash *id) {
     return found ? found : library_find_cues(id);
 }
 
+/* The cache gets a copy, because the song may go first. */
+static void send_from_memory(http_request *request, const hash *song_id, const hash *name, const void *bytes,
+                             size_t size) {
+    cached_file *unfilled = file_cache_send(request, song_id, name);
+    if (unfilled)
+        file_cache_fill(unfilled, hash_equal(name, song_id) ? "application/json" : "audio/ogg",
+                        (blob){memcpy(memory_new(size, 1), bytes, size), size});
+}
+
+static void send_built_in(http_request *request, const char *file) {
+    const hash *id = &built_in_cues()->id;
+    hash name = *id;
+    const built_in_file *found = built_in_cues_find_file(file);
+    if (found && (strcmp(file, SONG_FILE) == 0 || parse_segment_name(file, &name)))
+        send_from_memory(request, id, &name, found->bytes, found->size);
+    else
+        http_send_error(request, "not_found", "the server has no such file");
+}
+
 void song_files_send(http_request *request, const char *song_id, const char *file) {
     hash id, name;
     const imported_song *found = hash_parse(song_id, &id) ? find_song_or_cues(&id) : NULL;
-    if (found && strcmp(file, SONG_FILE) == 0) {
-        const blob *manifest = &found->manifest;
-        cached_file *unfilled = file_cache_send(request, &id, &id);
-        if (!unfilled) return;
-        char *copy = memcpy(memory_new(manifest->size, 1), manifest->bytes, manifest->size); /* the song may go first */
-        file_cache_fill(unfilled, "application/json", (blob){copy, manifest->size});
+    if (!found && strcmp(song_id, built_in_cues()->id.text) == 0) {
+        send_built_in(request, file);
+    } else if (found && strcmp(file, SONG_FILE) == 0) {
+        send_from_memory(request, &id, &id, found->manifest.bytes, found->manifest.size);
     } else if (found && strcmp(file, "about") == 0) {
         http_send_json(request, HTTP_OK,
                        json_pack("{ss? ss?}", "artist", found->packed->artist, "cover",

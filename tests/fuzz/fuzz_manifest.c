@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/dsp/cues.h"
 #include "song/effects.h"
 #include "song/importer/manifest.h"
 #include "tests/fuzz/fuzz.h"
@@ -36,16 +35,18 @@ static void play_song(void) {
 }
 
 static void play_effects(const effects_index *index) {
-    static cue_player effects;
+    static soundscape scape;
     sound_bank *bank = playing_new_bank(index->frames);
     memcpy(bank->regions, index->regions, sizeof bank->regions);
-    cue_sheet sheet = {.listener_count = 1, .cues = {{1, SOUND_ACCELERATION, 0, SONG_RATE, 1, {{1, 1}}}}};
+    REQUIRE(soundscape_init(&scape, bank, SONG_RATE, 1, soundscape_defaults()) &&
+            soundscape_set_listeners(&scape, &(sound_listener){.mine = true}, 1));
+    soundscape_set_cars(&scape, &(sound_car){.speed_share = 1, .throttle = true}, 1);
     /* Each sprite is at its end. */
     for (int name = SOUND_COUNTDOWN; name < SOUND_COUNT; name++)
-        sheet.cues[++sheet.cue_count] = (cue){name, (sound_name)name, 1 - index->regions[name].frames, 1, 1, {{1, 1}}};
-    sheet.cue_count++;
-    REQUIRE(cue_player_init(&effects, bank, SONG_RATE) && cue_player_follow(&effects, &sheet, 0, 0));
-    playing_mix(&effects.scape, 0);
+        REQUIRE(soundscape_play(
+            &scape,
+            (sound_sprite){.name = (sound_name)name, .frame = 1 - index->regions[name].frames, .everywhere = true}));
+    playing_mix(&scape, 0);
     free(bank);
 }
 

@@ -10,5 +10,5 @@ add_executable(tutti-composer main.c studio/notation.c studio/record.c
 target_link_libraries(tutti-composer PUBLIC tutti_synth)
 tutti_use(tutti-composer jansson sndfile)
 
-add_executable(tutti-effects-composer effects/engine.c effects/main.c effects/sprites.c)
+add_executable(tutti-effects-composer effects/bank.c effects/engine.c effects/main.c effects/sprites.c)
 target_link_libraries(tutti-effects-composer PUBLIC tutti_synth tutti_import)

@@ -1,8 +1,9 @@
-/* tutti-effects-composer OUT: writes the sound effects as OUT/effects.opus, and their index. */
+/* tutti-effects-composer OUT: writes the sound effects as a cue bank in OUT, and as OUT/effects.opus with its index. */
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "effects/bank.h"
 #include "effects/sounds.h"
 #include "os/log.h"
 #include "os/memory.h"
@@ -62,18 +63,17 @@ static bool write_file(const char *folder, const char *name, const char *bytes, 
     return written;
 }
 
-static bool compose(const char *folder, failure *why) {
+static bool write_regions(const char *folder, const track sounds[SOUND_COUNT], failure *why) {
     stereo *all = memory_new(SOUND_BANK_MAX_FRAMES, sizeof *all);
     json_t *regions = json_object();
     int frames = GAP_FRAMES;
     for (int name = 0; name < SOUND_COUNT; name++) {
-        track audio = master((sound_name)name);
+        const track audio = sounds[name];
         for (int i = 0; i < audio.frames; i++)
             all[frames + i] = (stereo){{(float)audio.samples[i], (float)audio.samples[i]}};
         json_object_set_new(regions, SOUND_NAMES[name],
                             json_pack("{si si}", "start", frames, "frames", audio.frames - SOUND_GUARD_FRAMES));
         frames += audio.frames + GAP_FRAMES;
-        track_free(&audio);
     }
     blob encoded;
     bool ok = opus_coder_encode(all, frames, 1, KBPS, &encoded, why);
@@ -96,7 +96,11 @@ int main(int argc, char **argv) {
         return 2;
     }
     failure why;
-    if (compose(argv[1], &why)) return EXIT_SUCCESS;
+    track sounds[SOUND_COUNT];
+    for (int name = 0; name < SOUND_COUNT; name++) sounds[name] = master((sound_name)name);
+    const bool written = write_regions(argv[1], sounds, &why) && bank_write(argv[1], sounds, &why);
+    for (int name = 0; name < SOUND_COUNT; name++) track_free(&sounds[name]);
+    if (written) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;
 }

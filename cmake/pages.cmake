@@ -21,7 +21,7 @@ function(tutti_wasm_object source object)
   endif()
   set(level -O2)
   # These touch no samples, and are compiled for size, to keep the phone's page small.
-  if(name MATCHES "^common/(json|net|os|song|web/shim|core/(clock|follower))/|/(scene_builder|prefetch_order|timeline|score)[.]c$")
+  if(name MATCHES "^common/(json|net|os|song|web/shim|core/(clock|follower))/|/(scene_builder|prefetch_order|timeline|score|playlist|shuffle|song_place|shelf)[.]c$")
     set(level -Oz)
   endif()
   get_directory_property(warnings COMPILE_OPTIONS)
@@ -50,7 +50,7 @@ function(tutti_wasm name folder)
   endforeach()
   # The small stack comes first in memory, so that an overflow traps.
   add_custom_command(OUTPUT ${pages_build}/${name}
-    COMMAND ${clang} -O2 -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=262144 ${objects}
+    COMMAND ${clang} -O2 -mexec-model=reactor -Wl,--strip-all,--stack-first,-z,stack-size=524288 ${objects}
             -o ${pages_build}/${name}
     DEPENDS ${objects} COMMENT "Linking ${name}" VERBATIM)
   set_property(GLOBAL APPEND PROPERTY TUTTI_PAGE_INPUTS ${pages_build}/${name})

@@ -5,8 +5,8 @@ target_link_libraries(tutti-server PUBLIC tutti_exhibit tutti_import)
 tutti_use(tutti-server liblo libqrencode libssl)
 
 include(${PROJECT_SOURCE_DIR}/cmake/pages.cmake)
-tutti_wasm(core.wasm common/web/shim json/fields.c net/follower_json.c net/wire_read.c os/text.c song/song.c
-  song/song_fields.c song/song_parse.c song/song_scatter.c)
+tutti_wasm(core.wasm common/web/shim json/fields.c net/follower_json.c net/wire_read.c net/wire_overlays_read.c
+  os/text.c song/song.c song/song_fields.c song/song_parse.c song/song_scatter.c)
 tutti_wasm(race.wasm common/web/race/shim)
 tutti_page(client/web / /s/*/)
 tutti_wasm(tuning.wasm client/console/tuning/shim core/tuning/*.c)

@@ -17,5 +17,9 @@ typedef struct {
 
 void handover_put(handover *self, const void *latest);
 
+/* The same in two steps, for a writer that fills the slot by itself. */
+void *handover_slot(handover *self);
+void handover_pass(handover *self);
+
 /* Real-time safe. The value stays as it is until the next call. */
 const void *handover_take(handover *self);

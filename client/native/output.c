@@ -175,7 +175,10 @@ void output_fall_silent(void) {
     usleep((useconds_t)((format.latency_ns + FADING_NS) / 1e3));
 }
 
-void output_show(const scene *latest) { handover_put(&scenes, latest); }
+void output_show(const scene *latest) {
+    scene_copy(handover_slot(&scenes), latest);
+    handover_pass(&scenes);
+}
 
 output_status output_check(void) {
     output_status latest = *(const output_status *)handover_take(&healths);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "client/native/placed_effects.h"
 #include "client/native/trackside.h"
 #include "core/dsp/high_pass.h"
 #include "core/dsp/keep_awake.h"
@@ -14,7 +13,6 @@ static keep_awake tones[ROUTING_MAX_OUTPUTS];
 void sound_chain_set_format(double rate_hz, int channels) {
     player_init(&music, rate_hz, channels);
     trackside_set_format(rate_hz, channels);
-    placed_effects_set_format(rate_hz, channels);
     memset(filters, 0, sizeof filters);
     memset(tones, 0, sizeof tones);
 }
@@ -39,7 +37,6 @@ static void finish_channels(const routing *routes, float *out, int count) {
 void sound_chain_render(const scene *latest, double leaves_ns, double frame_ns, float *out, int count) {
     player_render(&music, latest, leaves_ns, frame_ns, out, count);
     trackside_mix(latest, leaves_ns, frame_ns, out, count);
-    placed_effects_mix(latest, leaves_ns, frame_ns, out, count);
     finish_channels(&latest->music.routes, out, count);
 }
 

@@ -10,7 +10,6 @@
 #include "client/native/link.h"
 #include "client/native/listening_process.h"
 #include "client/native/output.h"
-#include "client/native/placed_effects.h"
 #include "client/native/trackside.h"
 #include "net/follower_json.h"
 #include "net/probe_socket.h"
@@ -110,7 +109,6 @@ static refusal_kind on_message(json_t *message, failure *why) {
     const bool ok = follower_json_take(&session, message, now_ns(), &answer, why);
     if (answer) link_send(answer);
     follow_pass(message);
-    placed_effects_take(&session.sound.cues);
     if (!ok) return session.refusal;
     if (!session.is_connected) return REFUSAL_NONE;
     if (!was_connected) log_line("joined the session %s", fields_text(json_object_get(message, "session"), "name"));

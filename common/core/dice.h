@@ -14,3 +14,6 @@ typedef struct {
 } dice;
 
 static inline int dice_below(dice *self, int limit) { return (int)(dice_mix(self->seed, self->throws++) % limit); }
+
+/* From 0 to just under 1. */
+static inline double dice_share(dice *self) { return dice_mix(self->seed, self->throws++) * 0x1p-32; }

@@ -183,6 +183,8 @@ void config_free(config *self) {
         for (int i = 0; one->speakers && i < one->speaker_count; i++) free(one->speakers[i].outputs);
         free(one->speakers);
         free(one->items);
+        free(one->sounds);
+        free(one->scenes);
     }
     free(self->sessions);
     json_decref(self->root);

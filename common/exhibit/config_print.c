@@ -1,5 +1,6 @@
 /* jansson would give each number of a position a line of its own. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "exhibit/config.h"
 #include "os/memory.h"
@@ -36,4 +37,19 @@ char *config_print(const json_t *root) {
     fputc('\n', out);
     fclose(out);
     return memory_checked(text);
+}
+
+static json_t *with_plain_numbers(const json_t *value) {
+    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_t *plain = text ? json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+    free(text);
+    return plain;
+}
+
+bool config_equal(const json_t *a, const json_t *b) {
+    json_t *first = with_plain_numbers(a), *second = with_plain_numbers(b);
+    const bool is_equal = json_equal(first, second) || (!a && !b);
+    json_decref(first);
+    json_decref(second);
+    return is_equal;
 }

@@ -28,3 +28,8 @@ bool config_read_count(config_reader *reader, const json_t *object, const char *
 
 bool config_read_session(config_reader *reader, json_t *object, config_session *read);
 bool config_read_speakers(config_reader *reader, json_t *object, config_session *read);
+bool config_read_sounds(config_reader *reader, json_t *object, config_session *read);
+bool config_read_scenes(config_reader *reader, json_t *object, config_session *read);
+
+/* Whether the library has the song that `object` names, and that has the arrangement, which may be NULL. */
+bool config_check_song(config_reader *reader, const json_t *object, const char *title, const char *arrangement);

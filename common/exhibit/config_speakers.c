@@ -63,6 +63,10 @@ bool config_is_pinned(const config_speaker *entry) {
 
 bool config_check_layer(const config_session *within, const json_t *layer, const config_songs *songs, failure *why) {
     const song *first = NULL;
+    for (const config_scene *one = within->scenes; one && one < within->scenes + within->scene_count; one++) {
+        const song *packed = one->song ? songs->find(one->song, why) : NULL;
+        if (packed && config_layers(layer, packed)) return true;
+    }
     for (int i = 0; within->item_count ? i < within->item_count : songs->at(i) != NULL; i++) {
         if (within->item_count && !within->items[i].song) continue;
         const song *packed = within->item_count ? songs->find(within->items[i].song, why) : songs->at(i);
@@ -97,8 +101,8 @@ static bool read_sound(config_reader *reader, const json_t *object, config_sessi
     failure *why = reader->why;
     const json_t *position = json_object_get(object, config_at(reader, object, "position"));
     if ((read->has_position = position) && !song_fields_point(position, &read->position))
-        return FAIL(why, "\"position\" must be [x, y] in metres, each from -%d to %d", CUES_MAX_METRES,
-                    CUES_MAX_METRES);
+        return FAIL(why, "\"position\" must be [x, y] in metres, each from -%d to %d", FLOOR_MAX_METRES,
+                    FLOOR_MAX_METRES);
     int inverted = 0;
     double cutoff_hz = 0;
     if (!read_layers(reader, object, within, read) ||

@@ -61,13 +61,41 @@ static json_t *take_pair(operands *left, bool named) {
     return named ? json_pack("{so so}", "x", x, "y", y) : json_pack("[oo]", x, y);
 }
 
-static json_t *take_path(operands *left, json_t *body) {
-    json_t *path = json_array();
+/* "now", "beat", "bar", "everywhere", "group NAME" or "width METRES". */
+static bool take_cue_word(operands *left, json_t *body) {
+    enum { NOW, BEAT, BAR, EVERYWHERE, GROUP, WIDTH };
+    static const char *const WORDS[] = {"now", "beat", "bar", "everywhere", "group", "width", NULL};
+    const char *word = *left->next++;
+    const int choice = text_to_choice(word, WORDS, left->name, left->why);
+    if (choice < 0)
+        return FAIL(left->why,
+                    "%s takes numbers, now, beat, bar, everywhere, group NAME or width METRES, not \"%.80s\"",
+                    left->name, word);
+    if (choice <= BAR) return json_object_set_new(body, "on", json_string(WORDS[choice])) == 0;
+    if (choice == EVERYWHERE) return json_object_set_new(body, "everywhere", json_true()) == 0;
+    if (left->next == left->end) return FAIL(left->why, "%s needs a value after \"%s\"", left->name, word);
+    return choice == GROUP ? json_object_set_new(body, "group", json_string(*left->next++)) == 0
+                           : json_object_set_new(body, "width_m", take_number(left)) == 0;
+}
+
+static bool has_number(const operands *left, int ahead) {
+    return left->end - left->next > ahead && text_to_number(left->next[ahead], -MAX_NUMBER, MAX_NUMBER, &(double){0});
+}
+
+static bool take_place(operands *left, const char *key, json_t *body) {
     bool ok = true;
-    while (ok && left->end - left->next >= 2) ok = json_array_append_new(path, take_pair(left, false)) == 0;
-    if (ok && (left->next == left->end || json_object_set_new(body, "seconds", take_number(left)) == 0)) return path;
-    json_decref(path);
-    return NULL;
+    while (ok && left->next < left->end) {
+        if (has_number(left, 0) && has_number(left, 1)) {
+            if (!json_object_get(body, key)) json_object_set_new(body, key, json_array());
+            json_array_append_new(json_object_get(body, key), take_pair(left, false));
+        } else if (has_number(left, 0)) {
+            ok = json_object_get(body, key) ? json_object_set_new(body, "seconds", take_number(left)) == 0
+                                            : FAIL(left->why, "a place for %s is two numbers: X Y", left->name);
+        } else {
+            ok = take_cue_word(left, body);
+        }
+    }
+    return ok;
 }
 
 static bool fill_field(char *field, operands *left, command *parsed) {
@@ -82,7 +110,7 @@ static bool fill_field(char *field, operands *left, command *parsed) {
     if (strcmp(kind, "SHARE") == 0) value = take_share(left);
     if (strcmp(kind, "ON_OFF") == 0) value = take_on_off(left);
     if (strcmp(kind, "POINT") == 0) value = take_pair(left, true);
-    if (strcmp(kind, "PATH") == 0) value = take_path(left, parsed->body);
+    if (strcmp(kind, "PLACE") == 0) return take_place(left, key, parsed->body);
     return json_object_set_new(parsed->body, key, value) == 0;
 }
 

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <math.h>
 
+#include "net/wire_overlays.h"
 #include "net/wire_routing.h"
 
 /* Whatever a server asks for. */
@@ -103,7 +104,7 @@ static bool read_sound(const json_t *shared, const json_t *own, state_sound *sou
            wire_read_seating(json_object_get(own, "seating"), &sound->music.seats, why) &&
            wire_read_settings(own, &sound->settings, why) && wire_read_routing(own, &sound->music.routes, why) &&
            read_tuning(json_object_get(own, "tuning"), &sound->music, why) &&
-           wire_read_cues(json_object_get(own, "room"), &sound->cues, why);
+           wire_read_overlays(shared, own, sound, why);
 }
 
 static bool read_state(const json_t *message, state_message *state, failure *why) {

@@ -30,20 +30,22 @@ json_t *wire_add_settings(json_t *object, const speaker_settings *settings) {
 
 json_t *wire_seconds(int64_t frames) { return json_real(round(fmax((double)frames, 0) * 1000 / SONG_RATE) / 1000); }
 
-static json_t *describe_entry(const timeline_entry *e) {
-    json_t *entry =
-        json_pack("{sI ss sb si si sI sI}", "start", (json_int_t)e->start_frame, "song", song_of_entry(e)->id.text,
-                  "playing", e->playing, "arrangement", e->arrangement, "order_step", e->order_step, "grid",
-                  (json_int_t)e->grid_frame, "origin_beat", (json_int_t)e->origin_beat);
+json_t *wire_entry(const timeline_entry *e, const hash *song_id) {
+    json_t *entry = json_pack("{sI ss sb si si sI sI}", "start", (json_int_t)e->start_frame, "song", song_id->text,
+                              "playing", e->playing, "arrangement", e->arrangement, "order_step", e->order_step, "grid",
+                              (json_int_t)e->grid_frame, "origin_beat", (json_int_t)e->origin_beat);
     if (e->fade_frames) json_object_set_new(entry, "fade", json_integer(e->fade_frames));
     if (e->overlap_frames) json_object_set_new(entry, "overlap", json_integer(e->overlap_frames));
-    if (e->cycle) json_object_set_new(entry, "cycle", json_integer(e->cycle));
+    if (e->seed) json_object_set_new(entry, "seed", json_integer(e->seed));
+    if (e->round) json_object_set_new(entry, "round", json_integer(e->round));
+    if (e->age_frames) json_object_set_new(entry, "age", json_integer(e->age_frames));
     return entry;
 }
 
 json_t *wire_timeline(const timeline *line) {
     json_t *entries = json_array();
-    for (int i = 0; i < line->count; i++) json_array_append_new(entries, describe_entry(&line->entries[i]));
+    for (int i = 0; i < line->count; i++)
+        json_array_append_new(entries, wire_entry(&line->entries[i], &song_of_entry(&line->entries[i])->id));
     return entries;
 }
 

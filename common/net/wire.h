@@ -34,10 +34,14 @@ bool wire_read_settings(const json_t *object, speaker_settings *settings, failur
 /* A length of time, to the millisecond; 0 if it is negative. */
 json_t *wire_seconds(int64_t frames);
 
+json_t *wire_entry(const timeline_entry *entry, const hash *song_id);
 json_t *wire_timeline(const timeline *line);
 
 /* 0 if it is no number. */
 int64_t wire_read_frame(const json_t *object, const char *key);
+
+/* With the id of its song in place of the song. False if it is malformed. */
+bool wire_read_entry(const json_t *value, timeline_entry *entry, hash *song_id);
 
 /* A timeline with the ids of its songs in place of the songs. */
 bool wire_read_entries(const json_t *entries, timeline *line, hash song_ids[TIMELINE_MAX_ENTRIES], failure *why);

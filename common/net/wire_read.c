@@ -5,7 +5,6 @@
 
 #include "core/music/player.h"
 #include "net/wire_routing.h"
-#include "song/song_fields.h"
 
 /* The most that JavaScript holds exactly. */
 static const double MAX_FRAME = 0x1p53;
@@ -15,7 +14,6 @@ const char *const SEAT_MODE_NAMES[] = {
 const char *const SIDE_NAMES[] = {[SIDE_BOTH] = "both", [SIDE_LEFT] = "left", [SIDE_RIGHT] = "right", NULL};
 const char *const TUNING_SIGNAL_NAMES[] = {
     [TUNING_ALOUD] = "aloud", [TUNING_MASKED] = "masked", [TUNING_RISING] = "rising", NULL};
-const char *const EFFECT_NAMES[] = {"engine", "countdown", "start", "skid", "crash", "lap", "finish", "alarm", NULL};
 
 bool wire_check_protocol(int speakers, int servers, failure *why) {
     return speakers == servers ||
@@ -49,17 +47,21 @@ static bool read_any_int(const json_t *object, const char *key, int *number, fai
     return fields_int(object, key, INT_MIN, INT_MAX, number, why);
 }
 
-static bool read_entry(const json_t *value, timeline_entry *e, hash *song_id, failure *why) {
+bool wire_read_entry(const json_t *value, timeline_entry *e, hash *song_id) {
+    failure unused, *why = &unused;
     static const char *const numbers[] = {"start", "arrangement", "order_step", "grid", "origin_beat", NULL};
     e->start_frame = wire_read_frame(value, "start");
     e->grid_frame = wire_read_frame(value, "grid");
     e->origin_beat = wire_read_frame(value, "origin_beat");
+    e->seed = (uint32_t)wire_read_frame(value, "seed");
+    e->round = (uint32_t)wire_read_frame(value, "round");
+    e->age_frames = wire_read_frame(value, "age");
     return has_numbers(value, numbers) && hash_parse(fields_text(value, "song"), song_id) &&
            json_object_get(value, "playing") && fields_flag(value, "playing", &e->playing, why) &&
            read_any_int(value, "arrangement", &e->arrangement, why) &&
            read_any_int(value, "order_step", &e->order_step, why) &&
            read_any_int(value, "fade", &e->fade_frames, why) &&
-           read_any_int(value, "overlap", &e->overlap_frames, why) && read_any_int(value, "cycle", &e->cycle, why);
+           read_any_int(value, "overlap", &e->overlap_frames, why) && timeline_entry_is_valid(e);
 }
 
 bool wire_read_entries(const json_t *entries, timeline *line, hash song_ids[TIMELINE_MAX_ENTRIES], failure *why) {
@@ -69,8 +71,7 @@ bool wire_read_entries(const json_t *entries, timeline *line, hash song_ids[TIME
     line->count = (int)json_array_size(entries);
     for (int i = 0; i < line->count; i++) {
         timeline_entry *e = &line->entries[i];
-        if (!read_entry(json_array_get(entries, i), e, &song_ids[i], why) || !timeline_entry_is_valid(e) ||
-            (i && e->start_frame <= e[-1].start_frame))
+        if (!wire_read_entry(json_array_get(entries, i), e, &song_ids[i]) || (i && e->start_frame <= e[-1].start_frame))
             return FAIL(why, "timeline entry %d is malformed or out of order", i + 1);
     }
     return true;
@@ -146,48 +147,5 @@ bool wire_read_routing(const json_t *own_part, routing *routes, failure *why) {
         }
         routes->song_count++;
     }
-    return true;
-}
-
-static bool read_points(const json_t *object, const char *key, int most, floor_point *points, int *count,
-                        failure *why) {
-    json_t *list = NULL;
-    if (!fields_list(object, key, most, &list, why)) return false;
-    *count = (int)json_array_size(list);
-    for (int i = 0; i < *count; i++)
-        if (!song_fields_point(json_array_get(list, i), &points[i]))
-            return FAIL(why, "a point must be [x, y] in metres, each from -%d to %d", CUES_MAX_METRES, CUES_MAX_METRES);
-    return true;
-}
-
-bool wire_read_effect(const json_t *object, cue *one, failure *why) {
-    int effect = 0;
-    if (!fields_choice(object, "effect", EFFECT_NAMES, &effect, why) ||
-        !read_points(object, "path", CUE_MAX_POINTS, one->path, &one->point_count, why))
-        return false;
-    one->name = effect ? (sound_name)(SOUND_COUNTDOWN + effect - 1) : SOUND_ACCELERATION;
-    return one->point_count || FAIL(why, "an effect needs a \"position\" or a \"path\"");
-}
-
-static bool read_cue(const json_t *value, cue *one, failure *why) {
-    *one = (cue){.id = 1, .frames = 1, .start_frame = wire_read_frame(value, "start")};
-    return wire_read_effect(value, one, why) && fields_int(value, "id", 1, INT_MAX, &one->id, why) &&
-           fields_int(value, "frames", 1, CUE_MAX_FRAMES, &one->frames, why);
-}
-
-bool wire_read_cues(const json_t *room, cue_share *share, failure *why) {
-    cue_sheet *sheet = &share->sheet;
-    json_t *cues = NULL;
-    if (!read_points(room, "listeners", AUDIENCE_MAX_LISTENERS, sheet->listeners, &sheet->listener_count, why) ||
-        !fields_list(room, "cues", CUES_MAX, &cues, why))
-        return false;
-    for (int i = 0; i < ROUTING_MAX_OUTPUTS; i++) {
-        const json_t *own = json_array_get(json_object_get(room, "own"), i);
-        const double index = json_is_number(own) ? json_number_value(own) : -1;
-        share->listener_of[i] = index >= 0 && index < sheet->listener_count ? (int)index : -1;
-    }
-    sheet->cue_count = (int)json_array_size(cues);
-    for (int i = 0; i < sheet->cue_count; i++)
-        if (!read_cue(json_array_get(cues, i), &sheet->cues[i], why)) return false;
     return true;
 }

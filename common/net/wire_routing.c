@@ -13,11 +13,3 @@ json_t *wire_layers(layer_set layers) { return json_sprintf("%" PRIx64, layers);
 json_t *wire_point(floor_point point) {
     return json_pack("[ff]", round(point.x_m * 1000.0) / 1000, round(point.y_m * 1000.0) / 1000);
 }
-
-json_t *wire_cue(const cue *one) {
-    json_t *path = json_array();
-    for (int i = 0; i < one->point_count; i++) json_array_append_new(path, wire_point(one->path[i]));
-    const int effect = one->name == SOUND_ACCELERATION ? 0 : (int)one->name - SOUND_COUNTDOWN + 1;
-    return json_pack("{si ss sI si so}", "id", one->id, "effect", EFFECT_NAMES[effect], "start",
-                     (json_int_t)one->start_frame, "frames", one->frames, "path", path);
-}

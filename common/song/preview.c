@@ -91,8 +91,8 @@ bool preview_audition(const imported_song *imported, layer_set layers, int arran
     const song_shape *shape = &imported->packed->shape;
     const int frames = (int)MIN(2 * shape->arrangements[arrangement].frames, PREVIEW_MAX_SECONDS * SONG_RATE);
     listening *self = memory_new(1, sizeof *self);
-    self->music.timeline =
-        (timeline){1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = -1}}};
+    self->music.timeline = (timeline){
+        .count = 1, .entries = {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = -1}}};
     self->music.seats = (seating){1, {{.mode = SEATS_SPREAD, .seat = 1, .sharers = 1}}};
     for (int layer = 0; layer < SONG_MAX_LAYERS; layer++) self->music.layer_gains[layer] = (float)(layers >> layer & 1);
     uint16_t *out = start_wav(wav, frames);

@@ -1,10 +1,12 @@
 /* /tutti/SESSION/COMMAND with its operands as arguments, answered by /tutti/done or /tutti/error. */
 #include <arpa/inet.h>
 #include <lo/lo.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "os/text.h"
+#include "server/api/adm_osc.h"
 #include "server/api/api.h"
 #include "server/api/osc.h"
 #include "server/speakers/server_clock.h"
@@ -12,7 +14,7 @@
 #define PREFIX "/tutti/"
 #define BUNDLE "#bundle"
 
-enum { MAX_WORDS = 40, BUNDLE_HEAD_BYTES = 16, MAX_DEPTH = 4, MAX_ANSWER_BYTES = 60000 };
+enum { MAX_WORDS = 48, BUNDLE_HEAD_BYTES = 16, MAX_DEPTH = 4, MAX_ANSWER_BYTES = 60000 };
 
 typedef struct {
     int count;
@@ -107,10 +109,23 @@ static void answer(const sender *to, const char *outcome, const char *path, cons
     lo_message_free(message);
 }
 
-static void take_message(char *packet, size_t size, const sender *from) {
-    lo_message message = lo_message_deserialise(packet, size, NULL);
-    if (!message) return;
-    const char *path = packet;
+/* Its senders stream, and expect no answer. */
+static void take_adm(const char *path, lo_message message, const sender *from) {
+    enum { MAX_NUMBERS = 3 };
+    double numbers[MAX_NUMBERS];
+    int count = 0;
+    failure why;
+    for (; count < lo_message_get_argc(message) && count < MAX_NUMBERS; count++) {
+        const lo_type type = (lo_type)lo_message_get_types(message)[count];
+        numbers[count] = lo_is_numerical_type(type) ? (double)lo_hires_val(type, lo_message_get_argv(message)[count])
+                         : type == LO_TRUE || type == LO_FALSE ? type == LO_TRUE
+                                                               : NAN;
+        if (!isfinite(numbers[count])) break;
+    }
+    if (!adm_osc_take(path, numbers, count, server_clock_frame(), &why)) answer(from, PREFIX "error", path, why.text);
+}
+
+static void take_command(const char *path, lo_message message, const sender *from) {
     /* Another Tutti's answer must not be answered. */
     const bool is_answer = strcmp(path, PREFIX "error") == 0 || strcmp(path, PREFIX "done") == 0;
     sentence said = {0};
@@ -126,6 +141,12 @@ static void take_message(char *packet, size_t size, const sender *from) {
     free(text);
     json_decref(result);
     while (said.count) free(said.words[--said.count]);
+}
+
+static void take_message(char *packet, size_t size, const sender *from) {
+    lo_message message = lo_message_deserialise(packet, size, NULL);
+    if (!message) return;
+    (strncmp(packet, ADM_OSC_PREFIX, strlen(ADM_OSC_PREFIX)) == 0 ? take_adm : take_command)(packet, message, from);
     lo_message_free(message);
 }
 

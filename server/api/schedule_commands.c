@@ -1,5 +1,4 @@
 /* A session's opening hours and playlist. Each change is an edit of the config. */
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -39,7 +38,9 @@ json_t *api_get_schedule(api_call *call) {
     json_object_foreach(setup ? setup->hours : NULL, days, times) {
         if (strcmp(days, "note") != 0) json_array_append_new(hours, json_pack("{ss sO}", "days", days, "times", times));
     }
-    return json_pack("{so sf so so so}", "hours", hours, "fade_s", setup ? setup->fade_s : CONFIG_USUAL_FADE_S, "week",
+    return json_pack("{sb sf so? so sf so so so}", "shuffle", setup && setup->is_shuffled, "cross_fade_s",
+                     setup ? setup->cross_fade_s : 0, "seed", setup && setup->seed ? json_integer(setup->seed) : NULL,
+                     "hours", hours, "fade_s", setup ? setup->fade_s : CONFIG_USUAL_FADE_S, "week",
                      opening_describe_week(call->session), "playlist", copy_playlist(call->session), "warnings",
                      warnings);
 }
@@ -64,16 +65,8 @@ static bool change_hours(json_t *object, json_t *changes, failure *why) {
 
 static bool has_item(const json_t *list, const json_t *item) {
     for (size_t i = 0; i < json_array_size(list); i++)
-        if (json_equal(json_array_get(list, i), item)) return true;
+        if (config_equal(json_array_get(list, i), item)) return true;
     return false;
-}
-
-/* Whatever wrote them, 180 and 180.0 are the same. */
-static json_t *with_plain_numbers(const json_t *value) {
-    char *text = json_dumps(value, JSON_ENCODE_ANY);
-    json_t *plain = text ? json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL) : NULL;
-    free(text);
-    return plain;
 }
 
 /* Items have no names, so an edit says which playlist it was made to. Only new items are looked for in the library, so
@@ -83,17 +76,12 @@ static bool change_playlist(json_t *object, const json_t *body, failure *why) {
     if ((items && !json_is_array(items)) || (was && !json_is_array(was)))
         return FAIL(why, "\"playlist\" and \"was\" must be lists");
     if (!items) return !was || FAIL(why, "\"was\" goes with a \"playlist\"");
-    json_t *has =
-        json_object_get(object, "playlist") ? with_plain_numbers(json_object_get(object, "playlist")) : json_array();
-    json_t *expected = with_plain_numbers(was), *asked = with_plain_numbers(items);
-    bool ok = !was || json_equal(has, expected) ||
+    const json_t *has = json_object_get(object, "playlist");
+    bool ok = !was || (has ? config_equal(has, was) : !json_array_size(was)) ||
               FAIL_AS(why, "edited_meanwhile", "the playlist has just been changed elsewhere; look at it again");
     for (size_t i = 0; ok && i < MIN(json_array_size(items), PLAYLIST_MAX_ITEMS); i++)
         ok =
-            has_item(has, json_array_get(asked, i)) || config_check_item(json_array_get(items, i), &LIBRARY_SONGS, why);
-    json_decref(has);
-    json_decref(expected);
-    json_decref(asked);
+            has_item(has, json_array_get(items, i)) || config_check_item(json_array_get(items, i), &LIBRARY_SONGS, why);
     json_object_set(object, "playlist", items);
     if (!json_array_size(items)) json_object_del(object, "playlist");
     return ok;
@@ -102,8 +90,13 @@ static bool change_playlist(json_t *object, const json_t *body, failure *why) {
 json_t *api_change_schedule(api_call *call) {
     json_t *draft = config_file_draft(&call->why);
     if (!draft) return NULL;
-    json_t *object = listed_draft_session(draft, call->session), *fade = json_object_get(call->body, "fade_s");
-    if (fade) json_object_set(object, "fade_s", fade);
+    json_t *object = listed_draft_session(draft, call->session);
+    for (const char *const *key = (const char *const[]){"fade_s", "shuffle", "cross_fade_s", "seed", NULL}; *key;
+         key++) {
+        json_t *value = json_object_get(call->body, *key);
+        if (value) json_object_set(object, *key, value);
+        if (json_is_null(value)) json_object_del(object, *key);
+    }
     const bool ok = change_hours(object, json_object_get(call->body, "hours"), &call->why) &&
                     change_playlist(object, call->body, &call->why);
     return api_finish_edit(call, draft, ok, api_get_schedule);

@@ -1,4 +1,4 @@
-/* Tests of one speaker, and effects at places. */
+/* Tests of one speaker. */
 #include <math.h>
 
 #include "core/music/score.h"
@@ -7,7 +7,7 @@
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/signals.h"
 
-static const double SPRITE_S = 1, ENGINE_S = 4, SHORTEST_S = 0.1, FAINTEST_GAIN = 1e-10;
+static const double FAINTEST_GAIN = 1e-10;
 
 json_t *api_test_speaker(api_call *call) {
     static const char *const SIGNALS[] = {[TEST_CHIRP] = "chirp", [TEST_SWEEP] = "sweep", [TEST_MUSIC] = "music", NULL};
@@ -28,19 +28,4 @@ json_t *api_test_speaker(api_call *call) {
 json_t *api_end_test(api_call *call) {
     signals_end_test(call->session, call->now);
     return json_object();
-}
-
-json_t *api_play_effect(api_call *call) {
-    json_t *position = json_object_get(call->body, "position");
-    if (position && json_object_get(call->body, "path"))
-        return REFUSE(call, NULL, "an effect has a \"position\" or a \"path\", not both");
-    if (position) json_object_set_new(call->body, "path", json_pack("[O]", position));
-    cue effect = {0};
-    if (!wire_read_effect(call->body, &effect, &call->why)) return NULL;
-    double seconds = effect.name == SOUND_ACCELERATION ? ENGINE_S : SPRITE_S;
-    if (!fields_number(call->body, "seconds", SHORTEST_S, (double)CUE_MAX_FRAMES / SONG_RATE, &seconds, &call->why))
-        return NULL;
-    effect.frames = (int)lround(seconds * SONG_RATE);
-    if (!signals_play_effect(call->session, &effect, call->now, &call->why)) return NULL;
-    return json_pack("{so}", "in_seconds", wire_seconds(effect.start_frame - call->now));
 }

@@ -7,6 +7,8 @@
 #include "server/exhibit/groups.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/opening.h"
+#include "server/exhibit/repertoire.h"
+#include "server/exhibit/scenes.h"
 #include "server/http/public_url.h"
 #include "server/session/mix.h"
 #include "server/session/queue.h"
@@ -72,7 +74,7 @@ static bool only_holds(const timeline_entry *heard, const timeline_entry *last) 
 
 static json_t *describe_next(const struct session *session, frame_time now) {
     if (!song_supply_playlist(session)->next_frame || !transport_timeline(session)) return NULL;
-    const timeline line = transport_forecast(session);
+    const timeline line = transport_forecast(session, NULL);
     const int index = timeline_index_at(&line, now) + 1;
     if (index == line.count) return NULL;
     const timeline_entry *next = &line.entries[index];
@@ -124,6 +126,9 @@ json_t *status_of_session(const struct session *session, frame_time now) {
     json_object_update_new(status, describe_music(session, now));
     json_object_update_new(status, describe_queue(session, now));
     json_object_set_new(status, "groups", groups_describe(session));
+    json_object_set_new(status, "cues", repertoire_cue_names((repertoire[]){repertoire_of(session, now)}));
+    json_object_set_new(status, "seed", json_integer(transport_seed(session)));
+    json_object_update_new(status, scenes_summarise(session, now));
     json_t *change = opening_describe_change(session);
     const bool closes_first =
         strcmp(fields_text(change, "to"), "closed") == 0 &&

@@ -6,6 +6,7 @@
 #include "os/memory.h"
 #include "server/exhibit/groups.h"
 #include "server/exhibit/opening.h"
+#include "server/exhibit/triggered.h"
 #include "server/library/sources.h"
 #include "server/race/race_settings.h"
 #include "server/tuning/tuning_saved.h"
@@ -46,8 +47,9 @@ bool saved_guests_restore(blob content, void *context, failure *why) {
 json_t *saved_session_describe(struct session *session, frame_time now) {
     const config_session *setup = exhibit_of(session)->setup;
     json_t *saved = session_save(session, now);
-    json_object_update_new(saved, json_pack("{so so* so*}", "day", opening_save(session), "tuning",
-                                            tuning_save(session), "race", race_save(session)));
+    json_object_update_new(saved, json_pack("{so* so so* so*}", "triggered", triggered_save(session), "day",
+                                            opening_save(session), "tuning", tuning_save(session), "race",
+                                            race_save(session)));
     if (exhibit_of(session)->group_faders) json_object_set_new(saved, "groups", groups_describe(session));
     if (setup && setup->mode >= 0) json_object_del(saved, "mode"); /* or it would outlast the config */
     return saved;
@@ -109,6 +111,7 @@ struct session *saved_session_restore(json_t *saved, restore_as how, frame_time 
         !tuning_restore(session, json_object_get(saved, "tuning"), why) ||
         !race_restore(session, json_object_get(saved, "race"), now, why))
         return NULL;
+    triggered_restore(session, json_object_get(saved, "triggered"));
     groups_restore(session, json_object_get(saved, "groups"), now);
     return session;
 }

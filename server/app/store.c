@@ -23,9 +23,11 @@ enum {
     ROOMS_IN_A_WRITE = 100,    /* so that describing them does not hold up the loop */
     SEATS_PER_S = 5000         /* of rest, so that a crowd's coming takes a small share of a core */
 };
-static const frame_time REST = SECONDS(0.2), RETRY = SECONDS(2), NEVER = INT64_MAX;
+static const frame_time REST = SECONDS(0.2), RETRY = SECONDS(2), BETWEEN_TRIGGERS = SECONDS(1), NEVER = INT64_MAX;
 /* Visitors and faults may come and go all day, and must not wear out an exhibit's SD card. */
 static const rate_limit WEAR_LIMIT = {.burst = 30, .per_s = 1.0 / 1800};
+/* So may triggers. One that is not saved yet only ends early if the server crashes. */
+static const rate_limit TRIGGER_LIMIT = {.burst = 30, .per_s = 1.0 / 60};
 
 typedef struct {
     char *path;
@@ -40,8 +42,8 @@ static json_t *snapshot;
 static guest_changes changes;
 static room_changes changed_rooms;
 static frame_time state_due;
-static bool has_exhibit_seats, is_open;
-static allowance exhibit_seats, fault_writes;
+static bool has_exhibit_seats, has_triggers, is_open;
+static allowance exhibit_seats, trigger_writes, fault_writes;
 static uv_timer_t prompt;
 
 static void write_state(void *unused) {
@@ -115,9 +117,12 @@ void store_tick(frame_time now) {
     }
     if (has_exhibit_seats && state_due == NEVER && allowance_spend(&exhibit_seats, WEAR_LIMIT, (double)now / SONG_RATE))
         state_due = now;
+    if (has_triggers && state_due == NEVER && now >= state.began + BETWEEN_TRIGGERS &&
+        allowance_spend(&trigger_writes, TRIGGER_LIMIT, (double)now / SONG_RATE))
+        state_due = now;
     if (now < state_due || !is_free(&state, now) || !may_write_state()) return;
     state_due = NEVER;
-    has_exhibit_seats = false;
+    has_exhibit_seats = has_triggers = false;
     snapshot = saved_state_describe(now);
     start(&state, write_state, now);
 }
@@ -133,6 +138,8 @@ void store_follow_session(const session_event *event) {
         saved_rooms_follow(event);
     else if (kind == SESSION_SEATS && exhibit_of(event->session)->setup)
         has_exhibit_seats = true;
+    else if (kind == SESSION_TRIGGERED)
+        has_triggers = true;
     else if (kind == SESSION_SEATS)
         state_due = MIN(state_due, state.began + SECONDS(sessions_count_seats()) / SEATS_PER_S);
     else if (kind == SESSION_CHANGED || kind == SESSION_SET || kind == SESSION_ENDED)
@@ -147,7 +154,7 @@ bool store_open(const char *folder, frame_time now, failure *why) {
     guests = (stored_file){.path = text_format("%s/guests.jsonl", folder), .ok = true};
     rooms = (stored_file){.path = text_format("%s/rooms.jsonl", folder), .ok = true};
     faults = (stored_file){.path = text_format("%s/faults.json", folder), .ok = true};
-    fault_writes = (allowance){0};
+    fault_writes = trigger_writes = (allowance){0};
     return is_open =
                state_file_read(guests.path, MAX_FILE_BYTES, saved_guests_restore, NULL, why) &&
                state_file_read(state.path, MAX_FILE_BYTES, saved_state_restore, &now, why) &&
@@ -159,7 +166,7 @@ void store_close(frame_time now) {
     is_open = false;
     if (take_guests()) write_guests(NULL);
     if (saved_rooms_take_changes(&changed_rooms, INT_MAX, now)) write_rooms(NULL);
-    if ((state_due != NEVER || has_exhibit_seats) && may_write_state()) {
+    if ((state_due != NEVER || has_exhibit_seats || has_triggers) && may_write_state()) {
         snapshot = saved_state_describe(now);
         write_state(NULL);
         on_written(&state);

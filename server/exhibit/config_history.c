@@ -57,7 +57,7 @@ static bool revert_members(versions of, json_t **result) {
     return ok;
 }
 
-/* Sessions and speakers are known by their names, and outputs by their channels. */
+/* Sessions, speakers and sounds are known by their names, and outputs by their channels. */
 static json_t *by_identity(const json_t *list, const char *identity_key) {
     json_t *members = json_object();
     for (size_t i = 0; i < json_array_size(list); i++) {
@@ -87,6 +87,7 @@ static bool revert(const char *key, versions of, json_t **result) {
         *result = json_deep_copy(is_untouched ? of.now : of.before);
         return true;
     }
+    if (strcmp(key, "sounds") == 0) return revert_list("name", of, result); /* an empty list is left out */
     if (!of.now || !of.after) return false;
     if (strcmp(key, "hours") == 0 || (json_is_object(of.before) && json_is_object(of.now)))
         return revert_members(of, result);

@@ -1,36 +1,24 @@
 #include "server/exhibit/exhibit.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
 #include "os/memory.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/moves.h"
 #include "server/exhibit/opening.h"
+#include "server/exhibit/repertoire.h"
 #include "server/exhibit/signals.h"
 #include "server/exhibit/twins.h"
-#include "server/library/library.h"
 #include "server/session/roster.h"
 #include "server/session/session_saved.h"
 #include "server/session/song_supply.h"
 
-/* With no song if the library lacks it, which is among the problems of the exhibit's health. */
-static playlist_item resolve(const config_item *item) {
-    failure unused;
-    if (!item->song) return (playlist_item){.pause_frames = llround(item->pause_s * SONG_RATE)};
-    const song *packed = library_find_latest(item->song, &unused);
-    const int arrangement =
-        packed && item->arrangement ? song_find_arrangement(packed, item->arrangement, &unused) : -1;
-    if (!packed || (item->arrangement && arrangement < 0)) return (playlist_item){0};
-    return (playlist_item){&packed->shape, arrangement, item->repeat, 0};
-}
-
 static void find_songs(struct session *session, frame_time now) {
     const config_session *setup = exhibit_of(session)->setup;
     playlist_item items[PLAYLIST_MAX_ITEMS];
-    for (int i = 0; setup && i < setup->item_count; i++) items[i] = resolve(&setup->items[i]);
-    song_supply_set_playlist(session, items, setup ? setup->item_count : 0, now);
+    song_supply_set_playlist(session, (playlist[]){config_playlist(setup, &LIBRARY_SONGS, items)}, now);
     session_look_for_song(session, now);
 }
 
@@ -47,19 +35,24 @@ void exhibit_adopt(struct session *session, frame_time now) {
     listed_match_all(session, now);
     if (self->setup || (before && strcasecmp(session_name(session), DEFAULT_SESSION) != 0))
         session_set_permanent(session, self->setup, now);
-    session_set_rules(session, (session_rules){self->setup, listed_count(session), whole->volume_ceiling}, now);
+    session_set_rules(session,
+                      (session_rules){self->setup, listed_count(session), whole->volume_ceiling,
+                                      self->setup ? (uint32_t)self->setup->seed : 0},
+                      now);
     if (self->setup && self->setup->mode >= 0)
         roster_set_mode(session, (seat_mode)self->setup->mode, now);
     else if (before && before->mode == SEATS_PINNED)
         roster_set_mode(session, SEATS_BUILD_UP, now);
     listed_follow_pins(session, now);
     find_songs(session, now);
+    moves_follow_config(session, now);
     if (is_new) opening_begin(session, now);
     if (!is_new && ((self->setup && self->setup->hours) || (before && before->hours)))
         session_report(session, SESSION_SET, NULL, now); /* for consoles */
 }
 
 void exhibit_release(struct session *session) {
+    triggered_free(session);
     json_decref(exhibit_of(session)->group_faders);
     free(exhibit_of(session)->places);
     free(exhibit_of(session));
@@ -79,7 +72,10 @@ void exhibit_take_config(frame_time now) {
 }
 
 void exhibit_follow_library(frame_time now) {
-    for (int i = 0; i < session_count_all(); i++) find_songs(session_at(i), now);
+    for (int i = 0; i < session_count_all(); i++) {
+        find_songs(session_at(i), now);
+        repertoire_follow_library(session_at(i), now);
+    }
 }
 
 void exhibit_tick(frame_time now) {
@@ -87,8 +83,11 @@ void exhibit_tick(frame_time now) {
     twins_tick();
     for (int i = 0; i < session_count(); i++) {
         opening_tick(session_at(i), now);
-        signals_tick(session_at(i), now);
+        moves_tick(session_at(i), now);
         listed_tick(session_at(i), now);
     }
-    for (int i = session_count(); i < session_count_all(); i++) signals_tick(session_at(i), now);
+    for (int i = 0; i < session_count_all(); i++) {
+        signals_tick(session_at(i), now);
+        triggered_tick(session_at(i), now);
+    }
 }

@@ -3,7 +3,6 @@
 
 #include <time.h>
 
-#include "core/dsp/cues.h"
 #include "exhibit/config.h"
 #include "server/session/session.h"
 
@@ -38,8 +37,10 @@ typedef struct exhibit {
         int output; /* from 1; 0 for all */
         test_signal signal;
     } test;
-    int cue_count, cues_made;
-    cue cues[CUES_MAX];
+    uint64_t standby_digest;     /* of the cue banks and scenes' songs, when the library last changed */
+    uint64_t floor_digest;       /* of the places on the floor plan that were held when speakers were last told */
+    bool uses_built_in_cues;     /* so speakers keep them ready */
+    struct triggered *triggered; /* NULL until there is any */
 } exhibit;
 
 static inline exhibit *exhibit_of(const struct session *session) { return *session_exhibit(session); }

@@ -59,7 +59,7 @@ static health_problem judge_layers(const speaker *self, const config_output *out
     const layer_set layers = is_pinned ? config_layers(output->layers, packed) : listed_layers(self, packed);
     if (transport_is_playing(self->session) && are_faded_out(self->session, layers, now))
         return PROBLEM("layers_muted", "plays only layers that the mixer has silenced");
-    const bool plays_effects = !output->layers && output->has_position && !self->is_phone;
+    const bool plays_effects = !output->layers && output->has_position;
     if (!is_pinned || layers || plays_effects || rests(self->session, output, packed)) return HEALTHY;
     if (!output->layers || (json_is_array(output->layers) && !json_array_size(output->layers)))
         return PROBLEM("no_layers", "has no layer to play");

@@ -37,6 +37,8 @@ static void rest_at(transport *music, song_place place) {
     timeline_entry *stop = &music->at.line.entries[music->at.line.count - 1];
     stop->arrangement = place.arrangement;
     stop->order_step = place.order_step;
+    stop->round = place.round;
+    stop->age_frames = MAX(place.age_frames - song_place_frames(place), 0); /* at the song's top, to be saved */
     music->state = TRANSPORT_STOPPED;
     music->pause.place = place;
 }
@@ -97,14 +99,14 @@ frame_time seeking_next(struct session *self, frame_time now, failure *why) {
     const frame_time frame = begin(self, now, why);
     if (frame == REQUEST_REFUSED) return frame;
     if (!transport_has_room(music)) return transport_finish_request(self, REQUEST_REFUSED, now, why);
-    at->list.next = (int)(playlist_next_song(&at->list) - at->list.items);
+    playlist_skip_pauses(&at->list);
     if (at->list.next_frame) {
         request_take_back_switch(&at->line, frame);
         playlist_start(&at->list, &at->line, frame);
         int *overlap = &at->line.entries[at->line.count - 1].overlap_frames;
         *overlap = MIN(*overlap, SKIP_OVERLAP_FRAMES);
     } else {
-        if (!at->song_is_chosen) at->list.next = (at->list.next + 1) % at->list.count;
+        if (!at->song_is_chosen) playlist_step(&at->list, 1);
         request_song(&at->line, playlist_next_song(&at->list)->song, 0);
         music->pause.place.song = NULL;
     }

@@ -8,13 +8,14 @@ struct session;
 
 typedef enum {
     SESSION_MADE,
-    SESSION_CHANGED,  /* every speaker's state is new, and it must be saved */
-    SESSION_ADVANCED, /* likewise, but a restart needs no record of it */
-    SESSION_SEATS,    /* speakers have come or gone */
-    SESSION_SET,      /* the host has set something that speakers need not all be told */
-    SESSION_NOTICE,   /* `text` is worth a line in the log */
-    SESSION_ENDED,    /* it has no seats, and is about to be freed */
-    SPEAKER_STATE,    /* one speaker's state is new */
+    SESSION_CHANGED,   /* every speaker's state is new, and it must be saved */
+    SESSION_ADVANCED,  /* likewise, but a restart needs no record of it */
+    SESSION_SEATS,     /* speakers have come or gone */
+    SESSION_TRIGGERED, /* a cue, scene or move is to be saved, but so many may come that it can wait */
+    SESSION_SET,       /* the host has set something that speakers need not all be told */
+    SESSION_NOTICE,    /* `text` is worth a line in the log */
+    SESSION_ENDED,     /* it has no seats, and is about to be freed */
+    SPEAKER_STATE,     /* one speaker's state is new */
     SPEAKER_JOINED,
     SPEAKER_READY,
     SPEAKER_CHANGED, /* its name, settings or seat */

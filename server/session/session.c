@@ -217,6 +217,7 @@ void session_set_rules(struct session *self, session_rules rules, frame_time now
     self->listed_count = rules.listed_count;
     self->ceiling = rules.ceiling;
     self->volume = fmin(self->volume, rules.ceiling);
+    transport_fix_seed(&self->music, rules.seed);
     session_report(self, SESSION_CHANGED, NULL, now);
 }
 

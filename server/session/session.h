@@ -70,6 +70,7 @@ typedef struct {
     bool is_exhibit;  /* so it plays on with no speakers */
     int listed_count; /* of speakers */
     double ceiling;   /* of the master volume */
+    uint32_t seed;    /* of what is left to chance; 0 for a new one at each start from the top */
 } session_rules;
 
 void session_set_rules(struct session *self, session_rules rules, frame_time now);

@@ -36,6 +36,7 @@ typedef struct {
     transport_position at;
     playlist_item *latest_items; /* the playlist with the newest versions of its songs */
     bool has_config_playlist;
+    uint32_t fixed_seed; /* by the config; or 0 */
     struct {
         json_t *items; /* each with an `id`, a `song`'s key and its `title` */
         int last_id, revision, cross_fade;

@@ -32,13 +32,14 @@ static json_t *describe_position(const transport *music, frame_time now) {
     const timeline_entry *last = transport_last(music);
     const song *packed = song_of_entry(last);
     if (music->awaited) return json_deep_copy(music->awaited);
-    return json_pack("{ss* ss ss sb sb sI sI sI sI so* s{si sI}}", "song", saved_key(packed), "title", packed->title,
-                     "arrangement", packed->arrangement_names[at->home < 0 ? last->arrangement : at->home], "diverted",
-                     at->home >= 0, "chosen", at->song_is_chosen, "epoch", (json_int_t)at->epoch, "earlier_epoch",
-                     (json_int_t)at->earlier_epoch, "earlier_shift", (json_int_t)at->earlier_shift, "frame",
-                     (json_int_t)(music->state == TRANSPORT_RECOVERING ? music->recovery.saved_at : now), "timeline",
-                     packed == &NO_SONG ? NULL : wire_timeline(&at->line), "playlist", "next", at->list.next,
-                     "next_frame", (json_int_t)at->list.next_frame);
+    return json_pack(
+        "{ss* ss ss sb sb sI sI sI sI so* s{si sI sI sI}}", "song", saved_key(packed), "title", packed->title,
+        "arrangement", packed->arrangement_names[at->home < 0 ? last->arrangement : at->home], "diverted",
+        at->home >= 0, "chosen", at->song_is_chosen, "epoch", (json_int_t)at->epoch, "earlier_epoch",
+        (json_int_t)at->earlier_epoch, "earlier_shift", (json_int_t)at->earlier_shift, "frame",
+        (json_int_t)(music->state == TRANSPORT_RECOVERING ? music->recovery.saved_at : now), "timeline",
+        packed == &NO_SONG ? NULL : wire_timeline(&at->line), "playlist", "next", at->list.next, "next_frame",
+        (json_int_t)at->list.next_frame, "round", (json_int_t)at->list.round, "seed", (json_int_t)at->list.seed);
 }
 
 /* Seats that are silent, and the seat of each player. So a restart opens no hole. */
@@ -85,7 +86,7 @@ static void read_timeline(const json_t *saved, timeline *line) {
     if (!wire_read_timeline(json_object_get(saved, "timeline"), services.find_song, line, &(failure){0}))
         line->count = 0;
     int first = line->count;
-    while (first && line->entries[first - 1].song) line->entries[--first].cycle = 0;
+    while (first && line->entries[first - 1].song) first--;
     memmove(line->entries, line->entries + first, (line->count -= first) * sizeof *line->entries);
 }
 
@@ -96,7 +97,8 @@ static frame_time read_whole(const json_t *saved, const char *key) {
 static void take_pause(transport *music, const json_t *paused) {
     const timeline_entry *last = transport_last(music);
     const bool in_order = last->song->order_count && !json_is_true(json_object_get(paused, "is_held"));
-    const song_place top = {last->song, last->arrangement, in_order ? 0 : -1, 0};
+    const song_place top = {last->song, last->arrangement, in_order ? 0 : -1, 0,
+                            last->seed, last->round,       last->age_frames};
     const frame_time frames = read_whole(paused, "frames");
     if (!paused || frames < 0 || frames >= song_place_length(top)) return;
     music->pause.place = song_place_seek(top, frames);
@@ -118,6 +120,9 @@ static bool take_position(transport *music, const json_t *saved, const hash *key
                          (!next_frame || playlist_next_song(&at->list));
     if (at->list.count && playlist_next_song(&at->list))
         at->list.next = (int)fmax(0, fmin(fields_number_or_0(list, "next"), PLAYLIST_MAX_ITEMS)) % at->list.count;
+    at->list.round = (uint32_t)read_whole(list, "round");
+    if (read_whole(list, "seed") && !music->fixed_seed) at->list.seed = (uint32_t)read_whole(list, "seed");
+    line.seed = at->list.seed;
     if (!line.count) {
         at->list.next_frame = playlist_next_song(&at->list) ? next_frame : 0;
         transport_reset(music, packed, arrangement);

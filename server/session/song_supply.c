@@ -29,25 +29,32 @@ void song_supply_replace_items(struct session *self, const playlist_item *items,
     music->latest_items = copy_items(items, count);
     music->at.list.items = copy_items(items, count);
     music->at.list.count = count;
-    music->at.list.overlap_frames = music->has_config_playlist ? 0 : music->queue.cross_fade;
+    if (!music->has_config_playlist) music->at.list.overlap_frames = music->queue.cross_fade;
 }
 
-void song_supply_set_playlist(struct session *self, const playlist_item *items, int count, frame_time now) {
+void song_supply_set_playlist(struct session *self, const playlist *given, frame_time now) {
     transport *music = &self->music;
     playlist *list = &music->at.list;
     const playlist old = *list;
     playlist_item queued[PLAYLIST_MAX_ITEMS];
+    const playlist_item *items = given->items;
+    int count = given->count;
     music->has_config_playlist = count;
+    list->is_shuffled = count && given->is_shuffled;
+    if (count) list->overlap_frames = given->overlap_frames;
     if (!count) {
         count = queue_find_songs(music, queued);
         items = queued;
     }
-    if (count == old.count && (!count || memcmp(items, music->latest_items, count * sizeof *items) == 0)) return;
+    const bool plays_alike = list->is_shuffled == old.is_shuffled && list->overlap_frames == old.overlap_frames;
+    if (plays_alike && count == old.count && (!count || memcmp(items, music->latest_items, count * sizeof *items) == 0))
+        return;
     list->items = NULL; /* until they have been compared */
     song_supply_replace_items(self, items, count);
     for (int i = 0; count == old.count && i < count; i++)
         if (is_new_version(old.items[i].song, items[i].song)) list->items[i] = old.items[i];
     free(old.items);
+    if (list->next >= count) list->next = 0;
     music->recovery.given_up_until = 0;
     music->at.song_is_chosen &= count && (!old.next_frame || playlist_next_song(list));
     if (!playlist_next_song(list))

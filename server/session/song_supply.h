@@ -4,9 +4,10 @@
 #include "core/music/playlist.h"
 #include "server/session/services.h"
 
-/* Copies the items. What is playing plays to its end, and a new version of a song comes in once it has been fetched.
- * With none, the queue is the playlist. Call it again whenever the library changes. */
-void song_supply_set_playlist(struct session *self, const playlist_item *items, int count, frame_time now);
+/* Copies the items, the overlap and whether it is shuffled. What is playing plays to its end, and a new version of a
+ * song comes in once it has been fetched. With none, the queue is the playlist. Call it again whenever the library
+ * changes. */
+void song_supply_set_playlist(struct session *self, const playlist *given, frame_time now);
 
 /* At once, and with no report. The caller sets the playlist's place. */
 void song_supply_replace_items(struct session *self, const playlist_item *items, int count);

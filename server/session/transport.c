@@ -3,13 +3,15 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "core/music/routing.h"
 #include "server/session/transport_private.h"
 
 /* After a start out of hours, for speakers that are still playing to come back and get their fade. */
 static const frame_time RETURNING = SECONDS(3);
-/* The one before, the one that plays and the next. A host often changes the rest. */
-enum { QUEUED_SONGS_TOLD = 3 };
+/* Speakers fetch all the songs that they are told of. */
+enum {
+    QUEUED_SONGS_TOLD = 3, /* the one before, the one that plays and the next. A host often changes the rest */
+    LISTED_SONGS_TOLD = 7, /* of an exhibit's. With one that is coming, that is half of ROUTING_MAX_SONGS */
+};
 
 bool transport_is_playing(const struct session *self) {
     return self->music.state == TRANSPORT_PLAYING ||
@@ -23,13 +25,20 @@ const timeline *transport_timeline(const struct session *self) {
     return self->music.state == TRANSPORT_RECOVERING ? NULL : &self->music.at.line;
 }
 
-timeline transport_forecast(const struct session *self) {
+timeline transport_forecast(const struct session *self, playlist *rest) {
     timeline line = self->music.at.line;
     if (transport_last_entry(self)->song == &NO_SONG.shape) line.count = 0;
-    /* Speakers fetch all that they are told of. Of an exhibit's songs, one is kept for a song that is coming. */
-    playlist_foretell(self->music.at.list, &line,
-                      self->music.has_config_playlist ? ROUTING_MAX_SONGS - 1 : QUEUED_SONGS_TOLD);
+    const playlist after = playlist_foretell(self->music.at.list, &line,
+                                             self->music.has_config_playlist ? LISTED_SONGS_TOLD : QUEUED_SONGS_TOLD);
+    if (rest) *rest = after;
     return line;
+}
+
+uint32_t transport_seed(const struct session *self) { return self->music.at.list.seed; }
+
+bool transport_find_shift(const struct session *self, uint32_t epoch, frame_time *shift) {
+    *shift = self->music.at.earlier_shift;
+    return self->music.state != TRANSPORT_RECOVERING && epoch == self->music.at.earlier_epoch;
 }
 
 const timeline_entry *transport_last_entry(const struct session *self) { return transport_last(&self->music); }
@@ -132,15 +141,16 @@ void transport_close(struct session *self, int fade_frames, frame_time now) {
     const frame_time earliest = transport_begin_request(self, now);
     const frame_time frame =
         transport_halt(self, TRANSPORT_CLOSED, earliest, transport_last(music)->playing ? fade_frames : 0, now);
-    music->at.list.next = 0;
+    transport_rewind(music);
     transport_finish_request(self, frame, now, &(failure){0});
 }
 
 void transport_open(struct session *self, frame_time lead, int fade_frames, frame_time now) {
     transport *music = &self->music;
     if (music->state != TRANSPORT_CLOSED && music->state != TRANSPORT_STOPPED) return;
+    /* Closing has drawn the seed already, and speakers have fetched the song that it starts with. */
+    if (music->state == TRANSPORT_STOPPED || music->at.list.next) transport_rewind(music);
     music->state = TRANSPORT_WAITING;
-    music->at.list.next = 0;
     if (playlist_next_song(&music->at.list)) music->at.song_is_chosen = false;
     if (self->present_count && transport_has_song(music))
         transport_start(self, transport_begin_request(self, now) + lead, fade_frames, now);

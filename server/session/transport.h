@@ -14,8 +14,15 @@ bool transport_is_stopped(const struct session *self);
 /* The entries that are final. NULL while the position is being recovered. */
 const timeline *transport_timeline(const struct session *self);
 
-/* Likewise, with as much of the playlist after them as fits. It is empty if the session has no song. */
-timeline transport_forecast(const struct session *self);
+/* Likewise, with as much of the playlist after them as fits. It is empty if the session has no song. `rest`, which may
+ * be NULL, gets what playlist_foretell() returns. */
+timeline transport_forecast(const struct session *self, playlist *rest);
+
+/* Of all that is left to chance. */
+uint32_t transport_seed(const struct session *self);
+
+/* What to add to a time of an earlier epoch. False unless speakers have brought the position from that one. */
+bool transport_find_shift(const struct session *self, uint32_t epoch, frame_time *shift);
 
 /* The entry that the timeline comes to, once all that is pending has happened. */
 const timeline_entry *transport_last_entry(const struct session *self);

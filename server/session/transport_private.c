@@ -2,6 +2,8 @@
 
 #include <sys/param.h>
 
+#include "core/dice.h"
+
 enum {
     FIRST_SOUND_FRAMES = SONG_RATE * 3 / 10, /* for a first speaker to get ready on Wi-Fi, and be heard from the top */
     RESUME_FRAMES = SONG_RATE / 20,          /* since a pause ends in the middle of a note */
@@ -23,15 +25,40 @@ frame_time transport_earliest_frame(const struct session *self, frame_time now) 
     return now + MIN(needed + SECONDS(services.sending_ms(self->seat_count)) / 1000, LOOK_AHEAD_MAX_FRAMES);
 }
 
+static void set_seed(transport *self, uint32_t seed) { self->at.line.seed = self->at.list.seed = seed; }
+
+static void draw_seed(transport *self) {
+    static uint32_t drawn;
+    set_seed(self, self->fixed_seed ? self->fixed_seed : 1 + dice_mix(current_epoch, drawn++) % PLAYLIST_MAX_SEED);
+}
+
+void transport_rewind(transport *self) {
+    self->at.list.next = 0;
+    self->at.list.round = 0;
+    draw_seed(self);
+}
+
+void transport_fix_seed(transport *self, uint32_t seed) {
+    if (seed == self->fixed_seed) return;
+    self->fixed_seed = seed;
+    if (seed) set_seed(self, seed);
+    const timeline_entry *last = transport_last(self);
+    if (seed && self->state == TRANSPORT_WAITING && self->at.line.count == 1 && last->song->is_shuffled)
+        transport_reset(self, song_of_entry(last), -1); /* its first arrangement was drawn with the old seed */
+}
+
 void transport_reset(transport *self, const song *packed, int arrangement) {
-    playlist list = self->at.list;
+    playlist *list = &self->at.list;
     if (!packed || self->pause.place.song != &packed->shape) self->pause.place.song = NULL;
     /* An exhibit starts its playlist again, and a queue only its song. */
-    if (list.next_frame && !self->at.song_is_chosen) list.next = (list.next + list.count - 1) % list.count;
-    if (self->has_config_playlist && !self->pause.place.song) list.next = 0;
-    list.next_frame = 0;
-    self->at = (transport_position){
-        .list = list, .epoch = current_epoch, .home = -1, .song_is_chosen = self->at.song_is_chosen};
+    if (list->next_frame && !self->at.song_is_chosen) playlist_step(list, -1);
+    if (!self->pause.place.song) (self->has_config_playlist ? transport_rewind : draw_seed)(self);
+    list->next_frame = 0;
+    self->at = (transport_position){.line.seed = list->seed,
+                                    .list = *list,
+                                    .epoch = current_epoch,
+                                    .home = -1,
+                                    .song_is_chosen = self->at.song_is_chosen};
     request_song(&self->at.line, packed ? &packed->shape : &NO_SONG.shape, 0);
     if (arrangement >= 0) request_switch(&self->at.line, arrangement, SWITCH_ON_BAR, 0);
     if (transport_runs(self)) self->state = TRANSPORT_WAITING;
@@ -54,7 +81,7 @@ void transport_take_back_item(transport *self, frame_time frame) {
         at->committed.frame != transport_last(self)->start_frame)
         return;
     at->line.count--;
-    at->list.next = (at->list.next + at->list.count - 1) % at->list.count;
+    playlist_step(&at->list, -1);
     at->list.next_frame = at->committed.frame;
     at->song_is_chosen = at->committed.song_was_chosen;
 }
@@ -128,12 +155,10 @@ bool transport_has_song(const transport *self) {
 void transport_find_place(struct session *self, frame_time now) {
     transport_position *at = &self->music.at;
     const timeline_entry *last = transport_last(&self->music);
-    int playing = last->playing ? at->list.count - 1 : -1;
-    while (playing >= 0 && at->list.items[playing].song != last->song) playing--;
-    at->list.next = (playing + 1) % at->list.count;
+    const bool is_listed = playlist_go_past(&at->list, last->playing ? last->song : NULL);
     if (!last->playing || at->list.next_frame || self->music.state == TRANSPORT_RECOVERING) return;
     at->list.next_frame =
-        timeline_next_point(last, playing < 0 && !at->song_is_chosen ? SWITCH_ON_BAR : SWITCH_ON_PHRASE,
+        timeline_next_point(last, !is_listed && !at->song_is_chosen ? SWITCH_ON_BAR : SWITCH_ON_PHRASE,
                             MAX(transport_earliest_frame(self, now), last->start_frame + 1));
 }
 
@@ -145,7 +170,7 @@ static frame_time resume(transport *self, frame_time earliest) {
     self->state = TRANSPORT_PLAYING;
     if (item) {
         at->song_is_chosen |= item->song != self->pause.place.song;
-        if (!at->song_is_chosen) at->list.next = (int)(item - at->list.items + 1) % at->list.count;
+        if (!at->song_is_chosen) playlist_skip_song(&at->list);
         playlist_follow_from(&at->list, &at->line, frame);
         at->list.next_frame += self->pause.repeats;
     }
@@ -182,8 +207,7 @@ frame_time transport_halt(struct session *self, transport_state after, frame_tim
     const bool was_playing = transport_last(music)->playing;
     const frame_time frame = request_stop(&music->at.line, earliest + fade_frames);
     if (frame == REQUEST_REFUSED) return frame;
-    if (was_playing && list->next_frame && !music->at.song_is_chosen)
-        list->next = (list->next + list->count - 1) % list->count; /* to play it again */
+    if (was_playing && list->next_frame && !music->at.song_is_chosen) playlist_step(list, -1); /* to play it again */
     list->next_frame = 0;
     music->state = after;
     music->pause.place.song = NULL;

@@ -16,7 +16,13 @@ static inline bool transport_runs(const transport *self) { return self->state >=
  * ran is left waiting. */
 void transport_reset(transport *self, const song *packed, int arrangement);
 
-/* Likewise at the arrangement that it has. */
+/* Takes the playlist back to its top, with a new seed unless that is fixed. */
+void transport_rewind(transport *self);
+
+/* 0 unfixes it. What is playing keeps the seed that it has. */
+void transport_fix_seed(transport *self, uint32_t seed);
+
+/* As transport_reset(), at the arrangement that it has. */
 void transport_start_afresh(transport *self);
 
 /* Moves the playlist's items that begin by `frame` into the timeline, and reports them. */

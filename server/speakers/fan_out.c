@@ -8,7 +8,6 @@
 #include "net/websocket.h"
 #include "os/monotonic.h"
 #include "os/text.h"
-#include "server/session/transport.h"
 #include "server/speakers/passes.h"
 #include "server/speakers/server_clock.h"
 #include "server/speakers/speaker_socket.h"
@@ -27,7 +26,7 @@ static double message_s = 50e-6; /* with the loop's other work; at first about w
 /* The part of a state that a session's speakers share, good for as long as nothing changes. Zero is empty. */
 typedef struct {
     const struct session *session;
-    timeline line;
+    repertoire known;
     char *text;
 } state_draft;
 
@@ -42,16 +41,16 @@ static void send_state(speaker_socket *socket, state_draft *draft) {
     if (draft->session != socket->owner->session) {
         free(draft->text);
         draft->session = socket->owner->session;
-        draft->line = transport_forecast(draft->session);
-        draft->text = json_text_dump(state_message_shared(draft->session, &draft->line, server_clock_frame()));
+        draft->known = repertoire_of(draft->session, server_clock_frame());
+        draft->text = json_text_dump(state_message_shared(draft->session, &draft->known, server_clock_frame()));
         draft->text[strlen(draft->text) - 1] = 0; /* leaves the object open */
     }
     json_t *manifest = socket->manifest_due ? state_message_manifest(socket->owner->session) : NULL;
     socket->manifest_due = false;
-    char *rest =
-        json_text_dump(json_pack("{ss* so* so* so}", "token", *socket->new_token.text ? socket->new_token.text : NULL,
-                                 "pass", socket->pass_due ? passes_issue(&socket->hello.identity) : NULL, "manifest",
-                                 manifest, "speaker", state_message_own(socket->owner, &draft->line)));
+    char *rest = json_text_dump(
+        json_pack("{ss* so* so* so}", "token", *socket->new_token.text ? socket->new_token.text : NULL, "pass",
+                  socket->pass_due ? passes_issue(&socket->hello.identity) : NULL, "manifest", manifest, "speaker",
+                  state_message_own(socket->owner, &draft->known, server_clock_frame())));
     socket->new_token = (hash){""};
     socket->pass_due = false;
     if (!websocket_send_text(socket->connection, text_format("%s,%s", draft->text, rest + 1)))

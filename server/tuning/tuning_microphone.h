@@ -1,7 +1,7 @@
 /* Whose microphone listens, where it is, and for what. */
 #pragma once
 
-#include "core/dsp/cues.h"
+#include "core/dsp/panning.h"
 #include "os/hash.h"
 
 enum { TUNING_MAX_CLIENT_BYTES = 32 };

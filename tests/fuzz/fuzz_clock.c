@@ -35,13 +35,13 @@ static void probe(server_habits *server, const uint64_t *raw) {
 }
 
 static void follow(scene_builder *builder, uint32_t epoch) {
-    score music = {.timeline = {1, {{.song = &playing_song(true)->shape, .playing = true}}},
+    score music = {.timeline = {.count = 1, .entries = {{.song = &playing_song(true)->shape, .playing = true}}},
                    .seats = {1, {{.seat = 1}}},
                    .layer_gains = {1},
                    .clicks = true};
     clock_sync_follow(&sync, epoch, PROBE_RATE_FULL, now_ns);
     if (epoch % 2)
-        scene_builder_offer(builder, epoch, &music, 0); /* with an even one, the server waits for the shift */
+        scene_builder_offer(builder, epoch, &music, NULL, 0); /* with an even one, the server waits for the shift */
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

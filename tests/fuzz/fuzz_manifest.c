@@ -26,8 +26,10 @@ static void play_song(void) {
     const int arrangement = shape->order_count ? shape->order[0] : shape->arrangement_count - 1;
     score music = {.seats = {1, {{.mode = SEATS_SPREAD, .seat = 1}}}, .layer_gains = {1, 1, 1}, .clicks = true};
     music.timeline = (timeline){
-        1, {{.song = shape, .playing = true, .arrangement = arrangement, .order_step = shape->order_count ? 0 : -1}}};
-    scene_builder_offer(playing_start(find_song), PLAYING_EPOCH, &music, 0);
+        .count = 1,
+        .entries = {
+            {.song = shape, .playing = true, .arrangement = arrangement, .order_step = shape->order_count ? 0 : -1}}};
+    scene_builder_offer(playing_start(find_song), PLAYING_EPOCH, &music, NULL, 0);
     const int64_t end = shape->arrangements[arrangement].frames;
     const int64_t frames[] = {end, end + shape->tail_frames[arrangement], INT64_C(365) * 86400 * SONG_RATE};
     for (size_t i = 0; i < sizeof frames / sizeof *frames; i++)

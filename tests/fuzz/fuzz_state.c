@@ -1,5 +1,5 @@
-/* Messages from a server as a follower takes them, with what it then offers played through the scene builder, the
- * player and the cues. They are separated by "|". A song whose id starts with 0 or 1 is a playing_song(), and any other
+/* Messages from a server as a follower takes them, with what it then offers played through the scene builder and the
+ * player. They are separated by "|". A song whose id starts with 0 or 1 is a playing_song(), and any other
  * is missing. */
 #include <math.h>
 #include <stdlib.h>
@@ -51,18 +51,18 @@ static void play_across(int64_t frame) {
     playing_play(playing_clock_at(MIN(MAX(frame, PLAYING_FRAMES), LAST_FRAME) - PLAYING_FRAMES / 2), 0);
 }
 
-static void play_cues(cue_player *effects, const cue_share *share) {
-    for (int i = 0; i < MIN(share->sheet.cue_count, MAX_MOMENTS) && share->listener_of[0] >= 0; i++) {
-        const cue *one = &share->sheet.cues[i];
-        for (int half = 0; half <= 2; half++) {
-            const double frame = (double)one->start_frame + one->frames * half / 2.0;
-            if (cue_player_follow(effects, &share->sheet, share->listener_of[0], frame))
-                playing_mix(&effects->scape, frame);
-        }
+static void play_overlays(const overlays *over) {
+    for (const cue *one = over->cues; one < over->cues + MIN(over->cue_count, MAX_MOMENTS); one++) {
+        play_across(one->start_frame);
+        play_across(one->end_frame);
+    }
+    for (const called_scene *one = over->scenes; one < over->scenes + over->scene_count; one++) {
+        play_across(one->entry.start_frame);
+        play_across(one->end_frame);
     }
 }
 
-static void play_state(scene_builder *builder, cue_player *effects, const json_t *message) {
+static void play_state(scene_builder *builder, const json_t *message) {
     failure why = {0};
     json_t *answer;
     const bool ok = fuzz_explained(follower_json_take(&session, message, 0, &answer, &why), &why);
@@ -71,28 +71,27 @@ static void play_state(scene_builder *builder, cue_player *effects, const json_t
     follower_change(&session, (own_changes){NAN, NAN, .clicks = session.sound.settings.muted}, 0);
     report(NULL, (report_message[]){follower_describe(&session, 0)});
     const score music = session.builder.offered;
-    scene_builder_offer(builder, PLAYING_EPOCH, &music, session.builder.offered_trim_ns);
+    scene_builder_offer(builder, PLAYING_EPOCH, &music, &session.builder.rest, session.builder.offered_trim_ns);
     for (int i = MAX(music.timeline.count - MAX_MOMENTS, 0); i < music.timeline.count; i++)
         play_across(music.timeline.entries[i].start_frame);
     if (music.seats.count) play_across(music.seats.places[music.seats.count - 1].start_frame);
     play_across(music.chirp_frame);
-    play_cues(effects, &session.sound.cues);
+    play_across(builder->rest.next_frame);
+    play_overlays(&music.over);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static cue_player effects;
     static const follower_driver DRIVER = {check_output, show, report, fetch, keep_song, free, wake, .drop = drop};
     follower_init(&session, &DRIVER, NULL);
     session.builder.shown.revision = 1; /* which its output never reaches, so no song is freed while it is played */
     fuzz_input input = {bytes, size};
     scene_builder *builder = playing_start(find_song);
-    REQUIRE(cue_player_init(&effects, playing_bank(), SONG_RATE));
     char *text;
     for (int i = 0; i < MAX_STATES && (text = fuzz_take_text(&input, '|')); i++) {
         failure why = {0};
         json_t *message = json_text_parse(text, strlen(text), &why);
         if (message)
-            play_state(builder, &effects, message);
+            play_state(builder, message);
         else
             REQUIRE((message = json_text_line("%s", why.text)));
         json_decref(message);

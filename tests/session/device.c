@@ -146,8 +146,13 @@ static void note_score(device *self) {
     const follower *own = follower_of(self);
     const state_sound *sound = &own->sound;
     if (!self->has_new_score || own->builder.offer_waiting) return;
-    next = (device_score){sound->epoch, machine.offset,       machine.true_time,
-                          own->offered, sound->master_volume, sound->settings.muted ? 0 : sound->settings.volume,
+    next = (device_score){sound->epoch,
+                          machine.offset,
+                          machine.true_time,
+                          own->offered,
+                          own->offered_rest,
+                          sound->master_volume,
+                          sound->settings.muted ? 0 : sound->settings.volume,
                           .levels = {0}};
     memcpy(next.levels, sound->levels, sizeof next.levels);
     if (device_on_score) device_on_score(self, &next);
@@ -170,9 +175,9 @@ static void speak(device *self) {
 static void receive(device *self) {
     if (self->is_due && is_in_touch(self)) {
         const speaker *seated = guests_find(&self->hello.identity);
-        const timeline line = transport_forecast(seated->session);
-        json_t *message = state_message_shared(seated->session, &line, machine_now()), *answer;
-        json_object_set_new(message, "speaker", state_message_own(seated, &line));
+        const repertoire known = repertoire_of(seated->session, machine_now());
+        json_t *message = state_message_shared(seated->session, &known, machine_now()), *answer;
+        json_object_set_new(message, "speaker", state_message_own(seated, &known, machine_now()));
         failure why;
         self->is_due = false;
         self->has_new_score |= json_object_get(json_object_get(message, "session"), "timeline") != NULL;
@@ -199,10 +204,17 @@ bool device_is_settled(const device *self, frame_time for_at_least) {
                (self->connected_at > self->lost_at ? self->connected_at : self->lost_at) + for_at_least;
 }
 
-device_sound device_sound_at(const device_score *of, frame_time true_time) {
+timeline device_timeline_at(const device_score *of, frame_time true_time) {
     timeline line = of->music.timeline;
+    playlist rest = of->rest.list;
+    rest.items = (playlist_item *)of->rest.items;
+    while (playlist_extend(&rest, &line, true_time + of->offset)) continue;
+    return line;
+}
+
+device_sound device_sound_at(const device_score *of, frame_time true_time) {
+    const timeline line = device_timeline_at(of, true_time);
     const frame_time frame = true_time + of->offset;
-    timeline_extend(&line, frame);
     const int index = timeline_index_at(&line, frame);
     if (index < 0 || !timeline_entry_sounds(&line.entries[index])) return (device_sound){0};
     const timeline_pass pass = timeline_pass_at(&line.entries[index], frame);

@@ -2,7 +2,7 @@
  * Its clock is perfect once it has learnt it. */
 #pragma once
 
-#include "core/music/score.h"
+#include "core/follower/messages.h"
 #include "tests/session/machine.h"
 
 enum { DEVICE_COUNT = 6 };
@@ -12,7 +12,8 @@ typedef struct {
     uint32_t epoch; /* 0 for nothing */
     frame_time offset, told_at;
     score music;
-    double master, own; /* volumes, of which a mute is 0 */
+    state_playlist rest; /* which goes on after the score's timeline */
+    double master, own;  /* volumes, of which a mute is 0 */
     double levels[SONG_MAX_LAYERS];
 } device_score;
 
@@ -58,6 +59,9 @@ void devices_run(void);
 
 /* Whether it has the server's latest word, and has had for a while. */
 bool device_is_settled(const device *self, frame_time for_at_least);
+
+/* As the speaker will have extended it by then, if it is told nothing more. */
+timeline device_timeline_at(const device_score *of, frame_time true_time);
 
 device_sound device_sound_at(const device_score *of, frame_time true_time);
 int device_seat(const device_score *of);

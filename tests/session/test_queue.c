@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/music/song_place.h"
+#include "core/music/spans.h"
 #include "tests/session/device.h"
 #include "tests/support/check.h"
 #include "tests/support/random.h"
@@ -23,9 +24,8 @@ static void confirm(json_t *answer) {
 
 /* With no song in silence. */
 static song_place place_at(frame_time true_time) {
-    timeline line = devices[0].playing.music.timeline;
+    const timeline line = device_timeline_at(&devices[0].playing, true_time);
     const frame_time frame = true_time + devices[0].playing.offset;
-    timeline_extend(&line, frame);
     const int index = timeline_index_at(&line, frame);
     return index >= 0 && timeline_entry_sounds(&line.entries[index]) ? song_place_at(&line.entries[index], frame)
                                                                      : (song_place){0};
@@ -220,6 +220,10 @@ static void seeking_moves_the_end_of_the_song_too(void **unused) {
     assert_string_equal(heard + strlen(heard) - 4, "S-SP");
 }
 
+static void note_fall(void *frames, const score_span *span) {
+    if (span->layers && song_of_entry(span->entry)->title[0] == 'S') *(int *)frames = span->fall.frames;
+}
+
 static void a_cross_fade_starts_the_next_song_early(void **unused) {
     (void)unused;
     ASK("queue add Suite");
@@ -230,8 +234,10 @@ static void a_cross_fade_starts_the_next_song_early(void **unused) {
     const frame_time suite_began_at = began_at, suite = song_place_length(place_at(machine.true_time));
     pass_until('P');
     assert_true(llabs(began_at - suite_began_at - suite + SECONDS(2)) <= 1);
-    const score_span outgoing = score_outgoing_at(&devices[0].playing.music, machine_now());
-    assert_true(outgoing.layers && outgoing.overlap_frames == -SECONDS(2));
+    int falling = 0;
+    spans_visit(&devices[0].playing.music, SPANS_OF_ALL, (frame_range){machine_now(), machine_now() + 1}, note_fall,
+                &falling);
+    assert_int_equal(falling, SECONDS(2));
 }
 
 static void it_outlasts_restarts_and_a_late_library(void **unused) {

@@ -69,8 +69,8 @@ static void listen_to(guest *self) {
     }
     self->layers = layers;
     if (self->taken >= 0) return;
-    const timeline line = transport_forecast(session);
-    json_t *state = state_message_shared(session, &line, machine_now());
+    const repertoire known = repertoire_of(session, machine_now());
+    json_t *state = state_message_shared(session, &known, machine_now());
     self->taken = (int)fields_number_or_0(json_object_get(state, "session"), "taken");
     json_decref(state);
 }

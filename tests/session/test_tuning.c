@@ -78,8 +78,8 @@ static void run_speakers(void) {
     for (int i = 0; i < guest_count; i++) {
         if (!guests[i].is_due) continue;
         guests[i].is_due = false;
-        const timeline line = transport_forecast(seat_of(i)->session);
-        json_t *own = state_message_own(seat_of(i), &line);
+        const repertoire known = repertoire_of(seat_of(i)->session, machine_now());
+        json_t *own = state_message_own(seat_of(i), &known, machine_now());
         json_decref(guests[i].told);
         guests[i].told = json_incref(json_object_get(own, "tuning"));
         json_decref(own);

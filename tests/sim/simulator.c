@@ -88,7 +88,7 @@ static void take_replies(world *w, double t) {
     int64_t shift_frames;
     if (scene_builder_epoch_shift(&w->builder, &w->sync, &shift_frames)) { /* as a restarted server does */
         timeline_shift(&w->music.timeline, shift_frames);
-        scene_builder_offer(&w->builder, w->sync.epoch, &w->music, 0);
+        scene_builder_offer(&w->builder, w->sync.epoch, &w->music, NULL, 0);
     }
     scene_builder_update(&w->builder, &w->sync);
 }
@@ -214,7 +214,7 @@ static void set_up(world *w, scenario setup, unsigned seed) {
     w->music = made_song_score(1);
     request_song(&w->music.timeline, ear_song(), -1);
     request_play(&w->music.timeline, 0);
-    scene_builder_offer(&w->builder, 1, &w->music, 0);
+    scene_builder_offer(&w->builder, 1, &w->music, NULL, 0);
     w->builder.shown.held = *ear_shelf();
 }
 

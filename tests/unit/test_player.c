@@ -182,7 +182,7 @@ static void a_switch_waits_for_its_segments_and_leaves_no_gap(void **state) {
     const int all = shown.held.count;
     builder.shown.held = shown.held;
     builder.shown.revision = shown.revision;
-    scene_builder_offer(&builder, 1, &shown.music, 0);
+    scene_builder_offer(&builder, 1, &shown.music, NULL, 0);
     scene_builder_update(&builder, &exact);
     for (int bar = 0; bar < 5; bar++) {
         builder.shown.held.count = bar < 3 ? all / 2 : all; /* B comes two bars late */
@@ -238,11 +238,13 @@ static void songs_cross_fade_at_a_steady_power(void **state) {
     (void)state;
     start(tone, SONG_RATE, 2);
     timeline *line = &shown.music.timeline;
-    line->entries[line->count] = song_place_entry((song_place){&song, B, -1, 0}, 2 * BAR);
+    line->entries[line->count] =
+        song_place_entry((song_place){.song = &song, .arrangement = B, .order_step = -1}, 2 * BAR);
     line->entries[line->count++].overlap_frames = 4 * BAR;
     shown.revision++;
     render(0, 7 * BAR);
-    assert_true(difference(BAR, 2 * BAR, A, 0, 0) < ROUNDING && difference(6 * BAR, 7 * BAR, B, 0, 2 * BAR) < ROUNDING);
+    assert_true(difference(BAR, 2 * BAR - SONG_JOIN_FRAMES, A, 0, 0) < ROUNDING &&
+                difference(6 * BAR, 7 * BAR, B, 0, 2 * BAR) < ROUNDING);
     assert_true(sharpest_bend(7 * BAR) < CLICK);
     for (int from = 2 * BAR; from < 6 * BAR; from += BAR / 2) {
         double power = 0;

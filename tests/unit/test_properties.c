@@ -163,7 +163,7 @@ static void a_playlist_plays_whole_passes_in_order_and_as_foretold(void **state)
         for (int i = 0; i < list.count; i++)
             items[i] = (playlist_item){i && random_below(&dice, 3) == 0 ? NULL : &songs[random_below(&dice, 2)],
                                        random_below(&dice, ARRANGEMENTS + 1) - 1, 1 + random_below(&dice, 4),
-                                       1 + random_below(&dice, 9 * SONG_RATE)};
+                                       1 + random_below(&dice, 9 * SONG_RATE), 0};
         timeline line = {0};
         request_song(&line, &songs[0], 0);
         REQUIRE(playlist_start(&list, &line, 1000));

@@ -123,7 +123,7 @@ static void new_pins_wait_for_their_segments(void **state) {
     builder.shown_epoch = 1;
     score changed = shown->music;
     changed.routes.pins[0].layers[0] = (layer_set)1 << last.key.layer;
-    scene_builder_offer(&builder, 1, &changed, 0);
+    scene_builder_offer(&builder, 1, &changed, NULL, 0);
     scene_builder_update(&builder, &sync);
     scene_builder_find_needs(&builder, &sync, 0, &needs);
     assert_true(shown->music.routes.pins[0].layers[0] == 1);

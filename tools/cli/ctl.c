@@ -50,8 +50,8 @@ static command read_command(char **words, int count, const char *point) {
     failure why;
     print_help_if_asked(words, count);
     if (!command_parse(words, count, &chosen, &why)) arguments_reject("%s", why.text);
-    if (point && strcmp(words[0], "switch") != 0 && strcmp(words[0], "song") != 0)
-        arguments_reject("--on goes with switch or song");
+    if (point && strcmp(words[0], "switch") != 0 && strcmp(words[0], "song") != 0 && strcmp(words[0], "effect") != 0)
+        arguments_reject("--on goes with switch, song or effect");
     if (point && json_object_set_new(chosen.body, "on", json_string(point)) != 0)
         arguments_reject("--on is not UTF-8 text");
     return chosen;

@@ -9,7 +9,7 @@ const NOTICE_S = 0.05; // leaves time to render
 /** About 40 ms: longer than the core's cross-fade, and whole blocks of its player. @param {number} rateHz */
 export const chunkFramesAt = (rateHz) => 512 * Math.ceil(rateHz / 12000);
 
-/** @typedef {{position: number, source: AudioBufferSourceNode | null}} Chunk */
+/** @typedef {{source: AudioBufferSourceNode | null}} Chunk with no source, it is silent */
 
 export class ChunkQueue {
   /** @type {Map<number, Chunk>} by index: chunk n starts at the context's frame n × #frames */
@@ -57,8 +57,7 @@ export class ChunkQueue {
     } else if (call.bus_is_outdated(this.#bus, this.#next * this.#frames)) {
       // A cross-fade cannot be taken back, so the next one starts a chunk later.
       if (soonest <= this.#fadeIndex) return;
-      const replaced = soonest < this.#next && this.#chunks.get(soonest);
-      if (replaced) call.bus_rewind(this.#bus, replaced.position);
+      if (soonest < this.#next && this.#chunks.has(soonest)) call.bus_rewind(this.#bus, soonest * this.#frames);
       this.#next = this.#fadeIndex = Math.min(soonest, this.#next);
     }
     while (this.#next < end && this.#queue(this.#next)) this.#next++;
@@ -94,7 +93,6 @@ export class ChunkQueue {
    * @param {number} index
    */
   #queue(index) {
-    const position = this.#core.call.bus_position(this.#bus);
     const address = this.#core.call.bus_render(this.#bus, index * this.#frames);
     const source = address ? this.#sourceOf(address) : null;
     const old = this.#chunks.get(index);
@@ -103,7 +101,7 @@ export class ChunkQueue {
     source?.start((index * this.#frames) / this.#context.sampleRate);
     old?.source?.stop();
     old?.source?.disconnect();
-    this.#chunks.set(index, { position, source });
+    this.#chunks.set(index, { source });
     return true;
   }
 

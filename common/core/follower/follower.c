@@ -83,16 +83,33 @@ static void show(follower *self, bool clock_changed) {
     self->driver.calls->show(self->driver.user, &self->builder.shown);
 }
 
+/* NULL while its manifest is being fetched. */
+static const song_shape *need_song(follower *self, const hash *id, double now_ns) {
+    const song_shape *song = song_list_need(&self->songs, self->driver, id, NULL, now_ns);
+    self->lacks_manifest |= !song;
+    return song;
+}
+
+/* These wait until the speaker has sounded, so that they do not delay it. */
+static void find_later_songs(follower *self, const state_sound *sound, score *music, double now_ns) {
+    if (music->standby_count && !self->loading.has_been_ready) self->lacks_manifest = true;
+    for (int i = 0; self->loading.has_been_ready && i < music->standby_count; i++)
+        music->standby[i].song = need_song(self, &sound->standby_ids[i], now_ns);
+}
+
 /* With the songs that are there; the others are fetched. False if an entry does not fit its song. */
 static bool make_score(follower *self, const state_sound *sound, score *music, double now_ns) {
     memcpy(music, &sound->music, sizeof *music);
-    for (int i = 0; i < music->timeline.count; i++) {
-        timeline_entry *entry = &music->timeline.entries[i];
-        entry->song = song_list_need(&self->songs, self->driver, &sound->song_ids[i], NULL, now_ns);
+    self->lacks_manifest = false;
+    for (int i = 0; i < music->timeline.count + music->over.scene_count; i++) {
+        const int scene_index = i - music->timeline.count;
+        timeline_entry *entry = scene_index < 0 ? &music->timeline.entries[i] : &music->over.scenes[scene_index].entry;
+        entry->song =
+            need_song(self, scene_index < 0 ? &sound->song_ids[i] : &sound->scene_song_ids[scene_index], now_ns);
         if (!timeline_entry_is_valid(entry)) return false;
     }
-    if (*sound->coming_id.text)
-        music->coming = song_list_need(&self->songs, self->driver, &sound->coming_id, NULL, now_ns);
+    if (*sound->coming_id.text) music->coming = need_song(self, &sound->coming_id, now_ns);
+    find_later_songs(self, sound, music, now_ns);
     const double volume = sound->settings.muted     ? 0
                           : isnan(self->own.volume) ? sound->settings.volume
                                                     : self->own.volume;
@@ -107,18 +124,36 @@ static bool make_score(follower *self, const state_sound *sound, score *music, d
     return true;
 }
 
+/* Likewise. It does not run until all its songs are there. */
+static bool make_playlist(follower *self, const state_playlist *told, state_playlist *made, double now_ns) {
+    bool has_song = false, has_all = true;
+    memcpy(made, told, sizeof *made);
+    for (int i = 0; i < told->list.count; i++) {
+        if (!told->song_of[i]) continue;
+        const song_shape *song = made->items[i].song = need_song(self, &told->song_ids[told->song_of[i] - 1], now_ns);
+        if (song && told->items[i].arrangement >= song->arrangement_count) return false;
+        has_song = true;
+        has_all &= song != NULL;
+    }
+    if (!has_song || !has_all) made->list.next_frame = 0;
+    return true;
+}
+
 static bool offer(follower *self, const state_sound *sound, double now_ns) {
     score music;
-    if (!make_score(self, sound, &music, now_ns)) return false;
+    state_playlist rest;
+    if (!make_score(self, sound, &music, now_ns) || !make_playlist(self, &sound->rest, &rest, now_ns)) return false;
     const double trim_ms = isnan(self->own.trim_ms) ? sound->settings.trim_ms : self->own.trim_ms;
     const double trim_ns = 1e6 * fmin(fmax(trim_ms, -PLAYER_MAX_TRIM_MS), PLAYER_MAX_TRIM_MS);
     /* An offer costs a cross-fade, and a phone its queue, which most states give no cause for. */
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only that
-    const bool is_repeat = memcmp(&music, &self->offered, sizeof music) == 0 &&
-                           sound->epoch == self->builder.offered_epoch && trim_ns == self->builder.offered_trim_ns;
-    if (is_repeat) return true;
+    const bool is_same =
+        memcmp(&music, &self->offered, sizeof music) == 0 && memcmp(&rest, &self->offered_rest, sizeof rest) == 0;
+    if (is_same && sound->epoch == self->builder.offered_epoch && trim_ns == self->builder.offered_trim_ns) return true;
     memcpy(&self->offered, &music, sizeof music);
-    scene_builder_offer(&self->builder, sound->epoch, &music, trim_ns);
+    memcpy(&self->offered_rest, &rest, sizeof rest);
+    rest.list.items = rest.items;
+    scene_builder_offer(&self->builder, sound->epoch, &music, &rest.list, trim_ns);
     return true;
 }
 
@@ -128,10 +163,7 @@ static void offer_again(follower *self, double now_ns) {
     self->driver.calls->drop(self->driver.user, FOLLOWER_MISFIT);
 }
 
-static bool lacks_song(const follower *self) {
-    return self->has_sound &&
-           (song_list_lacks_song(&self->offered.timeline) || (*self->sound.coming_id.text && !self->offered.coming));
-}
+static bool lacks_song(const follower *self) { return self->has_sound && self->lacks_manifest; }
 
 void follower_update(follower *self, double now_ns) {
     if (lacks_song(self)) offer_again(self, now_ns);
@@ -144,11 +176,12 @@ void follower_update(follower *self, double now_ns) {
 }
 
 void follower_take_clock(follower *self, double now_ns) {
-    if (!self->builder.shown_epoch || self->builder.offer_waiting)
+    if (!self->builder.shown_epoch || self->builder.offer_waiting) {
         follower_update(self, now_ns);
-    else
+    } else {
         show(self, scene_builder_update(&self->builder, &self->probes.clock));
-    report_if_due(self, now_ns);
+        report_if_due(self, now_ns);
+    }
     if (self->probes.is_running && prober_has_lost_server(&self->probes, now_ns))
         self->driver.calls->drop(self->driver.user, "it has stopped answering");
 }
@@ -189,7 +222,6 @@ static void fall_silent(follower *self) {
     prober_init(&self->probes, self->probes.has_udp);
     scene_builder_fall_silent(&self->builder);
     self->has_sound = false;
-    self->sound.cues.sheet.cue_count = 0;
     self->loading.has_been_ready = false;
     show(self, false);
 }

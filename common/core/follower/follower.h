@@ -29,6 +29,8 @@ typedef struct {
     state_sound sound; /* the latest that came with a timeline */
     own_changes own;
     score offered;
+    state_playlist offered_rest;
+    bool lacks_manifest; /* of a song that the state names */
     uint64_t shown_revision;
     double report_ms, reported_ns;
     double gain; /* of the volumes and mutes, for a driver that applies it */

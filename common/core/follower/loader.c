@@ -45,7 +45,8 @@ static void load_needs(loader *self, loader_context with) {
     self->has_been_ready |= with.builder->shown_epoch && loader_is_ready(self, with.builder);
     const bool waits = with.builder->shown_epoch && !self->has_been_ready;
     layer_set started = 0;
-    for (const segment_key *key = self->needs.keys; key < self->needs.keys + self->needs.count; key++) {
+    for (const segment_key *key = self->needs.keys;
+         key < self->needs.keys + (waits ? self->needs.layer_count : self->needs.playing_count); key++) {
         if (!waits || !(started >> key->layer & 1)) load_if_missing(self, with, *key);
         started |= (layer_set)1 << key->layer;
     }
@@ -55,6 +56,12 @@ static bool is_loading(const loader *self) {
     for (int i = 0; i < LOADER_MAX_LOADS; i++)
         if (self->loads[i].is_running) return true;
     return self->ahead.is_running;
+}
+
+/* One at a time, so that there is always room to load what is about to play. */
+static void load_standby(loader *self, loader_context with) {
+    for (int i = self->needs.playing_count; i < self->needs.count && !is_loading(self); i++)
+        load_if_missing(self, with, self->needs.keys[i]);
 }
 
 /* Each song's manifest, and then its segments. */
@@ -87,7 +94,8 @@ double loader_update(loader *self, loader_context with, double now_ns) {
     if (!clock->locked) return INFINITY;
     const double ahead_ns = fmax(clock->started_ns + QUIET_START_NS, self->ahead_resting_until_ns);
     if (now_ns < ahead_ns) return ahead_ns;
-    fetch_ahead(self, with);
+    load_standby(self, with);
+    if (!is_loading(self)) fetch_ahead(self, with);
     return INFINITY;
 }
 

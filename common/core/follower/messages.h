@@ -4,7 +4,16 @@
 #include "core/clock/clock_sync.h"
 #include "core/follower/settings.h"
 #include "core/hash_text.h"
+#include "core/music/playlist.h"
 #include "core/music/score.h"
+
+/* The playlist that goes on after a timeline. */
+typedef struct {
+    playlist list; /* with no items; it has these: */
+    playlist_item items[PLAYLIST_MAX_ITEMS];
+    uint8_t song_of[PLAYLIST_MAX_ITEMS]; /* each item's song among these, from 1; or 0: */
+    hash song_ids[ROUTING_MAX_SONGS];
+} state_playlist;
 
 /* What a state says should sound. */
 typedef struct {
@@ -15,7 +24,8 @@ typedef struct {
     double master_volume;                /* 0 if the session is muted */
     double ceiling, levels[SONG_MAX_LAYERS];
     speaker_settings settings;
-    cue_share cues;
+    hash standby_ids[SCORE_MAX_STANDBY], scene_song_ids[OVERLAYS_MAX_SCENES];
+    state_playlist rest;
 } state_sound;
 
 typedef struct {

@@ -39,14 +39,23 @@ static bool has_song(const timeline *line, const song_shape *song) {
 
 bool song_list_lacks_song(const timeline *line) { return has_song(line, NULL); }
 
-static bool is_used(const score *music, const song_shape *song) {
-    return has_song(&music->timeline, song) || music->coming == song;
+static bool is_in_score(const score *music, const song_shape *song) {
+    bool found = has_song(&music->timeline, song) || music->coming == song;
+    for (int i = 0; i < music->standby_count; i++) found |= music->standby[i].song == song;
+    for (int i = 0; i < music->over.scene_count; i++) found |= music->over.scenes[i].entry.song == song;
+    return found;
+}
+
+static bool is_used(const scene_builder *builder, const song_shape *song) {
+    bool found = is_in_score(&builder->offered, song) || is_in_score(&builder->shown.music, song);
+    for (int i = 0; i < builder->rest.count; i++) found |= builder->rest_items[i].song == song;
+    return found;
 }
 
 void song_list_prune(song_list *self, driver_handle driver, const scene_builder *builder) {
     for (song_slot *slot = self->slots; slot < self->slots + SONG_LIST_CAPACITY; slot++) {
         const song_shape *song = song_in(slot);
-        if (!song || (builder && (is_used(&builder->offered, song) || is_used(&builder->shown.music, song)))) continue;
+        if (!song || (builder && is_used(builder, song))) continue;
         driver.calls->free_song(song);
         slot->job.song = NULL;
     }

@@ -4,8 +4,9 @@
 #include "core/follower/driver.h"
 #include "core/music/scene_builder.h"
 
-/* More than a host can put into a timeline by hand; beyond it, a song waits for an earlier one to leave. */
-enum { SONG_LIST_CAPACITY = 16 };
+/* More than a host can put into a timeline by hand, and those that stand by. Beyond it, a song waits for an earlier one
+ * to leave. */
+enum { SONG_LIST_CAPACITY = 16 + SCORE_MAX_STANDBY };
 
 typedef struct {
     fetch_job job; /* first, so that the job leads back here. Once it has ended, its song is the slot's */

@@ -2,10 +2,10 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stddef.h>
 #include <string.h>
 
 #include "core/dsp/fade.h"
-#include "core/dsp/limiter.h"
 
 static const double FADE_S = 0.02;
 /* Phase error is steered out with this time constant, at a pitch change of under two cents. */
@@ -15,6 +15,12 @@ static const double MAX_ERROR_FRAMES = 0.002 * SONG_RATE;
 /* No pair of clocks is this far apart; it bounds the input that a block reads. */
 static const double MAX_RATE_ERROR = 0.02;
 
+void scene_copy(scene *to, const scene *from) {
+    memcpy(to, from, offsetof(scene, music));
+    score_copy(&to->music, &from->music);
+    shelf_copy(&to->held, &from->held);
+}
+
 void player_init(player *self, double rate_hz, int channels) {
     assert(rate_hz >= PLAYER_MIN_RATE && rate_hz <= PLAYER_MAX_RATE && channels >= 1 &&
            channels <= ROUTING_MAX_OUTPUTS);
@@ -23,6 +29,7 @@ void player_init(player *self, double rate_hz, int channels) {
     self->fade_frames = (int)(FADE_S * rate_hz);
     self->current = 0;
     resampler_init(&self->sinc, SONG_RATE / rate_hz);
+    for (int c = 0; c < ROUTING_MAX_OUTPUTS; c++) self->limiters[c] = limiter_new(rate_hz, 1);
     tuning_synth_init(&self->synth);
     memset(self->voices, 0, sizeof self->voices);
     player_interrupt(self);
@@ -41,18 +48,21 @@ double player_frame_at(const scene *shown, double local_ns) {
     return timeline_frame_at(clock_map_server_ns(&shown->clock, local_ns) - shown->trim_ns);
 }
 
-double player_position(const player *self) { return self->voices[self->current].position; }
+player_mark player_get_mark(const player *self) {
+    return (player_mark){self->voices[self->current].position, {self->limiters[0], self->limiters[1]}};
+}
 
 double player_lag_ns(const player *self) { return fabs(self->lag_frames) * 1e9 / SONG_RATE; }
 
-void player_rewind(player *self, double position) {
-    self->voices[self->current].position = position;
+void player_rewind(player *self, player_mark mark) {
+    memcpy(self->limiters, mark.limiters, sizeof mark.limiters);
+    self->voices[self->current].position = mark.position;
     self->voices[self->current].sounding = true;
     self->fade_left = 0;
 }
 
 static bool is_lost(const player *self, double target) {
-    return self->interrupted || fabs(target - player_position(self)) > MAX_ERROR_FRAMES;
+    return self->interrupted || fabs(target - self->voices[self->current].position) > MAX_ERROR_FRAMES;
 }
 
 bool player_is_outdated(const player *self, const scene *latest, double leaves_ns) {
@@ -70,7 +80,7 @@ static void follow(player *self, const scene *latest, double leaves_ns, double f
         if (self->fade_left) return;
         player_voice *old = voice;
         voice = &self->voices[self->current ^= 1];
-        voice->shown = *latest;
+        scene_copy(&voice->shown, latest);
         voice->position = lost || !old->sounding ? target : old->position;
         if (self->interrupted) old->shown.held.count = 0;
         self->interrupted = false;
@@ -128,6 +138,14 @@ static void blend_in_old_voice(player *self, int count) {
     self->fade_left = self->fade_left > count ? self->fade_left - count : 0;
 }
 
+/* A song alone is left as it is, whatever its peaks. */
+static void limit(player *self, int count) {
+    const bool may_overload = score_may_overload(&self->voices[self->current].shown.music);
+    for (int c = 0; c < self->channels; c++)
+        if (may_overload || self->limiters[c].envelope > self->limiters[c].threshold)
+            limiter_run(&self->limiters[c], self->heard[c][0], 1, count);
+}
+
 static void interleave(const player *self, float *restrict out, int count) {
     if (self->channels == 2) /* a known stride is vectorised */
         for (int i = 0; i < count; i++) {
@@ -145,6 +163,7 @@ void player_render(player *self, const scene *latest, double leaves_ns, double f
         follow(self, latest, leaves_ns + done * frame_ns, frame_ns);
         play(self, &self->voices[self->current], 0, block);
         if (self->fade_left) blend_in_old_voice(self, block);
+        limit(self, block);
         interleave(self, out + done * self->channels, block);
     }
 }

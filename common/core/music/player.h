@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/clock/clock_map.h"
+#include "core/dsp/limiter.h"
 #include "core/dsp/resampler.h"
 #include "core/music/tuning_signal.h"
 
@@ -24,6 +25,9 @@ typedef struct {
     shelf held;
 } scene;
 
+/* As assigning it, but quicker. */
+void scene_copy(scene *to, const scene *from);
+
 typedef struct {
     scene shown;
     double position; /* the server frame of the next device frame */
@@ -41,6 +45,7 @@ typedef struct {
     player_voice voices[2]; /* the other one is fading out */
     float mixed[2][PLAYER_BLOCK_FRAMES * (RESAMPLER_MAX_STEP + 1) + RESAMPLER_MAX_TAPS];
     float heard[ROUTING_MAX_OUTPUTS][2][PLAYER_BLOCK_FRAMES]; /* by channel, then for the current voice and the other */
+    limiter limiters[ROUTING_MAX_OUTPUTS];                    /* by channel, for what plays over the music */
     resampler sinc;
     tuning_synth synth;
 } player;
@@ -60,10 +65,15 @@ void player_interrupt(player *self);
 /* Whether the next frame, leaving at `leaves_ns`, would start a cross-fade. */
 bool player_is_outdated(const player *self, const scene *latest, double leaves_ns);
 
-/* For a device whose queue can be taken back: note the position before a block, and rewind to it to render that
+/* For a stereo device whose queue can be taken back: note the mark before a block, and rewind to it to render that
  * block anew. No cross-fade may have been under way there or have begun since. */
-double player_position(const player *self);
-void player_rewind(player *self, double position);
+typedef struct {
+    double position;
+    limiter limiters[2];
+} player_mark;
+
+player_mark player_get_mark(const player *self);
+void player_rewind(player *self, player_mark mark);
 
 /* The player no longer reads anything that only revisions below this point to. */
 uint64_t player_oldest_revision(const player *self);

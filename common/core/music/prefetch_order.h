@@ -11,8 +11,8 @@ typedef struct {
     int remaining;
 } prefetch_order;
 
-/* The next segment of the songs that play now or later, for the seat that the score comes to. When those change it
- * starts again, from what is needed now. False once it has been through them all. */
+/* The next segment of the songs that play now or later or stand by, for the seat that the score comes to. When those
+ * change it starts again, from what is needed now. False once it has been through them all. */
 bool prefetch_order_next(prefetch_order *order, const score *music, const shelf_needs *needs, segment_key *key);
 
 /* Whether prefetch_order_next() would return false. */

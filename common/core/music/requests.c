@@ -25,43 +25,45 @@ static int64_t append(timeline *line, int after_index, timeline_entry entry) {
     return entry.start_frame;
 }
 
-static int find_order_step(const song_shape *song, int arrangement, int from_step) {
-    for (int i = 0; i < song->order_count; i++) {
-        const int step = ((from_step < 0 ? 0 : from_step) + i) % song->order_count;
-        if (song->order[step] == arrangement) return step;
-    }
-    return -1;
+static timeline_entry from_the_top(song_place top, bool playing, int64_t frame) {
+    timeline_entry entry = song_place_entry(top, frame);
+    entry.playing = playing;
+    return entry;
 }
 
-static timeline_entry from_the_top(const song_shape *song, int arrangement, int from_step, bool playing,
-                                   int64_t frame) {
-    return (timeline_entry){.start_frame = frame,
-                            .song = song,
-                            .playing = playing,
-                            .arrangement = arrangement,
-                            .order_step = find_order_step(song, arrangement, from_step),
-                            .grid_frame = frame};
+/* An entry that keeps the grid, the age and the luck of the one before it. */
+static timeline_entry going_on(const timeline_entry *before, const timeline_pass *pass, int arrangement,
+                               int64_t frame) {
+    timeline_entry entry =
+        song_place_entry(song_place_top(before->song, arrangement, pass->order_step, before->seed, pass->round), frame);
+    entry.grid_frame = before->grid_frame;
+    entry.age_frames = before->age_frames;
+    return entry;
+}
+
+static song_place top_within(const timeline_entry *entry, int arrangement, uint32_t seed) {
+    return song_place_top(entry->song, arrangement, entry->order_step, seed, entry->round);
 }
 
 int64_t request_song(timeline *line, const song_shape *song, int64_t earliest_frame) {
     const footing at = line->count ? find_footing(line, earliest_frame) : (footing){-1, {0}, earliest_frame};
     const int64_t frame = at.entry.playing ? timeline_next_point(&at.entry, SWITCH_ON_BAR, at.frame) : at.frame;
-    return append(line, at.index,
-                  from_the_top(song, song->order_count ? song->order[0] : 0, 0, at.entry.playing, frame));
+    return append(line, at.index, from_the_top(song_place_top(song, -1, 0, line->seed, 0), at.entry.playing, frame));
 }
 
 int64_t request_play(timeline *line, int64_t earliest_frame) {
     const footing at = find_footing(line, earliest_frame);
     if (at.entry.playing) return at.entry.start_frame;
     return append(line, at.index,
-                  from_the_top(at.entry.song, at.entry.arrangement, at.entry.order_step, true, at.frame));
+                  from_the_top(top_within(&at.entry, at.entry.arrangement, line->seed), true, at.frame));
 }
 
 int64_t request_stop(timeline *line, int64_t earliest_frame) {
     const footing at = find_footing(line, earliest_frame);
     if (!at.entry.playing) return at.entry.start_frame;
     const timeline_pass pass = timeline_pass_at(&at.entry, at.frame - 1);
-    return append(line, at.index, from_the_top(at.entry.song, pass.arrangement, pass.order_step, false, at.frame));
+    const song_place top = song_place_top(at.entry.song, pass.arrangement, pass.order_step, at.entry.seed, pass.round);
+    return append(line, at.index, from_the_top(top, false, at.frame));
 }
 
 int64_t request_place(timeline *line, song_place place, int64_t earliest_frame) {
@@ -78,7 +80,7 @@ int64_t request_switch(timeline *line, int arrangement, switch_point point, int6
     const song_shape *song = at.entry.song;
     assert(arrangement >= 0 && arrangement < song->arrangement_count);
     if (!at.entry.playing)
-        return append(line, at.index, from_the_top(song, arrangement, at.entry.order_step, false, at.frame));
+        return append(line, at.index, from_the_top(top_within(&at.entry, arrangement, at.entry.seed), false, at.frame));
 
     const int64_t frame = timeline_next_point(&at.entry, point, at.frame);
     const timeline_pass pass = timeline_pass_at(&at.entry, frame);
@@ -91,9 +93,8 @@ int64_t request_switch(timeline *line, int arrangement, switch_point point, int6
     /* Pieces with no tempo share a position only if they are equally long, as other mixes of one recording are. */
     const bool shares_position = !song->is_section[arrangement] &&
                                  (song_shape_has_tempo(song) || beats == song->arrangements[pass.arrangement].beats);
-    timeline_entry entry = from_the_top(song, arrangement, pass.order_step, true, frame);
+    timeline_entry entry = going_on(&at.entry, &pass, arrangement, frame);
     entry.replaceable = true;
-    entry.grid_frame = at.entry.grid_frame;
     entry.origin_beat = beat - (shares_position ? (beat - pass.start_beat) % beats : 0);
     return append(line, at.index, entry);
 }
@@ -104,12 +105,10 @@ int64_t request_hold(timeline *line, bool holds, int64_t earliest_frame) {
     const bool is_pending = last->start_frame > earliest_frame;
     const int64_t frame = is_pending ? last->start_frame : earliest_frame + 1;
     const timeline_pass pass = timeline_pass_at(last, frame);
-    const int step = holds ? -1 : find_order_step(last->song, pass.arrangement, pass.order_step);
-    if (is_pending) last->order_step = step;
-    if (is_pending || step == pass.order_step) return frame;
-    timeline_entry entry = from_the_top(last->song, pass.arrangement, 0, true, frame);
-    entry.order_step = step;
-    entry.grid_frame = last->grid_frame;
+    timeline_entry entry = going_on(last, &pass, pass.arrangement, frame);
+    if (holds) entry.order_step = -1;
+    if (is_pending) last->order_step = entry.order_step;
+    if (is_pending || entry.order_step == pass.order_step) return frame;
     entry.origin_beat = pass.start_beat;
     return append(line, line->count - 1, entry);
 }

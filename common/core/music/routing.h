@@ -3,12 +3,12 @@
 
 #include <stdbool.h>
 
-#include "core/dsp/cues.h"
 #include "core/music/seats.h"
+#include "core/music/song_shape.h"
 
 enum {
     ROUTING_MAX_OUTPUTS = 64, /* and channels */
-    ROUTING_MAX_SONGS = 8,
+    ROUTING_MAX_SONGS = 16,
     ROUTING_MAX_DELAY_MS = 500,
     ROUTING_MAX_MEASURED_MS = 1000, /* either way */
 };
@@ -33,12 +33,6 @@ typedef struct {
         layer_set layers[ROUTING_MAX_OUTPUTS];
     } pins[ROUTING_MAX_SONGS];
 } routing;
-
-/* What one speaker needs to play its share of the cues. */
-typedef struct {
-    cue_sheet sheet;
-    int listener_of[ROUTING_MAX_OUTPUTS]; /* -1 for an output with no position */
-} cue_share;
 
 /* At least 1. */
 int routing_output_count(const routing *self);

@@ -1,6 +1,7 @@
 #include "core/music/scene_builder.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Downloads get in the way of the first probes. A network on which those take longer needs the head start. */
 enum { FIRST_AHEAD_FRAMES = SONG_RATE };
@@ -11,9 +12,7 @@ enum { HOLD_BACK_FRAMES = SONG_RATE * 3 / 2 };
 
 static bool can_play(const scene_builder *self, const score *music, int64_t frame) {
     const int index = timeline_index_at(&music->timeline, frame);
-    shelf_needs needs;
-    needs.count = score_list_segments(music, frame, frame + 1, needs.keys, 0, SHELF_CAPACITY);
-    return index >= 0 && music->timeline.entries[index].song && shelf_has_first(&self->shown.held, &needs);
+    return index >= 0 && music->timeline.entries[index].song && shelf_can_play(&self->shown.held, music, frame);
 }
 
 static bool is_unready(const scene_builder *self, int64_t start_frame, bool was_shown, int64_t frame) {
@@ -24,9 +23,10 @@ static bool is_unready(const scene_builder *self, int64_t start_frame, bool was_
 /* The offer, up to its first change that cannot be played yet, if what comes before that can. */
 static void show_what_is_ready(scene_builder *self, bool is_new) {
     const int64_t frame = (int64_t)player_frame_at(&self->shown, self->needed_ns);
-    is_new |= timeline_extend(&self->offered.timeline, frame);
+    is_new |= playlist_extend(&self->rest, &self->offered.timeline, frame);
     const score *shown = &self->shown.music, *offered = &self->offered;
-    score ready = *offered;
+    score ready;
+    score_copy(&ready, offered);
     for (int i = offered->timeline.count - 1; i > 0; i--) {
         const int64_t start = offered->timeline.entries[i].start_frame;
         const int index = timeline_index_at(&shown->timeline, start);
@@ -50,19 +50,25 @@ static void show_what_is_ready(scene_builder *self, bool is_new) {
         holds_routes == self->routes_held_back)
         return;
     self->routes_held_back = holds_routes;
-    self->shown.music = *chosen;
+    score_copy(&self->shown.music, chosen);
     self->shown.revision++;
 }
 
-void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, double trim_ns) {
-    self->offered = *music;
+void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, const playlist *rest,
+                         double trim_ns) {
+    score_copy(&self->offered, music);
+    self->rest = rest ? *rest : (playlist){0};
+    if (self->rest.count) memcpy(self->rest_items, self->rest.items, self->rest.count * sizeof *self->rest_items);
+    self->rest.items = self->rest_items;
     self->offered_trim_ns = trim_ns;
     self->offered_epoch = epoch;
     self->offer_waiting = true;
 }
 
 void scene_builder_fall_silent(scene_builder *self) {
-    self->shown.music = self->offered = (score){0};
+    memset(&self->shown.music, 0, sizeof self->shown.music);
+    memset(&self->offered, 0, sizeof self->offered);
+    self->rest = (playlist){0};
     self->shown.revision++;
     self->shown_epoch = self->offered_epoch = 0;
     self->offer_waiting = false;
@@ -89,15 +95,13 @@ bool scene_builder_epoch_shift(const scene_builder *self, const clock_sync *sync
 }
 
 void scene_builder_find_needs(scene_builder *self, const clock_sync *sync, double leaves_ns, shelf_needs *needs) {
-    needs->count = 0;
+    needs->count = needs->playing_count = needs->layer_count = 0;
     self->needed_ns = leaves_ns;
     if (self->shown_epoch) {
         const int64_t frame = (int64_t)player_frame_at(&self->shown, leaves_ns);
-        if (!self->offer_waiting) {
-            show_what_is_ready(self, false);
-            shelf_find_needs(&self->offered, frame, SHELF_AHEAD_FRAMES, needs);
-        }
-        shelf_add_needs(&self->shown.music, frame, self->offer_waiting ? SHELF_AHEAD_FRAMES : HOLD_BACK_FRAMES, needs);
+        if (!self->offer_waiting) show_what_is_ready(self, false);
+        shelf_find_needs_of_two(&self->shown.music, self->offer_waiting ? SHELF_AHEAD_FRAMES : HOLD_BACK_FRAMES,
+                                self->offer_waiting ? NULL : &self->offered, frame, needs);
     } else if (self->offer_waiting && !isnan(clock_sync_guess_ns(sync, leaves_ns))) {
         const double server_ns = clock_sync_guess_ns(sync, leaves_ns) - self->offered_trim_ns;
         const int ahead_frames =

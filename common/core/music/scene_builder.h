@@ -4,12 +4,15 @@
 
 #include "core/clock/clock_sync.h"
 #include "core/music/player.h"
+#include "core/music/playlist.h"
 
 /* Zero is silent. Whoever changes `shown.held` raises `shown.revision`. */
 typedef struct {
     scene shown;
     uint32_t shown_epoch;
     score offered;
+    playlist rest; /* which goes on after the offer's timeline. Its items are these: */
+    playlist_item rest_items[PLAYLIST_MAX_ITEMS];
     double offered_trim_ns;
     uint32_t offered_epoch;
     bool offer_waiting;
@@ -19,7 +22,8 @@ typedef struct {
     double needed_ns; /* the time of the latest scene_builder_find_needs() */
 } scene_builder;
 
-void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, double trim_ns);
+/* `rest` is what playlist_foretell() left after the score's timeline, with all its songs; or NULL. */
+void scene_builder_offer(scene_builder *self, uint32_t epoch, const score *music, const playlist *rest, double trim_ns);
 
 /* Until there is a new offer and a good clock. It keeps its shelf. */
 void scene_builder_fall_silent(scene_builder *self);

@@ -1,6 +1,9 @@
 #include "core/music/song_shape.h"
 
 #include <math.h>
+#include <string.h>
+
+#include "core/dice.h"
 
 double song_shape_beat_frames(double bpm, int beat_unit) { return 60.0 * SONG_RATE / bpm * 4 / beat_unit; }
 
@@ -29,4 +32,16 @@ int song_shape_stored_count(const song_shape *song, int arrangement) {
 int song_shape_stem_count(const song_shape *song, int arrangement, int layer) {
     return song_shape_is_free(song, layer) ? count_segments(&song->free_loops[layer])
                                            : song_shape_stored_count(song, arrangement);
+}
+
+song_round song_shape_round(const song_shape *song, uint32_t seed, uint32_t number) {
+    song_round round;
+    memcpy(round.arrangements, song->order, sizeof round.arrangements);
+    dice chance = {.seed = dice_mix(seed, number)};
+    for (int step = 1; song->is_shuffled && step < song->order_count; step++) {
+        const int other = dice_below(&chance, step + 1);
+        round.arrangements[step] = round.arrangements[other];
+        round.arrangements[other] = song->order[step];
+    }
+    return round;
 }

@@ -80,3 +80,14 @@ static inline bool song_shape_is_free(const song_shape *song, int layer) { retur
 
 /* The segments of one stem: those of its free loop, or else song_shape_stored_count(). */
 int song_shape_stem_count(const song_shape *song, int arrangement, int layer);
+
+/* Whether a seed makes any difference to it. */
+static inline bool song_shape_uses_chance(const song_shape *song) { return song->is_shuffled || song->scatter_count; }
+
+/* One time through a song's order. */
+typedef struct {
+    uint8_t arrangements[SONG_MAX_ORDER];
+} song_round;
+
+/* The seed and the round's number matter only if the song is shuffled. */
+song_round song_shape_round(const song_shape *song, uint32_t seed, uint32_t number);

@@ -1,7 +1,5 @@
 #include "core/music/timeline.h"
 
-#include <string.h>
-
 /* What a double, and so JavaScript, holds exactly, with room for sums. */
 static const int64_t MAX_FRAME = INT64_C(1) << 51;
 
@@ -18,29 +16,43 @@ bool timeline_entry_is_valid(const timeline_entry *entry) {
     if (!is_in_range(entry->start_frame) || !is_in_range(entry->grid_frame)) return false;
     if (entry->fade_frames < 0 || entry->fade_frames > TIMELINE_MAX_FADE_FRAMES) return false;
     if (entry->overlap_frames < 0 || entry->overlap_frames > TIMELINE_MAX_FADE_FRAMES) return false;
+    if (entry->age_frames < 0 || entry->age_frames >= MAX_FRAME) return false;
     if (!song) return true;
     if (entry->arrangement < 0 || entry->arrangement >= song->arrangement_count) return false;
     if (entry->order_step < -1 || entry->order_step >= song->order_count) return false;
-    if (entry->order_step >= 0 && song->order[entry->order_step] != entry->arrangement) return false;
+    if (entry->order_step >= 0 &&
+        song_shape_round(song, entry->seed, entry->round).arrangements[entry->order_step] != entry->arrangement)
+        return false;
     return entry->origin_beat >= 0 &&
            entry->origin_beat <= song_shape_beat_at_frame(song, entry->start_frame - entry->grid_frame);
 }
 
+/* Moves the pass on to the one that is `beats` later, and returns how many beats into that one this is. */
+static int64_t follow_order(const timeline_entry *entry, int64_t beats, timeline_pass *pass) {
+    const song_shape *song = entry->song;
+    song_round round = song_shape_round(song, entry->seed, entry->round);
+    int64_t round_beats = 0;
+    for (int step = 0; step < song->order_count; step++) {
+        if (step == entry->order_step) beats += round_beats;
+        round_beats += song->arrangements[round.arrangements[step]].beats;
+    }
+    if (!round_beats) return 0;
+    if (song->is_shuffled && beats >= round_beats)
+        round = song_shape_round(song, entry->seed, pass->round += (uint32_t)(beats / round_beats));
+    beats %= round_beats;
+    for (pass->order_step = 0;; pass->order_step++) {
+        pass->arrangement = round.arrangements[pass->order_step];
+        if (beats < song->arrangements[pass->arrangement].beats) return beats;
+        beats -= song->arrangements[pass->arrangement].beats;
+    }
+}
+
 timeline_pass timeline_pass_at(const timeline_entry *entry, int64_t frame) {
     const song_shape *song = entry->song;
-    const int64_t beat = song_shape_beat_at_frame(song, frame - entry->grid_frame);
-    timeline_pass pass = {.arrangement = entry->arrangement, .order_step = entry->order_step};
-
-    int64_t cycle_beats = pass.order_step < 0 ? song->arrangements[pass.arrangement].beats : 0;
-    for (int step = 0; pass.order_step >= 0 && step < song->order_count; step++)
-        cycle_beats += song->arrangements[song->order[step]].beats;
-    int64_t beats_in = cycle_beats ? (beat - entry->origin_beat) % cycle_beats : 0;
-    while (beats_in >= song->arrangements[pass.arrangement].beats) {
-        beats_in -= song->arrangements[pass.arrangement].beats;
-        if (++pass.order_step == song->order_count) pass.order_step = 0;
-        pass.arrangement = song->order[pass.order_step];
-    }
-
+    const int64_t beat = song_shape_beat_at_frame(song, frame - entry->grid_frame), beats = beat - entry->origin_beat;
+    timeline_pass pass = {.arrangement = entry->arrangement, .order_step = entry->order_step, .round = entry->round};
+    const int64_t beats_in =
+        pass.order_step < 0 ? beats % song->arrangements[pass.arrangement].beats : follow_order(entry, beats, &pass);
     pass.start_beat = beat - beats_in;
     pass.start_frame = entry->grid_frame + song_shape_frame_of_beat(song, pass.start_beat);
     pass.end_frame = entry->grid_frame +
@@ -63,10 +75,10 @@ int64_t timeline_next_point(const timeline_entry *entry, switch_point point, int
     return entry->grid_frame + song_shape_frame_of_beat(song, (next_beat + every - 1) / every * every);
 }
 
-int64_t timeline_next_bar(const timeline *line, int64_t frame) {
+int64_t timeline_find_point(const timeline *line, switch_point point, int64_t frame) {
     for (int index = timeline_index_at(line, frame); index >= 0 && timeline_entry_sounds(&line->entries[index]);) {
-        const int64_t bar = timeline_next_point(&line->entries[index], SWITCH_ON_BAR, frame);
-        if (++index == line->count || bar <= line->entries[index].start_frame) return bar;
+        const int64_t found = timeline_next_point(&line->entries[index], point, frame);
+        if (++index == line->count || found <= line->entries[index].start_frame) return found;
         frame = line->entries[index].start_frame;
     }
     return frame;
@@ -77,27 +89,4 @@ void timeline_shift(timeline *line, int64_t frames) {
         line->entries[i].start_frame += frames;
         line->entries[i].grid_frame += frames;
     }
-}
-
-bool timeline_extend(timeline *line, int64_t now_frame) {
-    /* Further than a speaker loads ahead, and few enough of the shortest items to leave room for the past. */
-    enum { AHEAD_FRAMES = 6 * SONG_RATE, SHORTEST_ITEM_FRAMES = SONG_RATE / 2 };
-    timeline_entry *last = &line->entries[line->count ? line->count - 1 : 0];
-    const int cycle = last->cycle;
-    if (cycle < 1 || cycle >= line->count || !is_in_range(now_frame) || last->start_frame > now_frame + AHEAD_FRAMES)
-        return false;
-    const int64_t period = last->start_frame - last[-cycle].start_frame;
-    if (period < (int64_t)cycle * SHORTEST_ITEM_FRAMES) return false;
-    if (now_frame > last->start_frame) timeline_shift(line, (now_frame - last->start_frame) / period * period);
-    while (last->start_frame <= now_frame + AHEAD_FRAMES) {
-        timeline_entry next = last[1 - cycle];
-        next.start_frame += period;
-        next.grid_frame += period;
-        last->cycle = 0;
-        if (line->count == TIMELINE_MAX_ENTRIES)
-            memmove(line->entries, line->entries + 1, --line->count * sizeof *line->entries);
-        *(last = &line->entries[line->count++]) = next;
-        last->cycle = cycle;
-    }
-    return true;
 }

@@ -17,18 +17,22 @@ typedef struct {
     int64_t origin_beat; /* where the first pass began, which is before the start if it enters part-way */
     int fade_frames;     /* of the rise after its start or, if it is a stop, of the fall before; 0 for the usual */
     int overlap_frames;  /* for which the entry before it plays on, in a cross-fade */
-    int cycle;           /* of the last entry: how many entries, ending with it, come round again for ever; or 0 */
+    uint32_t seed;       /* of all that the song leaves to chance; 0 if it leaves nothing */
+    uint32_t round;      /* of a shuffled song: the number of the time through its order that the first pass is in */
+    int64_t age_frames;  /* how long the song had run at `grid_frame`. Free loops, scatter and paths go by its age */
 } timeline_entry;
 
 /* Zero is empty, and silent. */
 typedef struct {
     int count;
     timeline_entry entries[TIMELINE_MAX_ENTRIES]; /* earliest first */
+    uint32_t seed;                                /* for songs that are started from now on */
 } timeline;
 
 /* Once through an arrangement. */
 typedef struct {
     int arrangement, order_step;
+    uint32_t round;
     int64_t start_beat;
     int64_t start_frame, end_frame;
 } timeline_pass;
@@ -42,6 +46,10 @@ int timeline_index_at(const timeline *line, int64_t frame);
 
 static inline bool timeline_entry_sounds(const timeline_entry *entry) { return entry->playing && entry->song; }
 
+static inline int64_t timeline_age_at(const timeline_entry *entry, int64_t frame) {
+    return frame - entry->grid_frame + entry->age_frames;
+}
+
 /* Whether an entry from outside is safe to play. */
 bool timeline_entry_is_valid(const timeline_entry *entry);
 
@@ -54,12 +62,12 @@ int timeline_beat_of_pass(const timeline_entry *entry, const timeline_pass *pass
 /* The first such point of a sounding entry at or after `frame`. With no tempo, every frame is a bar and a beat. */
 int64_t timeline_next_point(const timeline_entry *entry, switch_point point, int64_t frame);
 
-/* The first bar line at or after `frame`; in silence, `frame` itself. */
-int64_t timeline_next_bar(const timeline *line, int64_t frame);
+/* Likewise of whichever entry is in force by then; in silence, `frame` itself. */
+int64_t timeline_find_point(const timeline *line, switch_point point, int64_t frame);
+
+static inline int64_t timeline_next_bar(const timeline *line, int64_t frame) {
+    return timeline_find_point(line, SWITCH_ON_BAR, frame);
+}
 
 /* Moves every entry later, as when the clock that it was written in is replaced. */
 void timeline_shift(timeline *line, int64_t frames);
-
-/* Adds the entries that a cycle brings in the next few seconds, so that a playlist goes on without the server. The
- * oldest make way. Returns whether it added any. */
-bool timeline_extend(timeline *line, int64_t now_frame);

@@ -7,17 +7,18 @@
 
 /* The chirp, the sweep and the clicks have a bus of their own, because they must be heard at any volume. */
 enum { BUS_MUSIC, BUS_SIGNALS, BUS_COUNT };
-enum { CHANNELS = 2 };
+enum { CHANNELS = 2, MARKED_CHUNKS = 128 /* about 5 s, which is more than is ever queued */ };
 
 static browser_clock dac;
 static player players[BUS_COUNT];
+static player_mark marks[BUS_COUNT][MARKED_CHUNKS];
 static float *chunk;
 static int chunk_frames;
 static scene scenes[BUS_COUNT];
 
 void output_show(void *unused, const scene *latest) {
     (void)unused;
-    scenes[BUS_MUSIC] = scenes[BUS_SIGNALS] = *latest;
+    for (int bus = 0; bus < BUS_COUNT; bus++) scene_copy(&scenes[bus], latest);
     scenes[BUS_MUSIC].music.signal_gain = 0;
     scenes[BUS_SIGNALS].held.count = 0;
     scenes[BUS_SIGNALS].music.tuning = (tuning_cue){0}; /* it obeys the volume */
@@ -83,14 +84,18 @@ bool EXPORT(bus_is_outdated)(int bus, double frame) {
     return player_is_outdated(&players[bus], &scenes[bus], browser_clock_leaves_ns(&dac, (int64_t)frame));
 }
 
-double EXPORT(bus_position)(int bus) { return player_position(&players[bus]); }
+static player_mark *mark_at(int bus, double frame) {
+    return &marks[bus][(int64_t)frame / chunk_frames % MARKED_CHUNKS];
+}
 
-void EXPORT(bus_rewind)(int bus, double position) { player_rewind(&players[bus], position); }
+/* To render the chunk that starts at `frame` anew. */
+void EXPORT(bus_rewind)(int bus, double frame) { player_rewind(&players[bus], *mark_at(bus, frame)); }
 
 void EXPORT(bus_interrupt)(int bus) { player_interrupt(&players[bus]); }
 
 /* The chunk that starts at `frame`, interleaved, or NULL if it is silent. */
 const float *EXPORT(bus_render)(int bus, double frame) {
+    *mark_at(bus, frame) = player_get_mark(&players[bus]);
     player_render(&players[bus], &scenes[bus], browser_clock_leaves_ns(&dac, (int64_t)frame),
                   browser_clock_fit(&dac)->frame_ns, chunk, chunk_frames);
     for (int i = 0; i < CHANNELS * chunk_frames; i++)

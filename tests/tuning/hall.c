@@ -19,6 +19,7 @@ enum {
     PATH_FRAMES = SIZE - STRIDE, /* over a second */
     HEARD_FRAMES = 1024,         /* that the microphone hands over at a time */
     EARLY_REFLECTIONS = 12,
+    ANCHORS = 4,
     MAX_SEGMENTS = 1024,
     TAP_FRAME = 1000 * SONG_RATE,
     LONGEST_FRAMES = 17 * SONG_RATE,
@@ -71,6 +72,22 @@ hall hall_at_random(unsigned seed, int speaker_count) {
         one->echo_db = random_between(&dice, 1, 10);
         one->tail_db = random_between(&dice, -3, 8);
     }
+    return room;
+}
+
+static int by_size(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static int by_level(const void *a, const void *b) {
+    return by_size(&((const hall_speaker *)b)->level_db, &((const hall_speaker *)a)->level_db);
+}
+
+hall hall_with_late_guest(unsigned seed, int speaker_count, const imported_song *music) {
+    hall room = hall_at_random(seed, speaker_count);
+    room.song = music;
+    room.measured_count = speaker_count > ANCHORS ? 1 + ANCHORS : speaker_count;
+    qsort(room.speakers + 1, speaker_count - 1, sizeof *room.speakers, by_level);
     return room;
 }
 
@@ -190,17 +207,35 @@ static double play(const hall *room, source *sources, int64_t frame, float *air)
     return energy / STRIDE;
 }
 
-static void take_report(const round_report *report, double now_s, source *sources, hall_result *result) {
-    for (int i = 0; i < report->count; i++) {
-        if (result->report.findings[i].verdict == VERDICT_SURE) continue;
-        int64_t *end_frame = &sources[i].shown.music.tuning.end_frame;
-        result->seconds[i] = now_s + REPORT_S;
-        if (report->findings[i].verdict != VERDICT_SURE) continue;
-        *end_frame = (int64_t)fmin((double)*end_frame, TAP_FRAME + (now_s + REPORT_S + STOP_S) * SONG_RATE);
-        sources[i].shown.revision++;
-    }
+static void stop_signal(source *one, double now_s) {
+    int64_t *end_frame = &one->shown.music.tuning.end_frame;
+    const int64_t stop_frame = TAP_FRAME + (int64_t)((now_s + REPORT_S + STOP_S) * SONG_RATE);
+    if (*end_frame <= stop_frame) return;
+    *end_frame = stop_frame;
+    one->shown.revision++;
+}
+
+/* Under a song, all but the first speaker are there to be compared with. */
+static bool two_anchors_agree(const hall *room, const hall_result *result) {
+    const round_finding *found = result->report.findings;
+    for (int i = 1; room->song && i < room->measured_count; i++)
+        for (int k = 1; k < i; k++)
+            if (found[i].verdict == VERDICT_SURE && found[k].verdict == VERDICT_SURE &&
+                fabs(hall_error_ms(room, result, i) - hall_error_ms(room, result, k)) <= ROUND_SAME_MS)
+                return true;
+    return false;
+}
+
+static void take_report(const hall *room, const round_report *report, double now_s, source *sources,
+                        hall_result *result) {
+    for (int i = 0; i < report->count; i++)
+        if (result->report.findings[i].verdict != VERDICT_SURE) result->seconds[i] = now_s + REPORT_S;
     result->report = *report;
     result->total_s = now_s + REPORT_S;
+    const bool has_anchors = two_anchors_agree(room, result);
+    for (int i = 0; i < report->count; i++)
+        if (report->findings[i].verdict == VERDICT_SURE || (i && has_anchors)) stop_signal(&sources[i], now_s);
+    result->report.is_final |= has_anchors && report->findings[0].verdict == VERDICT_SURE;
 }
 
 hall_result hall_measure(const hall *room) {
@@ -235,7 +270,7 @@ hall_result hall_measure(const hall *room) {
         const clock_t before = clock();
         const round_report *report = survey_look(ear);
         result.analysis_s += (double)(clock() - before) / CLOCKS_PER_SEC;
-        if (report) take_report(report, (double)(at + HEARD_FRAMES) / SONG_RATE, sources, &result);
+        if (report) take_report(room, report, (double)(at + HEARD_FRAMES) / SONG_RATE, sources, &result);
     }
     soxr_delete(microphone);
     free(ear);
@@ -247,10 +282,6 @@ hall_result hall_measure(const hall *room) {
 
 double hall_error_ms(const hall *room, const hall_result *result, int speaker) {
     return result->report.findings[speaker].delay_ms - room->speakers[speaker].delay_ms - LATENCY_MS;
-}
-
-static int by_size(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 double hall_common_error_ms(const hall *room, const hall_result *result, int first_speaker) {

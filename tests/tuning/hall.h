@@ -43,6 +43,9 @@ typedef struct {
  * apart, delays of 0 to 300 ms, and a microphone up to 500 ppm off. */
 hall hall_at_random(unsigned seed, int speaker_count);
 
+/* The same under a song. Speaker 0 is the guest, and is compared with the four loudest of the others. */
+hall hall_with_late_guest(unsigned seed, int speaker_count, const imported_song *music);
+
 /* One round, heard by a microphone that has heard none before. */
 hall_result hall_measure(const hall *room);
 

@@ -4,8 +4,6 @@
 #include "os/memory.h"
 #include "tests/tuning/hall.h"
 
-enum { ANCHORS = 4 };
-
 static int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
@@ -13,10 +11,6 @@ static int by_size(const void *a, const void *b) {
 static double percentile(double *values, int count, double share) {
     qsort(values, count, sizeof *values, by_size);
     return values[(int)ceil(share * count) - 1];
-}
-
-static int by_level(const void *a, const void *b) {
-    return by_size(&((const hall_speaker *)b)->level_db, &((const hall_speaker *)a)->level_db);
 }
 
 int main(int argc, char **argv) {
@@ -33,14 +27,10 @@ int main(int argc, char **argv) {
     const double within_ms = music.packed ? 0.5 : 0.1, wrong_ms = 0.5;
     double *errors = memory_new((size_t)halls * scored, sizeof(double)), *seconds = memory_new(halls, sizeof(double));
     double analysis_s = 0;
-    int verdicts[VERDICT_SURE + 1] = {0}, count = 0, right = 0, wrong = 0;
+    int verdicts[VERDICT_SURE + 1] = {0}, count = 0, right = 0, wrong = 0, sure_anchors = 0, wrong_anchors = 0;
     for (int index = 0; index < halls; index++) {
-        hall room = hall_at_random(atoi(argv[2]) + index, speakers);
-        if (music.packed) {
-            room.song = &music;
-            room.measured_count = speakers > ANCHORS ? 1 + ANCHORS : speakers;
-            qsort(room.speakers + 1, speakers - 1, sizeof *room.speakers, by_level);
-        }
+        const unsigned seed = atoi(argv[2]) + index;
+        const hall room = music.packed ? hall_with_late_guest(seed, speakers, &music) : hall_at_random(seed, speakers);
         const hall_result result = hall_measure(&room);
         const double common_ms = hall_common_error_ms(&room, &result, music.packed ? 1 : 0);
         for (int i = 0; i < scored; i++) {
@@ -52,7 +42,17 @@ int main(int argc, char **argv) {
             verdicts[found->verdict]++;
             if (found->verdict == VERDICT_SURE && error_ms > within_ms)
                 printf("seed %u, speaker %d is sure, and %.3f ms out\n", room.seed, i, error_ms);
+            else if (music.packed && errors[count] > within_ms)
+                printf("seed %u is missed by %.2f ms: %.0f dB down, through a microphone at %.0f Hz\n", room.seed,
+                       errors[count], room.speakers[1].level_db - room.speakers[0].level_db, room.rate_hz);
             count++;
+        }
+        for (int i = scored; i < room.measured_count; i++) {
+            if (result.report.findings[i].verdict != VERDICT_SURE) continue;
+            const double error_ms = fabs(hall_error_ms(&room, &result, i));
+            sure_anchors++;
+            wrong_anchors += error_ms > wrong_ms;
+            if (error_ms > wrong_ms) printf("seed %u, anchor %d is sure, and %.3f ms out\n", room.seed, i, error_ms);
         }
         seconds[index] = result.total_s;
         analysis_s += result.analysis_s;
@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     printf("%d speakers: %d sure, %d rough, %d unsteady, %d unheard; %d within %g ms, and %d sure but over %g ms out\n",
            count, verdicts[VERDICT_SURE], verdicts[VERDICT_ROUGH], verdicts[VERDICT_UNSTEADY],
            verdicts[VERDICT_UNHEARD], right, within_ms, wrong, wrong_ms);
+    if (music.packed) printf("compared with: %d sure, and %d of those wrong\n", sure_anchors, wrong_anchors);
     printf("error: median %.3f ms, 99th percentile %.3f ms; ", percentile(errors, count, 0.5),
            percentile(errors, count, 0.99));
     printf("time: median %.1f s, longest %.1f s; %.2f s of analysis a hall\n", percentile(seconds, halls, 0.5),

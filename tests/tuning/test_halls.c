@@ -19,18 +19,20 @@ static void twelve_are_found_within_a_tenth_of_a_millisecond_in_six_seconds(void
     }
 }
 
-static void a_late_guest_is_found_under_the_bundled_song(void **state) {
+/* Guests far below the others, whom the low band alone does not find. */
+static void a_faint_late_guest_among_twelve_is_found_under_the_bundled_song(void **state) {
     (void)state;
     imported_song music;
     assert_true(import_song(BUNDLED_SONG, &music, &(failure){0}));
-    hall room = hall_at_random(FIRST_SEED, 6);
-    room.song = &music;
-    room.measured_count = 2;
-    room.speakers[0].level_db = room.speakers[1].level_db = -23;
-    const hall_result result = hall_measure(&room);
-    assert_true(result.report.findings[0].verdict >= VERDICT_ROUGH);
-    assert_at_most(fabs(hall_error_ms(&room, &result, 0) - hall_common_error_ms(&room, &result, 1)), 0.5);
-    assert_at_most(result.total_s, 15);
+    for (unsigned seed = FIRST_SEED; seed < FIRST_SEED + (getenv("TUTTI_LONG") ? 4 : 1); seed++) {
+        hall room = hall_with_late_guest(seed, 12, &music);
+        room.speakers[0].level_db = -35;
+        room.rate_hz = 48000;
+        const hall_result result = hall_measure(&room);
+        assert_true(result.report.findings[0].verdict >= VERDICT_ROUGH);
+        assert_at_most(fabs(hall_error_ms(&room, &result, 0) - hall_common_error_ms(&room, &result, 1)), 0.5);
+        assert_at_most(result.total_s, 15);
+    }
     import_free(&music);
 }
 
@@ -113,7 +115,7 @@ static void a_faulty_recording_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(twelve_are_found_within_a_tenth_of_a_millisecond_in_six_seconds),
-        cmocka_unit_test(a_late_guest_is_found_under_the_bundled_song),
+        cmocka_unit_test(a_faint_late_guest_among_twelve_is_found_under_the_bundled_song),
         cmocka_unit_test(the_level_is_the_gain_at_any_rate_delay_and_trim),
         cmocka_unit_test(what_cannot_be_trusted_is_not_called_sure),
         cmocka_unit_test(a_faulty_recording_is_named),

@@ -84,15 +84,17 @@ static void a_hidden_signal_stays_20_db_below_the_music_and_rests_with_it(void *
     }
 }
 
-static void it_lies_around_the_music_and_only_a_rising_one_reaches_the_treble(void **state) {
+static void it_lies_around_the_music_or_above_14_khz_until_it_rises(void **state) {
     (void)state;
     hear_signal(TUNING_MASKED);
     const double tone_db = band_db(music, 4.4, 1000, 1400);
-    assert_at_most(band_db(heard, 4.4, 4000, 24000), tone_db - 60);
+    assert_at_most(band_db(heard, 4.4, 4000, 14000), tone_db - 60);
+    assert_at_most(band_db(heard, 4.4, 14000, 24000), tone_db - 29);
     assert_at_most(band_db(heard, 4.4, 0, 700), tone_db - 45);
     hear_signal(TUNING_RISING);
-    assert_at_most(band_db(heard, 0.4, 4000, 24000), tone_db - 60);
-    assert_at_most(tone_db - 30, band_db(heard, 4.4, 4000, 24000));
+    assert_at_most(band_db(heard, 0.4, 4000, 14000), tone_db - 60);
+    assert_at_most(band_db(heard, 4.4, 4000, 7700), tone_db - 60);
+    assert_at_most(tone_db - 30, band_db(heard, 4.4, 8000, 14000));
 }
 
 static void it_is_the_same_in_blocks_of_any_size(void **state) {
@@ -138,8 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_hidden_signal_stays_20_db_below_the_music_and_rests_with_it, set_up,
                                         tear_down),
-        cmocka_unit_test_setup_teardown(it_lies_around_the_music_and_only_a_rising_one_reaches_the_treble, set_up,
-                                        tear_down),
+        cmocka_unit_test_setup_teardown(it_lies_around_the_music_or_above_14_khz_until_it_rises, set_up, tear_down),
         cmocka_unit_test_setup_teardown(it_is_the_same_in_blocks_of_any_size, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_loud_signal_obeys_the_volume_and_its_hush_ends_by_itself, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_measured_delay_plays_early_at_once_and_without_a_click, set_up, tear_down),

@@ -1,6 +1,7 @@
 #include "core/music/tuning_signal.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/dsp/fade.h"
 #include "core/dsp/fft.h"
@@ -8,18 +9,27 @@
 
 enum { SIZE = NOISE_WINDOW_FRAMES, HOP = NOISE_HOP_FRAMES, RETURN_FRAMES = SONG_RATE / 10 };
 /* One that is easy to hear has been found by then. */
-enum { RISE_AFTER_FRAMES = 2 * SONG_RATE, RISE_FRAMES = 3 * SONG_RATE / 2 };
+enum { RISE_AFTER_FRAMES = 2 * SONG_RATE, RISE_FRAMES = SONG_RATE / 2 };
 
 static const double PI = 3.14159265358979323846;
+/* A newcomer's signal is mostly in the treble. The others keep theirs weak there, so as not to drown it. Some always
+ * stays in the low band, for loudspeakers and microphones that pass no more. */
+static const noise_shares MASKED = {0.1F, 0}, BEFORE_RISE = {0.8F, 0}, RISEN = {0, 0.9F};
 
 void tuning_synth_init(tuning_synth *self) {
     fft_prepare(self->twiddles, SIZE);
     for (int i = 0; i < SIZE; i++) self->window[i] = (float)sin(PI * i / SIZE);
 }
 
+static noise_shares shares_at(const tuning_cue *part, int64_t frame) {
+    if (part->signal == TUNING_MASKED) return MASKED;
+    const float risen = fade_in((float)(frame - part->start_frame - RISE_AFTER_FRAMES) / RISE_FRAMES);
+    return (noise_shares){(1 - risen) * BEFORE_RISE.top, risen * RISEN.high};
+}
+
 /* Powers are mean squares, of the music and of the noise alike. */
 static void find_masked_powers(tuning_synth *self, const score *music, const shelf *held, int output, int64_t window,
-                               float allowed[NOISE_END_BIN]) {
+                               float allowed[NOISE_HIGH_END_BIN]) {
     float powers[NOISE_END_BIN], whole_power = 0;
     mixer_render(music, held, output, window * HOP, SIZE, (float *const[]){self->real, 0});
     for (int i = 0; i < SIZE; i++) {
@@ -31,17 +41,20 @@ static void find_masked_powers(tuning_synth *self, const score *music, const she
     for (int bin = 0; bin < NOISE_END_BIN; bin++)
         powers[bin] =
             (self->real[bin] * self->real[bin] + self->imaginary[bin] * self->imaginary[bin]) * (4.0F / SIZE / SIZE);
-    const float progress = (float)(window * HOP - music->tuning.start_frame - RISE_AFTER_FRAMES) / RISE_FRAMES;
-    tuning_noise_mask(powers, whole_power, music->tuning.signal == TUNING_RISING ? fade_in(progress) : 0, allowed);
+    tuning_noise_hide(powers, whole_power, shares_at(&music->tuning, window * HOP), allowed);
 }
 
 /* Leaves it in `real`, before the window. */
 static void make_window(tuning_synth *self, const score *music, const shelf *held, int output, int64_t window) {
-    float allowed[NOISE_END_BIN];
+    float allowed[NOISE_HIGH_END_BIN];
     const bool is_hidden = music->tuning.signal != TUNING_ALOUD;
     if (is_hidden) find_masked_powers(self, music, held, output, window, allowed);
-    tuning_noise_bins(music->tuning.seeds[output], window, SIZE, self->real, self->imaginary);
-    for (int bin = NOISE_FIRST_BIN; bin < NOISE_END_BIN; bin++) {
+    const int end_bin = is_hidden ? NOISE_HIGH_END_BIN : NOISE_END_BIN;
+    memset(self->real, 0, sizeof self->real);
+    memset(self->imaginary, 0, sizeof self->imaginary);
+    tuning_noise_bins(music->tuning.seeds[output], window, NOISE_FIRST_BIN, end_bin, self->real + NOISE_FIRST_BIN,
+                      self->imaginary + NOISE_FIRST_BIN);
+    for (int bin = NOISE_FIRST_BIN; bin < end_bin; bin++) {
         const float amplitude = is_hidden ? sqrtf(2 * allowed[bin]) : NOISE_LOUD_AMPLITUDE * music->effects_gain;
         self->real[bin] *= amplitude;
         self->imaginary[bin] *= amplitude;

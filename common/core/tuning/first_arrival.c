@@ -9,6 +9,7 @@ enum {
     ONSET_STEPS = 2 * STEPS_PER_MS, /* of an arrival in the narrower band of levels */
     PEAK_STEPS = 2,                 /* a peak is the highest for this far to each side */
     RINGING_STEPS = 9,
+    MIRROR_STEPS = 3 * STEPS_PER_MS / 2,
     SMEAR_STEPS = 3 * STEPS_PER_MS / 2,
 };
 
@@ -24,6 +25,8 @@ static const float CLEAR = 350;
 static const float DIRECT = 0.02F, FAINT = 0.002F;
 /* An arrival's own ringing stays below this, divided by its distance in steps. */
 static const float RINGING = 0.12F;
+/* In a narrow band it stays below this, and its other side has at least this share of it. */
+static const float LONG_RINGING = 0.08F, MIRRORED = 0.3F;
 /* One third of the time has another loudest arrival, with this much more power there. */
 static const float MOVED = 4;
 
@@ -48,9 +51,22 @@ static bool is_peak(const float *power) {
     return true;
 }
 
+/* Where the music leaves only a narrow part of the high band, an arrival rings for longer than is_peak() allows for.
+ * Ringing is alike on both sides of it. */
+static bool may_be_ringing(const response *room, int step) {
+    const float *power = &room->powers[step];
+    for (int i = 1; room->band == BAND_HIGH && i <= MIRROR_STEPS; i++) {
+        const float mirrored = fmaxf(power[2 * i], fmaxf(power[2 * i - 1], power[2 * i + 1]));
+        if (LONG_RINGING * power[i] > *power && is_peak(power + i) && mirrored > MIRRORED * *power) return true;
+    }
+    return false;
+}
+
 static int first_peak(const response *room, float bar) {
     int step = room->loudest - PATH_STEPS;
-    while (step < room->loudest && !(room->powers[step] > bar && is_peak(&room->powers[step]))) step++;
+    while (step < room->loudest &&
+           !(room->powers[step] > bar && is_peak(&room->powers[step]) && !may_be_ringing(room, step)))
+        step++;
     return step;
 }
 
@@ -95,6 +111,8 @@ static bool is_steady(response *room, recording *heard, double drift) {
 }
 
 first_arrival first_arrival_find(response *room, recording *heard, double drift) {
+    if (room->band == BAND_HIGH && room->loudest >= PATH_STEPS)
+        response_look_between_steps(room, heard, room->loudest - PATH_STEPS, room->loudest + MIRROR_STEPS);
     const double clarity_db = first_arrival_clarity_db(room);
     if (isnan(clarity_db)) return (first_arrival){VERDICT_UNHEARD, 0, 0, 0};
     const float top = room->powers[room->loudest], noise = noise_before(room, room->loudest);

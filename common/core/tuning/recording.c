@@ -11,9 +11,9 @@ enum {
     MARGIN = RESAMPLER_MAX_TAPS, /* of silence before the first sample, for the resampler to read */
     HOP_FRAMES = SLICE_FRAMES / 4,
     HOP_STEPS = HOP_FRAMES / STEP_FRAMES,
-    FIRST_BIN = NOISE_FIRST_BIN * SLICE_FRAMES / NOISE_WINDOW_FRAMES,
-    END_BIN = NOISE_END_BIN * SLICE_FRAMES / NOISE_WINDOW_FRAMES,
+    PER_NOISE_BIN = SLICE_FRAMES / NOISE_WINDOW_FRAMES,
     SMOOTHING_BINS = 100, /* 1.2 kHz */
+    NEAR_BINS = 24,       /* in the high band, which has no partials to look between */
 };
 
 static const double PI = 3.14159265358979323846;
@@ -24,7 +24,32 @@ static const float SILENT = 1e-7F, CLIPPED = 0.99F, CLIPPED_SHARE = 0.01F;
 static const float LEAST_POWER = 1e-12F, MOST_FAVOUR = 4;
 /* Of a pitch's power, in its weight. A half makes the sound white. A hidden signal is flatter than the music over it,
  * so the quiet pitches are worth more than that. */
-static const float MUSIC_EXPONENT = 0.8F;
+static const float MUSIC_EXPONENTS[BAND_COUNT] = {[BAND_LOW] = 0.8F, [BAND_HIGH] = 1};
+/* The share of the band at each end over which it fades, which keeps an arrival from ringing. */
+static const double TAPER_SHARES[BAND_COUNT] = {[BAND_LOW] = 0.5, [BAND_HIGH] = 0.12};
+/* In the high band a moment counts for more until it is this far below the mean. One that is quieter still is likely
+ * to be a rest, or a microphone's gate, and to hold no signal either. */
+static const float QUIETEST_SHARE = 0.03F;
+
+band_edges band_edges_of(noise_band band) {
+    return band == BAND_LOW ? (band_edges){NOISE_FIRST_BIN, NOISE_END_BIN, 0}
+                            : (band_edges){NOISE_HIGH_FIRST_BIN, NOISE_HIGH_END_BIN, NOISE_HIGH_FIRST_BIN};
+}
+
+/* Of a slice, after the shift. */
+static int first_bin_of(noise_band band) {
+    return (band_edges_of(band).first_bin - band_edges_of(band).shift) * PER_NOISE_BIN;
+}
+
+static int end_bin_of(const recording *self, noise_band band) {
+    const band_edges edges = band_edges_of(band);
+    return (int)fmin(edges.end_bin * PER_NOISE_BIN, PASSED_SHARE * self->rate_hz / BIN_HZ) -
+           edges.shift * PER_NOISE_BIN;
+}
+
+bool recording_has_band(const recording *self, noise_band band) {
+    return end_bin_of(self, band) - first_bin_of(band) > SLICE_BINS / 3;
+}
 
 int recording_capacity(double rate_hz) { return (int)(rate_hz * RECORDING_FRAMES / SONG_RATE) + 2 * MARGIN; }
 
@@ -63,10 +88,12 @@ round_fault recording_fault(const recording *self) {
     return !sounding ? FAULT_SILENT : (float)clipped > CLIPPED_SHARE * (float)self->count ? FAULT_CLIPPED : FAULT_NONE;
 }
 
-void recording_read(recording *self, double speed) {
+void recording_read(recording *self, noise_band band, double speed) {
     const double step = self->rate_hz / SONG_RATE * speed;
     const int frames = (int)fmin(self->count / step, RECORDING_FRAMES);
     float *latest = self->blocks[0].real, *real = latest + SLICE_FRAMES, *imaginary = real + SLICE_FRAMES;
+    const int shift = band_edges_of(band).shift * PER_NOISE_BIN;
+    self->band = band;
     self->speed = speed;
     self->slice_count = 0;
     for (int read = 0; read + HOP_FRAMES <= frames; read += HOP_FRAMES) {
@@ -77,8 +104,8 @@ void recording_read(recording *self, double speed) {
         for (int i = 0; i < SLICE_FRAMES; i++) real[i] = latest[i] * self->window[i];
         memset(imaginary, 0, SLICE_FRAMES * sizeof *imaginary);
         fft_forward(self->slice_twiddles, SLICE_FRAMES, real, imaginary, self->work);
-        memcpy(self->slices[self->slice_count].real, real, SLICE_BINS * sizeof *real);
-        memcpy(self->slices[self->slice_count++].imaginary, imaginary, SLICE_BINS * sizeof *real);
+        memcpy(self->slices[self->slice_count].real, real + shift, SLICE_BINS * sizeof *real);
+        memcpy(self->slices[self->slice_count++].imaginary, imaginary + shift, SLICE_BINS * sizeof *real);
     }
     self->step_count = self->slice_count ? (self->slice_count + 3) * HOP_STEPS : 0;
 }
@@ -130,51 +157,74 @@ static void weigh_slice(recording *self, int slice) {
     float powers[SLICE_BINS];
     for (int bin = 0; bin < SLICE_BINS; bin++)
         powers[bin] = power_at(self, before, bin) + power_at(self, slice, bin) + power_at(self, after, bin);
-    for (int bin = FIRST_BIN; bin < END_BIN; bin++)
+    for (int bin = first_bin_of(BAND_LOW), end_bin = end_bin_of(self, BAND_LOW); bin < end_bin; bin++)
         self->slices[slice].weights[bin] = 1 / sqrtf(powers[bin - 1] + powers[bin] + powers[bin + 1] + LEAST_POWER);
+}
+
+/* By the inverse of the power around each bin, which is the best weight for a steady signal in changing noise. */
+static void weigh_high_band(recording *self) {
+    float means[SLICE_BINS] = {0};
+    double sums[SLICE_BINS + 1] = {0};
+    for (int slice = 0; slice < self->slice_count; slice++) {
+        float *powers = self->slices[slice].weights;
+        for (int bin = 0; bin < SLICE_BINS; bin++) sums[bin + 1] = sums[bin] + power_at(self, slice, bin);
+        for (int bin = 0; bin < SLICE_BINS; bin++) {
+            const int from = bin < NEAR_BINS ? 0 : bin - NEAR_BINS;
+            const int to = bin + NEAR_BINS < SLICE_BINS ? bin + NEAR_BINS + 1 : SLICE_BINS;
+            powers[bin] = (float)(sums[to] - sums[from]) / (float)(to - from);
+            means[bin] += powers[bin] / (float)self->slice_count;
+        }
+    }
+    for (int slice = 0; slice < self->slice_count; slice++)
+        for (int bin = 0; bin < SLICE_BINS; bin++)
+            self->slices[slice].weights[bin] =
+                1 / (self->slices[slice].weights[bin] + QUIETEST_SHARE * means[bin] + LEAST_POWER);
 }
 
 /* As the loud speakers are stopped, the rest of the time is worth more to the faint ones. The weights have taken one
  * square root of that, and this is the other. It is held at the end, or the noise would rise with the delay. */
 static void favour_quiet_slices(recording *self, int end_bin, int last_slice) {
+    const int first_bin = first_bin_of(self->band);
     float least = INFINITY, gain = 1;
     for (int slice = 0; slice < self->slice_count; slice++) {
         float *weights = self->slices[slice].weights, quietness = 0;
-        for (int bin = FIRST_BIN; bin < end_bin; bin++) quietness += weights[bin];
+        for (int bin = first_bin; bin < end_bin; bin++) quietness += weights[bin];
         least = fminf(least, quietness);
         if (slice <= last_slice) gain = fminf(quietness / least, MOST_FAVOUR);
         self->slices[slice].favour = gain;
-        for (int bin = FIRST_BIN; bin < end_bin; bin++) weights[bin] *= gain;
+        for (int bin = first_bin; bin < end_bin; bin++) weights[bin] *= gain;
     }
 }
 
 /* On average the weights must be a smooth curve. If they followed the comb that an echo makes of the spectrum, they
  * would put an echo before every arrival. */
 void recording_whiten(recording *self, bool under_music, int end_frame) {
-    const int end_bin = (int)fmin(END_BIN, PASSED_SHARE * self->rate_hz / BIN_HZ);
-    const float exponent = under_music ? MUSIC_EXPONENT : 0.5F;
+    const int first_bin = first_bin_of(self->band), end_bin = end_bin_of(self, self->band);
+    const float exponent = under_music ? MUSIC_EXPONENTS[self->band] : 0.5F;
     float sums[SLICE_BINS] = {0}, powers[SLICE_BINS] = {0}, by_pitch[SLICE_BINS] = {0};
-    for (int slice = 0; slice < self->slice_count; slice++) weigh_slice(self, slice);
+    if (self->band == BAND_HIGH) weigh_high_band(self);
+    for (int slice = 0; self->band == BAND_LOW && slice < self->slice_count; slice++) weigh_slice(self, slice);
     if (!under_music) favour_quiet_slices(self, end_bin, (end_frame - SLICE_FRAMES) / HOP_FRAMES);
     for (int slice = 0; slice < self->slice_count; slice++) {
-        for (int bin = FIRST_BIN; bin < end_bin; bin++) {
+        for (int bin = first_bin; bin < end_bin; bin++) {
             const float weight = self->slices[slice].weights[bin];
             sums[bin] += weight;
             powers[bin] += weight * weight * power_at(self, slice, bin);
         }
     }
-    for (int bin = FIRST_BIN; bin < end_bin; bin++)
+    for (int bin = first_bin; bin < end_bin; bin++)
         powers[bin] = logf(powers[bin] / sums[bin] / sums[bin] + LEAST_POWER);
-    const float typical = powers[(FIRST_BIN + end_bin) / 2]; /* keeps the result within a float's range */
-    for (int bin = FIRST_BIN; self->slice_count && bin < end_bin; bin++) {
+    const float typical = powers[(first_bin + end_bin) / 2]; /* keeps the result within a float's range */
+    for (int bin = first_bin; self->slice_count && bin < end_bin; bin++) {
         float mean = 0, shares = 0;
         for (int near = bin - SMOOTHING_BINS; near <= bin + SMOOTHING_BINS; near++) {
-            if (near < FIRST_BIN || near >= end_bin) continue;
+            if (near < first_bin || near >= end_bin) continue;
             const float share = (float)(SMOOTHING_BINS + 1 - abs(near - bin));
             mean += share * powers[near];
             shares += share;
         }
-        const float taper = (float)sin(PI * (bin - FIRST_BIN + 0.5) / (end_bin - FIRST_BIN));
+        const double inside = (fmin(bin - first_bin, end_bin - 1 - bin) + 0.5) / (end_bin - first_bin);
+        const float taper = (float)sin(PI / 2 * fmin(1, inside / TAPER_SHARES[self->band]));
         by_pitch[bin] = taper * expf(-exponent * (mean / shares - typical)) / sums[bin] / expf(typical / 2);
     }
     filter(self, by_pitch);
@@ -192,7 +242,8 @@ double recording_weigh_for_level(recording *self) {
         for (int bin = 0; bin < SLICE_BINS; bin++)
             self->slices[slice].weights[bin] = self->slices[slice].favour * self->slices[slice].favour;
     filter(self, by_pitch);
-    return energy * SLICE_BINS / (END_BIN - FIRST_BIN) / (END_BIN - FIRST_BIN);
+    const double width = (NOISE_END_BIN - NOISE_FIRST_BIN) * PER_NOISE_BIN;
+    return energy * SLICE_BINS / width / width;
 }
 
 double recording_mean_weight(const recording *self, int from_step, int to_step) {

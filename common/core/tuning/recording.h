@@ -1,7 +1,8 @@
 /* A microphone's sound, made ready for finding the signals in it: brought to server time, filtered, and cut into
  * blocks.
  *
- * From here on sound is an analytic signal of one *step* to four frames, so its magnitude is its envelope. */
+ * From here on sound is an analytic signal of one *step* to four frames, so its magnitude is its envelope. That holds
+ * 12 kHz, so the two bands of the noise are read one at a time, and the high one is shifted down to start at 0 Hz. */
 #pragma once
 
 #include "core/dsp/resampler.h"
@@ -32,11 +33,21 @@ typedef struct {
     float real[BLOCK_SIZE], imaginary[BLOCK_SIZE];
 } block;
 
+typedef enum { BAND_LOW, BAND_HIGH, BAND_COUNT } noise_band;
+
+/* In bins of the noise. */
+typedef struct {
+    int first_bin, end_bin, shift;
+} band_edges;
+
+band_edges band_edges_of(noise_band band);
+
 typedef struct {
     double rate_hz;
     int count, capacity;
     float *samples;
 
+    noise_band band;             /* that was last read */
     double speed;                /* by which they were last read: its crystal is this much faster than the server's */
     int step_count, block_count; /* that this gave */
     block blocks[RECORDING_BLOCKS]; /* spectra */
@@ -65,8 +76,11 @@ void recording_erase(recording *self);
 
 round_fault recording_fault(const recording *self);
 
-/* Reads the samples as those of a crystal that is `speed` times too fast. One of the next two must follow. */
-void recording_read(recording *self, double speed);
+/* Whether the microphone's rate lets enough of it through. */
+bool recording_has_band(const recording *self, noise_band band);
+
+/* Reads one band of the samples, as those of a crystal that is `speed` times too fast. Whiten it next. */
+void recording_read(recording *self, noise_band band, double speed);
 
 /* For timing: every moment and every pitch counts for as much as it is free of other sound. The signals end
  * at `end_frame` of the recording. */

@@ -13,7 +13,9 @@ enum {
 
 static const double PI = 3.14159265358979323846;
 /* Half of this, at each end of the sum, turns the middle of the band by a quarter of a radian. */
-static const double DRIFT_STEP_S = 40e-6;
+static const double DRIFT_STEP_S[BAND_COUNT] = {[BAND_LOW] = 40e-6, [BAND_HIGH] = 13e-6};
+
+static block nothing; /* not const, so that it takes no room in the program */
 
 void response_init(response *self) {
     fft_prepare(self->twiddles, WINDOW_STEPS);
@@ -21,15 +23,17 @@ void response_init(response *self) {
 }
 
 static void add_window(response *self, recording *heard, uint32_t seed, int64_t window, int step) {
-    float real[WINDOW_STEPS], imaginary[WINDOW_STEPS];
-    tuning_noise_bins(seed, window, WINDOW_STEPS, real, imaginary);
+    const band_edges edges = band_edges_of(heard->band);
+    const int first = edges.first_bin - edges.shift;
+    float real[WINDOW_STEPS] = {0}, imaginary[WINDOW_STEPS] = {0};
+    tuning_noise_bins(seed, window, edges.first_bin, edges.end_bin, real + first, imaginary + first);
     fft_inverse(self->twiddles, WINDOW_STEPS, real, imaginary, heard->work);
     for (int i = 0; i < WINDOW_STEPS; i++) {
         block *one = &self->blocks[(step + i) / BLOCK_STEPS];
         one->real[(step + i) % BLOCK_STEPS] += self->window[i] * real[i];
         one->imaginary[(step + i) % BLOCK_STEPS] += self->window[i] * imaginary[i];
     }
-    self->noise_energy += HOP_STEPS * (NOISE_END_BIN - NOISE_FIRST_BIN);
+    self->noise_energy += HOP_STEPS * (edges.end_bin - edges.first_bin);
 }
 
 static void multiply_conjugate(block *restrict noise, const block *restrict heard) {
@@ -49,6 +53,7 @@ bool response_correlate(response *self, recording *heard, const tuning_round *ro
     if (to - from < BLOCK_STEPS * STEP_FRAMES) return false;
     self->first_block = (int)((from - zero_frame) / STEP_FRAMES / BLOCK_STEPS);
     self->end_block = (int)((to - 1 - zero_frame) / STEP_FRAMES / BLOCK_STEPS) + 1;
+    self->band = heard->band;
     self->noise_energy = 0;
     memset(&self->blocks[self->first_block], 0, (self->end_block - self->first_block) * sizeof(block));
     for (int64_t window = (from + NOISE_HOP_FRAMES - 1) / NOISE_HOP_FRAMES;
@@ -63,8 +68,10 @@ bool response_correlate(response *self, recording *heard, const tuning_round *ro
 
 double response_middle_step(const response *self) { return (self->first_block + self->end_block) * BLOCK_STEPS / 2.0; }
 
-/* The spectrum of a delay. */
-static void set_turns(block *turns, double delay_steps) {
+/* The spectrum of a delay. A bin turns by the pitch that it had before the band was shifted. */
+static void set_turns(response *self, double delay_steps) {
+    const int shift = band_edges_of(self->band).shift * (BLOCK_SIZE / WINDOW_STEPS);
+    block *turns = &self->turns;
     const double angle = -2 * PI * delay_steps / BLOCK_SIZE;
     float real[RUN], imaginary[RUN];
     for (int i = 0; i < RUN; i++) {
@@ -72,7 +79,7 @@ static void set_turns(block *turns, double delay_steps) {
         imaginary[i] = sinf((float)(angle * i));
     }
     for (int first = 0; first < BLOCK_SIZE; first += RUN) {
-        const float cosine = (float)cos(angle * first), sine = (float)sin(angle * first);
+        const float cosine = (float)cos(angle * (first + shift)), sine = (float)sin(angle * (first + shift));
         for (int i = 0; i < RUN; i++) {
             turns->real[first + i] = cosine * real[i] - sine * imaginary[i];
             turns->imaginary[first + i] = cosine * imaginary[i] + sine * real[i];
@@ -89,13 +96,12 @@ static void turn_and_add(block *restrict sum, const block *restrict turns, const
 }
 
 void response_sum(response *self, recording *heard, double drift, int first_block, int end_block) {
-    static block nothing; /* not const, so that it takes no room in the program */
     memset(&self->sum, 0, sizeof self->sum);
-    set_turns(&self->turns, drift * BLOCK_STEPS);
+    set_turns(self, drift * BLOCK_STEPS);
     for (int index = first_block; index < end_block; index++)
         for (int first = 0; first < BLOCK_SIZE; first += RUN)
             turn_and_add(&self->sum, &self->turns, &self->blocks[index], first);
-    set_turns(&self->turns, drift * (response_middle_step(self) - (end_block - 0.5) * BLOCK_STEPS));
+    set_turns(self, drift * (response_middle_step(self) - (end_block - 0.5) * BLOCK_STEPS));
     for (int first = 0; first < BLOCK_SIZE; first += RUN) turn_and_add(&self->sum, &self->turns, &nothing, first);
     fft_inverse(heard->twiddles, BLOCK_SIZE, self->sum.real, self->sum.imaginary, heard->work);
     for (int i = 0; i < BLOCK_SIZE; i++)
@@ -106,8 +112,22 @@ void response_sum(response *self, recording *heard, double drift, int first_bloc
         if (self->powers[i] > top) top = self->powers[self->loudest = i];
 }
 
+void response_look_between_steps(response *self, recording *heard, int first_step, int end_step) {
+    block *later = &self->later;
+    *later = self->sum;
+    fft_forward(heard->twiddles, BLOCK_SIZE, later->real, later->imaginary, heard->work);
+    set_turns(self, -0.5);
+    for (int first = 0; first < BLOCK_SIZE; first += RUN) turn_and_add(later, &self->turns, &nothing, first);
+    fft_inverse(heard->twiddles, BLOCK_SIZE, later->real, later->imaginary, heard->work);
+    for (int i = first_step; i < end_step; i++) {
+        const float real = later->real[i] / BLOCK_SIZE, imaginary = later->imaginary[i] / BLOCK_SIZE;
+        self->powers[i] = fmaxf(self->powers[i], real * real + imaginary * imaginary);
+        if (self->powers[i] > self->powers[self->loudest]) self->loudest = i;
+    }
+}
+
 double response_drift_step(const response *self) {
-    return DRIFT_STEP_S * SONG_RATE / STEP_FRAMES / BLOCK_STEPS / (self->end_block - self->first_block);
+    return DRIFT_STEP_S[self->band] * SONG_RATE / STEP_FRAMES / BLOCK_STEPS / (self->end_block - self->first_block);
 }
 
 /* With its neighbours, so that it does not matter where a peak falls between two steps. */

@@ -9,6 +9,7 @@
 enum { RESPONSE_STEPS = BLOCK_SIZE - BLOCK_STEPS }; /* the delays that it covers, from BLOCK_LEAD_STEPS early */
 
 typedef struct {
+    noise_band band;
     int first_block, end_block;     /* of the recording, in which the noise is due */
     block blocks[RECORDING_BLOCKS]; /* spectra */
     double noise_energy;            /* so an arrival that changes nothing has this height */
@@ -17,7 +18,7 @@ typedef struct {
     float powers[BLOCK_SIZE]; /* its envelope, squared */
     int loudest;
 
-    block turns;
+    block turns, later;
     float twiddles[NOISE_WINDOW_FRAMES / STEP_FRAMES / 2], window[NOISE_WINDOW_FRAMES / STEP_FRAMES];
 } response;
 
@@ -31,6 +32,10 @@ double response_middle_step(const response *self);
 
 /* Adds up a range of the blocks for a delay that grows by the share `drift` of the time that passes. */
 void response_sum(response *self, recording *heard, double drift, int first_block, int end_block);
+
+/* The high band fills all that steps can hold, so a peak half way between two loses up to 3 dB. This raises each power
+ * in a range to that of half a step later, if that is higher. */
+void response_look_between_steps(response *self, recording *heard, int first_step, int end_step);
 
 /* The finest difference of drift that matters. */
 double response_drift_step(const response *self);

@@ -13,6 +13,9 @@ enum {
     ROUND_MAX_OFFSET_MS = 2500,
 };
 
+/* Two results within this are the same. */
+#define ROUND_SAME_MS 0.25
+
 typedef struct {
     uint32_t seed;
     double offset_ms; /* how much later than due its speaker plays, by its settings */

@@ -22,12 +22,16 @@ static const double BLOCK_DRIFT = 150e-6;
 static const double SEARCH_STEPS = 240, MAX_OWN_DRIFT = 450e-6;
 /* With this a level is good to about 0.1 dB, and with the least that is sure to about 0.6. */
 static const double LEVEL_CLARITY_DB = 40;
+/* The two bands have found the same arrival if they are within this. */
+static const double SAME_ARRIVAL_STEPS = 0.4 * STEPS_PER_MS;
 
 /* Where a signal was heard, in terms that hold whatever the microphone's rate proves to be. */
 typedef struct {
     double speed;                    /* of the microphone against this speaker */
     double due_frames, heard_frames; /* from the first sample, by the server and by the microphone */
     double step;                     /* in its response */
+    round_verdict verdict;
+    double clarity_db, phase;
 } sighting;
 
 struct survey {
@@ -39,7 +43,7 @@ struct survey {
     int marked_count;
     double speed; /* of the microphone's crystal; 0 while that is not known */
     int next_scout;
-    sighting sightings[ROUND_MAX_SIGNALS];
+    sighting by_band[ROUND_MAX_SIGNALS][BAND_COUNT], sightings[ROUND_MAX_SIGNALS]; /* the second are believed */
     round_report report;
     response room;
     recording heard;
@@ -79,6 +83,7 @@ void survey_begin(survey *self, const tuning_round *round) {
     self->to_frame = (double)round->end_frame + latest + ROUND_TAIL_FRAMES;
     self->next_look_frame = (double)round->start_frame + (round->hidden ? HIDDEN_LOOK_FRAMES : FIRST_LOOK_FRAMES);
     self->report = (round_report){.count = round->count};
+    memset(self->by_band, 0, sizeof self->by_band);
 }
 
 void survey_hear(survey *self, const float *samples, int count, double frame) {
@@ -109,8 +114,8 @@ static bool correlate(survey *self, int index) {
                               zero_frame_of(self, index));
 }
 
-static void read_for_timing(survey *self, double speed) {
-    recording_read(&self->heard, speed);
+static void read_for_timing(survey *self, noise_band band, double speed) {
+    recording_read(&self->heard, band, speed);
     recording_whiten(&self->heard, self->round.hidden,
                      (int)fmax(0, fmin((double)self->round.end_frame - self->first_frame, RECORDING_FRAMES)));
 }
@@ -121,7 +126,7 @@ static void find_speed(survey *self) {
     double best_db = 0;
     for (int range = 0; range < CRYSTAL_RANGES; range++) {
         const double error = (2 * range + 1 - CRYSTAL_RANGES) * BLOCK_DRIFT;
-        read_for_timing(self, 1 + error);
+        read_for_timing(self, BAND_LOW, 1 + error);
         for (int i = 0; i < scouts; i++) {
             if (!correlate(self, (self->next_scout + i) % self->round.count)) continue;
             const double drift = response_find_drift(&self->room, &self->heard, 0, BLOCK_DRIFT);
@@ -134,22 +139,42 @@ static void find_speed(survey *self) {
 }
 
 static void examine(survey *self, int index, double search_steps) {
-    round_finding *found = &self->report.findings[index];
-    sighting *seen = &self->sightings[index];
+    sighting *seen = &self->by_band[index][self->heard.band];
     const double speed = self->heard.speed;
     const double drift =
-        response_find_drift(&self->room, &self->heard, found->verdict == VERDICT_ROUGH ? seen->speed / speed - 1 : 0,
+        response_find_drift(&self->room, &self->heard, seen->verdict == VERDICT_ROUGH ? seen->speed / speed - 1 : 0,
                             fmin(search_steps * response_drift_step(&self->room), MAX_OWN_DRIFT));
     const first_arrival direct = first_arrival_find(&self->room, &self->heard, drift);
     const double middle_frames = response_middle_step(&self->room) * STEP_FRAMES;
-    *found = (round_finding){.verdict = direct.verdict, .clarity_db = direct.clarity_db, .phase = direct.phase};
+    *seen = (sighting){
+        .verdict = direct.verdict, .clarity_db = direct.clarity_db, .phase = direct.phase, .step = direct.step};
     const bool lacks_level = self->round.for_levels && !self->report.is_final && direct.clarity_db < LEVEL_CLARITY_DB;
-    if (lacks_level && found->verdict == VERDICT_SURE) found->verdict = VERDICT_ROUGH;
-    seen->step = direct.step;
+    if (lacks_level && seen->verdict == VERDICT_SURE) seen->verdict = VERDICT_ROUGH;
     seen->speed = speed * (1 + drift);
     seen->heard_frames = speed * (middle_frames + (direct.step - BLOCK_LEAD_STEPS) * STEP_FRAMES);
     seen->due_frames = (double)zero_frame_of(self, index) + middle_frames + offset_frames(&self->round.signals[index]) -
                        self->first_frame;
+}
+
+static void examine_band(survey *self, noise_band band) {
+    bool is_read = false;
+    for (int i = 0; i < self->round.count; i++) {
+        if (self->report.findings[i].verdict == VERDICT_SURE || self->by_band[i][BAND_LOW].verdict == VERDICT_SURE)
+            continue;
+        if (!is_read) read_for_timing(self, band, self->speed);
+        is_read = true;
+        if (correlate(self, i)) examine(self, i, SEARCH_STEPS / self->round.count);
+    }
+}
+
+/* The clearer band is believed. But a loudspeaker beams its treble, which may then arrive only by a reflection, so the
+ * high band is not sure while the low one has found something earlier. */
+static sighting choose_sighting(const sighting bands[BAND_COUNT]) {
+    sighting low = bands[BAND_LOW], high = bands[BAND_HIGH];
+    if (low.verdict == VERDICT_SURE || (high.verdict != VERDICT_SURE && low.clarity_db >= high.clarity_db)) return low;
+    if (high.verdict == VERDICT_SURE && low.verdict == VERDICT_ROUGH && low.step < high.step - SAME_ARRIVAL_STEPS)
+        high.verdict = VERDICT_ROUGH;
+    return high;
 }
 
 /* The median, since a speaker's own clock may be moving. */
@@ -191,11 +216,14 @@ static void measure_levels(survey *self, uint64_t signals) {
 
 static void examine_all(survey *self) {
     uint64_t newly_sure = 0;
-    read_for_timing(self, self->speed);
+    examine_band(self, BAND_LOW);
+    if (self->round.hidden && recording_has_band(&self->heard, BAND_HIGH)) examine_band(self, BAND_HIGH);
     for (int i = 0; i < self->round.count; i++) {
-        if (self->report.findings[i].verdict == VERDICT_SURE || !correlate(self, i)) continue;
-        examine(self, i, SEARCH_STEPS / self->round.count);
-        newly_sure |= (uint64_t)(self->report.findings[i].verdict == VERDICT_SURE) << i;
+        if (self->report.findings[i].verdict == VERDICT_SURE) continue;
+        const sighting seen = self->sightings[i] = choose_sighting(self->by_band[i]);
+        self->report.findings[i] =
+            (round_finding){.verdict = seen.verdict, .clarity_db = seen.clarity_db, .phase = seen.phase};
+        newly_sure |= (uint64_t)(seen.verdict == VERDICT_SURE) << i;
     }
     if (newly_sure && !self->round.hidden) measure_levels(self, newly_sure);
     settle_speed(self);

@@ -1,8 +1,10 @@
 /* The fit of a card's clock on recorded timestamps and on made ones. The network is a cable, so the errors are its. */
 #include <stdio.h>
 
+#include "core/clock/browser_clock.h"
 #include "core/clock/clock_sync.h"
 #include "tests/sim/simulator.h"
+#include "tests/sim/trace.h"
 #include "tests/support/check.h"
 
 typedef struct {
@@ -72,8 +74,83 @@ static void run_trial(void **state) {
     assert_int_equal(worst.clicks, 0);
 }
 
+/* A browser whose rendering is late as in a trace, and whose timestamps take 20 s to slide from 30 ms out. */
+typedef struct {
+    browser_clock clock;
+    trace recorded;
+    int64_t frame;
+    double lost_s, extra_latency_s;
+} browser;
+
+enum { RATE = 48000 };
+
+static browser *start_browser(const char *name) {
+    static browser self;
+    self = (browser){0};
+    browser_clock_init(&self.clock, RATE);
+    trace_read(&self.recorded, name, true);
+    return &self;
+}
+
+/* Returns by how many milliseconds its clock is then out. */
+static double play_until(browser *self, double until_s) {
+    static const double LATENCY_S = 0.08;
+    double rendered_s = 0;
+    for (trace_line line; trace_next(&self->recorded, until_s, &line);) {
+        const double now_s = self->recorded.time_s[self->recorded.next - 1];
+        self->frame = (int64_t)fmax((double)self->frame, now_s * RATE);
+        rendered_s = (double)self->frame / RATE + self->lost_s;
+        const double heard_s = rendered_s + LATENCY_S + self->extra_latency_s + 0.03 * fmax(0, 1 - now_s / 20);
+        if (!isnan(line.second_late_s)) browser_clock_observe_stamp(&self->clock, self->frame, 1e9 * heard_s);
+        browser_clock_observe(&self->clock, self->frame, 1e9 * (rendered_s + line.late_s), 1e9 * LATENCY_S);
+    }
+    return browser_clock_leaves_ns(&self->clock, self->frame) / 1e6 -
+           1e3 * (rendered_s + LATENCY_S + self->extra_latency_s);
+}
+
+static void a_tuned_browser_keeps_the_latency_that_it_was_measured_with(void **state) {
+    (void)state;
+    browser *page = start_browser("chromium-pipewire");
+    const double measured_ms = play_until(page, 12);
+    assert_at_most(10, measured_ms);
+    browser_clock_set_tuned(&page->clock, true);
+    for (int second = 13; second < 32; second++) assert_at_most(fabs(play_until(page, second) - measured_ms), 0.5);
+    browser_clock_set_tuned(&page->clock, false);
+    assert_at_most(fabs(play_until(page, 45) - measured_ms), 0.5);
+    assert_at_most(fabs(play_until(page, 55)), 0.5);
+}
+
+static void a_tuned_browser_still_follows_headphones(void **state) {
+    (void)state;
+    browser *page = start_browser("chromium-pipewire");
+    play_until(page, 12);
+    browser_clock_set_tuned(&page->clock, true);
+    play_until(page, 30);
+    const int steps = page->clock.step_count;
+    page->extra_latency_s = 0.15;
+    assert_at_most(fabs(play_until(page, 34)), 1);
+    assert_int_equal(page->clock.step_count, steps + 1);
+}
+
+static void a_lost_cycle_is_followed_in_under_two_seconds_and_told_of(void **state) {
+    (void)state;
+    browser *page = start_browser("firefox-pipewire");
+    const double measured_ms = play_until(page, 20);
+    browser_clock_set_tuned(&page->clock, true);
+    play_until(page, 30);
+    assert_at_most(browser_clock_uncertainty_ns(&page->clock), SYNC_UNSURE_NS);
+    page->lost_s = 512.0 / RATE;
+    assert_at_most(fabs(play_until(page, 31.7) - measured_ms), 1);
+    play_until(page, 33.7);
+    assert_at_most(SYNC_UNSURE_NS, browser_clock_uncertainty_ns(&page->clock));
+}
+
 int main(void) {
-    struct CMUnitTest tests[TRIAL_COUNT];
+    struct CMUnitTest tests[TRIAL_COUNT + 3] = {
+        [TRIAL_COUNT] = cmocka_unit_test(a_tuned_browser_keeps_the_latency_that_it_was_measured_with),
+        cmocka_unit_test(a_tuned_browser_still_follows_headphones),
+        cmocka_unit_test(a_lost_cycle_is_followed_in_under_two_seconds_and_told_of),
+    };
     for (int i = 0; i < TRIAL_COUNT; i++)
         tests[i] =
             (struct CMUnitTest){.name = TRIALS[i].name, .test_func = run_trial, .initial_state = (void *)&TRIALS[i]};

@@ -9,7 +9,7 @@ static const double QUIET_NS = 250e3, CLEARLY = 2;
 static const double TRIAL_NS = 8e9;
 /* Phones' crystals differ by hundreds of ppm. A browser renders whole blocks of 128 frames, so against a card's periods
  * its lead steps by that much while the sound does not. */
-static const dac_habits HABITS = {.rate_sigma = 300e-6, .min_step_ns = 3e6};
+static const double RATE_SIGMA = 300e-6, BLOCK_NS = 3e6;
 static const double STALE_NS = 3e9;
 /* PulseAudio's library takes this long to settle on a latency, so until then only the last seconds count. */
 static const double LEARNING_NS = 20e9, LEARNING_MEMORY_NS = 2e9;
@@ -18,16 +18,17 @@ static const double CREEP = 8e-6, MEMORY_NS = 20e9;
 /* A change of latency is a step once it has been beyond both of these for a second. A small one must last longer in
  * proportion, since timestamps stray by 20 ms for a few seconds after a hold-up. */
 static const double MIN_STEP_NS = 8e6, STEP_SIGMAS = 4, STEP_NS = 1e9, LARGE_STEP_NS = 80e6;
+/* The latency is held for this long after a measurement, whose result may still be on its way. */
+static const double RELEASE_NS = 20e9;
+/* Timestamps may be smooth and yet slide. What they slide against the rendering in this time counts as noise. */
+static const double SLIDING_NS = 2e9;
+/* A step of the rendering may have changed the latency too. It is told of for long enough to be in a report. */
+static const double JOLT_NS = 3e9;
 
 void browser_clock_init(browser_clock *self, double nominal_hz) {
     *self = (browser_clock){.follows_stamps = true};
-    dac_fit_init_with(&self->rendered, nominal_hz, HABITS);
-    dac_fit_init_with(&self->stamped, nominal_hz, HABITS);
-}
-
-void browser_clock_restart(browser_clock *self) {
-    dac_fit_restart(&self->rendered);
-    dac_fit_restart(&self->stamped);
+    dac_fit_init_with(&self->rendered, nominal_hz, (dac_habits){RATE_SIGMA, BLOCK_NS, .has_edge = true});
+    dac_fit_init_with(&self->stamped, nominal_hz, (dac_habits){RATE_SIGMA, BLOCK_NS, .has_edge = false});
 }
 
 static double span_ns(const browser_clock *self, int64_t from_frame, int64_t to_frame) {
@@ -36,8 +37,10 @@ static double span_ns(const browser_clock *self, int64_t from_frame, int64_t to_
 
 static bool has_stamps(const browser_clock *self) { return self->stamped.group_count >= 0; }
 
+static bool uses_stamps(const browser_clock *self) { return has_stamps(self) && self->follows_stamps; }
+
 const dac_fit *browser_clock_fit(const browser_clock *self) {
-    return has_stamps(self) && self->follows_stamps ? &self->stamped : &self->rendered;
+    return (self->is_held ? self->holds_stamps : uses_stamps(self)) ? &self->stamped : &self->rendered;
 }
 
 static void choose_fit(browser_clock *self) {
@@ -61,13 +64,36 @@ static void learn_latency(browser_clock *self, double told_ns, double elapsed_ns
         self->latency_ns = self->mean_latency_ns = told_ns;
         if (self->learnt_ns > LEARNING_NS) self->learnt_ns = 0;
         self->step_count += self->far_ns > STEP_NS;
+        self->is_held &= self->far_ns <= STEP_NS;
         self->far_ns = 0;
     }
-    const bool follows = self->learnt_ns < LEARNING_NS || browser_clock_fit(self) == &self->stamped;
+    const bool follows = self->learnt_ns < LEARNING_NS || uses_stamps(self);
     const double share = fmin(1, elapsed_ns / (follows ? LEARNING_MEMORY_NS : MEMORY_NS));
     const double limit_ns = follows ? INFINITY : CREEP * elapsed_ns;
     self->mean_latency_ns += share * (told_ns - self->mean_latency_ns);
     self->latency_ns += fmax(-limit_ns, fmin(limit_ns, self->mean_latency_ns - self->latency_ns));
+}
+
+/* Keeps the latest frame's time as it was. */
+static void hold_fit(browser_clock *self, bool stamps) {
+    const double leaves_ns = browser_clock_leaves_ns(self, self->latest_frame);
+    self->is_held = true;
+    self->holds_stamps = stamps;
+    self->held_offset_ns = leaves_ns - dac_fit_leaves_ns(browser_clock_fit(self), self->latest_frame);
+}
+
+static void hold_the_steadier_fit(browser_clock *self) {
+    const double slide = fabs(self->stamped.frame_ns / self->rendered.frame_ns - 1);
+    const double stamped_ns = has_stamps(self) ? dac_fit_noise_ns(&self->stamped) + slide * SLIDING_NS : INFINITY;
+    const bool holds_stamps = self->is_held && self->holds_stamps;
+    const bool stamps = stamped_ns < dac_fit_noise_ns(&self->rendered) * (holds_stamps ? CLEARLY : 1);
+    if (!self->is_held || stamps != holds_stamps) hold_fit(self, stamps);
+}
+
+void browser_clock_restart(browser_clock *self) {
+    if (self->is_held) hold_fit(self, false); /* the rendering is the first to be back */
+    dac_fit_restart(&self->rendered);
+    dac_fit_restart(&self->stamped);
 }
 
 void browser_clock_observe(browser_clock *self, int64_t frame, double now_ns, double latency_ns) {
@@ -78,6 +104,9 @@ void browser_clock_observe(browser_clock *self, int64_t frame, double now_ns, do
     if (has_stamps(self)) latency_ns = self->stamp.leaves_ns - dac_fit_leaves_ns(&self->rendered, self->stamp.frame);
     learn_latency(self, latency_ns, elapsed_ns);
     choose_fit(self);
+    self->untuned_ns = self->is_tuned ? 0 : self->untuned_ns + elapsed_ns;
+    self->is_held &= self->untuned_ns < RELEASE_NS;
+    if (self->is_held) hold_the_steadier_fit(self);
 }
 
 void browser_clock_observe_stamp(browser_clock *self, int64_t frame, double heard_ns) {
@@ -85,15 +114,27 @@ void browser_clock_observe_stamp(browser_clock *self, int64_t frame, double hear
     self->stamp = (dac_point){frame, heard_ns};
 }
 
+void browser_clock_set_tuned(browser_clock *self, bool is_tuned) {
+    self->is_tuned = is_tuned;
+    if (is_tuned && browser_clock_is_settled(self)) hold_the_steadier_fit(self);
+}
+
 bool browser_clock_is_settled(const browser_clock *self) { return dac_fit_is_settled(browser_clock_fit(self)); }
 
 double browser_clock_leaves_ns(const browser_clock *self, int64_t frame) {
     const dac_fit *fit = browser_clock_fit(self);
-    return dac_fit_leaves_ns(fit, frame) + (fit == &self->rendered ? self->latency_ns : 0);
+    return dac_fit_leaves_ns(fit, frame) + (self->is_held            ? self->held_offset_ns
+                                            : fit == &self->rendered ? self->latency_ns
+                                                                     : 0);
+}
+
+static double jolt_ns(const browser_clock *self) {
+    return span_ns(self, self->rendered.step_frame, self->latest_frame) < JOLT_NS ? fabs(self->rendered.step_ns) : 0;
 }
 
 double browser_clock_uncertainty_ns(const browser_clock *self) {
-    if (browser_clock_fit(self) == &self->stamped) return dac_fit_uncertainty_ns(&self->stamped);
+    if (self->is_held) return dac_fit_edge_uncertainty_ns(browser_clock_fit(self)) + jolt_ns(self);
+    if (uses_stamps(self)) return dac_fit_uncertainty_ns(&self->stamped);
     /* A long mean takes out most of the timestamps' noise. */
     const double sigmas = !has_stamps(self) ? 0 : self->learnt_ns < LEARNING_NS ? 2 : 0.5;
     return hypot(dac_fit_edge_uncertainty_ns(&self->rendered), sigmas * dac_fit_noise_ns(&self->stamped)) +

@@ -3,7 +3,7 @@
  * A browser tells two things. How far it has rendered follows the sound card's crystal, and errs only on the late side,
  * but leaves out the latency. Its timestamps, if it has any, include the latency, and may be good to microseconds or
  * wander by milliseconds. So good timestamps are followed as they are. Otherwise the rendering is followed, and the
- * latency is learnt and then held. */
+ * latency is learnt and then hardly changed. Once the room is tuned it must not change at all. */
 #pragma once
 
 #include "core/clock/dac_fit.h"
@@ -18,6 +18,11 @@ typedef struct {
     double learnt_ns;       /* for how long, since the start or a step */
     double far_ns;          /* how long what is told has been a step away */
     int step_count;
+
+    /* While the latency is held, the steadier fit is followed, and a change from one to the other moves nothing. */
+    bool is_tuned, is_held, holds_stamps;
+    double held_offset_ns; /* from that fit */
+    double untuned_ns;     /* for how long */
 } browser_clock;
 
 void browser_clock_init(browser_clock *self, double nominal_hz);
@@ -31,6 +36,10 @@ void browser_clock_observe(browser_clock *self, int64_t frame, double now_ns, do
 
 /* Call it just before browser_clock_observe(), if the browser has said when some frame is heard. */
 void browser_clock_observe_stamp(browser_clock *self, int64_t frame, double heard_ns);
+
+/* Whether this output is being measured by a microphone, or has a measured delay. That delay makes up for any error of
+ * the latency, so learning a better one would put it out of tune. */
+void browser_clock_set_tuned(browser_clock *self, bool is_tuned);
 
 /* These are as for a dac_fit. */
 bool browser_clock_is_settled(const browser_clock *self);

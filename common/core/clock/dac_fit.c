@@ -42,7 +42,7 @@ void dac_fit_init_with(dac_fit *fit, double nominal_hz, dac_habits habits) {
 }
 
 void dac_fit_init(dac_fit *fit, double nominal_hz) {
-    dac_fit_init_with(fit, nominal_hz, (dac_habits){RATE_SIGMA, MIN_STEP_NS});
+    dac_fit_init_with(fit, nominal_hz, (dac_habits){RATE_SIGMA, MIN_STEP_NS, false});
 }
 
 static void start_run(dac_fit *fit, int length) {
@@ -164,19 +164,25 @@ static void learn_noise(dac_fit *fit, double error, double variance) {
     if (excess_ns > 0) fit->rate_variance += square(excess_ns * GROUP_NS / square(RELEARNING_NS));
 }
 
+/* A group's earliest observation is hardly ever as far from an edge as its mean is, whatever the noise was before. */
+static double plain_step_ns(const dac_fit *fit) {
+    return fit->habits.has_edge ? fmax(fit->habits.min_step_ns, fit->spread_ns) : INFINITY;
+}
+
 /* Whether this error is the last of enough in a row that the noise does not explain. Those of a real step are alike,
  * whereas a sound server's guess strays and creeps back. */
 static bool completes_step(dac_fit *fit, double error) {
     const double sigma_ns = hypot(sqrt(fit->time_variance), fmax(fit->rough_ns, fit->swing_ns));
-    const int side = fabs(error) < fmax(CLIPPED_SIGMAS * sigma_ns, fit->habits.min_step_ns) ? 0 : error > 0 ? 1 : -1;
+    const double bar_ns = fmin(fmax(CLIPPED_SIGMAS * sigma_ns, fit->habits.min_step_ns), plain_step_ns(fit));
+    const int side = fabs(error) < bar_ns ? 0 : error > 0 ? 1 : -1;
+    const int needed = side > 0 && !fit->habits.has_edge ? OUTLIERS_OF_A_LATE_STEP : OUTLIERS_OF_AN_EARLY_STEP;
     const bool goes_on = side * fit->outlier_count > 0;
     fit->outlier_count = goes_on ? fit->outlier_count + side : side;
     const double change_ns = fabs(fabs(error) - fit->outlier_ns);
-    fit->steady_count =
-        goes_on && change_ns < 2 * CLIPPED_SIGMAS * fit->rough_ns + fabs(error) / 20 ? fit->steady_count + 1 : 1;
+    const double alike_ns = 2 * CLIPPED_SIGMAS * fit->rough_ns + fabs(error) / (fit->habits.has_edge ? 5 : 20);
+    fit->steady_count = goes_on && change_ns < alike_ns ? fit->steady_count + 1 : 1;
     fit->outlier_ns = fabs(error);
-    return side && (fit->steady_count >= (side > 0 ? OUTLIERS_OF_A_LATE_STEP : OUTLIERS_OF_AN_EARLY_STEP) ||
-                    side * fit->outlier_count >= OUTLIERS_OF_A_SLIDE);
+    return side && (fit->steady_count >= needed || side * fit->outlier_count >= OUTLIERS_OF_A_SLIDE);
 }
 
 static void follow_step(dac_fit *fit, int64_t frame) {
@@ -209,13 +215,15 @@ static void take_point(dac_fit *fit, dac_point point) {
     fit->run_length += fit->run_length < LONG_RUN;
     if (fit->run_length == LONG_RUN) fit->trusted_frame_ns = fit->frame_ns;
     const double variance = predict(fit, point.frame), error = error_ns(fit, point);
-    if (fit->recent.count > POINTS_TO_JUDGE) learn_noise(fit, error, variance);
+    if (fit->recent.count > POINTS_TO_JUDGE && fabs(error) <= plain_step_ns(fit)) learn_noise(fit, error, variance);
     if (has_settled(fit))
         forget_noise(fit);
     else if (completes_step(fit, error))
         follow_step(fit, point.frame);
     else if (fit->run_length > DAC_POINTS && overrule_rate(fit, &(dac_rate){fit->frame_ns, 0}))
         start_run(fit, DAC_POINTS);
+    /* Until it is known to be a step, it would only bend the rate. */
+    if (fit->habits.has_edge && fit->outlier_count && fit->run_length > OUTLIERS_OF_AN_EARLY_STEP) return;
     if (fit->run_length <= DAC_POINTS)
         refit_run(fit);
     else

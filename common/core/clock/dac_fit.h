@@ -14,6 +14,9 @@
 typedef struct {
     double rate_sigma;  /* how far off a crystal is likely to be, as a share */
     double min_step_ns; /* smaller steps are followed as any other error is */
+    /* No observation is ever early, and many in each group are nearly on time. So a step is plain to see, and is
+     * followed sooner. */
+    bool has_edge;
 } dac_habits;
 
 typedef struct {

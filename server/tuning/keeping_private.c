@@ -11,12 +11,12 @@ enum { MAX_SUBJECTS = 12, ANCHORS = 4, SURE_VOTES = 2 };
 
 /* The wait doubles each time that nothing has changed, or that it is not heard. */
 static const frame_time FIRST_RETRY = SECONDS(1), FIRST_CHECK = SECONDS(4), LONGEST_WAIT = SECONDS(600);
-/* Until a large change is looked for again. */
-static const frame_time DOUBTING = SECONDS(10);
-/* Two results within this are the same. */
-static const double SAME_MS = 0.25;
+/* Until one that has been found in three places is looked for again. */
+static const frame_time WHILE_CARRIED = SECONDS(10);
+/* A change below this is not worth a cross-fade. */
+static const double STILL_MS = ROUND_SAME_MS / 2;
 /* A change up to this is a clock's wander, and is followed at once. A larger one may be a guest who is walking about,
- * at 2.9 ms a metre, so it must be found twice. */
+ * at 2.9 ms a metre, so it must be found twice, unless the speaker has told of a gap that explains it. */
 static const double WANDER_MS = 2;
 /* Less is not worth wearing out an SD card for. */
 static const double WORTH_SAVING_MS = 1;
@@ -103,7 +103,7 @@ static double find_common_ms(const tuning *self, const round_finding *found, int
             if (found[k].verdict < VERDICT_ROUGH || !is_reference(outputs[k])) continue;
             const double rest_ms = found[k].delay_ms - outputs[k]->delay.ms,
                          vote = found[k].verdict == VERDICT_SURE ? SURE_VOTES : 1;
-            if (fabs(rest_ms - (found[i].delay_ms - outputs[i]->delay.ms)) > SAME_MS) continue;
+            if (fabs(rest_ms - (found[i].delay_ms - outputs[i]->delay.ms)) > ROUND_SAME_MS) continue;
             votes += vote;
             sum_ms += vote * rest_ms;
         }
@@ -129,26 +129,37 @@ static double find_first_common_ms(const tuning *self, const round_finding *foun
 static void take_delay(tuning *self, tuned_output *one, measured_delay found, frame_time now) {
     const double change_ms = fabs(found.ms - one->delay.ms);
     const bool had_sure = one->delay.trust == DELAY_SURE;
-    if (had_sure && change_ms <= SAME_MS) {
+    if (had_sure && change_ms <= ROUND_SAME_MS) {
         one->doubted_ms = NAN;
         one->outcome = OUTCOME_MEASURED;
-        if (found.trust == DELAY_SURE && change_ms > SAME_MS / 2) output_set_delay(self, one, found, now);
+        one->had_gap = false;
+        if (found.trust == DELAY_SURE && change_ms > STILL_MS) output_set_delay(self, one, found, now);
         wait_longer(one, now);
     } else if (found.trust == DELAY_ROUGH) {
         if (!had_sure) one->outcome = OUTCOME_FAINT;
         /* A reflection only comes later, so the earliest is the best guess. */
         if (!one->delay.trust || (!had_sure && found.ms < one->delay.ms)) output_set_delay(self, one, found, now);
         wait_longer(one, now);
-    } else if (!had_sure || change_ms <= WANDER_MS || fabs(found.ms - one->doubted_ms) <= WANDER_MS / 2) {
+    } else if (!had_sure || one->had_gap || change_ms <= WANDER_MS ||
+               fabs(found.ms - one->doubted_ms) <= WANDER_MS / 2) {
         one->outcome = OUTCOME_MEASURED;
         output_set_delay(self, one, found, now);
         keeping_note_measured(one, now);
     } else {
-        if (!isnan(one->doubted_ms)) one->outcome = OUTCOME_CARRIED;
+        const bool is_carried = !isnan(one->doubted_ms);
+        if (is_carried) one->outcome = OUTCOME_CARRIED;
         one->doubted_ms = found.ms;
         one->interval = FIRST_CHECK;
-        one->due_at = now + DOUBTING;
+        one->due_at = is_carried ? now + WHILE_CARRIED : now;
     }
+}
+
+/* Their signals would only drown those that are still sought. */
+static void stop_anchors_if_two_agree(tuning *self, const round_finding *found, int count, frame_time now) {
+    round_finding sure[ROUND_MAX_SIGNALS] = {0};
+    for (int i = 0; i < count; i++)
+        if (found[i].verdict == VERDICT_SURE) sure[i] = found[i];
+    if (!isnan(find_common_ms(self, sure, count, 2 * SURE_VOTES))) round_stop_anchors(self, now);
 }
 
 void keeping_take_report(tuning *self, frame_time now) {
@@ -159,6 +170,7 @@ void keeping_take_report(tuning *self, frame_time now) {
         found[i] = round_result(self, &self->keeper.chosen, i, NULL);
         has_subjects &= self->round.is_anchor[i] || found[i].verdict == VERDICT_SURE;
     }
+    stop_anchors_if_two_agree(self, found, count, now);
     /* It need not wait for the last anchors once two agree. */
     const bool is_final = self->round.report.is_final;
     double common_ms = find_common_ms(self, found, count, is_final ? SURE_VOTES : 2 * SURE_VOTES);

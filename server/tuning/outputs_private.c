@@ -11,7 +11,8 @@
 #include "server/session/mix.h"
 #include "server/session/roster.h"
 
-static const frame_time AFTER_GAP = SECONDS(10);
+/* For its clock to settle. */
+static const frame_time AFTER_GAP = SECONDS(2);
 
 static int compare(const tuned_output *one, const hash *identity, int index) {
     const int order = strcmp(one->identity.text, identity->text);
@@ -85,13 +86,19 @@ config_output output_setup(const speaker *seated, int index) {
     return seated->listed ? listed_entry(seated)->outputs[index] : (config_output){0};
 }
 
+/* After a gap in its sound or a jolt to its clock, its delay may be different. */
+static void follow_gaps(tuned_output *one, const speaker_report *report, frame_time now) {
+    const bool has_gap = report->underruns > one->underruns || !report->ready || (report->unsure && !one->was_unsure);
+    one->underruns = report->underruns;
+    one->was_unsure = report->unsure;
+    if (!has_gap || !one->delay.trust) return;
+    one->had_gap = true;
+    one->interval = 0;
+    if (one->due_at > now + AFTER_GAP) one->due_at = now + AFTER_GAP;
+}
+
 static void follow_device(tuning *self, tuned_output *one, speaker *seated, frame_time now) {
     const int channel = output_setup(seated, one->index).route.left_channel;
-    /* After a gap in its sound, its delay may be a little different. */
-    if (one->delay.trust && (seated->report.underruns > one->underruns || !seated->report.ready) &&
-        one->due_at > now + AFTER_GAP)
-        one->due_at = now + AFTER_GAP;
-    one->underruns = seated->report.underruns;
     if (!seated->report.device || (one->device == seated->report.device && one->channel == channel)) return;
     if (one->delay.trust) session_report(self->session, SPEAKER_STATE, seated, now);
     if (one->device) withdraw(self, one);
@@ -111,6 +118,7 @@ void outputs_follow_speakers(tuning *self, frame_time now) {
         tuned_output *one = self->outputs[i];
         speaker *seated = output_speaker(self, one);
         if (!seated) continue;
+        follow_gaps(one, &seated->report, now);
         follow_device(self, one, seated, now);
         one->seated_at = now;
         if (!one->index) early_ms = 0;

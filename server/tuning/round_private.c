@@ -117,6 +117,13 @@ void round_take_report(tuning *self, const round_report *report, frame_time now)
     self->round.report = *report;
 }
 
+void round_stop_anchors(tuning *self, frame_time now) {
+    if (self->round.has_stopped_anchors) return;
+    self->round.has_stopped_anchors = true;
+    for (int i = 0; i < self->round.task.round.count; i++)
+        if (self->round.is_anchor[i]) tell_speaker(self, i, now);
+}
+
 bool round_is_overdue(const tuning *self, frame_time now) {
     return self->round.task.round_id &&
            (self->round.epoch != sessions_epoch() ||

@@ -16,6 +16,9 @@ void round_close(tuning *self, frame_time now);
 /* Stops the signals that have been heard for sure. */
 void round_take_report(tuning *self, const round_report *report, frame_time now);
 
+/* Stops their signals, heard or not. */
+void round_stop_anchors(tuning *self, frame_time now);
+
 /* Whether its last report should have come by now. */
 bool round_is_overdue(const tuning *self, frame_time now);
 

@@ -43,6 +43,8 @@ typedef struct {
     /* For Keep in tune. */
     frame_time due_at, interval;
     int hidden_tries, underruns;
+    bool was_unsure;
+    bool had_gap;      /* in its sound or its clock, and no check has agreed with its delay since */
     double doubted_ms; /* a large change, until it is found a second time; or NAN */
 } tuned_output;
 
@@ -51,6 +53,7 @@ typedef struct {
     uint32_t epoch;
     tuned_output *outputs[ROUND_MAX_SIGNALS]; /* NULL for one that has changed meanwhile */
     bool is_anchor[ROUND_MAX_SIGNALS];
+    bool has_stopped_anchors;
     round_report report; /* the latest */
 } open_round;
 

@@ -16,7 +16,9 @@ enum { BOLD_TRIES = 3 };
 /* Its place in the round while its signal plays, or -1. */
 static int signal_of(const tuning *self, const tuned_output *one) {
     for (int i = 0; one && self->round.task.round_id && i < self->round.task.round.count; i++)
-        if (self->round.outputs[i] == one && self->round.report.findings[i].verdict != VERDICT_SURE) return i;
+        if (self->round.outputs[i] == one && self->round.report.findings[i].verdict != VERDICT_SURE &&
+            !(self->round.is_anchor[i] && self->round.has_stopped_anchors))
+            return i;
     return -1;
 }
 
@@ -40,6 +42,11 @@ bool tuning_is_listening(const struct session *session) {
     return self && (self->run.is_on || self->keeper.chosen.kind);
 }
 
+/* Never quite 0 for one that has a delay, since that is how a browser knows to stop learning its latency. */
+static double told_delay_ms(const tuned_output *one) {
+    return !one || !one->delay.trust ? 0 : one->delay.ms != 0 ? one->delay.ms : 0.001;
+}
+
 void tuning_describe_own(const speaker *seated, json_t *own_part, frame_time now) {
     const tuning *self = tuning_find(seated->session);
     if (!self) return;
@@ -49,7 +56,7 @@ void tuning_describe_own(const speaker *seated, json_t *own_part, frame_time now
     for (int index = 0; index < output_count_of(seated); index++) {
         const tuned_output *one = outputs_find(self, &seated->identity, index);
         const int signal = signal_of(self, one);
-        json_array_append_new(delays, json_real(one ? one->delay.ms : 0));
+        json_array_append_new(delays, json_real(told_delay_ms(one)));
         json_array_append_new(seeds, json_integer(signal < 0 ? 0 : round->signals[signal].seed));
         in_tune &= one && one->delay.trust == DELAY_SURE;
         signals |= signal >= 0;
@@ -84,11 +91,16 @@ static const char *state_of(const tuning *self, const tuned_output *one) {
     static const char *const NAMES[] = {
         [OUTCOME_NONE] = "unmeasured", [OUTCOME_UNHEARD] = "unheard", [OUTCOME_UNSTEADY] = "unsteady",
         [OUTCOME_FAINT] = "faint",     [OUTCOME_CARRIED] = "carried", [OUTCOME_MEASURED] = "measured"};
+    static const tuning_outcome OUTCOMES_BY_TRUST[] = {
+        [DELAY_NONE] = OUTCOME_NONE, [DELAY_ROUGH] = OUTCOME_FAINT, [DELAY_SURE] = OUTCOME_MEASURED};
     if (!one) return "unmeasured";
     if (one->outcome != OUTCOME_MEASURED && output_obstacle(self, one)) return output_obstacle(self, one);
     for (int i = 0; i < self->round.task.round.count; i++)
         if (self->round.outputs[i] == one && (self->run.is_on ? !self->round.is_anchor[i] : !one->delay.trust))
             return signal_of(self, one) < 0 ? "measured" : "measuring";
+    /* After a run that was cancelled or undone, what counts is the delay that it has. */
+    if (!self->run.is_on && !one->is_timed && (one->outcome == OUTCOME_NONE || one->outcome == OUTCOME_MEASURED))
+        return NAMES[OUTCOMES_BY_TRUST[one->delay.trust]];
     return NAMES[one->outcome];
 }
 

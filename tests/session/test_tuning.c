@@ -16,17 +16,18 @@ enum { MOST = 90 };
 
 typedef struct {
     double hidden_ms, walk_ms; /* the second is added after each time that it is heard */
+    double misheard_ms;        /* the next time, as when the microphone loses a cycle */
     const char *verdict;
     json_t *told;
     int device;
     int signals; /* that it has played */
     speaker_hello hello;
-    bool is_due;
+    bool is_due, is_unsure;
 } guest;
 
 static guest guests[MOST];
 static int guest_count, rounds;
-static bool microphone_works;
+static bool microphone_works, is_final;
 static const char *fault;
 static random_source dice;
 static json_t *status;
@@ -70,7 +71,10 @@ static double arrival_ms(int index) { return guests[index].hidden_ms - told_numb
 
 static void run_speakers(void) {
     for (int i = 0; i < guest_count; i++) {
-        const speaker_report report = {.ready = true, .device = guests[i].device, .frames = (double)machine.true_time};
+        const speaker_report report = {.ready = true,
+                                       .unsure = guests[i].is_unsure,
+                                       .device = guests[i].device,
+                                       .frames = (double)machine.true_time};
         roster_take_report(seat_of(i), &report, machine_now());
         roster_heard(seat_of(i), machine_now());
     }
@@ -90,7 +94,8 @@ static json_t *hear(const json_t *signal, double latency_ms) {
     for (guest *one = guests; one < guests + guest_count; one++) {
         if (told_number((int)(one - guests), "seeds") != fields_number_or_0(signal, "seed")) continue;
         one->signals++;
-        const double ms = latency_ms + one->hidden_ms;
+        const double ms = latency_ms + one->hidden_ms + one->misheard_ms;
+        one->misheard_ms = 0;
         one->hidden_ms += one->walk_ms;
         return json_pack("{ss sf sf}", "verdict", one->verdict, "ms", ms, "clarity", 30.0);
     }
@@ -108,7 +113,7 @@ static void run_microphone(void) {
             json_array_append_new(findings, hear(json_array_get(signals, i), latency_ms));
         char *text =
             json_text_dump(json_pack("{ss sO sb ss so}", "client", "c0", "round", json_object_get(task, "round"),
-                                     "final", true, "fault", fault, "findings", findings));
+                                     "final", is_final, "fault", fault, "findings", findings));
         call("POST", "/tuning/heard", text);
         free(text);
         rounds++;
@@ -145,7 +150,7 @@ static void join(double hidden_ms) {
 
 static void begin(int count) {
     dice = random_from_seed(count);
-    microphone_works = true;
+    microphone_works = is_final = true;
     fault = "none";
     machine_install();
     machine_start();
@@ -216,6 +221,8 @@ static void a_measured_delay_is_kept_apart_until_the_output_changes_or_it_is_und
     ASK("tune undo");
     pass(1);
     assert_true(told_number(2, "delays_ms") == first_ms);
+    assert_string_equal(fields_text(row_of(2), "state"), "measured");
+    for (int i = 0; i < guest_count; i++) assert_true(told_number(i, "delays_ms") != 0);
 
     machine_stop(false);
     machine_start();
@@ -327,6 +334,64 @@ static void wander_is_followed_and_a_phone_that_is_carried_is_not_chased(void **
     assert_together(0, 5);
 }
 
+static void a_run_that_fails_in_its_second_turn_shows_nobody_as_in_tune(void **unused) {
+    (void)unused;
+    begin(2);
+    guests[1].verdict = "rough";
+    call("POST", "/tuning", "{" CLIENT "}");
+    while (!rounds) pass(0.5);
+    ASK("tune cancel");
+    pass(1);
+    assert_string_equal(fields_text(row_of(0), "state"), "unmeasured");
+}
+
+static void keep_until_settled(int count) {
+    begin(count);
+    call("PATCH", "/tuning", "{\"keep\": true, " CLIENT "}");
+    pass(700);
+}
+
+static void a_guest_who_was_measured_a_cycle_late_is_soon_put_right(void **unused) {
+    (void)unused;
+    keep_until_settled(2);
+    join(250);
+    guests[2].misheard_ms = 21.3;
+    while (!is_in_tune(2)) pass(0.5);
+    assert_at_most(21, fabs(arrival_ms(2) - arrival_ms(0)));
+    pass(12);
+    assert_together(0, 3);
+}
+
+static void a_jolt_to_a_clock_is_checked_at_once(void **unused) {
+    (void)unused;
+    keep_until_settled(3);
+    guests[1].hidden_ms += 8;
+    guests[1].is_unsure = true;
+    pass(1);
+    guests[1].is_unsure = false;
+    pass(6);
+    assert_together(0, 3);
+}
+
+static int count_signals(void) {
+    int count = 0;
+    for (int i = 0; i < guest_count; i++) count += told_number(i, "seeds") != 0;
+    return count;
+}
+
+static void those_to_compare_with_fall_silent_once_two_agree(void **unused) {
+    (void)unused;
+    keep_until_settled(4);
+    is_final = false;
+    join(100);
+    guests[2].verdict = guests[3].verdict = guests[4].verdict = "rough";
+    pass(2);
+    assert_int_equal(count_signals(), 5);
+    for (rounds = 0; !rounds;) pass(0.5);
+    assert_int_equal(count_signals(), 1);
+    assert_true(told_number(4, "seeds") != 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_crowd_is_measured_in_turns_and_those_that_cannot_be_are_named, end),
@@ -336,6 +401,10 @@ int main(void) {
         cmocka_unit_test_teardown(travel_is_subtracted_where_positions_are_known, end),
         cmocka_unit_test_teardown(keep_in_tune_measures_newcomers_at_once_and_the_rest_ever_more_seldom, end),
         cmocka_unit_test_teardown(wander_is_followed_and_a_phone_that_is_carried_is_not_chased, end),
+        cmocka_unit_test_teardown(a_run_that_fails_in_its_second_turn_shows_nobody_as_in_tune, end),
+        cmocka_unit_test_teardown(a_guest_who_was_measured_a_cycle_late_is_soon_put_right, end),
+        cmocka_unit_test_teardown(a_jolt_to_a_clock_is_checked_at_once, end),
+        cmocka_unit_test_teardown(those_to_compare_with_fall_silent_once_two_agree, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

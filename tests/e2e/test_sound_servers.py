@@ -58,6 +58,7 @@ def test_it_keeps_time_with_a_bare_card_through_changes_of_cycle_and_of_sink(roo
 def test_a_change_of_default_sink_is_a_cross_fade_and_its_loss_is_survived(room, probe_song, kind):
     server = room.server(probe_song)
     with SoundServer(kind, room.home("desktop")) as desktop:
+        desktop.lengthen_cycle()
         desktop.record_null_sinks(3)
         desktop.set_default_sink("p0")
         join_through(room, server, desktop).card = None  # so that an underrun is seen: see conftest.py
@@ -66,23 +67,17 @@ def test_a_change_of_default_sink_is_a_cross_fade_and_its_loss_is_survived(room,
             wanted = [each == sink for each in range(3)]
             wait_for(lambda: [tape.samples[-RATE // 2 :].any() for tape in desktop.tapes()] == wanted)
 
-        def count_glitches_in_changes():
-            desktop.set_default_sink("p0")
-            wait_to_hear_only(0)
-            start_s = len(desktop.tapes()[0].samples) / RATE
-            for sinks in ([1], [0, 1, 0, 2]):  # the second is someone who looks through the list
-                for sink in sinks:
-                    desktop.set_default_sink(f"p{sink}")
-                wait_to_hear_only(sinks[-1])
-            wait_for(lambda: desktop.stream_count() == streams)
-            # At unequal levels, so that a cut from one sink to the next is a click.
-            together = rig.Tape(np.dot([1, 1.2, 1.4], [tape.samples for tape in desktop.tapes()]), RATE)
-            return together.glitches(start_s, len(together.samples) / RATE)
-
         wait_to_hear_only(0)
         streams = desktop.stream_count()
-        # On a busy machine the recorder itself may lose a cycle. A cut or a gap in a change would spoil every try.
-        assert any(count_glitches_in_changes() == (0, 0) for _ in range(3))
+        start_s = len(desktop.tapes()[0].samples) / RATE
+        for sinks in ([1], [0, 1, 0, 2]):  # the second is someone who looks through the list
+            for sink in sinks:
+                desktop.set_default_sink(f"p{sink}")
+            wait_to_hear_only(sinks[-1])
+        wait_for(lambda: desktop.stream_count() == streams)
+        # At unequal levels, so that a cut from one sink to the next is a click.
+        together = rig.Tape(np.dot([1, 1.2, 1.4], [tape.samples for tape in desktop.tapes()]), RATE)
+        assert together.glitches(start_s, len(together.samples) / RATE) == (0, 0)
 
         desktop.remove_sink("p2")
         desktop.set_default_sink("p0")

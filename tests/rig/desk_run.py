@@ -24,7 +24,9 @@ ADDRESS = "10.77.0.1"  # exists only inside the desk's own network namespace, an
 URL = f"http://{ADDRESS}:4440/"
 PHONE = Path(__file__).with_name("phone")
 PLAYERS = {"native": "{bin}/tutti-speaker {url}"}
-PLAYERS |= {engine: f"{PHONE} --engine {engine} {{url}}" for engine in ("chromium", "firefox", "webkit")}
+PLAYERS |= {engine: f"{PHONE} --engine {engine} {{url}}" for engine in ("chromium", "firefox")}
+# With no graphics card, its compositor would take more than a whole processor, and the sound server would lose cycles.
+PLAYERS["webkit"] = f"env WEBKIT_DISABLE_COMPOSITING_MODE=1 {PHONE} --engine webkit --geometry=390x700 {{url}}"
 DISTURBED_S = 3
 STALL_LOOK_S = 0.005
 

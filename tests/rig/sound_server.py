@@ -163,6 +163,11 @@ class SoundServer:
         """Of the null sinks, as if it were unplugged."""
         self.insist(f"pactl unload-module $(pactl list short modules | grep 'sink_name={name} ' | cut -f1)")
 
+    def lengthen_cycle(self) -> None:
+        """To 85 ms, so that PipeWire loses none when a busy machine stalls. PulseAudio's queues do that for it."""
+        if self.kind == "pipewire":
+            self.insist("pw-metadata -n settings 0 clock.force-quantum 4096")
+
     def start_hasty_program(self, sink: str, frames: int) -> subprocess.Popen[bytes]:
         """Plays silence with so short a queue that the server shortens its cycle, as it would for a game or a call."""
         if self.kind == "pipewire":

@@ -35,6 +35,11 @@ static hash key_of_wishes(const draft *work, const json_t *old_layout) {
     return key;
 }
 
+/* Its id alone would not tell two songs apart that differ only in their cues. */
+static hash key_of_song(const imported_song *imported) {
+    return hash_of(imported->song_file.bytes, imported->song_file.size);
+}
+
 /* The notes of the entry's latest import, if it had these wishes and is whole. Then it is opened too. */
 static json_t *open_cached(imported_song *imported, const hash *wishes) {
     json_t *notes = cache_read_notes(imported->cached);
@@ -43,7 +48,7 @@ static json_t *open_cached(imported_song *imported, const hash *wishes) {
     if (strcmp(fields_text(notes, "wishes"), wishes->text) == 0 &&
         (json_object_get(notes, "songs") ||
          (packed_folder_open(cache_folder(imported->cached), &opened, &(failure){0}) &&
-          strcmp(fields_text(notes, "id"), opened.packed->id.text) == 0))) {
+          strcmp(fields_text(notes, "song"), key_of_song(&opened).text) == 0))) {
         opened.cached = imported->cached;
         *imported = opened;
         return notes;
@@ -53,18 +58,24 @@ static json_t *open_cached(imported_song *imported, const hash *wishes) {
     return NULL;
 }
 
+/* Takes a text out of the notes. It has no bytes if they lack it. */
+static blob take_text(json_t *notes, const char *key) {
+    const char *text = json_string_value(json_object_get(notes, key));
+    const blob taken = text ? (blob){text_format("%s", text), strlen(text)} : (blob){0};
+    json_object_del(notes, key);
+    return taken;
+}
+
 static json_t *fill_and_open(const fill_order *order, bool reads_audio, const hash *wishes, imported_song *imported,
                              failure *why) {
     json_t *notes = (reads_audio && uses_child ? child_fill : fill_entry)(order, why);
     if (!notes) return NULL;
     const bool is_song = !json_object_get(notes, "songs");
-    const char *manifest = fields_text(notes, "manifest");
-    bool ok = !is_song || packed_folder_open_with(cache_folder(order->entry),
-                                                  (blob){text_format("%s", manifest), strlen(manifest)}, imported, why);
-    json_object_del(notes, "manifest");
+    const bool ok = !is_song || packed_folder_open_with(cache_folder(order->entry), take_text(notes, "manifest"),
+                                                        take_text(notes, "cue_manifest"), imported, why);
     json_object_set_new(notes, "wishes", json_string(wishes->text));
-    if (ok && is_song) json_object_set_new(notes, "id", json_string(imported->packed->id.text));
-    if (ok && cache_finish(order->entry, notes, is_song ? &imported->song_file : NULL, why)) return notes;
+    if (ok && is_song) json_object_set_new(notes, "song", json_string(key_of_song(imported).text));
+    if (ok && cache_finish(order->entry, notes, is_song ? imported : NULL, why)) return notes;
     json_decref(notes);
     return NULL;
 }

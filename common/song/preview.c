@@ -13,7 +13,8 @@
 enum { COLUMNS = 1200, MIN_COLUMNS = 60, BLOCK_FRAMES = SONG_RATE / 10, CHANNELS = 2, EDGE_FRAMES = SONG_RATE / 200 };
 
 static void note_peaks(const segment_audio *audio, int64_t first_frame, int64_t pass_frames, int peaks[], int columns) {
-    const int body_frames = audio->frames - SEGMENT_LEAD_FRAMES - SEGMENT_SPARE_FRAMES;
+    const int64_t body_frames =
+        MIN(audio->frames - SEGMENT_LEAD_FRAMES - SEGMENT_SPARE_FRAMES, pass_frames - first_frame);
     for (int channel = 0; channel < audio->channels; channel++) {
         const int16_t *body = audio->samples + channel * audio->frames + SEGMENT_LEAD_FRAMES;
         for (int i = 0; i < body_frames; i++) {
@@ -23,16 +24,19 @@ static void note_peaks(const segment_audio *audio, int64_t first_frame, int64_t 
     }
 }
 
+/* A free loop is drawn as it sounds in the first pass: repeated, or cut short. */
 static json_t *stem_peaks(const imported_song *imported, int arrangement, int layer, failure *why) {
     const song_shape *shape = &imported->packed->shape;
     const arrangement_shape *pass = &shape->arrangements[arrangement];
+    const arrangement_shape *loop = song_shape_is_free(shape, layer) ? &shape->free_loops[layer] : pass;
     const int columns = MAX(COLUMNS / shape->arrangement_count, MIN_COLUMNS);
     int peaks[COLUMNS] = {0};
-    for (int index = 0; index < song_shape_segment_count(shape, arrangement); index++) {
+    for (int index = 0; (int64_t)index * loop->segment_frames < MIN(loop->frames, pass->frames); index++) {
         segment_audio audio;
         if (!packed_folder_load_segment(imported, (segment_key){shape->id, arrangement, layer, index}, &audio, why))
             return NULL;
-        note_peaks(&audio, (int64_t)index * pass->segment_frames, pass->frames, peaks, columns);
+        for (int64_t frame = (int64_t)index * loop->segment_frames; frame < pass->frames; frame += loop->frames)
+            note_peaks(&audio, frame, pass->frames, peaks, columns);
         free(audio.samples);
     }
     json_t *list = json_array();

@@ -24,5 +24,8 @@ bool song_fields_race(const json_t *object, song *named, failure *why);
 /* Sets the song's rules from "scatter". It must have its cues' names. */
 bool song_fields_scatter(const json_t *object, song *named, failure *why);
 
+/* Refuses a rule of the song's that would have over SCATTER_MAX_OVERLAP of the bank's cues sounding at once. */
+bool song_fields_check_overlap(const song *named, const song_shape *bank, failure *why);
+
 /* False unless it is [x, y], on the floor plan. */
 bool song_fields_point(const json_t *pair, floor_point *point);

@@ -1,4 +1,5 @@
 /* Reads the "scatter" of song.json. Pages run this too, so it uses only what web/shim/jansson.h has. */
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -61,5 +62,26 @@ bool song_fields_scatter(const json_t *object, song *named, failure *why) {
     for (int i = 0; i < named->shape.scatter_count; i++)
         if (!read_rule(json_array_get(rules, i), named, &named->shape.scatters[i], why))
             return FAIL(why, "\"scatter\": rule %d: %s", i + 1, why->text);
+    return true;
+}
+
+bool song_fields_check_overlap(const song *named, const song_shape *bank, failure *why) {
+    for (int i = 0; i < named->shape.scatter_count; i++) {
+        const scatter_rule *rule = &named->shape.scatters[i];
+        const double mean_gap_s = (double)(rule->shortest_gap_frames + rule->longest_gap_frames) / 2 / SONG_RATE;
+        int longest = __builtin_ctzll(rule->cues);
+        for (int cue = 0; cue < named->cue_count; cue++)
+            if (rule->cues >> cue & 1 && bank->arrangements[cue].frames > bank->arrangements[longest].frames)
+                longest = cue;
+        const int64_t frames = bank->arrangements[longest].frames;
+        if (2 * frames <= SCATTER_MAX_OVERLAP * (rule->shortest_gap_frames + rule->longest_gap_frames)) continue;
+        const double seconds = (double)frames / SONG_RATE;
+        return FAIL(
+            why,
+            "\"scatter\": rule %d: %s lasts %g s and the mean gap is %g s, so more than %d would sound at once; "
+            "shorten the cue, or raise the mean of \"every_s\" to %g or more",
+            i + 1, named->cue_names[longest], seconds, mean_gap_s, SCATTER_MAX_OVERLAP,
+            ceil(100 * seconds / SCATTER_MAX_OVERLAP) / 100);
+    }
     return true;
 }

@@ -41,10 +41,22 @@ static void read_segment(void *job) {
              read->is_cached ? "its song is being imported again" : "pack the song again");
 }
 
+static const imported_song *find_song_or_cues(const hash *id) {
+    const imported_song *found = library_find(id);
+    return found ? found : library_find_cues(id);
+}
+
+/* The listed song that a cue bank belongs to. Anything else is its own. */
+static const imported_song *owner_of(const imported_song *found) {
+    for (int i = 0; i < library_count(); i++)
+        if (library_at(i)->cues == found) return library_at(i);
+    return found;
+}
+
 static void send_segment(void *job) {
     segment_read *read = job;
-    const song *packed = read->is_cached && !read->content.bytes ? library_find_song(&read->song_id) : NULL;
-    if (packed && song_has_segment(packed, &read->name)) rescan_repair(&read->song_id);
+    const imported_song *found = read->is_cached && !read->content.bytes ? find_song_or_cues(&read->song_id) : NULL;
+    if (found && song_has_segment(found->packed, &read->name)) rescan_repair(&owner_of(found)->packed->id);
     file_cache_fill(read->file, cover_type(read->content) ? cover_type(read->content) : "audio/ogg", read->content);
     free(read->path);
     free(read);
@@ -62,11 +74,6 @@ static void send_by_hash(http_request *request, segment_read wanted) {
         loop_background(read_segment, send_segment, memcpy(memory_new(1, sizeof wanted), &wanted, sizeof wanted));
     else
         free(wanted.path);
-}
-
-static const imported_song *find_song_or_cues(const hash *id) {
-    const imported_song *found = library_find(id);
-    return found ? found : library_find_cues(id);
 }
 
 /* The cache gets a copy, because the song may go first. */
@@ -104,7 +111,7 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
                      (segment_read){.path = packed_folder_cover_path(found), .song_id = id, .name = found->cover});
     } else if (found && parse_segment_name(file, &name) && !hash_equal(&name, &id)) {
         send_by_hash(request, (segment_read){.path = text_format("%s/%s", found->segment_folder, file),
-                                             .is_cached = found->cached,
+                                             .is_cached = owner_of(found)->cached,
                                              .song_id = id,
                                              .name = name});
     } else {

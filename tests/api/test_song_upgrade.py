@@ -33,6 +33,8 @@ ON_DISK = {
     "Pair": beeps("01_Kick", "03_OH-Left", "04_OH-Right"),
     "Split": beeps("Kite_(Vocals)_v4", "Kite_(Drums)_v4"),
     "Plain": beeps("drums", "keys", lowest=310),
+    "Stage": beeps("verse/keys", "cues/keys", lowest=420),
+    "Signals": beeps("cues/bell", "cues/horn", lowest=530),
     "": {"lone.wav": tagged(610, "Tune")},
 }
 UPLOADED = {**beeps("Dawn_Kick", "Dawn_Vox", "Dawn_Pad"), "Master.wav": beep(800)}
@@ -103,10 +105,12 @@ def test_old_layouts_are_stored_once_as_edits_until_the_new_guesses_are_accepted
 
     songs = {song["title"]: report(server, song["id"]) for song in server.api("GET", "songs")[1]["songs"]}
     assert songs["Plain"]["edits"] == {} and songs["Mixed"]["has_old_layout"]
+    assert before["Stage"][1] == ["cues", "verse"] and songs["Stage"]["cues"] == songs["cues"]["cues"] == []
     assert songs["lone"]["gain_db"] == 0
     assert all(song.get("unused_edits", []) == [] for song in songs.values())
     accepted = edit(server, songs["Mixed"]["id"])["song"]
     edit(server, songs["Choir"]["id"])
+    assert report(server, edit(server, songs["Stage"]["id"])["song"])["cues"][0]["name"] == "keys"
     server.stop()
     server = room.server("--library", room.home("library"))
     assert layouts(server)["Mixed"][0] == ["kick", "bass", "lead", "metronome"] != before["Mixed"][0]

@@ -16,6 +16,11 @@ static void require_round_trip(void) {
     const blob written = manifest_write(packed);
     song *again = song_parse(written.bytes, written.size, &(failure){0});
     REQUIRE(again && again->shape.beat_frames == packed->shape.beat_frames);
+    REQUIRE(again->shape.is_shuffled == packed->shape.is_shuffled &&
+            again->shape.order_count == packed->shape.order_count);
+    REQUIRE(again->cue_count == packed->cue_count && again->shape.scatter_count == packed->shape.scatter_count);
+    for (int i = 0; i < packed->shape.layer_count; i++)
+        REQUIRE(again->shape.free_loops[i].frames == packed->shape.free_loops[i].frames);
     song_free(again);
     free(written.bytes);
 }

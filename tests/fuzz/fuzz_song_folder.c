@@ -38,7 +38,8 @@ static void read_files(fuzz_input *input, listing *found, surveyed *lengths) {
         each->tail_frames = read_number(&rest, each->frames);
         each->bpm = read_number(&rest, SONG_MAX_BPM + 1);
         rest += *rest == ' ';
-        if (is_listable(rest)) found->files[found->count++] = (listed_file){text_format("%s", ""), names_tidy(rest)};
+        if (is_listable(rest))
+            found->files[found->count++] = (listed_file){.path = text_format("%s", ""), .file = names_tidy(rest)};
     }
     free(line);
 }
@@ -53,6 +54,11 @@ static bool read_wishes(draft *work, fuzz_input *input, failure *why) {
 }
 
 static bool plan(draft *work, const listing *found, const surveyed *lengths, failure *why) {
+    for (listed_file *each = found->files; each < found->files + found->count; each++) {
+        char *folder = text_format("%.*s", (int)strcspn(each->file, "/"), each->file);
+        each->is_cue = recipe_takes_cues(&work->wishes, folder);
+        free(folder);
+    }
     if (!draft_open_tracks(work, found, why)) return false;
     for (int i = 0; i < work->track_count; i++) {
         track *each = &work->tracks[i];
@@ -65,6 +71,18 @@ static bool plan(draft *work, const listing *found, const surveyed *lengths, fai
     return draft_plan(work, why);
 }
 
+/* Returns its id. */
+static hash require_readable(const song *packed) {
+    const blob written = manifest_write(packed);
+    failure why = {0};
+    song *again = song_parse(written.bytes, written.size, &why);
+    if (!again) fuzz_fail(why.text, __FILE__, __LINE__);
+    const hash id = again->id;
+    song_free(again);
+    free(written.bytes);
+    return id;
+}
+
 /* What the importer accepts, a speaker must. */
 static void require_readable_manifest(draft *work) {
     song *packed = work->packed;
@@ -73,17 +91,14 @@ static void require_readable_manifest(draft *work) {
     json_decref(layout);
     int segments = 0;
     for (int i = 0; i < draft_stem_count(work); i++) {
-        const int count = song_shape_stored_count(&packed->shape, i / packed->shape.layer_count);
+        const int count =
+            song_shape_stem_count(&packed->shape, i / packed->shape.layer_count, i % packed->shape.layer_count);
         if ((segments += count) > MAX_WRITTEN_SEGMENTS) return; /* more of the same, only slower */
         packed->stems[i].segments = memory_new(count, sizeof(hash));
     }
     packed->guard_frames = GUARD_FRAMES;
-    const blob written = manifest_write(packed);
-    failure why = {0};
-    song *again = song_parse(written.bytes, written.size, &why);
-    if (!again) fuzz_fail(why.text, __FILE__, __LINE__);
-    song_free(again);
-    free(written.bytes);
+    if (work->cue_bank) packed->cue_bank = require_readable(work->cue_bank);
+    require_readable(packed);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -156,6 +156,7 @@ class PackedSong:
     def segments(self, arrangement, layer):
         """Each with the part of its leading guard that a join uses."""
         shape, guard = self.packed["arrangements"][arrangement], self.packed["guard_frames"]
+        shape = self.packed.get("free_loops", [None] * (layer + 1))[layer] or shape
         count = -(-shape["frames"] // shape["segment_frames"])
         for index, name in enumerate(self.stem(arrangement, layer)["segments"][:count]):
             size = min(shape["segment_frames"], shape["frames"] - index * shape["segment_frames"]) + 2 * guard
@@ -164,7 +165,7 @@ class PackedSong:
             yield audio[guard - JOIN:-guard] * 10 ** (self.packed["gain_db"] / 20)
 
     def play(self, *arrangements, layer=0, channel=0):
-        """One pass of each, joined as docs/songs.md says."""
+        """One pass of each, joined as docs/song-format.md says."""
         fade = 0.5 - 0.5 * np.cos(np.pi * (np.arange(JOIN) + 0.5) / JOIN)
         played = np.zeros(JOIN)
         for arrangement in arrangements or [0]:

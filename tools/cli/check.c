@@ -6,13 +6,15 @@
 #include "song/report.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/song_options.h"
+#include "json/fields.h"
 
-static const char USAGE[] = "Usage: tutti check SONG [--json] [OPTION...]\n"
-                            "Shows the layers, arrangements and tempo that Tutti finds in SONG, with every guess and\n"
-                            "every skipped file. SONG is a folder or zip of " IMPORT_FILE_KINDS "\n"
-                            "files, one such file, or a packed song.\n"
-                            "\n"
-                            "  --json               print it as JSON\n" SONG_OPTIONS_USAGE;
+static const char USAGE[] =
+    "Usage: tutti check SONG [--json] [OPTION...]\n"
+    "Shows the layers, arrangements, cues and tempo that Tutti finds in SONG, with every guess\n"
+    "and skipped file. SONG is a folder or zip of " IMPORT_FILE_KINDS "\n"
+    "files, one such file, or a packed song.\n"
+    "\n"
+    "  --json               print it as JSON\n" SONG_OPTIONS_USAGE;
 
 static const char *text_at(const json_t *list, size_t index) { return json_string_value(json_array_get(list, index)); }
 
@@ -36,6 +38,8 @@ static void print_layers(const song *packed, const json_t *report) {
         const bool is_own = json_array_size(files) == 1 && strcmp(text_at(files, 0), packed->layer_names[i]) == 0;
         for (size_t k = 0; !is_own && k < json_array_size(files); k++)
             printf("%s%s", k ? " + " : " = ", text_at(files, k));
+        if (song_shape_is_free(&packed->shape, i))
+            printf(", a free loop of %g s", (double)packed->shape.free_loops[i].frames / SONG_RATE);
         putchar('\n');
     }
 }
@@ -55,6 +59,45 @@ static void print_arrangement(const song *packed, int index, const json_t *descr
     puts(silent_count ? ")" : "");
 }
 
+static void print_order(const song *packed, json_t *weights) {
+    const song_shape *shape = &packed->shape;
+    for (int i = 0; !shape->is_shuffled && i < shape->order_count; i++)
+        printf("%s%s", i ? ", " : "\nOrder: ", packed->arrangement_names[shape->order[i]]);
+    for (void *first = json_object_iter(weights), *pair = first; pair; pair = json_object_iter_next(weights, pair))
+        printf("%s%d x %s", pair == first ? "\nOrder, shuffled in each round: " : ", ",
+               (int)json_integer_value(json_object_iter_value(pair)), json_object_iter_key(pair));
+    if (shape->order_count) putchar('\n');
+}
+
+static void print_cues(const json_t *cues) {
+    if (json_array_size(cues)) puts("\nCues:");
+    for (size_t i = 0; i < json_array_size(cues); i++) {
+        const json_t *cue = json_array_get(cues, i);
+        printf("  %8.2f s  %-6s  %s\n", fields_number_or_0(cue, "seconds"), fields_text(cue, "sound"),
+               fields_text(cue, "name"));
+    }
+}
+
+static void print_range(const char *before, double least, double most, const char *unit) {
+    printf("%s %g", before, least);
+    if (most != least) printf(" to %g", most);
+    printf(" %s", unit);
+}
+
+static void print_scatter(const song *packed, const scatter_rule *rule) {
+    const floor_point *corners = rule->corners;
+    print_range("  every", (double)rule->shortest_gap_frames / SONG_RATE, (double)rule->longest_gap_frames / SONG_RATE,
+                "s");
+    if (rule->least_gain_db < 0) print_range(", at", rule->least_gain_db, rule->most_gain_db, "dB");
+    if (rule->where == SCATTER_IN_AREA)
+        printf(", between [%g, %g] and [%g, %g]", corners[0].x_m, corners[0].y_m, corners[1].x_m, corners[1].y_m);
+    else
+        printf(", %s", rule->where == SCATTER_ANYWHERE ? "anywhere" : "everywhere");
+    for (int i = 0, count = 0; i < packed->cue_count; i++)
+        if (rule->cues >> i & 1) printf("%s%s", count++ ? ", " : ": ", packed->cue_names[i]);
+    putchar('\n');
+}
+
 static void print_song(const song *packed, const json_t *report) {
     const song_shape *shape = &packed->shape;
     printf("%s%s%s", packed->title, packed->artist ? ", by " : "", packed->artist ? packed->artist : "");
@@ -66,9 +109,13 @@ static void print_song(const song *packed, const json_t *report) {
     puts("\nArrangements:");
     for (int i = 0; i < shape->arrangement_count; i++)
         print_arrangement(packed, i, json_array_get(json_object_get(report, "arrangements"), i));
-    for (int i = 0; i < shape->order_count; i++)
-        printf("%s%s", i ? ", " : "\nOrder: ", packed->arrangement_names[shape->order[i]]);
-    printf("%s\nGain: %g dB\n", shape->order_count ? "\n" : "", packed->gain_db);
+    print_order(packed, json_object_get(report, "weights"));
+    print_cues(json_object_get(report, "cues"));
+    for (int i = 0; i < shape->scatter_count; i++) {
+        if (!i) puts("\nScatter:");
+        print_scatter(packed, &shape->scatters[i]);
+    }
+    printf("\nGain: %g dB\n", packed->gain_db);
 }
 
 static void print_notes(const imported_song *imported) {

@@ -12,8 +12,8 @@
 
 static const char USAGE[] = "Usage: tutti pack SONG OUT [OPTION...]\n"
                             "Encodes SONG into the folder OUT, which then plays with no wait and without the original\n"
-                            "files. If OUT is a packed song already, only its song.json and segments are replaced.\n"
-                            "Separate songs each get a folder in OUT.\n" SONG_OPTIONS_USAGE;
+                            "files. If OUT is a packed song already, only its song.json, segments and cues are\n"
+                            "replaced. Separate songs each get a folder in OUT.\n" SONG_OPTIONS_USAGE;
 
 typedef struct {
     const char *source, *folder;

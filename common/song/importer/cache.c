@@ -21,7 +21,7 @@
 #define NOTES_FILE "notes.json"
 
 enum {
-    IMPORTER_REVISION = 6, /* raise it when the same files would be packed differently */
+    IMPORTER_REVISION = 7, /* raise it when the same files would be packed differently */
 };
 
 struct cache_entry {
@@ -147,11 +147,11 @@ blob cache_read_checked(const cache_entry *entry, const char *name, size_t max_s
     return (blob){0};
 }
 
-bool cache_finish(const cache_entry *entry, const json_t *notes, const blob *manifest, failure *why) {
+bool cache_finish(const cache_entry *entry, const json_t *notes, const imported_song *imported, failure *why) {
     char *text = memory_checked(json_dumps(notes, 0));
     const bool ok = write_text(entry, NOTES_FILE, text, why) && write_text(entry, MEMBER_FILE, entry->member, why) &&
                     write_text(entry, SOURCE_FILE, entry->source, why) &&
-                    (!manifest || packed_folder_write_manifest(entry->folder, *manifest, why));
+                    (!imported || packed_folder_write_manifests(entry->folder, imported, why));
     free(text);
     return ok;
 }

@@ -5,8 +5,7 @@
 
 #include <jansson.h>
 
-#include "os/files.h"
-#include "os/hash.h"
+#include "song/import_types.h"
 
 #define CACHE_LAYER_FOLDER "layers"
 
@@ -36,8 +35,8 @@ const char *cache_folder(const cache_entry *entry);
 bool cache_write_checked(const cache_entry *entry, const char *name, blob content, failure *why);
 blob cache_read_checked(const cache_entry *entry, const char *name, size_t max_size);
 
-/* Keeps where the entry came from, for pruning, and the result of an import. `manifest` may be NULL. */
-bool cache_finish(const cache_entry *entry, const json_t *notes, const blob *manifest, failure *why);
+/* Keeps where the entry came from, for pruning, and the result of an import. `imported` may be NULL. */
+bool cache_finish(const cache_entry *entry, const json_t *notes, const imported_song *imported, failure *why);
 
 /* NULL if there are none yet. */
 json_t *cache_read_notes(const cache_entry *entry);

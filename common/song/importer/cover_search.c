@@ -40,7 +40,7 @@ static bool is_usable(draft *work, const char *path, const char *what) {
 }
 
 bool draft_keep_cover(draft *work, const listing *found, const char *folder, failure *why) {
-    char *own = found->count == 1 ? take_out(work, found->files[0].path) : NULL;
+    char *own = found->count - found->cue_count == 1 ? take_out(work, found->files[0].path) : NULL;
     const char *chosen = own && is_usable(work, own, "the file's picture")                       ? own
                          : found->cover && is_usable(work, found->cover, basename(found->cover)) ? found->cover
                                                                                                  : NULL;

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "os/memory.h"
 #include "os/text.h"
@@ -46,6 +47,7 @@ void draft_free(draft *work) {
     free(work->wrappings);
     cache_close(work->scratch);
     song_free(work->packed);
+    song_free(work->cue_bank);
     recipe_free(&work->wishes);
     json_t *const held[] = {work->skipped, work->guesses,       work->unused_edits, work->absent_tracks,
                             work->edits,   work->earlier_edits, work->known_tracks};
@@ -71,7 +73,9 @@ bool draft_plan(draft *work, failure *why) {
     draft_recall_tracks(work);
     if (!draft_select(work, why)) return false;
     draft_shorten_names(work);
-    if (!draft_settle_tempo(work, why) || !draft_lay_out(work, why) || !draft_fit(work, why)) return false;
+    if (!draft_settle_tempo(work, why) || !draft_lay_out(work, why) || !draft_fit(work, why) ||
+        !draft_plan_cues(work, why))
+        return false;
     draft_tell_unused(work);
     return true;
 }
@@ -88,6 +92,19 @@ track *draft_next_track(const draft *work, const track *after) {
     for (int i = after ? (int)(after - work->tracks) + 1 : 0; i < work->track_count; i++)
         if (!work->tracks[i].left_out) return &work->tracks[i];
     return NULL;
+}
+
+track *draft_next_cue(const draft *work, const track *after) {
+    for (int i = after ? (int)(after - work->tracks) + 1 : 0; i < work->track_count; i++)
+        if (work->tracks[i].is_cue) return &work->tracks[i];
+    return NULL;
+}
+
+/* Numbers and file systems can make a name longer than a manifest may hold. */
+char *draft_fit_name(const char *name) {
+    int size = (int)strnlen(name, SONG_MAX_NAME_BYTES);
+    while ((name[size] & 0xc0) == 0x80) size--;
+    return text_format("%.*s", size, name);
 }
 
 json_t *draft_tidy_string(const char *text) {

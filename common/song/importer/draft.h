@@ -50,11 +50,13 @@ typedef struct {
     bool is_finished_song;   /* one file, which takes its title from its tags and is matched in loudness */
     bool has_title_in_names, may_be_songs;
     song *packed;
-    draft_stem *stems;     /* in the order of the song's */
-    json_t *skipped;       /* objects with "file", "code" and "reason" */
-    json_t *guesses;       /* strings */
-    json_t *unused_edits;  /* objects with "key", "reason" and, for an item of a list, "name" */
-    json_t *absent_tracks; /* the known ones that were not found */
+    draft_stem *stems;                /* in the order of the song's */
+    song *cue_bank;                   /* NULL if there are no cues */
+    const track *cues[SONG_MAX_CUES]; /* in the order of the bank's */
+    json_t *skipped;                  /* objects with "file", "code" and "reason" */
+    json_t *guesses;                  /* strings */
+    json_t *unused_edits;             /* objects with "key", "reason" and, for an item of a list, "name" */
+    json_t *absent_tracks;            /* the known ones that were not found */
 } draft;
 
 struct listing;
@@ -107,6 +109,12 @@ bool draft_lay_out(draft *work, failure *why);
 /* Settles the length of each arrangement, and how each track fills it. */
 bool draft_fit(draft *work, failure *why);
 
+/* Names the song's cues, and gives its cue bank their lengths. */
+bool draft_plan_cues(draft *work, failure *why);
+
+/* Whether "skip" has the cue. */
+bool draft_skips_cue(const draft *work, const track *cue);
+
 /* Notes what song.json or an edit says in vain. */
 void draft_tell_unused(draft *work);
 
@@ -130,6 +138,12 @@ void draft_free(draft *work);
 
 track *draft_next_track(const draft *work, const track *after);
 
+/* And over the cues, whether or not "skip" has them. */
+#define DRAFT_EACH_CUE(each, work)                                                                                     \
+    for (track * (each) = draft_next_cue(work, NULL); (each); (each) = draft_next_cue(work, each))
+
+track *draft_next_cue(const draft *work, const track *after);
+
 static inline int draft_stem_count(const draft *work) {
     return work->packed->shape.arrangement_count * work->packed->shape.layer_count;
 }
@@ -140,6 +154,9 @@ static inline draft_stem *draft_stem_at(const draft *work, int arrangement, int 
 
 /* Any bytes, as a string that JSON can hold. */
 json_t *draft_tidy_string(const char *text);
+
+/* A copy that is short enough for a manifest. */
+char *draft_fit_name(const char *name);
 
 /* Notes something that the user did not state and may want to correct. */
 __attribute__((format(printf, 2, 3))) void draft_guess(draft *work, const char *format, ...);

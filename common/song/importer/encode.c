@@ -1,6 +1,7 @@
 /* Cuts the stems into segments and encodes them. A job is one segment of one stem. Jobs go through all layers
  * abreast, so that their peaks can be added as they pass, and take turns at a stem's reader, so that even a lone file
- * keeps every core busy. The first segments come last, because their lead-ins are chosen from the stems' ends. */
+ * keeps every core busy. The first segments come last, because their lead-ins are chosen from the stems' ends.
+ * A free layer keeps step with no other, so it goes through by itself. */
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -35,6 +36,7 @@ typedef struct {
     draft *work;
     const char *folder;
     const layer_store *stored; /* those layers are only read, for their peaks */
+    gain_group group;
     stem_progress *stems;
     stretch *stretches;
     int first_stretch[SONG_MAX_ARRANGEMENTS];
@@ -54,8 +56,9 @@ typedef struct {
 static segment_job begin_job(const encoding *shared, stretch *place, int layer) {
     const song *packed = shared->work->packed;
     const draft_stem *stem = draft_stem_at(shared->work, place->arrangement, layer);
-    const int count =
-        (stem->has_tail ? song_shape_stored_count : song_shape_segment_count)(&packed->shape, place->arrangement);
+    const int count = stem->has_tail || song_shape_is_free(&packed->shape, layer)
+                          ? song_shape_stem_count(&packed->shape, place->arrangement, layer)
+                          : song_shape_segment_count(&packed->shape, place->arrangement);
     segment_job job = {.place = place,
                        .layer = layer,
                        .stem = (int)(stem - shared->work->stems),
@@ -110,13 +113,14 @@ static bool read_in_turn(encoding *shared, const segment_job *job, failure *why)
 
 static void write_lead_in(const encoding *shared, const segment_job *job) {
     const song_shape *shape = &shared->work->packed->shape;
-    if (draft_carries_on(shared->work, job->place->arrangement)) {
+    const bool is_free = song_shape_is_free(shape, job->layer); /* then only its own end leads into it */
+    if (!is_free && draft_carries_on(shared->work, job->place->arrangement)) {
         memcpy(job->frames, shared->stems[job->stem - shape->layer_count].overlap, GUARD_FRAMES * sizeof(stereo));
         return;
     }
     const stereo *ends[SONG_MAX_ARRANGEMENTS];
     int end_count = 0;
-    for (int back = 0; back < shape->arrangement_count; back++) {
+    for (int back = 0; back < (is_free ? 1 : shape->arrangement_count); back++) {
         const int arrangement = (job->place->arrangement + shape->arrangement_count - back) % shape->arrangement_count;
         const stereo *end = shared->stems[arrangement * shape->layer_count + job->layer].overlap;
         if (end) ends[end_count++] = end;
@@ -156,16 +160,16 @@ static bool finish_segment(encoding *shared, const segment_job *job, failure *wh
     const bool silent = is_silent(job);
     if (!silent && !shared->stored->has_layer[job->layer] && !write_segment(shared, job, why)) return false;
     pthread_mutex_lock(&shared->lock);
-    headroom_add(&job->place->peaks, silent ? NULL : job->frames + GUARD_FRAMES, job->body_frames,
-                 shared->work->packed->shape.layer_count);
+    headroom_add(&job->place->peaks, silent ? NULL : job->frames + GUARD_FRAMES, job->body_frames, shared->group.count);
     pthread_mutex_unlock(&shared->lock);
     return progress_add(&shared->work->meter, job->frames ? job->body_frames : 0, why);
 }
 
 static bool encode_later_segment(void *context, int index, failure *why) {
     encoding *shared = context;
-    const int layer_count = shared->work->packed->shape.layer_count;
-    const segment_job job = begin_job(shared, &shared->stretches[index / layer_count], index % layer_count);
+    const int layer_count = shared->group.count;
+    const segment_job job =
+        begin_job(shared, &shared->stretches[index / layer_count], shared->group.layers[index % layer_count]);
     const bool ok = (!job.frames || read_in_turn(shared, &job, why)) &&
                     (job.place->index == 0 || finish_segment(shared, &job, why));
     free(job.frames);
@@ -174,9 +178,9 @@ static bool encode_later_segment(void *context, int index, failure *why) {
 
 static bool encode_first_segment(void *context, int index, failure *why) {
     encoding *shared = context;
-    const int layer_count = shared->work->packed->shape.layer_count;
+    const int layer_count = shared->group.count;
     stretch *place = &shared->stretches[shared->first_stretch[index / layer_count]];
-    const segment_job job = begin_job(shared, place, index % layer_count);
+    const segment_job job = begin_job(shared, place, shared->group.layers[index % layer_count]);
     const bool ok = (!job.frames || read_with_lead_in(shared, &job, why)) && finish_segment(shared, &job, why);
     free(job.frames);
     return ok;
@@ -187,7 +191,7 @@ static int plan_stretches(encoding *shared) {
     song *packed = shared->work->packed;
     int total = 0;
     for (int arrangement = 0; arrangement < packed->shape.arrangement_count; arrangement++) {
-        const int count = song_shape_stored_count(&packed->shape, arrangement);
+        const int count = song_shape_stem_count(&packed->shape, arrangement, shared->group.layers[0]);
         shared->first_stretch[arrangement] = total;
         shared->stretches = memory_resize(shared->stretches, total + count, sizeof *shared->stretches);
         for (int i = 0; i < count; i++) shared->stretches[total++] = (stretch){.arrangement = arrangement, .index = i};
@@ -200,24 +204,27 @@ static double count_frames(const draft *work) {
     double total = 0;
     for (int i = 0; i < draft_stem_count(work); i++) {
         const int arrangement = i / shape->layer_count;
-        if (work->stems[i].part_count) total += (double)shape->arrangements[arrangement].frames;
+        const int64_t loop_frames = shape->free_loops[i % shape->layer_count].frames;
+        if (work->stems[i].part_count)
+            total += (double)(loop_frames ? loop_frames : shape->arrangements[arrangement].frames);
         if (work->stems[i].has_tail) total += shape->tail_frames[arrangement];
     }
     return total;
 }
 
-bool draft_encode(draft *work, layer_store *stored, const char *segment_folder, failure *why) {
+/* Adds the group's peak to that in `stored`, since groups meet at any offset. */
+static bool encode_group(draft *work, gain_group group, layer_store *stored, const char *segment_folder, failure *why) {
     const int stem_count = draft_stem_count(work);
     encoding shared = {.work = work,
                        .folder = segment_folder,
                        .stored = stored,
+                       .group = group,
                        .stems = memory_new(stem_count, sizeof *shared.stems),
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .turn_changed = PTHREAD_COND_INITIALIZER};
     const int stretch_count = plan_stretches(&shared);
-    progress_begin(&work->meter, "encoding", count_frames(work));
-    bool ok = parallel_run(stretch_count * work->packed->shape.layer_count, encode_later_segment, &shared, why) &&
-              parallel_run(stem_count, encode_first_segment, &shared, why);
+    bool ok = parallel_run(stretch_count * group.count, encode_later_segment, &shared, why) &&
+              parallel_run(work->packed->shape.arrangement_count * group.count, encode_first_segment, &shared, why);
     gain_stretch *peaks = memory_new(stretch_count, sizeof *peaks);
     for (int i = 0; i < stretch_count; i++) {
         stretch *place = &shared.stretches[i];
@@ -230,7 +237,23 @@ bool draft_encode(draft *work, layer_store *stored, const char *segment_folder, 
     }
     free(shared.stems);
     free(shared.stretches);
-    ok = ok && gain_find_peak(work, peaks, stretch_count, segment_folder, &stored->peak, why);
+    double peak = 0;
+    ok = ok && gain_find_peak(work, &group, peaks, stretch_count, segment_folder, &peak, why);
+    stored->peak += peak;
     free(peaks);
     return ok;
+}
+
+bool draft_encode(draft *work, layer_store *stored, const char *segment_folder, failure *why) {
+    const song_shape *shape = &work->packed->shape;
+    gain_group in_step = {0};
+    stored->peak = 0;
+    progress_begin(&work->meter, "encoding", count_frames(work));
+    for (int layer = 0; layer < shape->layer_count; layer++) {
+        if (!song_shape_is_free(shape, layer))
+            in_step.layers[in_step.count++] = layer;
+        else if (!encode_group(work, (gain_group){1, {layer}}, stored, segment_folder, why))
+            return false;
+    }
+    return !in_step.count || encode_group(work, in_step, stored, segment_folder, why);
 }

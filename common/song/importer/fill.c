@@ -5,6 +5,7 @@
 
 #include "os/log.h"
 #include "os/text.h"
+#include "song/importer/cue_store.h"
 #include "song/importer/gain.h"
 #include "song/importer/layer_store.h"
 #include "song/importer/layout.h"
@@ -76,6 +77,7 @@ static bool survey(attempt *self, const fill_order *order, failure *why) {
         bool needs_damaged = false;
         DRAFT_EACH_TRACK (each, self->work)
             needs_damaged |= each->damage && !recipe_names(self->work->wishes.skip, each);
+        DRAFT_EACH_CUE (each, self->work) needs_damaged |= each->damage && !draft_skips_cue(self->work, each);
         if (!needs_damaged) return true;
         if (!begin_attempt(self, order, why)) return false;
     }
@@ -143,52 +145,75 @@ static bool plan_as_before(attempt *self, fill_order order, json_t **kept, failu
 }
 
 /* Tracks from a stored survey have no path if they were unpacked, until `again` has unpacked them once more. */
-static bool find_audio(draft *work, const fill_order *order, attempt *again, failure *why) {
-    DRAFT_EACH_TRACK (each, work) {
+static bool find_audio(draft *work, const fill_order *order, track *(*after)(const draft *, const track *),
+                       attempt *again, failure *why) {
+    for (track *each = NULL; (each = after(work, each));) {
         if (each->path) continue;
         if (!again->work) {
             fill_order same = *order;
             same.options.edits = work->edits;
             if (!begin_attempt(again, &same, why) || !open_tracks(again, why)) return false;
         }
-        DRAFT_EACH_TRACK (opened, again->work)
-            if (!each->path && strcmp(opened->file, each->file) == 0) each->path = text_format("%s", opened->path);
+        for (const track *opened = NULL; !each->path && (opened = after(again->work, opened));)
+            if (strcmp(opened->file, each->file) == 0) each->path = text_format("%s", opened->path);
         if (!each->path) return FAIL(why, "%s: can no longer be unpacked", each->label);
     }
     return true;
 }
 
-static bool encode(draft *work, const fill_order *order, layer_store *stored, failure *why) {
+static bool encode(draft *work, const fill_order *order, layer_store *stored, attempt *again, failure *why) {
     if (stored->is_complete) return true;
     log_line("encoding %s; this is done only once", work->packed->title);
-    attempt again = {0};
     char *folder = text_format("%s/" SONG_SEGMENT_FOLDER, cache_folder(order->entry));
-    const bool ok = find_audio(work, order, &again, why) && files_make_folder(folder, why) &&
+    const bool ok = find_audio(work, order, draft_next_track, again, why) && files_make_folder(folder, why) &&
                     draft_encode(work, stored, folder, why) && layer_store_save(stored, work, order->entry, why);
     free(folder);
-    end_attempt(&again);
     return ok;
+}
+
+/* Once the song has its gain. */
+static bool encode_cues(draft *work, const fill_order *order, attempt *again, json_t *keys, blob *manifest,
+                        failure *why) {
+    if (!work->cue_bank) return true;
+    cue_store stored = cue_store_load(work, order->entry);
+    if (!stored.is_complete &&
+        !(find_audio(work, order, draft_next_cue, again, why) && cue_store_fill(&stored, work, order->entry, why)))
+        return false;
+    *manifest = cue_store_finish(&stored, work, keys);
+    return true;
+}
+
+static json_t *describe(const draft *work) {
+    const blob manifest = manifest_write(work->packed);
+    const bool has_bars = work->packed->bpm > 0;
+    json_t *notes =
+        json_pack("{sO sO so sO sb so* so* ss}", "guesses", work->guesses, "skipped", work->skipped, "layout",
+                  draft_describe_layout(work), "unused_edits", work->unused_edits, "may_be_songs", work->may_be_songs,
+                  "heard_downbeat", work->heard.bpm > 0 ? json_real(work->heard.downbeat_seconds) : NULL, "last_bar",
+                  has_bars ? json_integer(layout_sounding_bars(work, work->wishes.arrangements[0].folder).last) : NULL,
+                  "manifest", manifest.bytes);
+    free(manifest.bytes);
+    return notes;
 }
 
 static json_t *pack(draft *work, const fill_order *order, failure *why) {
     layer_store stored = layer_store_load(work, order->entry);
-    json_t *notes = NULL, *tracks = draft_describe_tracks(work);
+    json_t *notes = NULL, *tracks = draft_describe_tracks(work), *keys = layer_store_keys(&stored, work);
+    attempt again = {0};
+    blob cue_manifest = {0};
     draft_forget_sounds(work);
-    if (encode(work, order, &stored, why)) {
-        gain_settle(work, stored.peak);
-        work->packed->guard_frames = GUARD_FRAMES;
-        const blob manifest = manifest_write(work->packed);
-        const bool has_bars = work->packed->bpm > 0;
-        notes = json_pack("{sO sO so sO sO sb so* so* so ss}", "guesses", work->guesses, "skipped", work->skipped,
-                          "layout", draft_describe_layout(work), "tracks", tracks, "unused_edits", work->unused_edits,
-                          "may_be_songs", work->may_be_songs, "heard_downbeat",
-                          work->heard.bpm > 0 ? json_real(work->heard.downbeat_seconds) : NULL, "last_bar",
-                          has_bars ? json_integer(layout_sounding_bars(work, work->wishes.arrangements[0].folder).last)
-                                   : NULL,
-                          "stored_layers", layer_store_keys(&stored, work), "manifest", manifest.bytes);
-        free(manifest.bytes);
+    work->packed->guard_frames = GUARD_FRAMES;
+    const bool ok = encode(work, order, &stored, &again, why);
+    if (ok) gain_settle(work, stored.peak);
+    if (ok && encode_cues(work, order, &again, keys, &cue_manifest, why)) {
+        notes = describe(work);
+        json_object_update_new(notes, json_pack("{sO sO ss*}", "tracks", tracks, "stored_layers", keys, "cue_manifest",
+                                                cue_manifest.bytes));
     }
+    end_attempt(&again);
+    free(cue_manifest.bytes);
     json_decref(tracks);
+    json_decref(keys);
     return notes;
 }
 
@@ -196,7 +221,8 @@ static json_t *copy_packed(const char *folder, const cache_entry *entry, failure
     imported_song unpacked = {0};
     json_t *notes = NULL;
     if (packed_folder_open(folder, &unpacked, why) && packed_folder_save(cache_folder(entry), &unpacked, why))
-        notes = json_pack("{s[] s[] ss}", "guesses", "skipped", "manifest", unpacked.song_file.bytes);
+        notes = json_pack("{s[] s[] ss ss*}", "guesses", "skipped", "manifest", unpacked.song_file.bytes,
+                          "cue_manifest", unpacked.cues ? unpacked.cues->song_file.bytes : NULL);
     packed_folder_close(&unpacked);
     return notes;
 }

@@ -15,6 +15,6 @@ typedef struct {
 /* Lists the draft's own path. A packed song takes no edits. */
 bool fill_list(draft *work, listing *found, failure *why);
 
-/* Writes the segments into the entry. Returns imported_song's notes with the text of the "manifest", or only the
- * "songs" of a source that holds several. NULL on failure. */
+/* Writes the segments into the entry. Returns imported_song's notes with the texts of the "manifest" and of any
+ * "cue_manifest", or only the "songs" of a source that holds several. NULL on failure. */
 json_t *fill_entry(const fill_order *order, failure *why);

@@ -7,15 +7,19 @@
 #include "song/importer/layout.h"
 #include "song/importer/names.h"
 
-enum { MAX_REPEATED_BARS = 8 };
+enum {
+    MAX_REPEATED_BARS = 8,
+    SILENT_FRAMES = 60 * SONG_RATE, /* of a song that has only cues */
+};
 
 static const char *bar_word(int count) { return count == 1 ? "bar" : "bars"; }
 
 static bool is_in(const draft *work, int arrangement, const track *each) {
-    return names_equal(each->folder, work->wishes.arrangements[arrangement].folder);
+    return !each->is_free && names_equal(each->folder, work->wishes.arrangements[arrangement].folder);
 }
 
-/* The track that sets an arrangement's length; of two that end together, the one whose end is more certain. */
+/* The track that sets an arrangement's length; of two that end together, the one whose end is more certain.
+ * NULL if it has only free loops, or nothing. */
 static const track *longest_track(const draft *work, int arrangement) {
     const track *longest = NULL;
     DRAFT_EACH_TRACK (each, work)
@@ -48,6 +52,7 @@ static int settle_bars(draft *work, const grid *bars, int arrangement) {
     if (listed->bars || work->wishes.bars) return listed->bars ? listed->bars : work->wishes.bars;
     if (listed->is_cut) return work->wishes.section_bars ? work->wishes.section_bars : GRID_USUAL_BARS;
     const track *longest = longest_track(work, arrangement);
+    if (!longest) return GRID_USUAL_BARS;
     int count = bars_before_tails(work, bars, arrangement);
     if (!count) count = grid_whole_bars(bars, longest);
     if (!count) {
@@ -126,21 +131,22 @@ static bool fit_stems(draft *work, int index, failure *why) {
     song_shape *shape = &work->packed->shape;
     const recipe_arrangement *listed = &work->wishes.arrangements[index];
     const grid bars = grid_of_song(work->packed, &work->wishes);
-    const bar_span music = work->is_one_piece ? layout_sounding_bars(work, listed->folder) : (bar_span){0};
+    const bool is_one_piece = work->is_one_piece && longest_track(work, index);
+    const bar_span music = is_one_piece ? layout_sounding_bars(work, listed->folder) : (bar_span){0};
     const int stated = listed->bars ? listed->bars : work->wishes.bars;
-    const int count = !work->is_one_piece ? settle_bars(work, &bars, index)
-                      : stated            ? stated
-                                          : MAX(music.last - music.first + 1, 1);
-    const int start_bar = work->is_one_piece ? music.first : listed->start_bar;
+    const int count = !is_one_piece ? settle_bars(work, &bars, index)
+                      : stated      ? stated
+                                    : MAX(music.last - music.first + 1, 1);
+    const int start_bar = is_one_piece ? music.first : listed->start_bar;
     shape->is_section[index] = listed->is_cut;
     if (count > SONG_MAX_BARS)
         return FAIL(why, "%s: %s has more than %d bars", work->label, listed->name, SONG_MAX_BARS);
     shape->arrangements[index].beats = (int64_t)count * shape->beats_per_bar;
     for (int layer = 0; layer < shape->layer_count; layer++) {
         draft_stem *stem = draft_stem_at(work, index, layer);
-        for (int i = 0; i < stem->part_count; i++) {
+        for (int i = 0; i < stem->part_count && !song_shape_is_free(shape, layer); i++) {
             draft_part *part = &stem->parts[i];
-            if (listed->is_cut || work->is_one_piece)
+            if (listed->is_cut || is_one_piece)
                 part->offset_frames = llround(work->downbeat_seconds * SONG_RATE) +
                                       song_shape_frame_of_beat(shape, (int64_t)(start_bar - 1) * shape->beats_per_bar);
             else if (!fit_part(work, &bars, part, count, work->wishes.layers[layer].repeats, why))
@@ -153,27 +159,63 @@ static bool fit_stems(draft *work, int index, failure *why) {
     return true;
 }
 
+static bool cut_into_segments(const draft *work, arrangement_shape *whole, const char *name, failure *why) {
+    if (whole->frames < SONG_MIN_FRAMES)
+        return FAIL(why, "%s: %s is shorter than %g s", work->label, name, (double)SONG_MIN_FRAMES / SONG_RATE);
+    const int64_t segment_count = howmany(whole->frames, SONG_MAX_SEGMENT_FRAMES);
+    whole->segment_frames = (int32_t)howmany(whole->frames, segment_count);
+    return true;
+}
+
+/* A free layer is as long as its longest track in any arrangement. */
+static bool fit_free_loop(draft *work, int layer, failure *why) {
+    song_shape *shape = &work->packed->shape;
+    arrangement_shape *loop = &shape->free_loops[layer];
+    for (int i = 0; i < shape->arrangement_count; i++) {
+        const draft_stem *stem = draft_stem_at(work, i, layer);
+        for (int k = 0; k < stem->part_count; k++) loop->frames = MAX(loop->frames, stem->parts[k].source->frames);
+    }
+    if (!loop->frames) return true; /* it has no tracks */
+    DRAFT_EACH_TRACK (each, work)
+        if (recipe_layers_of(&work->wishes, each) >> layer & 1 && each->frames + each->slack_frames < loop->frames)
+            draft_guess(work, "%s lasts %.3f s, and silence fills the rest of its free layer's %.3f s", each->file,
+                        (double)each->frames / SONG_RATE, (double)loop->frames / SONG_RATE);
+    return cut_into_segments(work, loop, work->packed->layer_names[layer], why);
+}
+
+static int64_t frames_with_no_tempo(const draft *work, int arrangement) {
+    const song_shape *shape = &work->packed->shape;
+    const track *longest = longest_track(work, arrangement);
+    if (longest) return longest->frames;
+    int64_t frames = 0;
+    for (int layer = 0; layer < shape->layer_count; layer++)
+        if (draft_stem_at(work, arrangement, layer)->part_count) frames = MAX(frames, shape->free_loops[layer].frames);
+    return frames ? frames : SILENT_FRAMES;
+}
+
 static bool fit_arrangement(draft *work, int index, failure *why) {
     song_shape *shape = &work->packed->shape;
     arrangement_shape *arrangement = &shape->arrangements[index];
     if (!song_shape_has_tempo(shape))
-        arrangement->beats = longest_track(work, index)->frames;
+        arrangement->beats = frames_with_no_tempo(work, index);
     else if (!fit_stems(work, index, why))
         return false;
     arrangement->frames = song_shape_frame_of_beat(shape, arrangement->beats);
-    if (arrangement->frames < SONG_MIN_FRAMES)
-        return FAIL(why, "%s: %s is shorter than %g s", work->label, work->packed->arrangement_names[index],
-                    (double)SONG_MIN_FRAMES / SONG_RATE);
-    const int64_t segment_count = howmany(arrangement->frames, SONG_MAX_SEGMENT_FRAMES);
-    arrangement->segment_frames = (int32_t)howmany(arrangement->frames, segment_count);
-    return true;
+    return cut_into_segments(work, arrangement, work->packed->arrangement_names[index], why);
 }
 
 bool draft_fit(draft *work, failure *why) {
+    const song_shape *shape = &work->packed->shape;
+    int64_t longest_loop_frames = 0;
+    for (int layer = 0; layer < shape->layer_count; layer++) {
+        if (recipe_frees_layer(&work->wishes, layer) && !fit_free_loop(work, layer, why)) return false;
+        longest_loop_frames = MAX(longest_loop_frames, shape->free_loops[layer].frames);
+    }
+    /* Every arrangement lists a free loop's segments, so it counts in each. */
     double total_frames = 0;
-    for (int i = 0; i < work->packed->shape.arrangement_count; i++) {
+    for (int i = 0; i < shape->arrangement_count; i++) {
         if (!fit_arrangement(work, i, why)) return false;
-        total_frames += (double)work->packed->shape.arrangements[i].frames;
+        total_frames += (double)MAX(shape->arrangements[i].frames, longest_loop_frames);
     }
     return draft_check_length(work, total_frames, why);
 }

@@ -22,12 +22,15 @@ static const double SAFE_PEAK = 0.6;                       /* the codec does not
 
 typedef struct {
     const song *packed;
+    const gain_group *group;
     const char *folder;
     gain_stretch *loudest;
 } measuring;
 
 /* The segment of the tail that rings over this one when the arrangement repeats, or -1. */
-static int tail_over(const song_shape *shape, const gain_stretch *place) {
+static int tail_over(const measuring *job, const gain_stretch *place) {
+    const song_shape *shape = &job->packed->shape;
+    if (song_shape_is_free(shape, job->group->layers[0])) return -1;
     const int count = song_shape_segment_count(shape, place->arrangement);
     return place->index < count && count + place->index < song_shape_stored_count(shape, place->arrangement)
                ? count + place->index
@@ -63,17 +66,17 @@ static double true_peak(const stereo *frames, int count) {
 
 static bool measure(void *context, int index, failure *why) {
     const measuring *job = context;
-    const song_shape *shape = &job->packed->shape;
     gain_stretch *place = &job->loudest[index];
-    const int count = song_segment_frames(job->packed, place->arrangement, 0, place->index);
+    const int count = song_segment_frames(job->packed, place->arrangement, job->group->layers[0], place->index);
     stereo *mix = memory_new(count, sizeof *mix);
     headroom combinations = {0};
     bool ok = true;
-    for (int layer = 0; ok && layer < shape->layer_count; layer++) {
+    for (int i = 0; ok && i < job->group->count; i++) {
+        const int layer = job->group->layers[i];
         stereo *frames = memory_new(count, sizeof *frames);
         ok = add_segment(job, (segment_key){0, place->arrangement, layer, place->index}, frames, count, why) &&
-             add_segment(job, (segment_key){0, place->arrangement, layer, tail_over(shape, place)}, frames, count, why);
-        headroom_add(&combinations, frames, count, shape->layer_count);
+             add_segment(job, (segment_key){0, place->arrangement, layer, tail_over(job, place)}, frames, count, why);
+        headroom_add(&combinations, frames, count, job->group->count);
         stereo_add(mix, frames, count);
         free(frames);
     }
@@ -97,14 +100,16 @@ double gain_wanted_db(const draft *work) {
     return round(10 * fmin(MATCHED_LUFS - only->lufs, MAX_RAISE_DB)) / 10;
 }
 
-bool gain_find_peak(const draft *work, const gain_stretch stretches[], int count, const char *segment_folder,
-                    double *peak, failure *why) {
+bool gain_find_peak(const draft *work, const gain_group *group, const gain_stretch stretches[], int count,
+                    const char *segment_folder, double *peak, failure *why) {
     const song *packed = work->packed;
-    const double safe_peak = SAFE_PEAK / pow(10, gain_wanted_db(work) / 20);
-    measuring job = {packed, segment_folder, memory_new(count, sizeof *job.loudest)};
+    /* No peak is safe where others may be added to it. */
+    const double safe_peak =
+        group->count < packed->shape.layer_count ? 0 : SAFE_PEAK / pow(10, gain_wanted_db(work) / 20);
+    measuring job = {packed, group, segment_folder, memory_new(count, sizeof *job.loudest)};
     *peak = 0;
     for (int i = 0; i < count; i++) {
-        const int tail = tail_over(&packed->shape, &stretches[i]);
+        const int tail = tail_over(&job, &stretches[i]);
         job.loudest[i] = stretches[i];
         if (tail >= 0) job.loudest[i].peak += stretches[i + tail - stretches[i].index].peak;
         *peak = fmax(*peak, stretches[i].peak);
@@ -118,17 +123,20 @@ bool gain_find_peak(const draft *work, const gain_stretch stretches[], int count
     return ok;
 }
 
+double gain_safe_db(double wanted_db, double peak) {
+    const bool would_clip = peak * pow(10, wanted_db / 20) >= 1;
+    return would_clip ? fmax(-round((20 * log10(peak) + HEADROOM_DB) * 10) / 10, -SONG_MAX_GAIN_DB) : wanted_db;
+}
+
 void gain_settle(draft *work, double peak) {
     song *packed = work->packed;
-    packed->gain_db = work->wishes.has_gain ? work->wishes.gain_db : gain_wanted_db(work);
+    packed->gain_db = work->wishes.has_gain ? work->wishes.gain_db : gain_safe_db(gain_wanted_db(work), peak);
     if (work->wishes.has_gain) return;
-    const bool would_clip = peak * pow(10, packed->gain_db / 20) >= 1;
-    if (would_clip) packed->gain_db = fmax(-round((20 * log10(peak) + HEADROOM_DB) * 10) / 10, -SONG_MAX_GAIN_DB);
     if (work->is_finished_song)
         draft_guess(work,
                     "it is a song of its own, turned by %+g dB to match others; set \"songs\" to false if it is a stem",
                     packed->gain_db);
-    else if (would_clip)
+    else if (packed->gain_db < 0)
         draft_guess(work, "the whole song is turned down by %g dB, or its layers would clip; set \"gain_db\" if not",
                     -packed->gain_db);
 }

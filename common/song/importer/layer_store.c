@@ -12,9 +12,9 @@
 static void describe_stem(FILE *stream, const draft *work, int arrangement, int layer) {
     const song_shape *shape = &work->packed->shape;
     const draft_stem *stem = draft_stem_at(work, arrangement, layer);
-    fprintf(stream, "\n%lld %d %d %d", (long long)shape->arrangements[arrangement].frames,
-            shape->tail_frames[arrangement], draft_carries_on(work, arrangement),
-            work->packed->stems[stem - work->stems].channels);
+    fprintf(stream, "\n%lld %lld %d %d %d", (long long)shape->free_loops[layer].frames,
+            (long long)shape->arrangements[arrangement].frames, shape->tail_frames[arrangement],
+            draft_carries_on(work, arrangement), work->packed->stems[stem - work->stems].channels);
     for (const draft_part *part = stem->parts; part && part < stem->parts + stem->part_count; part++) {
         const track *source = part->source;
         fprintf(stream, "\n%s\n%d %lld %lld %d %lld %d %d", source->file, source->side, (long long)source->origin,
@@ -61,27 +61,27 @@ static bool write_file(const cache_entry *entry, const hash *key, blob content, 
     return ok;
 }
 
-static size_t stem_bytes(const song *packed, int arrangement) {
-    return song_shape_stored_count(&packed->shape, arrangement) * sizeof(hash);
+static size_t stem_bytes(const song *packed, int arrangement, int layer) {
+    return song_shape_stem_count(&packed->shape, arrangement, layer) * sizeof(hash);
 }
 
-static size_t layer_bytes(const song *packed) {
+static size_t layer_bytes(const song *packed, int layer) {
     size_t size = 0;
-    for (int i = 0; i < packed->shape.arrangement_count; i++) size += stem_bytes(packed, i);
+    for (int i = 0; i < packed->shape.arrangement_count; i++) size += stem_bytes(packed, i, layer);
     return size;
 }
 
 static bool load_layer(song *packed, int layer, const cache_entry *entry, const hash *key) {
     const blob content = read_file(entry, key);
     char *folder = text_format("%s/" SONG_SEGMENT_FOLDER, cache_folder(entry));
-    bool is_whole = content.bytes && content.size == layer_bytes(packed);
+    bool is_whole = content.bytes && content.size == layer_bytes(packed, layer);
     for (size_t at = 0; is_whole && at < content.size; at += sizeof(hash))
         is_whole = !content.bytes[at] || packed_folder_check_segment(folder, content.bytes + at, &(failure){0});
     size_t at = 0;
-    for (int i = 0; i < packed->shape.arrangement_count; at += stem_bytes(packed, i++)) {
+    for (int i = 0; i < packed->shape.arrangement_count; at += stem_bytes(packed, i++, layer)) {
         hash *names = packed->stems[i * packed->shape.layer_count + layer].segments =
-            memory_new(stem_bytes(packed, i), 1);
-        if (is_whole) memcpy(names, content.bytes + at, stem_bytes(packed, i));
+            memory_new(stem_bytes(packed, i, layer), 1);
+        if (is_whole) memcpy(names, content.bytes + at, stem_bytes(packed, i, layer));
     }
     free(folder);
     free(content.bytes);
@@ -106,16 +106,16 @@ layer_store layer_store_load(draft *work, const cache_entry *entry) {
 
 bool layer_store_save(const layer_store *self, const draft *work, const cache_entry *entry, failure *why) {
     const song *packed = work->packed;
-    const blob content = {memory_new(layer_bytes(packed), 1), layer_bytes(packed)};
     bool ok = true;
     for (int layer = 0; ok && layer < packed->shape.layer_count; layer++) {
+        const blob content = {memory_new(layer_bytes(packed, layer), 1), layer_bytes(packed, layer)};
         size_t at = 0;
-        for (int i = 0; i < packed->shape.arrangement_count; at += stem_bytes(packed, i++))
+        for (int i = 0; i < packed->shape.arrangement_count; at += stem_bytes(packed, i++, layer))
             memcpy(content.bytes + at, packed->stems[i * packed->shape.layer_count + layer].segments,
-                   stem_bytes(packed, i));
+                   stem_bytes(packed, i, layer));
         ok = self->has_layer[layer] || write_file(entry, &self->keys[layer], content, why);
+        free(content.bytes);
     }
-    free(content.bytes);
     return ok && write_file(entry, &self->peak_key, (blob){(char *)&self->peak, sizeof self->peak}, why);
 }
 

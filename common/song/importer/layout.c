@@ -4,16 +4,8 @@
 #include <string.h>
 
 #include "os/memory.h"
-#include "os/text.h"
 #include "song/importer/names.h"
 #include "song/song_fields.h"
-
-/* Numbers and file systems can make a name longer than a manifest may hold. */
-static char *fit_name(const char *name) {
-    int size = (int)strnlen(name, SONG_MAX_NAME_BYTES);
-    while ((name[size] & 0xc0) == 0x80) size--;
-    return text_format("%.*s", size, name);
-}
 
 /* A piece that is cut up plays through as it was written, unless song.json has an order. */
 static void order_cut_sections(draft *work) {
@@ -30,12 +22,12 @@ static bool name_song(draft *work, failure *why) {
     const int layers = packed->shape.layer_count = wishes->layer_count;
     const int arrangements = packed->shape.arrangement_count = wishes->arrangement_count;
     const audio_hints *tags = work->is_finished_song ? &draft_next_track(work, NULL)->format.hints : &(audio_hints){0};
-    packed->title = fit_name(wishes->title ? wishes->title : *tags->title ? tags->title : work->title);
-    if (wishes->artist || *tags->artist) packed->artist = fit_name(wishes->artist ? wishes->artist : tags->artist);
-    layout_follow_renames(work, "order");
-    layout_follow_renames(work, "race");
-    for (int i = 0; i < layers; i++) packed->layer_names[i] = fit_name(wishes->layers[i].name);
-    for (int i = 0; i < arrangements; i++) packed->arrangement_names[i] = fit_name(wishes->arrangements[i].name);
+    packed->title = draft_fit_name(wishes->title ? wishes->title : *tags->title ? tags->title : work->title);
+    if (wishes->artist || *tags->artist)
+        packed->artist = draft_fit_name(wishes->artist ? wishes->artist : tags->artist);
+    layout_follow_renames(work);
+    for (int i = 0; i < layers; i++) packed->layer_names[i] = draft_fit_name(wishes->layers[i].name);
+    for (int i = 0; i < arrangements; i++) packed->arrangement_names[i] = draft_fit_name(wishes->arrangements[i].name);
     packed->stems = memory_new(layers * arrangements, sizeof *packed->stems);
     work->stems = memory_new(layers * arrangements, sizeof *work->stems);
     return (fields_check_distinct(packed->layer_names, layers, "layers", why) ||
@@ -60,17 +52,10 @@ static bool add_part(draft *work, int arrangement, int layer, const track *added
     return true;
 }
 
-/* A track plays in each layer that names it, or else in the first with a pattern for it, so that "*" is the rest. */
 static bool place_track(draft *work, int arrangement, const track *each, failure *why) {
-    const recipe *wishes = &work->wishes;
-    bool is_placed = false;
-    for (int i = 0; i < wishes->layer_count; i++) {
-        if (!recipe_names_exactly(wishes->layers[i].files, each)) continue;
-        if (!add_part(work, arrangement, i, each, why)) return false;
-        is_placed = true;
-    }
-    for (int i = 0; !is_placed && i < wishes->layer_count; i++)
-        if (recipe_names(wishes->layers[i].files, each)) return add_part(work, arrangement, i, each, why);
+    const uint64_t layers = recipe_layers_of(&work->wishes, each);
+    for (int i = 0; i < work->wishes.layer_count; i++)
+        if (layers >> i & 1 && !add_part(work, arrangement, i, each, why)) return false;
     return true;
 }
 
@@ -111,9 +96,10 @@ static json_t *describe_layer(const draft *work, int layer) {
         json_decref(one);
     }
     json_decref(seen);
-    return json_pack("{ss so so* so*}", "name", work->packed->layer_names[layer], "files", files, "bitrate",
+    return json_pack("{ss so so* so* so*}", "name", work->packed->layer_names[layer], "files", files, "bitrate",
                      listed->bitrate_kbps ? json_integer(listed->bitrate_kbps) : NULL, "repeat",
-                     listed->repeats ? json_boolean(listed->repeats == WISH_YES) : NULL);
+                     listed->repeats ? json_boolean(listed->repeats == WISH_YES) : NULL, "free",
+                     listed->runs_free ? json_boolean(listed->runs_free == WISH_YES) : NULL);
 }
 
 json_t *draft_describe_layout(const draft *work) {

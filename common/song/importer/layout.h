@@ -18,8 +18,8 @@ bool layout_cut_sections(draft *work, failure *why);
 /* Of listed sections: deals with those after the end of the music, and with music after the last of them. */
 bool layout_check_sections(draft *work, failure *why);
 
-/* Makes "order" or "race" follow the arrangements that an edit has renamed. */
-void layout_follow_renames(draft *work, const char *key);
+/* Makes "order" and "race" follow the arrangements that an edit has renamed. */
+void layout_follow_renames(draft *work);
 
 /* The bars in which a folder's tracks sound, from bar 1 or before. The song must have a tempo. */
 bar_span layout_sounding_bars(const draft *work, const char *folder);

@@ -52,6 +52,9 @@ static bool add_folders(draft *work, failure *why) {
         added->name = text_format("%s", is_top(added) ? TOP_ARRANGEMENT : each->folder);
         are_sections &= vocabulary_section_rank(added->name) >= 0 && !strchr("0123456789", *added->name);
     }
+    if (!wishes->arrangement_count) /* a song of nothing but cues */
+        wishes->arrangements[wishes->arrangement_count++] =
+            (recipe_arrangement){.name = text_format(TOP_ARRANGEMENT), .folder = text_format(TRACK_TOP_FOLDER)};
     qsort_r(wishes->arrangements + first, wishes->arrangement_count - first, sizeof *wishes->arrangements,
             compare_arrangements, &are_sections);
     if (!first && wishes->arrangement_count > 1 && is_top(&wishes->arrangements[0]))

@@ -110,6 +110,9 @@ bool layout_find_layers(draft *work, failure *why) {
         json_decref(groups[i].names);
     }
     free(groups);
+    /* A song of nothing but cues still needs a layer, for its speakers to have seats. */
+    if (!wishes->layer_count && fits)
+        wishes->layers[wishes->layer_count++] = (recipe_layer){.name = text_format("silence"), .files = json_array()};
     return fits ||
            FAIL(why, "%s: more than %d layers (audio files with different names); group them with \"max_layers\"",
                 work->label, SONG_MAX_LAYERS);

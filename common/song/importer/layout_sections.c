@@ -18,7 +18,7 @@ bar_span layout_sounding_bars(const draft *work, const char *folder) {
     const double downbeat = work->downbeat_seconds * SONG_RATE;
     double first_sound = downbeat, end = 0;
     DRAFT_EACH_TRACK (each, work) {
-        if (!names_equal(each->folder, folder)) continue;
+        if (each->is_free || !names_equal(each->folder, folder)) continue;
         if (each->audible_frames) first_sound = fmin(first_sound, (double)each->silent_frames);
         end = fmax(end, (double)(each->audible_frames - each->slack_frames));
     }
@@ -47,7 +47,12 @@ static int bars_of(const recipe *wishes, const recipe_arrangement *section) {
 
 bool layout_cut_sections(draft *work, failure *why) {
     recipe *wishes = &work->wishes;
-    const char *key = wishes->section_bars ? "sections" : "downbeat", *folder = draft_next_track(work, NULL)->folder;
+    const char *key = wishes->section_bars ? "sections" : "downbeat", *folder = NULL;
+    DRAFT_EACH_TRACK (each, work)
+        if (!folder && !each->is_free) folder = each->folder;
+    if (!folder)
+        return FAIL(why, "\"%s\" cuts one long piece, but the song has only cues or free loops", key) ||
+               recipe_blame(wishes, key, -1, why);
     DRAFT_EACH_TRACK (each, work)
         if (!names_equal(each->folder, folder))
             return FAIL(why, "\"%s\" cuts one long piece, but the song has arrangements already", key) ||
@@ -124,19 +129,28 @@ static bool was_called(const recipe *wishes, const recipe_arrangement *now, cons
     return was;
 }
 
-void layout_follow_renames(draft *work, const char *key) {
-    const recipe *wishes = &work->wishes;
-    json_t *names = json_object_get(work->edits, "arrangements") ? json_object_get(wishes->root, key) : NULL;
-    void *pair = json_object_iter(names);
-    for (size_t i = 0; pair || i < json_array_size(names); i++, pair = json_object_iter_next(names, pair)) {
-        json_t *name = pair ? json_object_iter_value(pair) : json_array_get(names, i);
-        const char *renamed = NULL;
-        bool stands = !json_is_string(name);
-        for (int k = 0; !stands && k < wishes->arrangement_count; k++) {
-            stands = names_equal(wishes->arrangements[k].name, json_string_value(name));
-            if (was_called(wishes, &wishes->arrangements[k], json_string_value(name)))
-                renamed = wishes->arrangements[k].name;
-        }
-        if (!stands && renamed) json_string_set(name, renamed);
+static const char *present_name(const recipe *wishes, const char *name) {
+    const char *present = name;
+    for (int i = 0; i < wishes->arrangement_count; i++) {
+        if (names_equal(wishes->arrangements[i].name, name)) return name;
+        if (was_called(wishes, &wishes->arrangements[i], name)) present = wishes->arrangements[i].name;
     }
+    return present;
+}
+
+void layout_follow_renames(draft *work) {
+    const recipe *wishes = &work->wishes;
+    if (!json_object_get(work->edits, "arrangements")) return;
+    json_t *order = json_object_get(wishes->root, "order"), *race = json_object_get(wishes->root, "race");
+    void *pair = json_object_iter(race);
+    for (size_t i = 0; pair || i < json_array_size(order);) {
+        json_t *name = pair ? json_object_iter_value(pair) : json_array_get(order, i++);
+        if (json_is_string(name)) json_string_set(name, present_name(wishes, json_string_value(name)));
+        pair = json_object_iter_next(race, pair);
+    }
+    if (!json_is_object(order)) return;
+    json_t *weights = json_object();
+    for (pair = json_object_iter(order); pair; pair = json_object_iter_next(order, pair))
+        json_object_set(weights, present_name(wishes, json_object_iter_key(pair)), json_object_iter_value(pair));
+    json_object_set_new(wishes->root, "order", weights);
 }

@@ -46,7 +46,7 @@ static bool has_loop_points(const draft *work, const track *each) {
     const audio_hints *hints = &each->format.hints;
     const int64_t length = each->format.stated_frames;
     /* Some programs write the end one frame late. */
-    return recipe_uses_loop_points(&work->wishes) && hints->loop_end <= length + 1 &&
+    return !each->is_cue && recipe_uses_loop_points(&work->wishes) && hints->loop_end <= length + 1 &&
            at_song_rate(hints->loop_end - hints->loop_start, each) > 2 * SONG_MIN_FRAMES &&
            (hints->loop_start > 0 || hints->loop_end < length - 1);
 }

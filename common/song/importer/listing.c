@@ -24,6 +24,7 @@ typedef struct {
     listing *found;
     const char *top;
     int files_seen;
+    bool is_in_cues;
 } search;
 
 /* A folder's entries, without the clutter. */
@@ -74,13 +75,15 @@ static bool add_file(search *self, const char *path, const char *file, failure *
     if (cause) return FAIL(why, "%s%s: %s", self->work->label, path + strlen(self->top), cause);
     listing *found = self->found;
     found->files = memory_resize(found->files, found->count + 1, sizeof *found->files);
-    found->files[found->count++] = (listed_file){text_format("%s", path), names_tidy(file)};
+    found->files[found->count++] = (listed_file){text_format("%s", path), names_tidy(file), self->is_in_cues};
+    found->cue_count += self->is_in_cues;
     return true;
 }
 
 static bool take_file(search *self, const char *path, const char *file, failure *why) {
     if (is_folder(path))
-        draft_skip(self->work, file, "too_deep", "a folder inside an arrangement");
+        draft_skip(self->work, file, "too_deep",
+                   self->is_in_cues ? "a folder among the cues" : "a folder inside an arrangement");
     else if (audio_file_has_suffix(file))
         return add_file(self, path, file, why);
     else if (unarchive_accepts(path))
@@ -104,6 +107,41 @@ static bool take_sub_folder(search *self, const char *folder, size_t root_size, 
     free_children(&list);
     if (self->found->count == count_before)
         draft_skip(self->work, folder + root_size, "not_audio", "a folder with no audio files");
+    return ok;
+}
+
+/* One with a song.json is a song that happens to have that name. */
+static bool is_cue_folder(const search *self, const char *path) {
+    if (!recipe_takes_cues(&self->work->wishes, basename(path))) return false;
+    DIR *entries = opendir(path);
+    bool has_audio = false, is_song = false;
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        has_audio |= is_wanted(entry) && audio_file_has_suffix(entry->d_name);
+        is_song |= strcasecmp(entry->d_name, SONG_FILE) == 0;
+    }
+    if (entries) closedir(entries);
+    return has_audio && !is_song;
+}
+
+static int has_cue_name(const struct dirent *entry) { return strcasecmp(entry->d_name, SONG_CUE_FOLDER) == 0; }
+
+/* From the song's own folder and from those that wrap it, since a user may put them beside either. */
+static bool take_cues(search *self, const char *root, failure *why) {
+    char *folder = text_format("%s", root);
+    bool ok = self->is_in_cues = true;
+    for (; ok; *strrchr(folder, '/') = 0) {
+        children list = {0};
+        list.count = scandir(folder, &list.entries, has_cue_name, compare_entries);
+        for (int i = 0; ok && i < list.count; i++) {
+            char *path = text_format("%s/%s", folder, list.entries[i]->d_name);
+            ok = !is_cue_folder(self, path) || take_sub_folder(self, path, strlen(folder) + 1, why);
+            free(path);
+        }
+        free_children(&list);
+        if (strlen(folder) <= strlen(self->top)) break;
+    }
+    self->is_in_cues = false;
+    free(folder);
     return ok;
 }
 
@@ -168,13 +206,13 @@ static bool take_root(search *self, const char *root, failure *why) {
     bool ok = read_children(self, root, &list, why);
     for (int i = 0; ok && i < list.count; i++) {
         char *path = text_format("%s/%s", root, list.entries[i]->d_name);
-        ok = is_folder(path) ? take_sub_folder(self, path, root_size, why)
+        ok = is_folder(path) ? is_cue_folder(self, path) || take_sub_folder(self, path, root_size, why)
                              : take_file(self, path, path + root_size, why);
         free(path);
     }
     free_children(&list);
-    ok = ok && (self->found->count || refuse_no_audio(self->work, why)) &&
-         (!self->work->member || keep_member(self, why));
+    ok = ok && (!self->work->member || keep_member(self, why)) && take_cues(self, root, why) &&
+         (self->found->count || refuse_no_audio(self->work, why));
     if (ok) find_cover(self, root);
     return ok;
 }
@@ -200,10 +238,11 @@ static char *find_wrapped(const search *self, const char *folder) {
     children list;
     char *inner = NULL;
     int candidates = 0, budget = IMPORT_MAX_FILES;
-    const bool ok = read_children(&(search){self->work, NULL, self->top, 0}, folder, &list, &(failure){0});
+    const bool ok = read_children(&(search){.work = self->work, .top = self->top}, folder, &list, &(failure){0});
     for (int i = 0; ok && i < list.count && candidates < 2; i++) {
         char *path = text_format("%s/%s", folder, list.entries[i]->d_name);
-        const bool nested = is_folder(path) && (list.count == 1 || holds_song(path, &budget));
+        const bool nested =
+            is_folder(path) && !is_cue_folder(self, path) && (list.count == 1 || holds_song(path, &budget));
         candidates += nested ? 1 : 2 * audio_file_has_suffix(path);
         if (nested && !inner)
             inner = path;
@@ -298,7 +337,7 @@ static void note_own_folder(draft *work) {
 }
 
 bool listing_read(draft *work, const char *path, listing *found, failure *why) {
-    search self = {work, found, path, 0};
+    search self = {.work = work, .found = found, .top = path};
     if (!work->wishes.root && !recipe_read(&work->wishes, NULL, NULL, NULL, work->edits, why)) return false;
     if (!is_folder(path)) return read_lone_file(&self, why);
     if (!work->title) note_own_folder(work);

@@ -6,11 +6,12 @@
 typedef struct {
     char *path;
     char *file; /* tidy, from the song's folder on: a name, or a sub-folder and a name */
+    bool is_cue;
 } listed_file;
 
 typedef struct listing {
-    listed_file *files; /* in natural order */
-    int count;
+    listed_file *files; /* in natural order, with the cues last */
+    int count, cue_count;
     char *cover;         /* the path of a picture beside them, or NULL */
     char *packed_folder; /* set in place of the rest if the song is packed already */
 } listing;

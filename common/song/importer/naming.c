@@ -253,6 +253,7 @@ static void drop_common_ending(draft *work) {
 }
 
 void draft_shorten_names(draft *work) {
+    if (!draft_next_track(work, NULL)) return;
     bool all_named = true, all_padded = true, has_pair = false;
     DRAFT_EACH_TRACK (each, work) {
         all_named &= *each->name != 0;

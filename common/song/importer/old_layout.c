@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "song/importer/cache.h"
+#include "song/importer/names.h"
 #include "json/fields.h"
 
 json_t *old_layout_find(const char *path, const json_t *layer_names) {
@@ -54,6 +55,19 @@ static bool has_same_layout(const json_t *old, const draft *planned) {
     return same;
 }
 
+/* That version had no cues. To it their folder was an arrangement, or if it stood alone, the song itself. */
+static bool played_cue_folder(const json_t *old, const draft *planned) {
+    const json_t *arrangements = old_part(old, "arrangements"), *layers = old_part(old, "layers");
+    for (size_t i = 0; i < json_array_size(arrangements); i++)
+        if (names_equal(fields_text(json_array_get(arrangements, i), "folder"), SONG_CUE_FOLDER))
+            return !planned || draft_next_cue(planned, NULL);
+    if (!planned) return false;
+    for (size_t i = 0; !arrangements && i < json_array_size(layers); i++)
+        DRAFT_EACH_CUE (each, planned)
+            if (names_equal(fields_text(json_array_get(layers, i), "name"), each->bare_name)) return true;
+    return !draft_next_track(planned, NULL);
+}
+
 static void keep_layout(const json_t *old, json_t *edits) {
     json_t *skipped = skipped_audio(json_object_get(old, "skipped")), *skip = json_array();
     for (void *pair = json_object_iter(skipped); pair; pair = json_object_iter_next(skipped, pair))
@@ -73,12 +87,14 @@ static void keep_tempo(const json_t *old, json_t *edits) {
 
 /* Names that song.json or an edit gave are no files' names, and keep their order by themselves. */
 static json_t *keep_layers(const json_t *old, const draft *planned, json_t *edits) {
-    if (planned && (json_object_get(planned->wishes.root, "layers") || planned->wishes.max_layers)) return NULL;
+    const bool are_named = planned && (json_object_get(planned->wishes.root, "layers") || planned->wishes.max_layers);
     json_t *layout = planned ? draft_describe_layout(planned) : NULL;
-    const bool same = json_equal(json_object_get(layout, "layers"), old_part(old, "layers"));
+    const bool same = are_named || json_equal(json_object_get(layout, "layers"), old_part(old, "layers"));
     json_decref(layout);
-    if (same) return NULL;
-    json_t *kept = json_pack("{sO ss}", "layers", old_part(old, "layers"), "unlisted", "add");
+    if (same && !played_cue_folder(old, planned)) return NULL;
+    json_t *kept =
+        are_named ? json_object() : json_pack("{sO ss}", "layers", old_part(old, "layers"), "unlisted", "add");
+    if (played_cue_folder(old, planned)) json_object_set(kept, "cues", json_false());
     if (edits) json_object_update(kept, edits);
     return kept;
 }
@@ -99,6 +115,12 @@ json_t *old_layout_edits(const json_t *old, const draft *planned, json_t *edits)
     if (!planned || strcmp(planned->packed->title, fields_text(manifest, "title")) != 0)
         json_object_set(kept, "title", json_object_get(manifest, "title"));
     if (planned && planned->is_finished_song) json_object_set(kept, "songs", json_false());
+    /* The folder's tracks will have a say in the title and the tempo, which they had not in `planned`. */
+    if (played_cue_folder(old, planned)) {
+        json_object_set(kept, "cues", json_false());
+        json_object_set(kept, "title", json_object_get(manifest, "title"));
+        keep_tempo(old, kept);
+    }
     for (const track *each = NULL; planned && (each = draft_next_track(planned, each));)
         if (each->format.hints.loop_end && !used_loop_points(old)) json_object_set(kept, "loop_points", json_false());
     if (has_layout && !json_object_size(kept)) {

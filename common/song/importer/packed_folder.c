@@ -13,6 +13,7 @@
 #include "os/text.h"
 #include "song/importer/audio_file.h"
 #include "song/importer/cover.h"
+#include "song/importer/manifest.h"
 #include "song/song_fields.h"
 
 static char *segment_path(const char *segment_folder, const char *name) {
@@ -56,18 +57,19 @@ static bool check_segments(const song *packed, const char *segment_folder, failu
     return ok;
 }
 
-/* tutti-speaker 0.1.0 refuses a key that it does not know, and no speaker needs these. */
+/* tutti-speaker 0.1.0 refuses a key that it does not know, and no speaker needs these. A song that gains cues, and does
+ * not scatter them, keeps its manifest to the byte, and so its id. */
 static blob manifest_for_speakers(blob song_file) {
     json_t *root = song_fields_load(song_file.bytes, song_file.size, &(failure){0});
     const json_t *arrangements = json_object_get(root, "arrangements");
+    const bool hides_cues = !json_array_size(json_object_get(root, "scatter")) && json_object_del(root, "cues") == 0;
+    if (hides_cues) json_object_del(json_object_get(root, "packed"), "cue_bank");
     bool differs = json_object_del(root, "artist") == 0;
-    if (!json_array_size(json_object_get(root, "scatter"))) {
-        differs |= json_object_del(root, "cues") == 0;
-        json_object_del(json_object_get(root, "packed"), "cue_bank");
-    }
     for (size_t i = 0; i < json_array_size(arrangements); i++)
         differs |= json_object_del(json_array_get(arrangements, i), "section") == 0;
-    char *text = differs ? memory_checked(json_dumps(root, JSON_COMPACT)) : text_format("%s", song_file.bytes);
+    char *text = differs      ? memory_checked(json_dumps(root, JSON_COMPACT))
+                 : hides_cues ? manifest_format(root).bytes
+                              : text_format("%s", song_file.bytes);
     json_decref(root);
     return (blob){text, strlen(text)};
 }
@@ -103,21 +105,39 @@ static bool open_without_cues(const char *folder, imported_song *opened, failure
     return check_segments(opened->packed, opened->segment_folder, why);
 }
 
-static bool open_cue_bank(const char *folder, imported_song *owner, failure *why) {
-    if (!owner->packed->cue_count) return true;
+static bool is_bank_of(const song *bank, const song *owner) {
+    const song_shape *shape = &bank->shape;
+    bool fits = hash_equal(&bank->id, &owner->cue_bank) && shape->arrangement_count == owner->cue_count &&
+                shape->layer_count == 1 && !song_shape_has_tempo(shape) && !song_shape_is_free(shape, 0);
+    for (int i = 0; i < shape->arrangement_count; i++) fits &= shape->arrangements[i].frames <= SONG_MAX_CUE_FRAMES;
+    return fits;
+}
+
+/* Takes over the file, which may have no bytes. */
+static bool open_cue_bank(const char *folder, blob bank_file, imported_song *owner, failure *why) {
     char *path = text_format("%s/" SONG_CUE_FOLDER, folder);
     imported_song *bank = owner->cues = memory_new(1, sizeof *bank);
-    bool ok = read_song_file(path, &bank->song_file, why) && open_without_cues(path, bank, why);
-    if (ok && (!hash_equal(&bank->packed->id, &owner->packed->cue_bank) ||
-               bank->packed->shape.arrangement_count != owner->packed->cue_count))
-        ok = FAIL(why, "%s: these are not the cues that " SONG_FILE " names; pack the song again", path);
+    bank->song_file = bank_file;
+    const bool ok = (bank_file.bytes || read_song_file(path, &bank->song_file, why) ||
+                     FAIL(why, "%s; pack the song again", why->text)) &&
+                    open_without_cues(path, bank, why) &&
+                    (is_bank_of(bank->packed, owner->packed) ||
+                     FAIL(why, "%s: these are not the cues that " SONG_FILE " names; pack the song again", path)) &&
+                    (song_fields_check_overlap(owner->packed, &bank->packed->shape, why) ||
+                     FAIL(why, "%s/" SONG_FILE ": %s", folder, why->text));
     free(path);
     return ok;
 }
 
-bool packed_folder_open_with(const char *folder, blob song_file, imported_song *imported, failure *why) {
+bool packed_folder_open_with(const char *folder, blob song_file, blob bank_file, imported_song *imported,
+                             failure *why) {
     imported_song opened = {.song_file = song_file};
-    if (!open_without_cues(folder, &opened, why) || !open_cue_bank(folder, &opened, why)) {
+    bool ok = open_without_cues(folder, &opened, why);
+    if (ok && opened.packed->cue_count)
+        ok = open_cue_bank(folder, bank_file, &opened, why);
+    else
+        free(bank_file.bytes);
+    if (!ok) {
         packed_folder_close(&opened);
         return false;
     }
@@ -145,7 +165,8 @@ void packed_folder_close(imported_song *imported) {
 
 bool packed_folder_open(const char *folder, imported_song *imported, failure *why) {
     blob song_file;
-    return read_song_file(folder, &song_file, why) && packed_folder_open_with(folder, song_file, imported, why);
+    return read_song_file(folder, &song_file, why) &&
+           packed_folder_open_with(folder, song_file, (blob){0}, imported, why);
 }
 
 bool packed_folder_load_segment(const imported_song *imported, segment_key key, segment_audio *audio, failure *why) {
@@ -169,11 +190,16 @@ bool packed_folder_add_segment(const char *segment_folder, blob encoded, hash *n
     return ok;
 }
 
-bool packed_folder_write_manifest(const char *folder, blob manifest, failure *why) {
-    char *path = text_format("%s/" SONG_FILE, folder);
-    const bool ok = files_write(path, manifest.bytes, manifest.size, FILES_CACHE, why);
+static bool write_file(const char *folder, const char *name, blob content, failure *why) {
+    char *path = text_format("%s/%s", folder, name);
+    const bool ok = files_write(path, content.bytes, content.size, FILES_CACHE, why);
     free(path);
     return ok;
+}
+
+bool packed_folder_write_manifests(const char *folder, const imported_song *imported, failure *why) {
+    return (!imported->cues || write_file(folder, SONG_CUE_FOLDER "/" SONG_FILE, imported->cues->song_file, why)) &&
+           write_file(folder, SONG_FILE, imported->song_file, why);
 }
 
 static bool is_packed_manifest(const char *path) {
@@ -211,9 +237,10 @@ bool packed_folder_check_target(const char *folder, const char *source, failure 
     free(path);
     if (packed) return true;
     if (has_song_file) return FAIL(why, "%s: has a " SONG_FILE " that is not packed; pack into another folder", folder);
-    if (is_same_file(folder, source) || holds_audio(folder))
-        return FAIL(why, "%s: holds a song's own audio files; pack into another folder", folder);
-    return true;
+    char *cues = text_format("%s/" SONG_CUE_FOLDER, folder);
+    const bool is_source = is_same_file(folder, source) || holds_audio(folder) || holds_audio(cues);
+    free(cues);
+    return !is_source || FAIL(why, "%s: holds a song's own audio files; pack into another folder", folder);
 }
 
 static bool copy_segment(const char *name, const char *from, const char *to, failure *why) {
@@ -245,23 +272,58 @@ static void remove_other_segments(const char *segment_folder, const json_t *kept
     closedir(entries);
 }
 
-void packed_folder_remove_unused(const imported_song *imported) {
-    json_t *names = segment_names(imported->packed);
-    remove_other_segments(imported->segment_folder, names);
+/* `packed` may be NULL, to keep none. */
+static void keep_only_segments_of(const song *packed, const char *segment_folder) {
+    json_t *names = packed ? segment_names(packed) : NULL;
+    remove_other_segments(segment_folder, names);
     json_decref(names);
 }
 
-bool packed_folder_save(const char *folder, const imported_song *imported, failure *why) {
-    char *segment_folder = text_format("%s/" SONG_SEGMENT_FOLDER, folder);
+void packed_folder_remove_unused(const imported_song *imported) {
+    keep_only_segments_of(imported->packed, imported->segment_folder);
+    if (imported->cues) keep_only_segments_of(imported->cues->packed, imported->cues->segment_folder);
+}
+
+static bool copy_segments(const imported_song *imported, const char *to, failure *why) {
     json_t *names = segment_names(imported->packed);
-    bool ok = files_make_folder(segment_folder, why);
+    bool ok = files_make_folder(to, why);
     for (void *pair = json_object_iter(names); ok && pair; pair = json_object_iter_next(names, pair))
-        ok = copy_segment(json_object_iter_key(pair), imported->segment_folder, segment_folder, why);
-    char *cover = packed_folder_cover_path(imported);
-    ok = ok && cover_copy(cover, folder, why) && packed_folder_write_manifest(folder, imported->song_file, why);
-    free(cover);
-    if (ok) remove_other_segments(segment_folder, names);
+        ok = copy_segment(json_object_iter_key(pair), imported->segment_folder, to, why);
     json_decref(names);
-    free(segment_folder);
+    return ok;
+}
+
+/* Of the song that was there before. Whatever else is in the folder is the user's, and stays. */
+static void remove_cue_bank(const char *bank_folder, const char *segment_folder) {
+    char *manifest = text_format("%s/" SONG_FILE, bank_folder);
+    keep_only_segments_of(NULL, segment_folder);
+    unlink(manifest);
+    rmdir(segment_folder);
+    rmdir(bank_folder);
+    free(manifest);
+}
+
+static bool has_cue_bank(const char *folder) {
+    imported_song before = {0};
+    const bool found = packed_folder_open(folder, &before, &(failure){0}) && before.cues;
+    packed_folder_close(&before);
+    return found;
+}
+
+bool packed_folder_save(const char *folder, const imported_song *imported, failure *why) {
+    char *segments = text_format("%s/" SONG_SEGMENT_FOLDER, folder), *cover = packed_folder_cover_path(imported);
+    char *bank = text_format("%s/" SONG_CUE_FOLDER, folder),
+         *cue_segments = text_format("%s/" SONG_SEGMENT_FOLDER, bank);
+    const bool loses_cues = !imported->cues && has_cue_bank(folder);
+    const bool ok = copy_segments(imported, segments, why) &&
+                    (!imported->cues || copy_segments(imported->cues, cue_segments, why)) &&
+                    cover_copy(cover, folder, why) && packed_folder_write_manifests(folder, imported, why);
+    if (ok) keep_only_segments_of(imported->packed, segments);
+    if (ok && imported->cues) keep_only_segments_of(imported->cues->packed, cue_segments);
+    if (ok && loses_cues) remove_cue_bank(bank, cue_segments);
+    free(cue_segments);
+    free(bank);
+    free(cover);
+    free(segments);
     return ok;
 }

@@ -14,10 +14,10 @@ enum { MIN_BLOCK_FRAMES = LEAD_IN_HEAD_FRAMES };
 
 struct part_reader {
     const draft_part *part;
-    const song_shape *shape;
-    int64_t beats;      /* of the arrangement */
-    int64_t pass_beats; /* of one pass through the file */
-    int64_t next_beat;  /* on which the next pass starts */
+    const song_shape *shape; /* NULL in a free layer, where a beat is a frame */
+    int64_t beats;           /* of the arrangement */
+    int64_t pass_beats;      /* of one pass through the file */
+    int64_t next_beat;       /* on which the next pass starts */
     resampled_file *file;
     int64_t pass_frames_left, file_frames_left;
     bool fills_pass;
@@ -28,11 +28,11 @@ struct part_reader {
     int block_frames, taken_frames;
 };
 
-part_reader *part_reader_new(const draft_part *part, const song_shape *shape, int arrangement) {
+part_reader *part_reader_new(const draft_part *part, const song_shape *shape, int arrangement, int layer) {
     part_reader *reader = memory_new(1, sizeof *reader);
     reader->part = part;
-    reader->shape = shape;
-    reader->beats = shape->arrangements[arrangement].beats;
+    reader->shape = song_shape_is_free(shape, layer) ? NULL : shape;
+    reader->beats = reader->shape ? shape->arrangements[arrangement].beats : shape->free_loops[layer].frames;
     reader->pass_beats = part->loop_beats ? part->loop_beats : reader->beats;
     if (reader->pass_beats < reader->beats)
         reader->start = memory_new(GUARD_FRAMES + LEAD_IN_HEAD_FRAMES, sizeof(stereo));
@@ -49,6 +49,10 @@ static void end_pass(part_reader *reader) {
     reader->file = NULL;
 }
 
+static int64_t next_pass_frame(const part_reader *reader) {
+    return reader->shape ? song_shape_frame_of_beat(reader->shape, reader->next_beat) : reader->next_beat;
+}
+
 static bool start_pass(part_reader *reader, failure *why) {
     end_pass(reader);
     if (reader->next_beat == reader->beats) {
@@ -56,10 +60,10 @@ static bool start_pass(part_reader *reader, failure *why) {
         return true;
     }
     const track *source = reader->part->source;
-    const int64_t first_frame = song_shape_frame_of_beat(reader->shape, reader->next_beat);
+    const int64_t first_frame = next_pass_frame(reader);
     const int64_t available = MAX(source->frames - reader->part->offset_frames, 0);
     reader->next_beat += reader->pass_beats;
-    reader->pass_frames_left = song_shape_frame_of_beat(reader->shape, reader->next_beat) - first_frame;
+    reader->pass_frames_left = next_pass_frame(reader) - first_frame;
     /* A file that is short only by rounding is carried on to the end, because a few frames of silence would click. */
     reader->fills_pass =
         available + MAX(source->slack_frames, reader->part->loop_beats ? DRAFT_HALF_BAR_SLACK_FRAMES : 0) >=

@@ -64,6 +64,15 @@ bool recipe_names_exactly(const json_t *list, const track *candidate) {
     return has_match(list, candidate, names_equal);
 }
 
+uint64_t recipe_layers_of(const recipe *wishes, const track *candidate) {
+    uint64_t layers = 0;
+    for (int i = 0; i < wishes->layer_count; i++)
+        layers |= (uint64_t)recipe_names_exactly(wishes->layers[i].files, candidate) << i;
+    for (int i = 0; !layers && i < wishes->layer_count; i++)
+        layers = (uint64_t)recipe_names(wishes->layers[i].files, candidate) << i;
+    return layers;
+}
+
 static bool is_text(const json_t *value, const char *name) {
     return json_is_string(value) && names_equal(json_string_value(value), name);
 }
@@ -75,9 +84,28 @@ bool recipe_mentions_arrangement(const recipe *wishes, const char *name) {
          each++)
         found = found || names_equal(each->folder ? each->folder : each->name, name);
     for (size_t i = 0; i < json_array_size(order); i++) found = found || is_text(json_array_get(order, i), name);
+    for (void *pair = json_object_iter(order); pair; pair = json_object_iter_next(order, pair))
+        found = found || names_equal(json_object_iter_key(pair), name);
     for (void *pair = json_object_iter(race); pair; pair = json_object_iter_next(race, pair))
         found = found || is_text(json_object_iter_value(pair), name);
     return found && strcmp(name, TRACK_TOP_FOLDER) != 0;
+}
+
+bool recipe_frees_layer(const recipe *wishes, int layer) {
+    const wish own = wishes->layers[layer].runs_free;
+    return (own ? own : wishes->runs_free) == WISH_YES;
+}
+
+bool recipe_frees_track(const recipe *wishes, const track *candidate) {
+    const uint64_t layers = recipe_layers_of(wishes, candidate);
+    for (int i = 0; i < wishes->layer_count; i++)
+        if (layers >> i & 1 && !recipe_frees_layer(wishes, i)) return false;
+    return layers || wishes->runs_free == WISH_YES;
+}
+
+bool recipe_takes_cues(const recipe *wishes, const char *folder) {
+    return names_equal(folder, SONG_CUE_FOLDER) &&
+           (wishes->cues ? wishes->cues == WISH_YES : !recipe_mentions_arrangement(wishes, folder));
 }
 
 int recipe_mp3_delay(const recipe *wishes) {

@@ -13,7 +13,7 @@ typedef struct {
     char *name;
     json_t *files; /* a list of names or patterns */
     int bitrate_kbps;
-    wish repeats;
+    wish repeats, runs_free;
 } recipe_layer;
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 } recipe_arrangement;
 
 typedef struct {
-    json_t *root;        /* "order" and "race" are read from it once the arrangements are known */
+    json_t *root;        /* "order", "race" and "scatter" are read from it once what they name is known */
     json_t *typed;       /* the file alone, or NULL */
     json_t *blamed;      /* a string: the key that a failure was last put down to */
     const json_t *edits; /* the keys that did not come from the file */
@@ -39,7 +39,8 @@ typedef struct {
     bool has_gain, has_downbeat, has_no_sections, has_mp3_delay;
     double gain_db, downbeat_seconds;
     int mp3_delay_frames, section_bars, max_layers;
-    wish tails, pairs, split_names, split_folders, loop_points, songs, rest;
+    wish tails, pairs, split_names, split_folders, loop_points, songs, rest, cues;
+    wish runs_free; /* for the layers that do not say */
     bool adds_unlisted;
     json_t *keep, *skip; /* lists of names or patterns */
     int layer_count, arrangement_count;
@@ -67,8 +68,20 @@ bool recipe_names(const json_t *list, const track *candidate);
 /* The same, with no patterns. */
 bool recipe_names_exactly(const json_t *list, const track *candidate);
 
+/* Bit n is set if the track plays in listed layer n. It plays in each layer that names it, or else in the first with a
+ * pattern for it, so that "*" is the rest. */
+uint64_t recipe_layers_of(const recipe *wishes, const track *candidate);
+
 /* Whether "arrangements", "order" or "race" has that name or folder. */
 bool recipe_mentions_arrangement(const recipe *wishes, const char *name);
+
+bool recipe_frees_layer(const recipe *wishes, int layer);
+
+/* Whether every layer that the track will play in is free. */
+bool recipe_frees_track(const recipe *wishes, const track *candidate);
+
+/* Whether a sub-folder of that name holds cues, which it does unless the song has it as an arrangement. */
+bool recipe_takes_cues(const recipe *wishes, const char *folder);
 
 /* In the file's own frames, for an MP3 that does not record it. */
 int recipe_mp3_delay(const recipe *wishes);

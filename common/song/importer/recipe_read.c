@@ -10,11 +10,11 @@
 enum { MIN_BITRATE_KBPS = 16, MAX_BITRATE_KBPS = 510, MAX_MP3_DELAY_FRAMES = 10000 };
 
 static const char *const SONG_KEYS[] = {
-    "version",      "title",    "bpm",      "metre",         "bars",  "bitrate",     "gain_db",
-    "layers",       "order",    "race",     "keep",          "skip",  "max_layers",  "unlisted",
-    "arrangements", "downbeat", "sections", "tails",         "pairs", "split_names", "loop_points",
-    "mp3_delay",    "artist",   "songs",    "split_folders", "rest",  NULL};
-static const char *const LAYER_KEYS[] = {"name", "file", "files", "bitrate", "repeat", NULL};
+    "version",       "title", "bpm",   "metre",       "bars",        "bitrate",   "gain_db",      "layers",
+    "order",         "race",  "keep",  "skip",        "max_layers",  "unlisted",  "arrangements", "downbeat",
+    "sections",      "tails", "pairs", "split_names", "loop_points", "mp3_delay", "artist",       "songs",
+    "split_folders", "rest",  "cues",  "free",        "scatter",     NULL};
+static const char *const LAYER_KEYS[] = {"name", "file", "files", "bitrate", "repeat", "free", NULL};
 static const char *const ARRANGEMENT_KEYS[] = {"name", "folder", "bars", "start_bar", NULL};
 
 static bool is(const char *key, const char *known) { return strcmp(key, known) == 0; }
@@ -60,6 +60,7 @@ static bool read_layer_key(recipe *wishes, int index, const json_t *object, cons
     if (is(key, "file") || is(key, "files")) return read_names(object, key, &layer->files, why);
     if (is(key, "bitrate")) return read_bitrate(object, &layer->bitrate_kbps, why);
     if (is(key, "repeat")) return read_wish(object, key, &layer->repeats, why);
+    if (is(key, "free")) return read_wish(object, key, &layer->runs_free, why);
     return fields_refuse_key(key, LAYER_KEYS, why);
 }
 
@@ -147,24 +148,36 @@ static bool read_song_key(recipe *wishes, const char *key, failure *why) {
     if (is(key, "split_folders")) return read_wish(root, key, &wishes->split_folders, why);
     if (is(key, "songs")) return read_wish(root, key, &wishes->songs, why);
     if (is(key, "rest")) return read_wish(root, key, &wishes->rest, why);
+    if (is(key, "free")) return read_wish(root, key, &wishes->runs_free, why);
+    if (is(key, "cues"))
+        return read_wish(root, key, &wishes->cues, why) ||
+               FAIL(why, "%s; to add cues, put their files in a folder named " SONG_CUE_FOLDER, why->text);
     if (is(key, "loop_points")) return read_wish(root, key, &wishes->loop_points, why);
     for (int i = 0; SONG_KEYS[i]; i++)
         if (is(key, SONG_KEYS[i])) return true;
     return fields_refuse_key(key, SONG_KEYS, why);
 }
 
-/* "order" and "race" are to match arrangements' names, which are tidy. */
-static void tidy_references(json_t *root, const char *key) {
-    json_t *names = json_deep_copy(json_object_get(root, key));
-    if (!names) return;
-    void *pair = json_object_iter(names);
-    for (size_t i = 0; pair || i < json_array_size(names); i++, pair = json_object_iter_next(names, pair)) {
-        json_t *name = pair ? json_object_iter_value(pair) : json_array_get(names, i);
-        char *tidy = json_is_string(name) ? names_tidy(json_string_value(name)) : NULL;
-        if (tidy) json_string_set(name, tidy);
-        free(tidy);
+/* A copy with every text tidy, and every key, since "order" may have names as its keys. */
+static json_t *tidy_copy(json_t *value, int depth) { // NOLINT(misc-no-recursion)
+    enum { DEEPEST_NAME = 3 };                       /* in the "cues" of a rule of "scatter" */
+    if (json_is_string(value)) return draft_tidy_string(json_string_value(value));
+    if (depth == DEEPEST_NAME || !(json_is_array(value) || json_is_object(value))) return json_incref(value);
+    json_t *copy = json_is_array(value) ? json_array() : json_object();
+    for (size_t i = 0; i < json_array_size(value); i++)
+        json_array_append_new(copy, tidy_copy(json_array_get(value, i), depth + 1));
+    for (void *pair = json_object_iter(value); pair; pair = json_object_iter_next(value, pair)) {
+        char *key = names_tidy(json_object_iter_key(pair));
+        json_object_set_new(copy, key, tidy_copy(json_object_iter_value(pair), depth + 1));
+        free(key);
     }
-    json_object_set_new(root, key, names);
+    return copy;
+}
+
+/* These are to match the names of arrangements and cues, which are tidy. */
+static void tidy_references(json_t *root) {
+    for (const char *const *key = (const char *const[]){"order", "race", "scatter", NULL}; *key; key++)
+        json_object_set_new(root, *key, tidy_copy(json_object_get(root, *key), 0));
 }
 
 bool recipe_read(recipe *wishes, json_t *typed, const char *text, const char *label, json_t *edits, failure *why) {
@@ -175,8 +188,7 @@ bool recipe_read(recipe *wishes, json_t *typed, const char *text, const char *la
     wishes->typed = json_incref(typed);
     wishes->blamed = json_string("");
     if (edits) json_object_update(root, edits);
-    tidy_references(root, "order");
-    tidy_references(root, "race");
+    tidy_references(root);
     if (text) {
         wishes->text = text_format("%s", text);
         wishes->label = text_format("%s", label);

@@ -125,7 +125,8 @@ bool draft_select(draft *work, failure *why) {
         else
             sounds |= each->audible_frames > 0;
     }
-    if (!draft_next_track(work, NULL)) return FAIL(why, "%s: every audio file is left out", work->label);
+    if (!draft_next_track(work, NULL))
+        return draft_next_cue(work, NULL) || FAIL(why, "%s: every audio file is left out", work->label);
     if (!sounds) draft_guess(work, "the whole song is silent: no file has any sound in it");
     DRAFT_EACH_TRACK (each, work) {
         const track *partner = draft_partner_of(work, each);

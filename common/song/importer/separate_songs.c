@@ -90,7 +90,8 @@ static bool is_finished_song(const draft *work, const tally *found) {
 
 json_t *draft_find_songs(draft *work) {
     const recipe *wishes = &work->wishes;
-    const bool is_settled = wishes->text || wishes->layer_count || wishes->arrangement_count || wishes->max_layers;
+    const bool is_settled =
+        wishes->text || wishes->layer_count || wishes->arrangement_count || wishes->max_layers || wishes->runs_free;
     const bool is_lone = draft_is_lone(work);
     if (!is_lone && (work->member || wishes->songs == WISH_NO || (wishes->songs == WISH_GUESS && is_settled)))
         return NULL;

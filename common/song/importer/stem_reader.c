@@ -15,7 +15,8 @@ stem_reader *stem_reader_new(const draft *work, int arrangement, int layer) {
     const draft_stem *stem = draft_stem_at(work, arrangement, layer);
     stem_reader *reader = memory_new(1, sizeof *reader + stem->part_count * sizeof(part_reader *));
     for (; reader->count < stem->part_count; reader->count++)
-        reader->parts[reader->count] = part_reader_new(&stem->parts[reader->count], &work->packed->shape, arrangement);
+        reader->parts[reader->count] =
+            part_reader_new(&stem->parts[reader->count], &work->packed->shape, arrangement, layer);
     return reader;
 }
 

@@ -105,6 +105,18 @@ static bool hear_batch(batch *self, failure *why) {
     return ok;
 }
 
+/* Only the first batch of the first call has a say in the pulse. */
+static bool hear_all(batch *self, track *(*after)(const draft *, const track *), failure *why) {
+    bool ok = true;
+    for (track *next = after(self->work, NULL); ok && next; self->heard = NULL) {
+        for (self->count = 0; next && self->count < ABREAST; next = after(self->work, next))
+            if (!next->damage) self->tracks[self->count++] = next;
+        ok = hear_batch(self, why);
+    }
+    self->heard = NULL;
+    return ok;
+}
+
 static double first_sound_seconds(const draft *work) {
     int64_t first = SONG_MAX_FRAMES;
     DRAFT_EACH_TRACK (each, work)
@@ -116,6 +128,7 @@ bool draft_survey(draft *work, failure *why) {
     if (!check_stated_length(work, why)) return false;
     double total = 0;
     DRAFT_EACH_TRACK (each, work) total += stated_frames(each);
+    DRAFT_EACH_CUE (each, work) total += stated_frames(each);
     decoded_copy_plan(work);
     progress_begin(&work->meter, "listening", total);
     onsets heard = onsets_new(MAX_PULSE_HOPS);
@@ -124,13 +137,8 @@ bool draft_survey(draft *work, failure *why) {
                   .sum = memory_new(STRETCH_SAMPLES, sizeof(int32_t)),
                   .last_sum = memory_new(STRETCH_SAMPLES, sizeof(int32_t)),
                   .heard = &heard};
-    bool ok = true;
-    for (track *next = draft_next_track(work, NULL); ok && next; self.heard = NULL) {
-        for (self.count = 0; next && self.count < ABREAST; next = draft_next_track(work, next))
-            if (!next->damage) self.tracks[self.count++] = next;
-        ok = hear_batch(&self, why);
-    }
-    if (ok && heard.count < MAX_PULSE_HOPS) work->heard = pulse_find(&heard, first_sound_seconds(work));
+    const bool ok = hear_all(&self, draft_next_track, why) && hear_all(&self, draft_next_cue, why);
+    if (ok && heard.count && heard.count < MAX_PULSE_HOPS) work->heard = pulse_find(&heard, first_sound_seconds(work));
     onsets_free(&heard);
     free(self.sum);
     free(self.last_sum);

@@ -38,9 +38,9 @@ static char *read_text(FILE *stream) {
 /* All that the survey depends on besides the files. */
 static hash key_of(const draft *work) {
     const recipe *wishes = &work->wishes;
-    char *text =
-        text_format("%d %d %d %s %s\n%s\n%s", RECORD_BYTES, recipe_mp3_delay(wishes), recipe_uses_loop_points(wishes),
-                    work->listed.text, work->path, work->label, work->is_archive && wishes->text ? wishes->text : "");
+    char *text = text_format("%d %d %d %d %s %s\n%s\n%s", RECORD_BYTES, recipe_takes_cues(wishes, SONG_CUE_FOLDER),
+                             recipe_mp3_delay(wishes), recipe_uses_loop_points(wishes), work->listed.text, work->path,
+                             work->label, work->is_archive && wishes->text ? wishes->text : "");
     const hash key = hash_of(text, strlen(text));
     free(text);
     return key;

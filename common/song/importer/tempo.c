@@ -81,8 +81,11 @@ static void leave_out_other_tempos(draft *work, const grid *bars) {
 
 static bool settle_no_tempo(draft *work, failure *why) {
     const recipe *wishes = &work->wishes;
-    bool counts_bars = wishes->beats_per_bar || recipe_cuts(wishes);
-    DRAFT_EACH_TRACK (each, work) counts_bars |= tempo_stated_bars(work, each) > 0;
+    bool counts_bars = wishes->beats_per_bar || wishes->bars || recipe_cuts(wishes), could_have_tempo = false;
+    DRAFT_EACH_TRACK (each, work) {
+        counts_bars |= tempo_stated_bars(work, each) > 0;
+        could_have_tempo |= !each->is_free;
+    }
     if (counts_bars) {
         const char *const keys[] = {"metre", "bars", "sections", "downbeat", "arrangements"}, *const *key = keys;
         while (!json_object_get(wishes->root, *key) || json_is_null(json_object_get(wishes->root, *key)) ||
@@ -93,7 +96,7 @@ static bool settle_no_tempo(draft *work, failure *why) {
         return recipe_blame(wishes, *key, -1, why);
     }
     work->packed->shape.beat_frames = 1;
-    if (!wishes->has_no_tempo)
+    if (!wishes->has_no_tempo && could_have_tempo)
         draft_guess(work, "there is no tempo, so each arrangement loops as a whole; set \"bpm\" to switch on the bar");
     return true;
 }
@@ -112,21 +115,31 @@ static bool guess_tempo(draft *work, grid *bars, bool *is_heard) {
     return true;
 }
 
+static bool find_tempo(draft *work, grid *bars) {
+    const bool has_metre = work->wishes.beats_per_bar > 0;
+    bool is_heard = false;
+    if (!draft_next_track(work, NULL)) return bars->bpm > 0;
+    if (!tempo_from_hints(work, bars) && !guess_tempo(work, bars, &is_heard)) return false;
+    loosen_loops(work, bars);
+    leave_out_other_tempos(work, bars);
+    const bool may_be_waltz = !has_metre && (!is_heard || work->heard.beats_per_bar == WALTZ_BEATS);
+    if (may_be_waltz && bars->beats_per_bar == USUAL_BEATS && is_waltz(work, bars)) bars->beats_per_bar = WALTZ_BEATS;
+    if (!has_metre && (bars->beats_per_bar != USUAL_BEATS || bars->beat_unit != USUAL_BEATS))
+        draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars->beats_per_bar, bars->beat_unit);
+    tempo_settle_downbeat(work, bars, is_heard);
+    return true;
+}
+
 bool draft_settle_tempo(draft *work, failure *why) {
     const recipe *wishes = &work->wishes;
     const bool has_metre = wishes->beats_per_bar > 0;
     grid bars = {wishes->bpm, has_metre ? wishes->beats_per_bar : USUAL_BEATS,
                  has_metre ? wishes->beat_unit : USUAL_BEATS, wishes->tails};
-    bool is_heard = false;
-    if (wishes->has_no_tempo || (!tempo_from_hints(work, &bars) && !guess_tempo(work, &bars, &is_heard)))
-        return settle_no_tempo(work, why);
-    loosen_loops(work, &bars);
-    leave_out_other_tempos(work, &bars);
-    const bool may_be_waltz = !has_metre && (!is_heard || work->heard.beats_per_bar == WALTZ_BEATS);
-    if (may_be_waltz && bars.beats_per_bar == USUAL_BEATS && is_waltz(work, &bars)) bars.beats_per_bar = WALTZ_BEATS;
-    if (!has_metre && (bars.beats_per_bar != USUAL_BEATS || bars.beat_unit != USUAL_BEATS))
-        draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars.beats_per_bar, bars.beat_unit);
-    tempo_settle_downbeat(work, &bars, is_heard);
+    /* Free loops are left out meanwhile, since they neither give the tempo nor have to fit it. */
+    DRAFT_EACH_TRACK (each, work) each->left_out = each->is_free = recipe_frees_track(wishes, each);
+    const bool has_tempo = !wishes->has_no_tempo && find_tempo(work, &bars);
+    for (int i = 0; i < work->track_count; i++) work->tracks[i].left_out &= !work->tracks[i].is_free;
+    if (!has_tempo) return settle_no_tempo(work, why);
     song *packed = work->packed;
     packed->bpm = bars.bpm;
     packed->beat_unit = bars.beat_unit;

@@ -27,6 +27,8 @@ typedef struct {
     track_side side;
     audio_format format; /* of `path`, but with the tempo and loop points of the user's file */
     bool needs_ffmpeg, left_out;
+    bool is_cue;  /* once it is open, a cue is left out too, so that it has no say in anything else */
+    bool is_free; /* it plays only in free layers; known once the tempo is settled */
     char *damage; /* why it cannot be read, or NULL */
 
     /* Where edits were made on an earlier export. The two texts are what those call it, and may be NULL. */

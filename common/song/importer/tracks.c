@@ -36,13 +36,14 @@ static bool add_file(draft *work, const listed_file *file, failure *why) {
                    .folder = name == file->file ? text_format(TRACK_TOP_FOLDER)
                                                 : text_format("%.*s", (int)(name - 1 - file->file), file->file),
                    .file_name = text_format("%s", name),
-                   .bare_name = names_without_suffix(name)};
+                   .bare_name = names_without_suffix(name),
+                   .is_cue = file->is_cue};
     if (names_has_suffix(whole.bare_name, " stem ") && *whole.bare_name != '.') *strrchr(whole.bare_name, '.') = 0;
     return add_track(work, whole, why);
 }
 
 static bool needs_splitting(const track *each) {
-    return !each->left_out && (each->needs_ffmpeg || each->format.channels > STEREO_CHANNELS);
+    return !each->left_out && (each->needs_ffmpeg || (each->format.channels > STEREO_CHANNELS && !each->is_cue));
 }
 
 static bool read_header(void *context, int index, failure *why) {
@@ -94,7 +95,8 @@ static bool add_piece(opening *round, track whole, int index, int number, failur
                          .bare_name = name                 ? text_format("%s", name)
                                       : pieces->count == 1 ? text_format("%s", whole.bare_name)
                                                            : text_format("%.200s %d", whole.bare_name, number + 1),
-                         .format.hints = whole.format.hints};
+                         .format.hints = whole.format.hints,
+                         .is_cue = whole.is_cue};
     free(which);
     free(base);
     return add_track(round->work, piece, why);
@@ -103,9 +105,13 @@ static bool add_piece(opening *round, track whole, int index, int number, failur
 static bool replace_by_pieces(opening *round, int index, failure *why) {
     draft *work = round->work;
     const split_pieces *pieces = &round->pieces[index];
-    if (!pieces->count || work->tracks[round->first + index].damage) return true;
-    work->tracks[round->first + index].left_out = true;
-    const track whole = work->tracks[round->first + index];
+    track *replaced = &work->tracks[round->first + index];
+    if (replaced->is_cue && pieces->count > 1 && !replaced->damage)
+        replaced->damage = text_format("%s: holds %d streams; a cue is one sound", replaced->label, pieces->count);
+    if (!pieces->count || replaced->damage) return true;
+    const track whole = *replaced;
+    replaced->left_out = true;
+    replaced->is_cue = false;
     if (pieces->has_mix) {
         char *mix = text_format("%s (stream 1)", whole.file);
         draft_skip(work, mix, "mix", "the full mix");
@@ -144,6 +150,12 @@ bool draft_open_tracks(draft *work, const listing *found, failure *why) {
     for (opening round = {.work = work}; round.first < work->track_count; round.first = round.end) {
         round.end = work->track_count;
         if (!open_round(&round, why)) return false;
+    }
+    for (track *each = work->tracks; each < work->tracks + work->track_count; each++) {
+        each->left_out |= each->is_cue;
+        if (each->is_cue && each->format.channels > STEREO_CHANNELS)
+            each->damage =
+                text_format("%s: has %d channels; a cue is mono or stereo", each->label, each->format.channels);
     }
     return true;
 }

@@ -21,7 +21,7 @@ static void check_key(draft *work, const char *key, bool has_effect, const char 
 static void check_layers(draft *work) {
     const recipe *wishes = &work->wishes;
     for (int layer = 0; layer < wishes->layer_count; layer++) {
-        bool repeats = wishes->layers[layer].repeats != WISH_YES;
+        bool repeats = wishes->layers[layer].repeats != WISH_YES || recipe_frees_layer(wishes, layer);
         for (int i = 0; i < wishes->arrangement_count; i++) {
             const draft_stem *stem = draft_stem_at(work, i, layer);
             for (int k = 0; k < stem->part_count; k++) repeats |= stem->parts[k].loop_beats > 0;
@@ -60,6 +60,8 @@ void draft_tell_unused(draft *work) {
     check_layers(work);
     check_overruled(work);
     check_key(work, "mp3_delay", has_bare_mp3, "no MP3 lacks a record of its delay");
+    check_key(work, "cues", wishes->cues != WISH_YES || draft_next_cue(work, NULL),
+              "no folder named " SONG_CUE_FOLDER " holds audio files");
     check_key(work, "tails", wishes->tails != WISH_YES || work->packed->bpm > 0, "there is no tempo");
     check_key(work, "split_names", wishes->split_names != WISH_YES || has_sections,
               "not every name has an arrangement and a layer");

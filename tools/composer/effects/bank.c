@@ -49,7 +49,7 @@ bool bank_write(const char *folder, const track sounds[SOUND_COUNT], failure *wh
         ok = add_cue(bank.packed, SOUND_NAMES[name], sprite, bank.segment_folder, why);
     }
     bank.song_file = manifest_write(bank.packed);
-    ok = ok && packed_folder_write_manifest(folder, bank.song_file, why);
+    ok = ok && packed_folder_write_manifests(folder, &bank, why);
     if (ok) packed_folder_remove_unused(&bank);
     packed_folder_close(&bank);
     return ok;

@@ -99,3 +99,20 @@ def test_stems_loop_without_a_click(stems: np.ndarray) -> None:
     bends = np.abs(np.diff(np.concatenate([stems[..., -reach - 1 :], stems[..., : reach + 1]], axis=-1), 2))
     seam = [reach - 1, reach]
     assert (bends[..., seam].max(axis=-1) / np.delete(bends, seam, axis=-1).max(axis=-1)).max() < 1.5
+
+
+def test_its_cues_carry_on_a_phone_and_die_away_and_the_riser_peaks_two_bars_on(manifest: dict) -> None:
+    packed = json.loads((STEMS / "cues" / "song.json").read_text())["packed"]
+    body = slice(packed["guard_frames"], -packed["guard_frames"])
+    assert [cue["name"] for cue in manifest["cues"]] == ["bell", "clap", "gong", "riser"]
+    for cue, shape in zip(manifest["cues"], packed["arrangements"]):
+        files = [STEMS / "cues" / "segments" / f"{name}.opus" for name in shape["stems"][0]["segments"]]
+        audio = np.concatenate([decode(file)[body] for file in files])
+        levels = level_db(signal.sosfilt(PHONE_SPEAKER, audio).reshape(-1, RATE // 20))
+        assert np.abs(audio).max() < 0.9 and levels.max() > -16 and levels[-1] < -70
+        loudest_s = 8 * 60 / manifest["bpm"] if cue["name"] == "riser" else 0
+        assert levels.argmax() / 20 == pytest.approx(loudest_s, abs=0.4)
+
+
+def test_speakers_get_the_manifest_that_0_1_0_had_so_their_caches_stay_good(room) -> None:
+    assert room.server().status()["song_id"] == "232fcaf0a9b01d787e73d864aec879a2"

@@ -5,7 +5,7 @@ target_link_libraries(tutti_synth PUBLIC tutti_os m)
 tutti_use(tutti_synth libebur128)
 
 add_executable(tutti-composer main.c studio/notation.c studio/record.c
-               score/score.c score/drums.c score/synthesisers.c
+               score/score.c score/cues.c score/drums.c score/synthesisers.c
                score/groove.c score/chords.c score/lead.c score/arpeggio.c score/strings.c score/percussion.c)
 target_link_libraries(tutti-composer PUBLIC tutti_synth)
 tutti_use(tutti-composer jansson sndfile)

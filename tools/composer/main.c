@@ -1,4 +1,4 @@
-/* tutti-composer OUT: writes the bundled song as OUT/ARRANGEMENT/LAYER.wav and OUT/song.json. */
+/* tutti-composer OUT: writes the bundled song as OUT/ARRANGEMENT/LAYER.wav, OUT/cues/NAME.wav and OUT/song.json. */
 #include <jansson.h>
 #include <sndfile.h>
 #include <stdlib.h>
@@ -8,6 +8,7 @@
 #include "os/log.h"
 #include "os/memory.h"
 #include "os/text.h"
+#include "score/cues.h"
 #include "studio/record.h"
 
 /* Keeps thirty mono stems, with their guards, under 6 MB. */
@@ -38,6 +39,16 @@ static bool write_arrangement(const char *song_folder, int index, failure *why) 
     return written;
 }
 
+static bool write_cue(const char *song_folder, int index, failure *why) {
+    char *folder = text_format("%s/cues", song_folder), *path = text_format("%s/%s.wav", folder, cues_name(index));
+    track audio = cues_record(index);
+    const bool written = files_make_folder(folder, why) && write_wav(path, &audio, why);
+    track_free(&audio);
+    free(path);
+    free(folder);
+    return written;
+}
+
 static bool write_description(const char *song_folder, failure *why) {
     json_t *layers = json_array(), *arrangements = json_array();
     for (int i = 0; i < SCORE_LAYERS; i++) json_array_append_new(layers, json_string(score_layers[i]->name));
@@ -63,6 +74,7 @@ int main(int argc, char **argv) {
     failure why;
     bool written = true;
     for (int i = 0; written && i < SCORE_ARRANGEMENTS; i++) written = write_arrangement(argv[1], i, &why);
+    for (int i = 0; written && i < SCORE_CUES; i++) written = write_cue(argv[1], i, &why);
     if (written && write_description(argv[1], &why)) return EXIT_SUCCESS;
     log_error("%s", why.text);
     return EXIT_FAILURE;

@@ -47,12 +47,13 @@ typedef struct {
     json_t *edits; /* keys of song.json, which take the place of the song's own */
     /* Edits that were accepted before. One that is the same in `edits` is passed over if it no longer fits. */
     json_t *earlier_edits;
-    json_t *known_tracks;  /* the "tracks" of the import that the edits were made on */
-    bool keeps_old_layout; /* that Tutti 0.1.0 gave the song, if the cache has it */
-    json_t *old_layers;    /* its layers' names in that version, for want of the cache */
-    json_t *songs;         /* a list, which gets the files of a source that fails with IMPORT_SEVERAL_SONGS */
-    const char *member;    /* one of those, to import by itself */
-    const char *label;     /* what messages call the song, in place of its path */
+    json_t *known_tracks;      /* the "tracks" of the import that the edits were made on */
+    bool keeps_old_layout;     /* that Tutti 0.1.0 gave the song, if the cache has it */
+    json_t *old_layers;        /* its layers' names in that version, for want of the cache */
+    json_t *songs;             /* a list, which gets the files of a source that fails with IMPORT_SEVERAL_SONGS */
+    const char *member;        /* one of those, to import by itself */
+    const char *label;         /* what messages call the song, in place of its path */
+    double max_unpacked_bytes; /* of an archive; IMPORT_MAX_GB if it is 0 */
     /* A copy in the cache plays on when the folder goes, or is half overwritten. */
     enum { PACKED_IN_PLACE, PACKED_COPIED, PACKED_COPIED_IF_POSSIBLE } packed;
     json_t *spared; /* as its keys, real paths that stay in the cache although they are not there now */

@@ -68,6 +68,7 @@ void child_run_if_asked(int argc, char **argv) {
                                           .known_tracks = json_object_get(given, "known_tracks"),
                                           .member = json_string_value(json_object_get(given, "member")),
                                           .label = argv[WORD_LABEL],
+                                          .max_unpacked_bytes = fields_number_or_0(given, "max_unpacked_bytes"),
                                           .report = send_progress},
                               .entry = cache_borrow(argv[WORD_ENTRY]),
                               .scratch = argv[WORD_SCRATCH],
@@ -85,6 +86,7 @@ static int write_order(const fill_order *order) {
     json_t *given =
         json_pack("{sO* sO* sO* ss* sO*}", "edits", options->edits, "earlier_edits", options->earlier_edits,
                   "known_tracks", options->known_tracks, "member", options->member, "old_layout", order->old_layout);
+    json_object_set_new(given, "max_unpacked_bytes", json_real(options->max_unpacked_bytes));
     char *text = memory_checked(json_dumps(given, JSON_COMPACT));
     const int input = process_memory_file(text, strlen(text));
     free(text);

@@ -46,6 +46,9 @@ static bool refuse(const unpacking *self, const char *name, failure *why) {
 }
 
 static bool check_size(const unpacking *self, double bytes, failure *why) {
+    const double allowed = self->work->meter.options.max_unpacked_bytes;
+    if (allowed > 0 && bytes > allowed)
+        return FAIL(why, "%s: unpacks to more than the %.1f MB that are left for it", self->work->label, allowed / 1e6);
     return bytes <= IMPORT_MAX_GB * GB ||
            FAIL(why, "%s: unpacks to more than the limit of %d GB", self->work->label, IMPORT_MAX_GB);
 }

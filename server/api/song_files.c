@@ -16,6 +16,8 @@
 #include "song/effects.h"
 #include "song/importer/cover.h"
 #include "song/importer/packed_folder.h"
+#include "song/sprites.h"
+#include "json/fields.h"
 
 typedef struct {
     cached_file *file;
@@ -95,6 +97,20 @@ static void send_built_in(http_request *request, const char *file) {
         http_send_error(request, "not_found", "the server has no such file");
 }
 
+/* For each of a race's sprites, the song's cue of that name, or else the built-in one. */
+static json_t *list_sprites(const song *packed) {
+    const song *built_in = built_in_cues();
+    json_t *sprites = json_object();
+    for (int name = SOUND_COUNTDOWN; name < SOUND_RACE_END; name++) {
+        const int own = fields_find_name(packed->cue_names, packed->cue_count, SOUND_NAMES[name]);
+        const int cue = own >= 0 ? own : song_find_arrangement(built_in, SOUND_NAMES[name], &(failure){0});
+        json_object_set_new(
+            sprites, SOUND_NAMES[name],
+            json_pack("{ss si}", "bank", own >= 0 ? packed->cue_bank.text : built_in->id.text, "cue", cue));
+    }
+    return sprites;
+}
+
 void song_files_send(http_request *request, const char *song_id, const char *file) {
     hash id, name;
     const imported_song *found = hash_parse(song_id, &id) ? find_song_or_cues(&id) : NULL;
@@ -106,6 +122,8 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
         http_send_json(request, HTTP_OK,
                        json_pack("{ss? ss?}", "artist", found->packed->artist, "cover",
                                  *found->cover.text ? found->cover.text : NULL));
+    } else if (found && strcmp(file, SPRITES_FILE) == 0) {
+        http_send_json(request, HTTP_OK, list_sprites(found->packed));
     } else if (found && *found->cover.text && strcmp(file, COVER_FILE) == 0) {
         send_by_hash(request,
                      (segment_read){.path = packed_folder_cover_path(found), .song_id = id, .name = found->cover});

@@ -1,5 +1,7 @@
 // Races in real browsers, judged by what they draw and by what their sound cards play.
 import assert from 'node:assert/strict';
+import { mkdirSync } from 'node:fs';
+import path from 'node:path';
 import { test } from 'node:test';
 import { launchBrowser, until, watchErrors } from './support/browser.js';
 import { makeCard, nowS } from './support/card.js';
@@ -7,7 +9,7 @@ import { press, showView } from './support/console.js';
 import { says } from './support/phone.js';
 import { gapsBetween, joinPhone, keepTapping, median, raceOf, reaches } from './support/race.js';
 import { HOST_KEY, scratchFolder, startProgram, startServer } from './support/server.js';
-import { isSteady, LEVEL, levels, TONES, writeToneSong } from './support/tone_song.js';
+import { isSteady, LEVEL, levels, TONES, writeStem, writeToneSong } from './support/tone_song.js';
 
 const SMALL_PHONE = { viewport: { width: 320, height: 568 }, hasTouch: true };
 const FRAME_OF_TRAVEL = 9; // track units at top speed
@@ -166,4 +168,39 @@ test('the console sets a race up, places a speaker, and splits its screen and so
   assert.deepEqual([(await raceOf(server)).phase, await page.innerText('#notice')], ['lobby', '']);
   assert.deepEqual(await page.locator('.lane td:first-child').allInnerTexts(), ['–', '–', '–', '–']);
   assert.deepEqual(errors, []);
+});
+
+test("a song's cues replace the sprites on a phone and in the console, until the song changes", async (t) => {
+  const CUES = { First: ['countdown', 10000], Second: ['start', 12000] }; // above all in the built-in sounds
+  const songs = Object.entries(CUES).map(([title, [name, hz]]) => {
+    const folder = path.join(scratchFolder(), title);
+    mkdirSync(path.join(folder, 'cues'), { recursive: true });
+    writeStem(path.join(folder, 'cues', `${name}.wav`), hz, 1);
+    return folder;
+  });
+  const server = await serve(t, { laps: 20 }, songs);
+  const phone = await phoneWithCard(t, server, 'Ada');
+  const desk = await browserWithCard(t);
+  const page = await desk.browser.newPage({ viewport: { width: 1000, height: 600 } });
+  await page.goto(`${server.url}host/#key=${HOST_KEY}`);
+  await showView(page, 'Race');
+  await press(page, 'Sound');
+  await server.ctl('race', 'open');
+  await phone.page.waitForSelector('.race-lobby:visible');
+
+  for (const title of Object.keys(CUES)) {
+    await server.ctl('song', title);
+    await until('the song plays', async () => (await server.status()).song === title);
+    const fromS = nowS();
+    await server.ctl('race', 'start');
+    await reaches(server, 'race');
+    const toS = nowS() + 0.8;
+    await until('the start has sounded', () => nowS() > toS + 0.2);
+    await server.ctl('race', 'abort');
+    for (const { card } of [phone, desk]) {
+      const isHeard = ([, hz]) => levels(card.take(fromS, toS), hz).filter((level) => level > LEVEL / 4).length > 15;
+      assert.deepEqual(Object.values(CUES).filter(isHeard), [CUES[title]]);
+    }
+  }
+  assert.deepEqual(phone.page.errors, []);
 });

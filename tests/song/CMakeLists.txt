@@ -1,4 +1,6 @@
 tutti_unit_test(song_manifest_test tutti_song)
+tutti_unit_test(song_sprites_test tutti_song)
+target_compile_definitions(song_sprites_test PRIVATE BANK_FOLDER="${PROJECT_SOURCE_DIR}/stems/effects/")
 if(NOT TUTTI_SPEAKER_ONLY)
   tutti_unit_test(song_segment_test tutti_import)
   tutti_unit_test(song_sndfile_test tutti_import)

@@ -107,6 +107,7 @@ export const raceView = {
 
     function showNews() {
       if (loaded && room.status) loaded.watcher.game.volume = room.status.muted ? 0 : room.status.volume;
+      if (loaded) loaded.watcher.songId = room.status?.song_id;
       if (loaded?.watcher.race) loaded.parts.update(loaded.watcher.race);
     }
 

@@ -15,6 +15,8 @@ const STEADY_HZ = 8;
 export class Watcher {
   /** @type {HostRace | null} */
   race = null;
+  /** @type {string | undefined} whose cues are the race's sprites */
+  songId;
   /** @type {AudioContext | null} */
   #context = null;
   #session = '';
@@ -61,7 +63,8 @@ export class Watcher {
       if (!this.#context || !seen) return NaN;
       return core.call.clock_frame_at(seen.heardMs + (1000 * (contextFrame - seen.frame)) / this.#context.sampleRate);
     };
-    Engines.start(game, '../', () => this.race && this.#context && { input: this.#context.destination, heardFrame });
+    const findOutlet = () => this.race && this.#context && { input: this.#context.destination, heardFrame };
+    Engines.start(game, '../', findOutlet, () => (this.race ? this.songId : undefined));
   }
 
   get sounds() {

@@ -28,6 +28,12 @@ function notice({ phase, you }, isConnected) {
   return you.queue ? 'You sit this one out' : you.drives_next ? 'You drive next' : '';
 }
 
+/** @type {(state: import('../speaker/protocol.js').State | null, frame: number) => string | undefined} */
+function songAt(state, frame) {
+  const entries = /** @type {{start: number, song: string}[]} */ (state?.session.timeline ?? []);
+  return (entries.filter(({ start }) => start <= frame).pop() ?? entries[0])?.song;
+}
+
 export class RaceScreen {
   root = element('main', { id: 'race', class: 'race', hidden: '' });
   #hud = new Hud();
@@ -48,7 +54,8 @@ export class RaceScreen {
     };
     const [game] = await Promise.all([Game.load({ send, frameAt: core.call.clock_frame_at }), loadStyle()]);
     const screen = new RaceScreen(door, game);
-    Engines.start(game, './', () => (screen.root.hidden ? null : output.effects));
+    const findSong = () => (door.race ? songAt(follower.state, core.call.clock_frame_at(performance.now())) : undefined);
+    Engines.start(game, './', () => (screen.root.hidden ? null : output.effects), findSong);
     return screen;
   }
 

@@ -19,6 +19,7 @@ typedef enum {
     SOUND_FINISH,
     SOUND_ALARM, /* the ear test's */
     SOUND_COUNT,
+    SOUND_RACE_END = SOUND_ALARM, /* the sprites before it are a race's, and come from cue banks */
 } sound_name;
 
 enum {
@@ -27,7 +28,10 @@ enum {
     SOUND_LOOP_END_FRAME = 9 * SONG_RATE,
     /* Follows every region: silence after a sprite, and after an engine sound what it leads into. */
     SOUND_GUARD_FRAMES = SONG_RATE / 8,
-    SOUND_BANK_MAX_FRAMES = 60 * SONG_RATE,
+    SOUND_BANK_MAX_FRAMES = 60 * SONG_RATE, /* before cues are added to it */
+    /* A race keeps its sprites decoded, so a longer cue is cut there. Each fades at its end. */
+    SOUND_MAX_SPRITE_FRAMES = 6 * SONG_RATE,
+    SOUND_SPRITE_FADE_FRAMES = SONG_RATE / 50,
 };
 
 typedef struct {

@@ -16,6 +16,13 @@ bool race_sound_init(race_sound *self, const sound_bank *bank, double rate_hz, i
     return soundscape_init(&self->scape, bank, rate_hz, outputs, settings);
 }
 
+bool race_sound_change_bank(race_sound *self, const sound_bank *bank) {
+    for (const sound_source *each = self->scape.sources; each < self->scape.sources + SOUNDSCAPE_MAX_SOURCES; each++)
+        if (each->state >= SOURCE_PLAYING && !each->is_engine) return false;
+    self->scape.bank = bank;
+    return true;
+}
+
 static sound_motion motion_of(const car_view *car) {
     return (sound_motion){car->x * METRES_A_UNIT, car->y * METRES_A_UNIT, car->velocity_x * METRES_A_UNIT,
                           car->velocity_y * METRES_A_UNIT};

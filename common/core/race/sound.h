@@ -21,6 +21,10 @@ typedef struct {
 /* As soundscape_init(). The race is on the first two outputs. */
 bool race_sound_init(race_sound *self, const sound_bank *bank, double rate_hz, int outputs);
 
+/* Plays from another bank, whose engines must lie where they did. False, with nothing changed, while a sprite of the
+ * old one is sounding. */
+bool race_sound_change_bank(race_sound *self, const sound_bank *bank);
+
 /* Call it before each block, whose first frame is heard at `frame`. Bit n of `thumbs` is the throttle of car n as
  * this device has it now. */
 void race_sound_follow(race_sound *self, const race_view *view, double frame, unsigned thumbs);

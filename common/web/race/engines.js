@@ -1,11 +1,13 @@
 // Plays a race's sound on a queue of its own. A touch has the chunks that have yet to start rendered anew, so the
 // engine answers sooner than the queue is long.
 import { loadEffects } from '../effects.js';
+import { Sprites } from './sprites.js';
 
 const FILL_EVERY_MS = 10;
 const AHEAD_S = 0.07; // beyond the context's own buffer: a few slow frames of drawing
 const NOTICE_S = 0.002;
 const RING_OUT_MS = 2500; // the finish is still sounding when a heat ends
+const RECOVERY_MS = 400; // of the music, after the last sprite
 const RETRY_MS = 3000;
 const DUCK_GLIDE_S = 0.006;
 
@@ -33,17 +35,20 @@ export class Engines {
    * @param {import('./game.js').Game} game
    * @param {string} sessionUrl as for loadEffects()
    * @param {() => Outlet | null} findOutlet null for silence
+   * @param {() => string | undefined} findSong the id of the one that is playing
    */
-  static async start(game, sessionUrl, findOutlet) {
+  static async start(game, sessionUrl, findOutlet, findSong) {
     const bank = await loadEffects(sessionUrl).catch(() => null);
     // The race goes on in silence meanwhile.
-    if (!bank) return void setTimeout(() => Engines.start(game, sessionUrl, findOutlet), RETRY_MS);
-    const address = game.call.sound_bank_room(bank.length);
-    new Uint8Array(game.buffer).set(bank, address);
+    if (!bank) return void setTimeout(() => Engines.start(game, sessionUrl, findOutlet, findSong), RETRY_MS);
+    const sprites = new Sprites(game, sessionUrl, bank);
     if (!game.call.sound_open(48000)) throw new Error("the effects' index is damaged");
     const engines = new Engines(game, findOutlet);
     game.onThumb = () => engines.#answer();
-    setInterval(() => engines.#fill(), FILL_EVERY_MS);
+    setInterval(() => {
+      sprites.follow(findSong());
+      engines.#fill(Math.max(RING_OUT_MS, sprites.longestMs + RECOVERY_MS));
+    }, FILL_EVERY_MS);
   }
 
   /**
@@ -70,9 +75,10 @@ export class Engines {
     for (this.#next = soonest; this.#next < end; this.#next++) this.#queue(this.#outlet, this.#next);
   }
 
-  #fill() {
+  /** @param {number} ringOutMs how long it sounds on after a heat */
+  #fill(ringOutMs) {
     if (this.#game.heat.live) this.#liveAtMs = performance.now();
-    const isWanted = !document.hidden && performance.now() - this.#liveAtMs < RING_OUT_MS;
+    const isWanted = !document.hidden && performance.now() - this.#liveAtMs < ringOutMs;
     const outlet = isWanted ? this.#findOutlet() : null;
     if (outlet?.input !== this.#outlet?.input) this.#plugInto(outlet);
     if (!outlet) return;

@@ -10,7 +10,7 @@ enum { CHUNK_FRAMES = 256, KEPT_CHUNKS = 32 };
 
 static race_view view;
 static uint8_t message[RACE_MAX_MESSAGE_BYTES];
-static sound_bank *bank;
+static sound_bank *bank, *next_bank;
 static race_sound *sound; /* and after it, the sound as it was before each of the latest chunks */
 static float music_gain;
 
@@ -78,14 +78,25 @@ const track_pose *EXPORT(race_pose)(double distance, float aside) {
     return &pose;
 }
 
-/* Room for the bytes that loadEffects() gives. */
+/* Room for the bytes that loadEffects() or withSprites() gives. They are used from the first chunk in which no sprite
+ * sounds. */
 sound_bank *EXPORT(sound_bank_room)(int size) {
-    sound = calloc(1 + KEPT_CHUNKS, sizeof *sound);
-    return bank = malloc(size);
+    free(next_bank);
+    return next_bank = malloc(size);
+}
+
+static void take_next_bank(void) {
+    free(bank);
+    bank = next_bank;
+    next_bank = NULL;
 }
 
 /* False if the bank is unfit. */
-bool EXPORT(sound_open)(double rate_hz) { return race_sound_init(sound, bank, rate_hz, 2); }
+bool EXPORT(sound_open)(double rate_hz) {
+    if (!sound) sound = calloc(1 + KEPT_CHUNKS, sizeof *sound);
+    if (next_bank) take_next_bank();
+    return race_sound_init(sound, bank, rate_hz, 2);
+}
 
 int EXPORT(sound_chunk_frames)(void) { return CHUNK_FRAMES; }
 
@@ -94,6 +105,10 @@ int EXPORT(sound_kept_chunks)(void) { return KEPT_CHUNKS; }
 /* Interleaved stereo. `index` names the chunk to sound_rewind(). */
 const float *EXPORT(sound_render)(int index, double frame, unsigned thumbs, double volume) {
     static float chunk[2 * CHUNK_FRAMES], gain;
+    if (next_bank && race_sound_change_bank(sound, next_bank)) {
+        take_next_bank();
+        for (int i = 1; i <= KEPT_CHUNKS; i++) sound[i] = *sound; /* or a rewind would bring the old bank back */
+    }
     sound[1 + index % KEPT_CHUNKS] = *sound;
     race_sound_follow(sound, &view, frame, thumbs);
     music_gain = soundscape_render(&sound->scape, frame, chunk, CHUNK_FRAMES);

@@ -133,6 +133,10 @@ bool import_song_with(const char *path, const import_options *options, imported_
     if (!ok && options->packed == PACKED_COPIED_IF_POSSIBLE && found.packed_folder &&
         !failure_is(why, "song_damaged") && !failure_is(why, IMPORT_IS_PACKED))
         ok = open_in_place(&found, imported, why);
+    if (ok && found.packed_folder && packed_folder_has_unpacked_cues(found.packed_folder))
+        json_array_append_new(imported->guesses, json_string("the audio files in " SONG_CUE_FOLDER
+                                                             "/ are ignored, because the song is packed; "
+                                                             "add them to its original files, and pack it again"));
     listing_free(&found);
     draft_free(work);
     free(tidy);

@@ -122,6 +122,8 @@ def test_a_cue_that_has_gone_from_the_cache_is_encoded_again_but_a_packed_song_m
     whole = contents(tutti.pack(song).folder)
     next(tutti.cache.glob("*/cues/segments/*")).unlink()
     assert contents(tutti.pack(song, "again").folder) == whole
+    write(tutti.folder / "packed" / "cues" / "horn.wav", tone(300, 0.1))
+    assert "ignored, because the song is packed" in tutti.check(tutti.folder / "packed")["guesses"][0]
     next(tutti.folder.glob("packed/cues/segments/*")).unlink()
     assert "pack the song again" in tutti.refusal("check", tutti.folder / "packed")
 

@@ -230,6 +230,13 @@ static bool holds_audio(const char *folder) {
     return found;
 }
 
+bool packed_folder_has_unpacked_cues(const char *folder) {
+    char *cues = text_format("%s/" SONG_CUE_FOLDER, folder);
+    const bool found = holds_audio(cues);
+    free(cues);
+    return found;
+}
+
 bool packed_folder_check_target(const char *folder, const char *source, failure *why) {
     char *path = text_format("%s/" SONG_FILE, folder);
     struct stat info;
@@ -237,10 +244,9 @@ bool packed_folder_check_target(const char *folder, const char *source, failure 
     free(path);
     if (packed) return true;
     if (has_song_file) return FAIL(why, "%s: has a " SONG_FILE " that is not packed; pack into another folder", folder);
-    char *cues = text_format("%s/" SONG_CUE_FOLDER, folder);
-    const bool is_source = is_same_file(folder, source) || holds_audio(folder) || holds_audio(cues);
-    free(cues);
-    return !is_source || FAIL(why, "%s: holds a song's own audio files; pack into another folder", folder);
+    if (is_same_file(folder, source) || holds_audio(folder) || packed_folder_has_unpacked_cues(folder))
+        return FAIL(why, "%s: holds a song's own audio files; pack into another folder", folder);
+    return true;
 }
 
 static bool copy_segment(const char *name, const char *from, const char *to, failure *why) {

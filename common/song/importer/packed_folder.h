@@ -32,6 +32,9 @@ bool packed_folder_add_segment(const char *segment_folder, blob encoded, hash *n
 /* Writes the song's file, and its cue bank's. */
 bool packed_folder_write_manifests(const char *folder, const imported_song *imported, failure *why);
 
+/* Whether there are audio files in the folder's cues/. */
+bool packed_folder_has_unpacked_cues(const char *folder);
+
 /* Checks that packing the song at `source` into `folder` would harm nothing that the user made. */
 bool packed_folder_check_target(const char *folder, const char *source, failure *why);
 

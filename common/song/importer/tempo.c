@@ -92,7 +92,9 @@ static bool settle_no_tempo(draft *work, failure *why) {
                (key == keys + 3 && wishes->has_no_sections))
             key++;
         failure_set(why, "bars need \"bpm\" to be set: %s",
-                    wishes->has_no_tempo ? "it is null" : "no one tempo is named, fits the lengths or can be heard");
+                    wishes->has_no_tempo ? "it is null"
+                    : could_have_tempo   ? "no one tempo is named, fits the lengths or can be heard"
+                                         : "free loops and cues give no tempo");
         return recipe_blame(wishes, *key, -1, why);
     }
     work->packed->shape.beat_frames = 1;

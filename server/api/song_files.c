@@ -16,6 +16,8 @@
 #include "song/effects.h"
 #include "song/importer/cover.h"
 #include "song/importer/packed_folder.h"
+#include "song/sprites.h"
+#include "json/fields.h"
 
 typedef struct {
     cached_file *file;
@@ -41,10 +43,22 @@ static void read_segment(void *job) {
              read->is_cached ? "its song is being imported again" : "pack the song again");
 }
 
+static const imported_song *find_song_or_cues(const hash *id) {
+    const imported_song *found = library_find(id);
+    return found ? found : library_find_cues(id);
+}
+
+/* The listed song that a cue bank belongs to. Anything else is its own. */
+static const imported_song *owner_of(const imported_song *found) {
+    for (int i = 0; i < library_count(); i++)
+        if (library_at(i)->cues == found) return library_at(i);
+    return found;
+}
+
 static void send_segment(void *job) {
     segment_read *read = job;
-    const song *packed = read->is_cached && !read->content.bytes ? library_find_song(&read->song_id) : NULL;
-    if (packed && song_has_segment(packed, &read->name)) rescan_repair(&read->song_id);
+    const imported_song *found = read->is_cached && !read->content.bytes ? find_song_or_cues(&read->song_id) : NULL;
+    if (found && song_has_segment(found->packed, &read->name)) rescan_repair(&owner_of(found)->packed->id);
     file_cache_fill(read->file, cover_type(read->content) ? cover_type(read->content) : "audio/ogg", read->content);
     free(read->path);
     free(read);
@@ -62,11 +76,6 @@ static void send_by_hash(http_request *request, segment_read wanted) {
         loop_background(read_segment, send_segment, memcpy(memory_new(1, sizeof wanted), &wanted, sizeof wanted));
     else
         free(wanted.path);
-}
-
-static const imported_song *find_song_or_cues(const hash *id) {
-    const imported_song *found = library_find(id);
-    return found ? found : library_find_cues(id);
 }
 
 /* The cache gets a copy, because the song may go first. */
@@ -88,6 +97,20 @@ static void send_built_in(http_request *request, const char *file) {
         http_send_error(request, "not_found", "the server has no such file");
 }
 
+/* For each of a race's sprites, the song's cue of that name, or else the built-in one. */
+static json_t *list_sprites(const song *packed) {
+    const song *built_in = built_in_cues();
+    json_t *sprites = json_object();
+    for (int name = SOUND_COUNTDOWN; name < SOUND_RACE_END; name++) {
+        const int own = fields_find_name(packed->cue_names, packed->cue_count, SOUND_NAMES[name]);
+        const int cue = own >= 0 ? own : song_find_arrangement(built_in, SOUND_NAMES[name], &(failure){0});
+        json_object_set_new(
+            sprites, SOUND_NAMES[name],
+            json_pack("{ss si}", "bank", own >= 0 ? packed->cue_bank.text : built_in->id.text, "cue", cue));
+    }
+    return sprites;
+}
+
 void song_files_send(http_request *request, const char *song_id, const char *file) {
     hash id, name;
     const imported_song *found = hash_parse(song_id, &id) ? find_song_or_cues(&id) : NULL;
@@ -99,12 +122,14 @@ void song_files_send(http_request *request, const char *song_id, const char *fil
         http_send_json(request, HTTP_OK,
                        json_pack("{ss? ss?}", "artist", found->packed->artist, "cover",
                                  *found->cover.text ? found->cover.text : NULL));
+    } else if (found && strcmp(file, SPRITES_FILE) == 0) {
+        http_send_json(request, HTTP_OK, list_sprites(found->packed));
     } else if (found && *found->cover.text && strcmp(file, COVER_FILE) == 0) {
         send_by_hash(request,
                      (segment_read){.path = packed_folder_cover_path(found), .song_id = id, .name = found->cover});
     } else if (found && parse_segment_name(file, &name) && !hash_equal(&name, &id)) {
         send_by_hash(request, (segment_read){.path = text_format("%s/%s", found->segment_folder, file),
-                                             .is_cached = found->cached,
+                                             .is_cached = owner_of(found)->cached,
                                              .song_id = id,
                                              .name = name});
     } else {

@@ -3,6 +3,8 @@
 const network_model WIRED = {0.1e-3, 0.05e-3, 0.5, 0, 0, 0};
 const network_model WIFI = {0.8e-3, 1.5e-3, 1, 0.5, 0.1, 0.005};
 const network_model CROWDED = {1.5e-3, 8e-3, 1, 2, 0.2, 0.03};
+const network_model NEAR_INTERNET = {10e-3, 2e-3, 1, 0.5, 0.1, 0.005};
+const network_model FAR_INTERNET = {40e-3, 2e-3, 1, 0.5, 0.1, 0.005};
 
 static double carry(sim_link *link, double *last_s, double sent_s) {
     const network_model *model = link->model;

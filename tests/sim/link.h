@@ -10,6 +10,8 @@ typedef struct {
 } network_model;
 
 extern const network_model WIRED, WIFI, CROWDED;
+/* The nearest and the farthest speakers of the rig's `internet`, with no asymmetry. */
+extern const network_model NEAR_INTERNET, FAR_INTERNET;
 
 typedef struct {
     const network_model *model;

@@ -121,6 +121,7 @@ static void score_frame(world *w, double t, const float frame[2]) {
     if (1e3 * error_us > SYNC_UNSURE_NS && stated_ns <= SYNC_UNSURE_NS)
         w->result.misleading_s += PERIOD_FRAMES / setup->rate_hz;
     if (!isnan(error_us)) w->result.first_sound_s = fmin(w->result.first_sound_s, t);
+    if (t < setup->scored_from_s) w->result.joining_max_us = fmax(w->result.joining_max_us, error_us);
     if (t < setup->scored_from_s || t < w->next_score_s || w->score_count == MAX_SCORES) return;
     w->next_score_s = t + SCORE_EVERY_S;
     w->result.silences += isnan(error_us);

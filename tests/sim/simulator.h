@@ -32,7 +32,8 @@ typedef struct {
     double p95_us, max_us;             /* of the sound's distance from the true time */
     double clock_p95_us, plain_p95_us; /* of our clock alone, and of the plain method's */
     double first_sound_s;
-    double covered; /* the share of the time in which the clock's error was within its stated uncertainty */
+    double joining_max_us; /* the sound's worst distance from the true time, before the scoring begins */
+    double covered;        /* the share of the time in which the clock's error was within its stated uncertainty */
     double median_uncertainty_us;
     double wander_us;     /* the width of the middle 95% of the sound's error */
     double sound_covered; /* the share of the time in which the sound was within the speaker's stated error */

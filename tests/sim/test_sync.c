@@ -15,6 +15,7 @@ static const trial TRIALS[] = {
     {"wired", 10, 15, {.network = &WIRED, .seconds = 90}},
     {"wifi", 70, 90, {.network = &WIFI, .seconds = 90}},
     {"crowded", 550, 700, {.network = &CROWDED, .seconds = 90}},
+    {"a long path over the internet", 90, 120, {.network = &FAR_INTERNET, .seconds = 90}},
     {"a stepped pointer at 44.1 kHz", 25, 35, {.network = &WIRED, .seconds = 90, .rate_hz = 44100, .pointer_step = 48}},
     {"crystals +300 and -300 ppm", 70, 90, {.network = &WIFI, .seconds = 90, .clock_ppm = 300, .card_ppm = -300}},
     {"crystals -300 and +300 ppm", 70, 90, {.network = &WIFI, .seconds = 90, .clock_ppm = -300, .card_ppm = 300}},
@@ -73,6 +74,34 @@ static void run_trial(void **state) {
     assert_at_most(0.8, mean.covered);
 }
 
+static void first_sound_waits_for_a_queue_but_not_for_a_long_path(void **state) {
+    (void)state;
+    static const struct {
+        double first_sound_s, joining_us; /* bounds for every seed */
+        scenario setup;
+    } STARTS[] = {
+        {0.2, 50, {.network = &WIRED}},
+        {0.35, 250, {.network = &WIFI}},
+        {1, 3100, {.network = &CROWDED}},
+        {0.7, 350, {.network = &NEAR_INTERNET}},
+        {1, 350, {.network = &FAR_INTERNET}},
+        /* To play by the probes that waited in these queues would be 25 ms out. */
+        {0.8, 300, {.network = &WIFI, .event_length_s = 0.3, .extra_down_s = 0.05}},
+        {2.2, 11000, {.network = &CROWDED, .event_length_s = 1, .extra_down_s = 0.05}},
+    };
+    for (size_t i = 0; i < sizeof STARTS / sizeof *STARTS; i++) {
+        scenario setup = STARTS[i].setup;
+        setup.seconds = 4;
+        setup.scored_from_s = 3.5;
+        for (unsigned seed = first_seed; seed < first_seed + seed_count; seed++) {
+            const outcome result = simulate(setup, seed);
+            if (result.first_sound_s > STARTS[i].first_sound_s || result.joining_max_us > STARTS[i].joining_us)
+                fail_msg("start %zu, seed %u: first sound %.2f s, then up to %.0f us out", i + 1, seed,
+                         result.first_sound_s, result.joining_max_us);
+        }
+    }
+}
+
 /* Two runs of one seed have the same first hour. */
 static void thirty_days_end_as_accurate_as_the_first_hour(void **state) {
     (void)state;
@@ -93,8 +122,9 @@ int main(int argc, char **argv) {
     if (argc > 1) seed_count = (unsigned)strtoul(argv[1], NULL, 10);
     if (argc > 2) first_seed = (unsigned)strtoul(argv[2], NULL, 10);
     if (argc > 3) cmocka_set_test_filter(argv[3]);
-    struct CMUnitTest tests[TRIAL_COUNT + 1] = {[TRIAL_COUNT] =
-                                                    cmocka_unit_test(thirty_days_end_as_accurate_as_the_first_hour)};
+    struct CMUnitTest tests[TRIAL_COUNT + 2] = {
+        [TRIAL_COUNT] = cmocka_unit_test(first_sound_waits_for_a_queue_but_not_for_a_long_path),
+        cmocka_unit_test(thirty_days_end_as_accurate_as_the_first_hour)};
     for (int i = 0; i < TRIAL_COUNT; i++)
         tests[i] =
             (struct CMUnitTest){.name = TRIALS[i].name, .test_func = run_trial, .initial_state = (void *)&TRIALS[i]};

@@ -18,6 +18,9 @@ static const double LONGEST_CONGESTION_NS = 120e9;
 static const double CONTRADICTION_SIGMAS = 3;
 /* Over the textbook 2, because each sigma is itself estimated from about ten samples. */
 static const double SIGMAS_OF_UNCERTAINTY = 2.5, UNSEEN_SHARE = 0.6;
+/* A queue fills and drains, and a path keeps its length. Once the delay has been watched for this long, no more of it
+ * is taken for a queue than this many times its usual excess over the least. */
+static const double STEADY_PATH_NS = 0.4e9, QUEUE_PER_EXCESS = 10;
 
 void clock_fit_init(clock_fit *fit) {
     fit->prior = UNKNOWN_CRYSTALS;
@@ -121,6 +124,14 @@ static void learn_about_crystals(clock_fit *fit) {
     fit->marked_sigma = fit->chosen.drift.sigma;
 }
 
+static double doubtful_delay_ns(const clock_fit *fit, int end) {
+    const double least_ns = fit->chosen.delay_ns;
+    if (fit->up[end - 1].local_ns - fit->up[0].local_ns < STEADY_PATH_NS) return least_ns;
+    double total_ns = 0;
+    for (int i = 0; i < end; i++) total_ns += (fit->up[i].transit_ns + fit->down[i].transit_ns) / 2;
+    return fmin(least_ns, QUEUE_PER_EXCESS * fabs(total_ns / end - least_ns));
+}
+
 void clock_fit_solve(clock_fit *fit, double now_ns) {
     const int end = fit->count - fit->slow_count;
     if (end < MIN_SAMPLES) return;
@@ -132,6 +143,7 @@ void clock_fit_solve(clock_fit *fit, double now_ns) {
     fit->chosen = most_certain(fit, windows, count_agreeing(windows, count));
     weigh_slow_run(fit, now_ns);
     fit->map = (clock_map){now_ns, fit->chosen.offset_ns, fit->chosen.drift.drift};
+    fit->doubtful_delay_ns = doubtful_delay_ns(fit, fit->count - fit->slow_count);
     fit->solved = true;
     learn_about_crystals(fit);
 }
@@ -139,6 +151,6 @@ void clock_fit_solve(clock_fit *fit, double now_ns) {
 double clock_fit_uncertainty_ns(const clock_fit *fit, double now_ns) {
     if (!fit->solved) return INFINITY;
     /* The first few samples may agree by chance, all well above the least delay. */
-    const double unseen_ns = UNSEEN_SHARE * fit->chosen.delay_ns / fit->count;
+    const double unseen_ns = UNSEEN_SHARE * fit->doubtful_delay_ns / fit->count;
     return SIGMAS_OF_UNCERTAINTY * hypot(sigma_after_ns(fit, &fit->chosen, now_ns - fit->map.local_ns), unseen_ns);
 }

@@ -22,6 +22,7 @@ typedef struct {
     double marked_sigma;
     bool solved; /* whether what follows is set */
     envelope chosen;
+    double doubtful_delay_ns; /* how much of the chosen delay may be a queue, and not the length of the path */
     clock_map map;
 } clock_fit;
 

@@ -91,7 +91,7 @@ static bool is_good_enough(const clock_sync *sync, double now_ns) {
     /* One that is playing has less to gain by haste, and a restarted server takes its word for where the music is. */
     if (sync->map_epoch) return sync->fit.count >= 3 * MIN_SAMPLES_TO_LOCK && uncertainty_ns < GOOD_NS * impatience;
     /* Probes that all queued behind a download agree with each other, and only their delay gives them away. */
-    const double doubt_ns = fmax(uncertainty_ns, sqrt(uncertainty_ns * sync->fit.chosen.delay_ns));
+    const double doubt_ns = fmax(uncertainty_ns, sqrt(uncertainty_ns * sync->fit.doubtful_delay_ns));
     return sync->fit.count >= MIN_SAMPLES_TO_LOCK && doubt_ns < fmin(GOOD_NS * impatience * impatience, LOWEST_BAR_NS);
 }
 

@@ -19,15 +19,19 @@ static bool must_rewrite;
 
 void saved_rooms_follow(const session_event *event) {
     const session_event_kind kind = event->kind;
-    if (kind != SESSION_CHANGED && kind != SESSION_SET && kind != SESSION_SEATS && kind != SESSION_ENDED) return;
+    const bool has_room_settings = kind == SPEAKER_CHANGED && event->speaker->has_room_settings;
+    if (kind != SESSION_CHANGED && kind != SESSION_SET && kind != SESSION_SEATS && kind != SESSION_ENDED &&
+        !has_room_settings)
+        return;
     if (!unsaved) unsaved = json_object();
     json_object_set_new(unsaved, session_name(event->session), json_true());
 }
 
 static char *describe(const room *self, frame_time now) {
-    return json_text_dump(json_pack("{ss ss ss ss so}", "code", session_name(self->session), "secret",
+    return json_text_dump(json_pack("{ss ss ss ss so so*}", "code", session_name(self->session), "secret",
                                     self->key.secret.text, "offered", self->offered.secret.text, "network",
-                                    self->network.text, "session", saved_session_describe(self->session, now)));
+                                    self->network.text, "session", saved_session_describe(self->session, now), "guests",
+                                    guests_save_room(session_name(self->session))));
 }
 
 /* `out` is NULL if only the room's own copy of its line is wanted. */
@@ -86,6 +90,7 @@ static bool restore_room(json_t *line, frame_time now, failure *why) {
     if (!hash_parse(fields_text(line, "secret"), &secret) || !hash_parse(fields_text(line, "network"), &network))
         return FAIL(why, "a room has no key");
     drop_taken_seats(saved);
+    guests_restore_room(fields_text(saved, "name"), json_object_get(line, "guests"));
     struct session *session = saved_session_restore(saved, (restore_as){.is_room = true}, now, why);
     if (session) rooms_adopt(session, &secret, &offered, &network, now)->saved_line = json_text_dump(json_incref(line));
     return session;

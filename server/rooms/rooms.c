@@ -94,6 +94,7 @@ void rooms_release(struct session *session) {
     if (!self) return;
     set_key(self, &self->key, &(hash){""});
     set_key(self, &self->offered, &(hash){""});
+    guests_restore_room(session_name(session), NULL);
     free(self->saved_line);
     free(self);
 }

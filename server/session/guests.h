@@ -13,12 +13,22 @@ speaker *guests_find_or_make(const hash *identity);
 speaker *guests_find_newest(bool (*fits)(const speaker *guest, const void *context), const void *context);
 
 /* Takes "name", "volume", "muted", "side" and "trim_ms" from an object, and changes nothing if one is wrong. `host_of`
- * is the session whose host asks, or NULL if the guest does. With `is_lasting` the guest is never forgotten. */
+ * is the session whose host asks, or NULL if the guest does. With `is_lasting` the guest is never forgotten. What a
+ * host asks without it holds in that session alone, since anybody can be the host of a room. */
 bool guests_change(speaker *self, const json_t *changes, const char *host_of, bool is_lasting, failure *why);
 bool guests_check_change(const json_t *changes, failure *why);
 
-/* It is joining this session, where it is muted only if it was muted there. */
+/* It is joining this session, where it is muted only if it was muted there, and has what a room's host has set. */
 void guests_enter(speaker *self, const char *session_name);
+
+/* Gives it back its own name and settings, until it enters a session. */
+void guests_drop_room_settings(speaker *self);
+
+/* What the host of a room has set on its guests, to be stored with the room; or NULL. */
+json_t *guests_save_room(const char *session_name);
+
+/* Before the room's seats are restored. With NULL it forgets them, as the room has ended. */
+void guests_restore_room(const char *session_name, const json_t *saved);
 
 /* It has taken a seat or, if it has none, given one up. Then it is freed, unless it has settings to keep. */
 void guests_note_seen(speaker *self);

@@ -32,6 +32,7 @@ speaker *roster_join(struct session *self, const speaker_hello *hello, bool *had
     *had_seat = joiner && joiner->session == self;
     if (!*had_seat && joiner && joiner->session) seats_remove(joiner, now);
     joiner = guests_find_or_make(&hello->identity);
+    guests_drop_room_settings(joiner);
     text_copy_name(joiner->own_name, sizeof joiner->own_name, hello->name);
     if (!joiner->renamed && !joiner->listed) memcpy(joiner->name, joiner->own_name, sizeof joiner->name);
     memcpy(joiner->version, hello->version, sizeof joiner->version);

@@ -49,6 +49,13 @@ typedef struct {
     int report_ms;
 } speaker_pace;
 
+/* What a guest takes from session to session. */
+typedef struct {
+    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    bool renamed;
+    speaker_settings settings;
+} speaker_choices;
+
 /* Other folders read these fields, but write only the last group. */
 typedef struct speaker {
     hash identity;
@@ -60,7 +67,9 @@ typedef struct speaker {
     speaker_settings settings;
     char muted_in[SESSION_MAX_NAME_BYTES + 1]; /* the session whose host muted it, which no other has to undo */
     int seen_day;                              /* since 1970; 0 if that is not known */
-    int change_slot;                           /* for guests.c, as is: */
+    bool has_room_settings; /* so its name and settings are as a room's host has set them, and these are put aside: */
+    speaker_choices own;
+    int change_slot; /* for guests.c, as is: */
     TAILQ_ENTRY(speaker) by_age;
 
     struct session *session; /* NULL while it has no seat */

@@ -98,6 +98,58 @@ static void a_rooms_host_cannot_make_the_server_keep_a_guest_for_ever(void **unu
     assert_true(guest->settings.volume == 50 && !guest->set_by_host);
 }
 
+static void assert_guest(const char *name, double volume, double trim_ms, speaker_side side, bool muted) {
+    const speaker *guest = guests_find(&devices[0].hello.identity);
+    assert_string_equal(guest->name, name);
+    assert_true(guest->settings.volume == volume && guest->settings.trim_ms == trim_ms);
+    assert_true(guest->settings.side == side && guest->settings.muted == muted);
+}
+
+static void change_in(const char *session_name, bool by_host, const char *text) {
+    bool had_seat;
+    speaker *guest =
+        roster_join(session_find(session_name, machine_now()), &devices[0].hello, &had_seat, machine_now());
+    json_t *changes = json_loads(text, 0, NULL);
+    assert_true(roster_change(guest, changes, by_host, machine_now(), &(failure){0}));
+    json_decref(changes);
+}
+
+static void what_a_rooms_host_sets_on_a_guest_stays_in_that_room(void **unused) {
+    (void)unused;
+    char other[sizeof code];
+    snprintf(other, sizeof other, "%s", session_name(start()->session));
+    change_in("main", false, "{\"name\": \"Ada\", \"volume\": 80}");
+    change_in("main", true, "{\"muted\": true}");
+    change_in(code, true, "{\"name\": \"Rude\", \"volume\": 5, \"trim_ms\": 900, \"side\": \"left\", \"muted\": true}");
+    pass(1);
+    crash_and_start_server();
+    assert_guest("Rude", 5, 900, SIDE_LEFT, true);
+    change_in(other, false, "{}");
+    assert_guest("Ada", 80, 0, SIDE_BOTH, false);
+    change_in("main", false, "{}");
+    assert_guest("Ada", 80, 0, SIDE_BOTH, true);
+
+    change_in(code, false, "{\"trim_ms\": 12}"); /* the guest's own choice goes with the phone */
+    assert_guest("Rude", 5, 12, SIDE_LEFT, true);
+    change_in(code, true, "{\"muted\": false}");
+    session_end(session_find(code, machine_now()), machine_now());
+    assert_null(guests_save_room(code));
+    pass(1);
+    crash_and_start_server();
+    change_in("main", false, "{}");
+    assert_guest("Ada", 80, 12, SIDE_BOTH, true);
+}
+
+static void a_guest_that_only_a_rooms_host_has_set_is_not_kept(void **unused) {
+    (void)unused;
+    change_in(code, true, "{\"name\": \"Rude\"}");
+    change_in("main", false, "{}");
+    assert_guest(devices[0].hello.name, FULL_VOLUME, 0, SIDE_BOTH, false);
+    change_in(code, false, "{}");
+    session_end(session_find(code, machine_now()), machine_now());
+    assert_null(guests_find(&devices[0].hello.identity));
+}
+
 int main(void) {
     wall_time_init();
     const struct CMUnitTest tests[] = {
@@ -106,6 +158,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(a_speaker_that_is_stored_in_two_sessions_costs_no_room, begin, end),
         cmocka_unit_test_setup_teardown(a_full_server_refuses_a_room_and_stores_one_change_in_a_few_blocks, begin, end),
         cmocka_unit_test_setup_teardown(a_rooms_host_cannot_make_the_server_keep_a_guest_for_ever, begin, end),
+        cmocka_unit_test_setup_teardown(what_a_rooms_host_sets_on_a_guest_stays_in_that_room, begin, end),
+        cmocka_unit_test_setup_teardown(a_guest_that_only_a_rooms_host_has_set_is_not_kept, begin, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,6 +19,7 @@ enum { MAX_UNDER_WAY = 2 };
 typedef struct {
     http_request *request;
     library_entry *entry;
+    imported_song imported;    /* a copy, since an import may replace the entry's meanwhile */
     int layer;                 /* of a waveform; -1 for an audition */
     layer_set dealt, sounding; /* of the layers that were asked for, and of the song's */
     int arrangement;
@@ -34,7 +35,7 @@ static int under_way;
 static bool decode(void *job, int unused, failure *why) {
     (void)unused;
     preview *self = job;
-    const imported_song *imported = &self->entry->imported;
+    const imported_song *imported = &self->imported;
     if (self->layer >= 0) return (self->peaks = preview_waveform(imported, self->layer, why)) != NULL;
     return preview_audition(imported, self->sounding, self->arrangement, llround(self->from_seconds * SONG_RATE),
                             &self->wav, why);
@@ -75,6 +76,7 @@ static json_t *start(api_call *call, preview wanted) {
         return REFUSE(call, "too_many_previews", "too many previews at once; try again in a second");
     preview *self = memory_new(1, sizeof *self);
     *self = wanted;
+    self->imported = self->entry->imported;
     under_way++;
     self->entry->readers++;
     http_wait(call->request, &self->request);

@@ -130,10 +130,16 @@ static void insert(library_entry *entry, int index) {
     revision++;
 }
 
+static void free_superseded(library_entry *entry) {
+    while (!entry->readers && entry->superseded_count) import_free(&entry->superseded[--entry->superseded_count]);
+}
+
 static void free_entry(library_entry *entry) {
     take_out(entry);
     revision++;
     import_free(&entry->imported);
+    free_superseded(entry);
+    free(entry->superseded);
     library_free_source(&entry->source);
     free(entry);
 }
@@ -147,41 +153,43 @@ static int unlist(library_entry *entry) {
 
 void library_retire(library_entry *entry) { unlist(entry); }
 
-static void swap(json_t **a, json_t **b) {
-    json_t *first = *a;
-    *a = *b;
-    *b = first;
+static void swap_bytes(void *a, void *b, size_t size) {
+    for (char *x = a, *y = b; size--; x++, y++) {
+        const char first = *x;
+        *x = *y;
+        *y = first;
+    }
 }
 
-/* Timelines tell songs apart by their addresses, so a song that is here already keeps its entry. */
+#define SWAP_FIELD(a, b, field) swap_bytes(&(a)->field, &(b)->field, sizeof(a)->field)
+
+/* What speakers are not told is no part of the id, so it may differ between two imports that have the same. */
+static void swap_untold(song *a, song *b) {
+    SWAP_FIELD(a, b, artist);
+    SWAP_FIELD(a, b, shape.is_section);
+    SWAP_FIELD(a, b, shape.cue_bank_id);
+    SWAP_FIELD(a, b, cue_bank);
+    SWAP_FIELD(a, b, cue_count);
+    SWAP_FIELD(a, b, cue_names);
+}
+
+/* Timelines tell songs apart by their addresses, so a song that is here already keeps its entry and its `packed`. */
 static library_entry *make_entry(imported_song imported) {
     const int same = index_of_id(&imported.packed->id, entry_count);
     library_entry *entry = same < 0 ? memory_new(1, sizeof *entry) : entries[same];
-    if (same < 0) {
-        entry->imported = imported;
-        return entry;
+    if (same >= 0) {
+        take_out(entry);
+        imported_song old = entry->imported;
+        swap_untold(old.packed, imported.packed);
+        song *kept = old.packed;
+        old.packed = imported.packed;
+        imported.packed = kept;
+        entry->superseded = memory_resize(entry->superseded, entry->superseded_count + 1, sizeof old);
+        entry->superseded[entry->superseded_count++] = old;
+        free_superseded(entry);
+        library_free_source(&entry->source);
     }
-    take_out(entry);
-    /* What speakers are not told is no part of the id. */
-    song *kept = entry->imported.packed;
-    char *artist = kept->artist;
-    kept->artist = imported.packed->artist;
-    imported.packed->artist = artist;
-    memcpy(kept->shape.is_section, imported.packed->shape.is_section, sizeof kept->shape.is_section);
-    swap(&entry->imported.guesses, &imported.guesses);
-    swap(&entry->imported.skipped, &imported.skipped);
-    swap(&entry->imported.layout, &imported.layout);
-    swap(&entry->imported.notes, &imported.notes);
-    if (!entry->readers) { /* its segments may be in another folder now */
-        const imported_song old = entry->imported;
-        entry->imported.segment_folder = imported.segment_folder;
-        entry->imported.cached = imported.cached;
-        entry->imported.cover = imported.cover;
-        imported.segment_folder = old.segment_folder;
-        imported.cached = old.cached;
-    }
-    import_free(&imported);
-    library_free_source(&entry->source);
+    entry->imported = imported;
     return entry;
 }
 
@@ -215,6 +223,7 @@ void library_put(library_source source, imported_song imported) {
 }
 
 void library_tick(bool (*is_in_use)(const song *packed), double now_s) {
+    for (int i = 0; i < entry_count; i++) free_superseded(entries[i]);
     for (int i = entry_count - 1; i >= song_count; i--) {
         library_entry *entry = entries[i];
         if (entry->unlisted_s == 0 || entry->readers || is_in_use(entry->imported.packed)) entry->unlisted_s = now_s;

@@ -13,7 +13,9 @@ typedef struct {
 typedef struct {
     library_source source;
     imported_song imported;
-    int readers;       /* jobs off the loop that use `imported` */
+    int readers;               /* jobs off the loop, each with a copy of what `imported` was when it began */
+    imported_song *superseded; /* what later imports have taken out of `imported`, kept for those jobs */
+    int superseded_count;
     double unlisted_s; /* when it was last known to be in use, once it is no longer listed; or 0 */
 } library_entry;
 

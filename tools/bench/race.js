@@ -1,16 +1,19 @@
 // Measures a race in real browsers, and prints the figures as JSON.
-// Usage: TUTTI_BIN=build/bin node tools/bench/race.js [finger] [mouse] [internet] [screens]
-// The last two need root, as the rig does.
+// Usage: TUTTI_BIN=build/bin node tools/bench/race.js [finger] [mouse] [internet] [internet-tuned] [screens]
+// The last three need root, as the rig does.
+import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { launchBrowser } from '../../tests/browser/support/browser.js';
+import { fileURLToPath } from 'node:url';
+import { launchBrowser, until } from '../../tests/browser/support/browser.js';
 import { makeCard, nowS } from '../../tests/browser/support/card.js';
 import { connectHosts } from '../../tests/browser/support/hosts.js';
 import { gapsBetween, joinPhone, keepTapping, percentile, reaches } from '../../tests/browser/support/race.js';
-import { startServer } from '../../tests/browser/support/server.js';
+import { HOST_KEY, program, scratchFolder, startProgram, startServer } from '../../tests/browser/support/server.js';
 
 const TOUCHES = 40;
 const ONSET_SHARE = 0.1; // of the level that the engine reaches
 const RACE_S = 30;
+const SETTLING_S = 20; // in which a browser learns its latency
 const SEEDS = [1, 2, 3];
 const FRAME_MS = 1000 / 60;
 const STALL_MS = 50; // snapshots come every 33 ms
@@ -53,13 +56,47 @@ function listenForTouches() {
   addEventListener('pointerdown', note, { capture: true });
 }
 
+// Writes the ALSA configuration of a microphone that hears some cards, each 5 ms away, and prints its path.
+const MAKE_MICROPHONE = `
+import re, sys
+from pathlib import Path
+from types import SimpleNamespace
+import numpy as np
+from rig.card import Epoch
+from rig.microphone import SoundPath, VirtualMicrophone
+from rig.tape import Tape
+paths = []
+for config in sys.argv[2:]:
+    file, epoch_ns = re.search('tape "(.*?)" epoch_ns "(.*?)"', Path(config).read_text()).groups()
+    tape = Tape(np.memmap(file, np.float32, "r"), 48000)
+    paths.append(SoundPath(SimpleNamespace(tape=lambda tape=tape: tape, channels=2), 5, 0.2))
+print(VirtualMicrophone(Path(sys.argv[1]), Epoch(int(epoch_ns)), paths, noise=0.002).environment()["ALSA_CONFIG_PATH"])
+`;
+
+/** Tunes the phone against a native speaker that joins for it. Resolves to that speaker, and what tuning printed. */
+async function tune(server, card, [serverHost, , boardHost]) {
+  const boardCard = makeCard();
+  const board = startProgram(boardHost.wrap(program('tutti-speaker')), [server.directUrl], boardCard.env);
+  await until('both are ready', async () => {
+    const { speakers } = await server.status();
+    return speakers.filter(({ state }) => state === 'ready').length === 2;
+  });
+  await sleep(1000 * SETTLING_S);
+  const configs = [card, boardCard].map(({ env }) => env.ALSA_CONFIG_PATH);
+  const cwd = fileURLToPath(new URL('../../tests', import.meta.url));
+  const made = execFileSync('/usr/bin/python3', ['-B', '-c', MAKE_MICROPHONE, scratchFolder(), ...configs], { cwd });
+  const env = { ...process.env, ALSA_CONFIG_PATH: String(made).trim(), TUTTI_HOST_KEY: HOST_KEY };
+  const printed = execFileSync(serverHost.wrap(program('tutti')), ['calibrate', '--server', server.directUrl], { env });
+  return { board, printed: String(printed) };
+}
+
 /**
  * From the browser's stamp on a press until the engine leaves the sound card. The finger is a synthetic gesture:
  * Input.dispatchTouchEvent holds a touch back until a frame has been drawn, even on a page that does nothing else.
  */
-async function press(device, networkName) {
+async function press(device, networkName, isTuned = false) {
   const card = makeCard();
-  const network = networkName && (await connectHosts(2, networkName, SEEDS[0]));
+  const network = networkName && (await connectHosts(isTuned ? 3 : 2, networkName, SEEDS[0]));
   const [serverHost, host] = network?.hosts ?? [];
   const [server, browser] = await Promise.all([
     startServer([], serverHost),
@@ -67,6 +104,7 @@ async function press(device, networkName) {
   ]);
   await server.ctl('stop');
   const page = await joinPhone(browser, server, 'Ada', undefined, listenForTouches);
+  const tuned = isTuned ? await tune(server, card, network.hosts) : undefined;
   const devtools = await page.context().newCDPSession(page);
   const tap = {
     finger: () =>
@@ -90,10 +128,12 @@ async function press(device, networkName) {
   }
   const latencyMs = await page.evaluate('1000 * window.context.outputLatency');
   const deliveriesMs = await page.evaluate('window.deliveriesMs');
+  tuned?.board.kill();
   await browser.close();
   await server.stop();
   await network?.close();
   return {
+    tuning: tuned?.printed,
     touch_to_sound_ms: spread(delaysMs),
     output_latency_ms: latencyMs,
     beyond_output_latency_ms: spread(delaysMs.map((ms) => ms - latencyMs)),
@@ -148,6 +188,7 @@ const CASES = {
   finger: () => press('finger'),
   mouse: () => press('mouse'),
   internet: () => press('finger', 'internet'),
+  'internet-tuned': () => press('finger', 'internet', true),
   screens,
 };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(CASES))

@@ -47,7 +47,7 @@ paths:
   /api/songs:
     get:
       operationId: listSongs
-      summary: The library
+      summary: The library, after a room's own songs if the key is a room's
       responses:
         "200":
           description: Every song.
@@ -58,6 +58,10 @@ paths:
                 required: [songs]
                 properties:
                   songs: {type: array, items: {$ref: "#/components/schemas/Song"}}
+                  quota:
+                    type: object
+                    description: Only for a room's key. With 0 bytes the room cannot upload.
+                    properties: {bytes: {type: integer}, used_bytes: {type: integer}}
         "401": {$ref: "#/components/responses/WrongKey"}
         "429": {$ref: "#/components/responses/TooMany"}
 
@@ -80,7 +84,8 @@ paths:
       operationId: removeSong
       summary: Remove an uploaded song
       description: >
-        A session that is playing it plays on.
+        A session that is playing it plays on. A room's key removes only that room's own songs, and not the one that it
+        is playing.
       responses:
         "200": {$ref: "#/components/responses/Done"}
         "401": {$ref: "#/components/responses/WrongKey"}
@@ -200,7 +205,8 @@ paths:
       operationId: beginUpload
       summary: Begin an upload, and end any that is unfinished
       description: >
-        With `replaces`, it becomes the files of that uploaded song, whose edits stay.
+        With `replaces`, it becomes the files of that uploaded song, whose edits stay. With a room's key, this and the
+        other calls on uploads and imports are about that room's own songs, and `replaces` is refused.
       requestBody:
         required: true
         content:
@@ -225,6 +231,7 @@ paths:
                 properties: {id: {$ref: "#/components/schemas/SongId"}}
         "400": {$ref: "#/components/responses/BadBody"}
         "401": {$ref: "#/components/responses/WrongKey"}
+        "413": {$ref: "#/components/responses/OverQuota"}
         "429": {$ref: "#/components/responses/TooMany"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -260,6 +267,7 @@ paths:
         "400": {$ref: "#/components/responses/BadBody"}
         "401": {$ref: "#/components/responses/WrongKey"}
         "404": {$ref: "#/components/responses/NoSuchSong"}
+        "413": {$ref: "#/components/responses/OverQuota"}
         "429": {$ref: "#/components/responses/TooMany"}
         "507": {$ref: "#/components/responses/DiskFull"}
 
@@ -282,7 +290,7 @@ paths:
     parameters: [{$ref: "#/components/parameters/upload"}]
     post:
       operationId: importUpload
-      summary: Import a whole upload into the library
+      summary: Import a whole upload into the library, or into the room whose key this is
       responses:
         "200": {$ref: "#/components/responses/Import"}
         "401": {$ref: "#/components/responses/WrongKey"}
@@ -1708,6 +1716,9 @@ components:
     LibraryBusy:
       description: An import is running, the song cannot be changed in that way, or the upload's steps are out of order.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    OverQuota:
+      description: The room's quota has too little left.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     DiskFull:
       description: The server cannot store it.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
@@ -2008,7 +2019,7 @@ components:
       properties:
         number: {type: integer, description: How many imports have begun since the server started.}
         state: {enum: [none, running, done, failed]}
-        stage: {enum: [unpacking, reading, listening, encoding]}
+        stage: {enum: [waiting, unpacking, reading, listening, encoding]}
         share: {type: number, minimum: 0, maximum: 1, description: Of the stage.}
         seconds_left: {type: [number, "null"], description: In the stage.}
         song: {$ref: "#/components/schemas/SongId"}
@@ -2083,6 +2094,8 @@ components:
         bpm: {$ref: "#/components/schemas/Tempo"}
         layers: {$ref: "#/components/schemas/Names"}
         arrangements: {$ref: "#/components/schemas/Names"}
+        cues: {$ref: "#/components/schemas/Names"}
+        is_own: {const: true, description: "The room has uploaded it, and no other session has it."}
 
     Session:
       type: object

@@ -21,6 +21,10 @@ export class Room {
   status;
   /** @type {Song[]} */
   songs = [];
+  /** Of those, the ones that a room has uploaded. @type {string[]} */
+  ownSongIds = [];
+  /** For a room's key, how much it may upload. @type {{bytes: number, used_bytes: number} | undefined} */
+  quota;
   roster = new Roster();
   /** Why the server cannot be followed; empty while it can. */
   outage = '';
@@ -97,7 +101,10 @@ export class Room {
   }
 
   async listSongs() {
-    this.songs = (await call('GET', 'api/songs')).songs;
+    /** @type {{songs: (Song & {is_own?: boolean})[], quota: Room['quota']}} */
+    const { songs, quota } = await call('GET', 'api/songs');
+    [this.songs, this.quota] = [songs, quota];
+    this.ownSongIds = songs.filter((song) => song.is_own).map((song) => song.id);
   }
 
   /** @param {any} event */

@@ -6,6 +6,7 @@
 #include "os/text.h"
 #include "server/api/events.h"
 #include "server/api/handlers.h"
+#include "server/library/room_songs.h"
 #include "server/rooms/rooms.h"
 #include "server/session/transport.h"
 
@@ -43,7 +44,7 @@ size_t api_body_limit(const char *method, const char *path, command_role *sender
         if (r->body_limit <= MAX_SPEAKER_MESSAGE_BYTES || strcmp(r->method, method) != 0 ||
             !route_matches(r->pattern, path, &(route_match){0}))
             continue;
-        *sender = r->role;
+        *sender = r->keys || room_songs_quota().each_bytes > 0 ? r->role : ROLE_HOST;
         return r->body_limit;
     }
     return MAX_SPEAKER_MESSAGE_BYTES;
@@ -52,6 +53,7 @@ size_t api_body_limit(const char *method, const char *path, command_role *sender
 /* It comes before the session is looked for, so that the answer does not tell whether there is one. */
 static bool check_reach(const route_row *chosen, const credentials *shown, api_call *call) {
     if (!shown->has_key || shown->key.role != ROLE_ROOM) return true;
+    call->room = shown->key.session;
     struct session *own = session_find(shown->key.session, call->now);
     if (room_accept_key(room_of(own), &shown->key, call->now)) events_end_for_room_keys(own);
     return !strstr(chosen->pattern, "{session}") || strcmp(call->path.names[0], shown->key.session) == 0 ||
@@ -68,7 +70,8 @@ static struct session *find_session(const char *name, const api_call *call) {
 static bool find_subjects(const route_row *chosen, api_call *call) {
     const char *first = call->path.names[0];
     hash id;
-    if (strstr(chosen->pattern, "{song}") && !(hash_parse(first, &id) && (call->song = library_find_entry(&id))))
+    if (strstr(chosen->pattern, "{song}") && !call->room &&
+        !(hash_parse(first, &id) && (call->song = library_find_entry(&id))))
         return FAIL_AS(&call->why, "not_found", "the library has no such song; it may have been edited or removed");
     if (strstr(chosen->pattern, "{session}") && !(call->session = find_session(first, call)))
         return FAIL_AS(&call->why, "not_found", "there is no session called \"%s\"", first);

@@ -150,3 +150,8 @@ void events_follow_library(void) {
     for (stream *s = streams; s < streams_end; s++)
         if (s->request) send_event(s, "library", json_object());
 }
+
+void events_follow_room_songs(const struct session *session) {
+    for (stream *s = streams; s < streams_end; s++)
+        if (s->request && s->session == session) send_event(s, "library", json_object());
+}

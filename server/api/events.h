@@ -14,3 +14,6 @@ void events_end_for_room_keys(const struct session *session);
 void events_follow_session(const session_event *event);
 void events_follow_race(const race *self, frame_time now);
 void events_follow_library(void);
+
+/* A room's own songs have changed. */
+void events_follow_room_songs(const struct session *session);

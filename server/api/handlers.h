@@ -10,7 +10,8 @@ typedef struct {
     route_match path;        /* the parts that stood for its {names} */
     struct session *session; /* the one that the path names, if it names one */
     speaker *speaker;        /* likewise */
-    library_entry *song;     /* likewise */
+    library_entry *song;     /* likewise, unless the call has a room's key */
+    const char *room;        /* the code of the room whose key the call has, or NULL */
     http_request *request;   /* for a handler that answers it by itself, and then returns json_null() */
     json_t *body;            /* has only the keys that the route lists */
     frame_time now;
@@ -45,5 +46,8 @@ json_t *api_finish_edit(api_call *call, json_t *draft, bool ok, json_t *(*answer
 /* Adds the latest edit's name to an answer, for undoing it. */
 json_t *api_name_edit(json_t *answer);
 
-/* False after failing the call. */
+/* Among those that the call's session can play. NULL after failing the call. */
+const song *api_find_song(api_call *call, const char *title_or_id);
+
+/* Of the room whose key the call has, or else of the library. False after failing the call. */
 bool api_check_no_import(api_call *call);

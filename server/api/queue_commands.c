@@ -29,7 +29,7 @@ json_t *api_add_to_queue(api_call *call) {
     for (int i = 0; i < count; i++) {
         const char *name = json_string_value(is_list ? json_array_get(wanted, i) : wanted);
         if (!name) return REFUSE(call, NULL, "\"song\" must be a title or an id in quotes, or a list of them");
-        if (!(songs[i] = library_find_by_name(name, &call->why))) return NULL;
+        if (!(songs[i] = api_find_song(call, name))) return NULL;
     }
     return queue_add(call->session, songs, count, to, call->now, &call->why) ? api_get_queue(call) : NULL;
 }

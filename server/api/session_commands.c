@@ -129,7 +129,7 @@ json_t *api_hold(api_call *call) {
 }
 
 json_t *api_choose_song(api_call *call) {
-    const song *packed = library_find_by_name(fields_text(call->body, "song"), &call->why);
+    const song *packed = api_find_song(call, fields_text(call->body, "song"));
     int when_ready = exhibit_of(call->session)->setup && transport_is_playing(call->session);
     if (!packed || !fields_choice(call->body, "on", (const char *[]){"bar", "ready", NULL}, &when_ready, &call->why))
         return NULL;

@@ -1,26 +1,45 @@
 /* The commands that list, look into, edit and remove songs. */
+#include "server/api/events.h"
 #include "server/api/handlers.h"
 #include "server/api/status.h"
+#include "server/library/room_imports.h"
+#include "server/library/room_songs.h"
 #include "server/library/song_job.h"
 #include "server/library/song_record.h"
+#include "server/session/song_supply.h"
+#include "server/session/transport.h"
 #include "song/report.h"
 
 static http_request *removing;
 
 bool api_check_no_import(api_call *call) {
-    return !song_job_is_busy() ||
+    return !(call->room ? room_imports_is_busy(call->room) : song_job_is_busy()) ||
            FAIL_AS(&call->why, "import_under_way", "another song is being changed; wait for it to finish");
 }
 
+const song *api_find_song(api_call *call, const char *title_or_id) {
+    const char *room = session_is_room(call->session) ? session_name(call->session) : NULL;
+    return library_find_by_name(title_or_id, room, &call->why);
+}
+
+static json_t *describe_listed(const song *packed, bool is_own) {
+    json_t *described = status_of_song(packed), *cues = json_array();
+    for (int i = 0; i < packed->cue_count; i++) json_array_append_new(cues, json_string(packed->cue_names[i]));
+    json_object_update_new(described, json_pack("{ss so so*}", "key", library_key_of(packed)->text, "cues", cues,
+                                                "is_own", is_own ? json_true() : NULL));
+    return described;
+}
+
 json_t *api_list_songs(api_call *call) {
-    (void)call;
     json_t *songs = json_array();
-    for (int i = 0; i < library_count(); i++) {
-        json_t *each = status_of_song(library_at(i)->packed);
-        json_object_set_new(each, "key", json_string(library_key_of(library_at(i)->packed)->text));
-        json_array_append_new(songs, each);
-    }
-    return json_pack("{so}", "songs", songs);
+    for (int i = 0; call->room && i < room_songs_count(call->room); i++)
+        json_array_append_new(songs, describe_listed(room_songs_at(call->room, i)->imported.packed, true));
+    for (int i = 0; i < library_count(); i++)
+        json_array_append_new(songs, describe_listed(library_at(i)->packed, false));
+    json_t *quota = call->room ? json_pack("{sI sI}", "bytes", (json_int_t)room_songs_quota().each_bytes, "used_bytes",
+                                           (json_int_t)room_songs_used_bytes(call->room))
+                               : NULL;
+    return json_pack("{so so*}", "songs", songs, "quota", quota);
 }
 
 json_t *api_get_song(api_call *call) {
@@ -71,7 +90,33 @@ static void on_removed(const failure *why) {
     if (!why) http_send_json(removing, HTTP_OK, json_object());
 }
 
+static bool plays_now_or_next(const struct session *session, const song *packed, frame_time now) {
+    const timeline *line = transport_timeline(session);
+    bool plays = song_supply_coming(session) == packed || transport_last_entry(session)->song == &packed->shape;
+    for (int i = 0; line && i < line->count; i++)
+        plays |=
+            line->entries[i].playing && line->entries[i].song == &packed->shape && i >= timeline_index_at(line, now);
+    return plays;
+}
+
+/* Its space is free at once, so it cannot play on as one of the library's does. */
+static json_t *remove_room_song(api_call *call) {
+    struct session *session = session_find(call->room, call->now);
+    hash id;
+    room_song *own = hash_parse(call->path.names[0], &id) ? room_songs_find(&id) : NULL;
+    if (!own || own->is_removed || strcmp(own->room, call->room) != 0)
+        return REFUSE(call, "host_only", "a room's key removes only the songs that the room has uploaded");
+    if (plays_now_or_next(session, own->imported.packed, call->now))
+        return REFUSE(call, "song_in_use", "%s is the room's song now; change to another first",
+                      own->imported.packed->title);
+    room_songs_remove(own, sessions_use_song);
+    song_supply_set_playlist(session, NULL, 0, call->now); /* which takes it out of the queue */
+    events_follow_room_songs(session);
+    return json_object();
+}
+
 json_t *api_remove_song(api_call *call) {
+    if (call->room) return remove_room_song(call);
     if (!api_check_no_import(call)) return NULL;
     if (!library_is_upload(&call->song->source))
         return REFUSE(call, "song_not_uploaded", "the song is on the server's disk; start the server without it");
@@ -80,12 +125,12 @@ json_t *api_remove_song(api_call *call) {
     return json_null();
 }
 
-json_t *api_get_import(api_call *call) {
-    (void)call;
-    return song_job_status();
-}
+json_t *api_get_import(api_call *call) { return call->room ? room_imports_status(call->room) : song_job_status(); }
 
 json_t *api_cancel_import(api_call *call) {
-    song_job_cancel();
+    if (call->room)
+        room_imports_cancel(call->room);
+    else
+        song_job_cancel();
     return api_get_import(call);
 }

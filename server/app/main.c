@@ -19,6 +19,8 @@
 #include "server/http/public_url.h"
 #include "server/http/tls.h"
 #include "server/library/rescan.h"
+#include "server/library/room_imports.h"
+#include "server/library/room_packer.h"
 #include "server/library/song_job.h"
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
@@ -53,6 +55,7 @@ static bool load(server_options *options, failure *why) {
         return FAIL(why, "%s is in use by another tutti-server; give each its own --state-dir", folder);
     connection_limits_init(&options->limits);
     rooms_open(options->rooms_per_address);
+    if (rooms_are_open()) room_songs_open(folder, options->room_quota);
     song_store_open(folder);
     sources_choose(options->songs, options->song_count, options->library);
     return rescan_load(!log_is_terminal(), why) && wiring_open_config(options->config, folder, options->listen, why);
@@ -97,6 +100,8 @@ static void stop(void) {
     hooks_free();
     rescan_free();
     song_job_free();
+    room_imports_close();
+    room_songs_close();
     library_free();
     song_store_close();
     free(pass_key);
@@ -107,6 +112,7 @@ static void stop(void) {
 
 int main(int argc, char **argv) {
     import_use_child(argc, argv);
+    room_packer_run_if_asked(argc, argv);
     server_options options = options_parse(argc, argv);
     failure why;
     wall_time_init();

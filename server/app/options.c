@@ -22,6 +22,8 @@ static const char USAGE[] =
     "  --per-address N   the most speakers from one address (no limit, since a NAT hides many)\n"
     "  --rooms open|off  let anybody start a room of their own, and be its host (off)\n"
     "  --rooms-per-address N  the most rooms that one address may have at once (10)\n"
+    "  --room-quota MB   let each room upload this much of its own songs (none)\n"
+    "  --room-quota-total MB  the most for all rooms together (20 times --room-quota)\n"
     "  --state-dir DIR   for the host key, seats and settings (~/.local/state/tutti/server)\n";
 
 static connection_limits limits;
@@ -38,9 +40,19 @@ static void check_public_url(const char *url) {
     if (!public_url_check(url, &why)) arguments_reject("--public-url %s", why.text);
 }
 
+static room_quota parse_quota(const char *each, const char *total) {
+    enum { MB = 1000000, MAX_EACH_MB = 100000, MAX_TOTAL_MB = 100 * MAX_EACH_MB };
+    if (total && !each) arguments_reject("--room-quota-total needs --room-quota");
+    const int each_mb = each ? arguments_int("--room-quota", each, 0, MAX_EACH_MB) : 0;
+    const int total_mb =
+        total ? arguments_int("--room-quota-total", total, each_mb, MAX_TOTAL_MB) : ROOM_QUOTAS_IN_ALL * each_mb;
+    return (room_quota){(double)each_mb * MB, (double)total_mb * MB};
+}
+
 server_options options_parse(int argc, char **argv) {
     server_options chosen = {0};
     const char *port = NULL, *per_address = NULL, *rooms = "off", *rooms_per_address = NULL;
+    const char *quota = NULL, *quota_total = NULL;
     const argument_option options[] = {
         {.name = "library", .value = &chosen.library},
         {.name = "port", .value = &port},
@@ -54,6 +66,8 @@ server_options options_parse(int argc, char **argv) {
         {.name = "per-address", .value = &per_address},
         {.name = "rooms", .value = &rooms},
         {.name = "rooms-per-address", .value = &rooms_per_address},
+        {.name = "room-quota", .value = &quota},
+        {.name = "room-quota-total", .value = &quota_total},
         {0},
     };
     chosen.songs = arguments_parse(argc, argv, options, USAGE, &chosen.song_count);
@@ -64,8 +78,9 @@ server_options options_parse(int argc, char **argv) {
         chosen.rooms_per_address = rooms_per_address
                                        ? arguments_int("--rooms-per-address", rooms_per_address, 1, MAX_ROOMS)
                                        : ROOMS_PER_ADDRESS;
-    else if (rooms_per_address)
-        arguments_reject("--rooms-per-address needs --rooms open");
+    else if (rooms_per_address || quota)
+        arguments_reject("%s needs --rooms open", quota ? "--room-quota" : "--rooms-per-address");
+    chosen.room_quota = parse_quota(quota, quota_total);
     if (!chosen.tls_cert != !chosen.tls_key) arguments_reject("--tls-cert and --tls-key go together");
     if (chosen.public_url) check_public_url(chosen.public_url);
     return chosen;

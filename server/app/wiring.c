@@ -2,6 +2,7 @@
 
 #include "net/loop.h"
 #include "os/log.h"
+#include "server/api/api.h"
 #include "server/api/events.h"
 #include "server/api/osc.h"
 #include "server/app/attract.h"
@@ -14,6 +15,8 @@
 #include "server/exhibit/opening.h"
 #include "server/http/connection_limits.h"
 #include "server/library/rescan.h"
+#include "server/library/room_imports.h"
+#include "server/library/room_songs.h"
 #include "server/library/sources.h"
 #include "server/rooms/rooms.h"
 #include "server/session/guests.h"
@@ -104,10 +107,22 @@ static void follow_library(frame_time now) {
     events_follow_library();
 }
 
+static bool room_exists(const char *code) { return rooms_find(code); }
+
+static void on_room_songs(const char *code) { events_follow_room_songs(rooms_find(code)->session); }
+
+/* This looks for rooms that are gone, since a session also ends when the server stops, and then its songs must stay. */
+static void follow_room_songs(frame_time now) {
+    api_drop_idle_uploads(now);
+    room_imports_tick(room_exists, on_room_songs);
+    room_songs_tick(room_exists);
+}
+
 void wiring_tick(frame_time now) {
     const bool is_slow = now >= slow_tick_at;
     if (is_slow) config_file_watch();
     follow_library(now);
+    follow_room_songs(now);
     exhibit_tick(now);
     sessions_tick(now);
     tuning_tick(now);

@@ -15,10 +15,14 @@
 
 enum { CHUNK_BYTES = 65536, HEADER_BYTES = 2048, STALL_TIMEOUT_S = 20, MAX_UNSENT_BYTES = 1 << 20 };
 
+enum { UPLOAD_BYTES = 1 << 17 }; /* a body that is larger than any command */
+
 static http_settings settings;
+static LIST_HEAD(, http_request) rooms_uploads;
 
 static void reset(http_request *request) {
     if (request->watcher) *request->watcher = NULL;
+    if (request->is_rooms_upload) LIST_REMOVE(request, among_rooms_uploads);
     inbox_clear(&request->body);
     inbox_clear(&request->unsent);
     (request->release ? request->release : free)(request->owned);
@@ -218,6 +222,16 @@ static void route_once(http_request *request) {
     settings.route(request);
 }
 
+/* Anybody can get a room's key, so a room has one such body in memory at a time. The older may be a dead connection. */
+static void admit_rooms_upload(http_request *request) {
+    for (http_request *other = LIST_FIRST(&rooms_uploads), *next; other; other = next) {
+        next = LIST_NEXT(other, among_rooms_uploads);
+        if (!other->routed && strcmp(other->shown.key.session, request->shown.key.session) == 0) http_stream_end(other);
+    }
+    request->is_rooms_upload = true;
+    LIST_INSERT_HEAD(&rooms_uploads, request, among_rooms_uploads);
+}
+
 static int begin(http_request *request, struct lws *connection, const char *path) {
     char length[32] = "", encodings[256] = "";
     reset(request);
@@ -244,6 +258,8 @@ static int begin(http_request *request, struct lws *connection, const char *path
         http_send_error(request, "body_too_large", "the body is over the limit of %zu bytes", request->body_limit);
     else /* only a key's holder may fill the server's memory with a large body */
         request->routed = body_size > MAX_SPEAKER_MESSAGE_BYTES && !admit_headers(request, sender);
+    if (!request->routed && body_size > UPLOAD_BYTES && request->shown.key.role == ROLE_ROOM)
+        admit_rooms_upload(request);
     /* libwebsockets may read a strange length otherwise. */
     if (!(body_size > MAX_SPEAKER_MESSAGE_BYTES)) request->body_limit = MAX_SPEAKER_MESSAGE_BYTES;
     if (body_size > 0 || request->routed) return 0;

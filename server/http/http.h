@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <sys/queue.h>
 
 #include "net/inbox.h"
 #include "server/http/keys.h"
@@ -20,6 +21,8 @@ typedef struct http_request {
     bool wants_page; /* as a browser does when a person opens the address */
     inbox body;
     size_t body_limit;
+    bool is_rooms_upload; /* and then: */
+    LIST_ENTRY(http_request) among_rooms_uploads;
 
     bool routed, streams;
     bool is_prompt;     /* an answer that is given now starts without waiting for the loop */

@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "os/memory.h"
+#include "server/library/room_songs.h"
 #include "server/library/song_store.h"
 #include "json/fields.h"
 
@@ -24,7 +25,7 @@ const imported_song *library_at(int index) { return &entries[index]->imported; }
 int library_entry_count(void) { return entry_count; }
 
 int library_most_layers(void) {
-    int most = 0;
+    int most = room_songs_most_layers();
     for (int i = 0; i < song_count; i++) most = MAX(most, library_at(i)->packed->shape.layer_count);
     return most;
 }
@@ -37,13 +38,15 @@ static int index_of_id(const hash *id, int end) {
 
 const imported_song *library_find(const hash *id) {
     const int index = index_of_id(id, entry_count);
-    return index < 0 ? NULL : library_at(index);
+    if (index >= 0) return library_at(index);
+    const room_song *own = room_songs_find(id);
+    return own ? &own->imported : NULL;
 }
 
 const imported_song *library_find_cues(const hash *bank_id) {
     for (int i = 0; i < entry_count; i++)
         if (library_at(i)->cues && hash_equal(&library_at(i)->cues->packed->id, bank_id)) return library_at(i)->cues;
-    return NULL;
+    return room_songs_find_cues(bank_id);
 }
 
 library_entry *library_find_entry(const hash *id) {
@@ -51,7 +54,10 @@ library_entry *library_find_entry(const hash *id) {
     return index < 0 ? NULL : entries[index];
 }
 
-const hash *library_key_of(const song *packed) { return &entries[index_of_id(&packed->id, entry_count)]->source.key; }
+const hash *library_key_of(const song *packed) {
+    const room_song *own = room_songs_find(&packed->id);
+    return own ? &own->key : &entries[index_of_id(&packed->id, entry_count)]->source.key;
+}
 
 static int index_of_key(const hash *key) {
     for (int i = 0; i < song_count; i++)
@@ -69,6 +75,8 @@ static bool is_member_of(const library_entry *entry, const hash *whole) {
 }
 
 const song *library_find_latest_version(const hash *key) {
+    const room_song *own = room_songs_find_key(key);
+    if (own) return own->is_removed ? NULL : own->imported.packed;
     const library_entry *entry = library_find_key(key);
     for (int i = 0; !entry && i < song_count; i++)
         if (is_member_of(entries[i], key)) entry = entries[i];
@@ -100,9 +108,14 @@ const song *library_find_latest(const char *title_or_id, failure *why) {
     return find_called(title_or_id, &(int){0}, why);
 }
 
-const song *library_find_by_name(const char *title_or_id, failure *why) {
+const song *library_find_by_name(const char *title_or_id, const char *room, failure *why) {
     int count = 0;
-    const song *found = find_called(title_or_id, &count, why);
+    const song *found = NULL;
+    for (int i = room ? room_songs_count(room) - 1 : -1; i >= 0; i--) {
+        const song *own = room_songs_at(room, i)->imported.packed;
+        if (is_called(own, title_or_id) && !count++) found = own;
+    }
+    if (!found) found = find_called(title_or_id, &count, why);
     if (count > 1) failure_set_as(why, "ambiguous", "several songs are called \"%s\"; give the id", title_or_id);
     return count > 1 ? NULL : found;
 }

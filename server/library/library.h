@@ -1,5 +1,6 @@
 /* The songs on offer. One that is replaced or removed stays, unlisted, while a timeline may point into it or a speaker
- * may be fetching it. */
+ * may be fetching it. Rooms' own songs are in no list here, but what takes an id or a key, and gives no entry, finds
+ * them too: only their room is told those. */
 #pragma once
 
 #include "song/import.h"
@@ -32,7 +33,7 @@ int library_entry_count(void);
 /* Each returns NULL if there is none. The first two also find songs that are no longer listed. */
 const imported_song *library_find(const hash *id);
 const song *library_find_song(const hash *id);
-const song *library_find_by_name(const char *title_or_id, failure *why);
+const song *library_find_by_name(const char *title_or_id, const char *room, failure *why); /* its own first, or NULL */
 const song *library_find_latest(const char *title_or_id, failure *why); /* of several, the last to arrive */
 const song *library_find_latest_version(const hash *key);               /* the first, if the source holds several */
 library_entry *library_find_entry(const hash *id);

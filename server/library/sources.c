@@ -12,6 +12,7 @@
 
 #include "os/fingerprint.h"
 #include "os/text.h"
+#include "server/library/room_songs.h"
 #include "server/library/song_store.h"
 #include "json/fields.h"
 
@@ -149,6 +150,7 @@ bool sources_may_be_late(void) {
 
 bool sources_may_bring(const hash *key) {
     const json_t *record = json_object_get(song_store_records(), key->text);
+    if (room_songs_find_key(key)) return false;
     if (json_object_get(record, "upload")) return true;
     if (is_from(record, "command line")) return given_count && sources_missing_path();
     return given_folder && !is_from(record, "bundle");

@@ -19,6 +19,11 @@ room *rooms_at(int index) { return room_of(session_at(session_count() + index));
 
 room *room_of(const struct session *session) { return *session_room(session); }
 
+room *rooms_find(const char *code) {
+    const struct session *session = session_find(code, 0); /* a room is never hidden, so the time does not matter */
+    return session ? room_of(session) : NULL;
+}
+
 /* An empty secret leaves it with none. */
 static void set_key(room *self, known_key *key, const hash *secret) {
     if (*key->secret.text) keys_remove(key);

@@ -25,6 +25,9 @@ room *rooms_at(int index);
 /* NULL if the session is no room. */
 room *room_of(const struct session *session);
 
+/* By its code, or NULL. */
+room *rooms_find(const char *code);
+
 /* Gives its key, which is not kept. NULL on failure. */
 room *rooms_start(const char *sender, hash *key, frame_time now, failure *why);
 

@@ -9,6 +9,7 @@ import pytest
 
 from openapi_file import OPERATIONS, command_table
 from programs import StandIn, wait_for
+from uploading import beep, begin, outcome, upload
 
 ROUTES = [
     (handler, role, method, f"{in_session and 'sessions/{session}'}{path}")
@@ -20,7 +21,8 @@ ROUTES = [
 ]
 # Said again here, so that opening a route to anybody who starts a room takes two edits.
 FOR_ROOMS = re.compile(
-    r"GET songs|DELETE rooms/\{session\}|(GET|PATCH) sessions/\{session\}|\w+ sessions/\{session\}/"
+    r"GET songs|DELETE songs/\{song\}|\w+ (uploads.*|import)|DELETE rooms/\{session\}|"
+    r"(GET|PATCH) sessions/\{session\}|\w+ sessions/\{session\}/"
     r"(events|play|stop|pause|seek|next|switch|hold|song|mix|find|queue.*|tuning.*|race(?!/ticket).*"
     r"|speakers/\{speaker\}(/identify|/host)?)"
 )
@@ -61,12 +63,15 @@ def test_rooms_are_off_by_default(room):
     assert "needs --rooms open" in room.run("tutti-server", "--rooms-per-address", "3").stderr
 
 
-def test_a_rooms_key_reaches_only_its_own_room_on_every_route(server):
+@pytest.mark.parametrize("quota", ["0", "5"])
+def test_a_rooms_key_reaches_only_its_own_room_on_every_route(room, quota):
+    server = room.server("--rooms", "open", "--room-quota", quota)
+    song, unfinished = upload(server, "one", {"one.wav": beep()})["song"], begin(server, "two", {"two.wav": beep(660)})
     (own, key), (other, _) = start(server), start(server)
     guests = {code: phone(server, "guest", code).joined() for code in (own, other, "main")}
     ids = {code: guest.state["speaker"]["id"] for code, guest in guests.items()}
     examples = {(op.method, op.pattern): op.example for op in OPERATIONS.values()}
-    names = {"song": server.status()["song_id"], "layer": 1, "listed": 1, "channel": 1, "upload": "0" * 32, "group": 1}
+    names = {"song": song, "layer": 1, "listed": 1, "channel": 1, "upload": unfinished, "group": 1}
     assert len(ROUTES) == len(OPERATIONS)
 
     last = ["pass_room_on", "remove_speaker", "end_room"]
@@ -90,11 +95,17 @@ def test_a_rooms_key_reaches_only_its_own_room_on_every_route(server):
         if "{speaker}" in path:
             assert ask(own, ids[other])[0] == 404, handler
         status, answer = ask(own)
+        if "{song}" in path or "{upload}" in path or (handler, quota) == ("begin_upload", "0"):
+            assert status == (404 if "{upload}" in path else 403), handler  # they are the operator's
+            continue
+        assert path != "import" or answer["state"] == "none"
         assert status in (200, 400, 409) or "the queue" in answer["error"], handler  # the examples may not fit
 
     assert call(server, key, "GET", "songs")[0] == 401
     assert [server.seats(code) for code in (other, "main")] == [["guest"], ["guest"]]
     assert not (state_folder(server) / "exhibit.json").exists()
+    assert server.api("GET", f"songs/{song}")[0] == server.api("POST", f"uploads/{unfinished}/import")[0] == 200
+    assert outcome(server)["state"] == "done"
 
 
 def test_a_large_body_is_let_in_only_for_a_rooms_own_routes(server):

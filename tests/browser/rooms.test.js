@@ -7,7 +7,7 @@ import { HOST_KEY, startServer } from './support/server.js';
 
 let browser, server;
 
-before(async () => ([browser, server] = await Promise.all([launchBrowser(), startServer(['--rooms', 'open'])])));
+before(async () => ([browser, server] = await Promise.all([launchBrowser(), startServer(['--rooms', 'open', '--room-quota', '2'])])));
 after(() => Promise.all([browser.close(), server.stop()]));
 
 /** Runs in every frame. */
@@ -116,6 +116,62 @@ test('a code can be typed, and the role outlasts a reload and a restart and pass
     return !(await server.api('GET', 'rooms')).rooms.some(({ session }) => session === code);
   });
   await says(host, /There is no room/);
+});
+
+/** Three seconds of a square wave. */
+function makeWav() {
+  const [rate, bytes] = [8000, 24000];
+  const head = Buffer.from('RIFF....WAVEfmt ....................data....');
+  for (const [at, value] of [[4, 36 + bytes], [16, 16], [20, 0x10001], [24, rate], [28, rate], [32, 0x80001], [40, bytes]])
+    head.writeUInt32LE(value, at);
+  return Buffer.concat([head, Buffer.alloc(bytes).map((_, i) => (i % 40 < 20 ? 100 : 156))]);
+}
+
+test('a host adds a song from the phone, plays it and removes it', async (t) => {
+  const { host, code } = await startRoom(t);
+  const own = host.controls.getByRole('region', { name: 'Your songs' });
+  async function choose(name, buffer) {
+    const [chooser] = await Promise.all([host.waitForEvent('filechooser'), tap(own, 'Add songs')]);
+    await chooser.setFiles({ name, mimeType: 'audio/wav', buffer });
+  }
+  await tap(host.controls, 'Music', 'link');
+  await own.getByText('0 of 2 MB used').waitFor();
+  await choose('Too big.wav', Buffer.alloc(3e6));
+  await own.getByText('the room has 2.0 MB left').waitFor();
+  await shoot(host, 'over-quota');
+  await choose('Our <b>song.wav', makeWav());
+  await own.getByRole('listitem').getByText('Our <b>song').waitFor();
+  await shoot(host, 'own-songs');
+  const before = (await statusOf(code)).song;
+  await tap(host.controls, /^Our <b>song/);
+  await until('the phone has it', async () => {
+    const { song, speakers } = await statusOf(code);
+    return song === 'Our <b>song' && speakers[0].state === 'ready' && host.fetched.some((url) => url.endsWith('.opus'));
+  });
+  await tap(host, 'Done');
+  await says(host, /Our <b>song/);
+  await tap(host, 'Host controls');
+  await until('the first song is back', async () => {
+    await tap(host.controls, new RegExp(`^${before}`));
+    return (await statusOf(code)).song === before;
+  });
+  await until('it is removed', async () => {
+    await own.getByRole('button', { name: /Press again|Remove/ }).tap({ timeout: 500 }).catch(() => {});
+    return !(await own.getByRole('listitem').count());
+  });
+  assert.equal((await server.api('GET', 'songs')).songs.length, 1);
+});
+
+test('the console’s header has room for the session’s name beside all its tabs', async (t) => {
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await page.goto(`${server.url}host/#key=${HOST_KEY}`);
+  const name = page.locator('#session b', { hasText: 'main' });
+  for (const width of [760, 900, 960, 1024, 1050, 1150, 1250, 1280, 1366, 1440, 1500, 1920]) {
+    await page.setViewportSize({ width, height: 768 });
+    assert.ok(await name.evaluate((b) => b.clientWidth > 0 && b.clientWidth >= b.scrollWidth), `at ${width} px`);
+    if (width === 1366) await shoot(page, 'header');
+  }
 });
 
 test('the server’s own host plays along from the console', async (t) => {

@@ -4,6 +4,7 @@ import { makeQueue } from '../queue/panel.js';
 import { makeLibrary } from '../stage/library.js';
 import { makeMixer } from '../stage/mixer.js';
 import { makePads } from '../stage/pads.js';
+import { makeOwnSongs } from './own_songs.js';
 
 /** @type {import('../types.js').View} */
 export const musicView = {
@@ -11,7 +12,7 @@ export const musicView = {
   label: 'Music',
   icon: 'songs',
   make(room) {
-    const parts = [makeDeck, makePads, makeLibrary, makeQueue, makeMixer].map((make) => make(room));
+    const parts = [makeDeck, makePads, makeLibrary, makeOwnSongs, makeQueue, makeMixer].map((make) => make(room));
     return {
       node: element('div', { class: 'view' }, ...parts.map(({ node }) => node)),
       update: (status) => parts.forEach((part) => part.update(status)),

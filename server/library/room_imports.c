@@ -44,6 +44,7 @@ typedef struct room_import {
 } room_import;
 
 static TAILQ_HEAD(, room_import) imports = TAILQ_HEAD_INITIALIZER(imports);
+static int running_count;
 
 static room_import *find(const char *room) {
     room_import *self;
@@ -165,12 +166,12 @@ static void read_lines(room_import *self) {
 
 static bool has_turn(const room_import *self) {
     const room_import *other;
-    int running = 0, of_network = 0;
+    int of_network = 0;
+    if (running_count == MAX_RUNNING) return false;
     TAILQ_FOREACH(other, &imports, by_age) {
-        running += other->state == RUNNING;
         of_network += other->state == RUNNING && hash_equal(&other->network, &self->network);
     }
-    return running < MAX_RUNNING && of_network < MAX_RUNNING_PER_NETWORK;
+    return of_network < MAX_RUNNING_PER_NETWORK;
 }
 
 static void begin(room_import *self) {
@@ -178,6 +179,7 @@ static void begin(room_import *self) {
     const room_packer_order order = {self->folder, self->source, self->label, room_songs_left_bytes(self->room)};
     room_songs_reserve(self->reserved_bytes);
     self->state = RUNNING;
+    running_count++;
     self->unread = memory_new(MAX_LINE_BYTES, 1);
     json_object_set_new(self->progress, "stage", json_string("reading"));
     self->output = room_packer_start(&order, &self->child);
@@ -203,6 +205,7 @@ static void advance(room_import *self) {
     read_lines(self);
     if (self->output < 0 && self->child && waitpid(self->child, NULL, WNOHANG) != 0) self->child = 0;
     if (self->child || self->storing) return;
+    running_count -= self->state == RUNNING;
     self->state = TIDYING;
     loop_background(remove_work, on_tidied, self);
 }

@@ -62,14 +62,14 @@ typedef struct speaker {
     char name[SPEAKER_MAX_NAME_BYTES + 1];
     char own_name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1]; /* from its hello */
     bool is_phone;
-    bool renamed;     /* by the host or the guest, which outranks the name in a hello */
-    bool set_by_host; /* so it is never forgotten */
+    bool renamed;           /* by the host or the guest, which outranks the name in a hello */
+    bool set_by_host;       /* so it is never forgotten */
+    bool has_room_settings; /* so `name`, `renamed` and `settings` include what a room's host has set */
     speaker_settings settings;
+    speaker_choices own;                       /* and then this has them without that */
     char muted_in[SESSION_MAX_NAME_BYTES + 1]; /* the session whose host muted it, which no other has to undo */
     int seen_day;                              /* since 1970; 0 if that is not known */
-    bool has_room_settings; /* so its name and settings are as a room's host has set them, and these are put aside: */
-    speaker_choices own;
-    int change_slot; /* for guests.c, as is: */
+    int change_slot;                           /* for guests.c, as is: */
     TAILQ_ENTRY(speaker) by_age;
 
     struct session *session; /* NULL while it has no seat */

@@ -26,7 +26,8 @@ def give_cue(room, song, name, hertz):
 
 
 def first_segment(server, bank):
-    stem = json.loads(server.request("GET", f"/songs/{bank}/song.json").content)["packed"]["arrangements"][0]["stems"][0]
+    manifest = json.loads(server.request("GET", f"/songs/{bank}/song.json").content)
+    stem = manifest["packed"]["arrangements"][0]["stems"][0]
     return f"{stem['segments'][0]}.opus"
 
 

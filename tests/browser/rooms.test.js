@@ -142,7 +142,7 @@ test('a host adds a song from the phone, plays it and removes it', async (t) => 
   await choose('Our <b>song.wav', makeWav());
   await own.getByRole('listitem').getByText('Our <b>song').waitFor();
   await shoot(host, 'own-songs');
-  const before = (await statusOf(code)).song;
+  const first = (await statusOf(code)).song;
   await tap(host.controls, /^Our <b>song/);
   await until('the phone has it', async () => {
     const { song, speakers } = await statusOf(code);
@@ -152,8 +152,8 @@ test('a host adds a song from the phone, plays it and removes it', async (t) => 
   await says(host, /Our <b>song/);
   await tap(host, 'Host controls');
   await until('the first song is back', async () => {
-    await tap(host.controls, new RegExp(`^${before}`));
-    return (await statusOf(code)).song === before;
+    await tap(host.controls, new RegExp(`^${first}`));
+    return (await statusOf(code)).song === first;
   });
   await until('it is removed', async () => {
     await own.getByRole('button', { name: /Press again|Remove/ }).tap({ timeout: 500 }).catch(() => {});

@@ -2048,6 +2048,23 @@ components:
               tail_seconds: {$ref: "#/components/schemas/Seconds"}
               stems: {type: array, items: {enum: [mono, stereo, silent]}}
         order: {$ref: "#/components/schemas/Names"}
+        weights:
+          type: [object, "null"]
+          description: By arrangement, its passes in each round of a shuffled `order`; null if that is not shuffled.
+          additionalProperties: {type: integer}
+        free_seconds:
+          type: array
+          description: For each layer, the length of its free loop, or null.
+          items: {type: [number, "null"]}
+        cues:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string}
+              seconds: {$ref: "#/components/schemas/Seconds"}
+              sound: {enum: [mono, stereo, silent]}
+        scatter: {type: array, description: Its rules as in song.json., items: {type: object}}
         gain_db: {type: number}
         guesses: {type: array, items: {type: string}}
         skipped:

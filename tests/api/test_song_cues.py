@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from programs import wait_for
+from test_room_songs import Host, add, with_quota, zipped
 from uploading import beep
 
 
@@ -42,3 +43,23 @@ def test_an_import_that_changes_only_the_cues_puts_them_in_force(room, tmp_path)
     wait_for(lambda: server.api("GET", "songs")[1]["songs"] == [before | {"cues": ["bell"]}])
     assert server.request("GET", f"/songs/{new_bank}/{first_segment(server, new_bank)}").status == 200
     assert server.request("GET", f"/songs/{old_bank}/song.json").status == 404
+
+
+def test_a_damaged_segment_of_a_cue_bank_is_repaired(room, tmp_path):
+    (tmp_path / "song/cues").mkdir(parents=True)
+    (tmp_path / "song/hum.wav").write_bytes(beep(220))
+    (tmp_path / "song/cues/gong.wav").write_bytes(beep(440))
+    server = room.server(tmp_path / "song")
+    (manifest,) = (server.home / ".cache").rglob("cues/**/song.json")
+    bank = hashlib.sha256(manifest.read_bytes()).hexdigest()[:32]
+    name = first_segment(server, bank)
+    whole = (manifest.parent / "segments" / name).read_bytes()
+    (manifest.parent / "segments" / name).write_bytes(b"damaged")
+    assert server.request("GET", f"/songs/{bank}/{name}").status == 404
+    wait_for(lambda: server.request("GET", f"/songs/{bank}/{name}").content == whole)
+
+
+def test_a_rooms_song_keeps_its_cues(room):
+    host = Host(with_quota(room, 5))
+    add(host, "Song.zip", zipped({"hum.wav": beep(220), "cues/gong.wav": beep(440)}))
+    assert host.api("GET", "songs")[1]["songs"][0]["cues"] == ["gong"]

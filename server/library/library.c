@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "os/memory.h"
+#include "server/library/room_songs.h"
 #include "server/library/song_store.h"
 #include "json/fields.h"
 
@@ -24,7 +25,7 @@ const imported_song *library_at(int index) { return &entries[index]->imported; }
 int library_entry_count(void) { return entry_count; }
 
 int library_most_layers(void) {
-    int most = 0;
+    int most = room_songs_most_layers();
     for (int i = 0; i < song_count; i++) most = MAX(most, library_at(i)->packed->shape.layer_count);
     return most;
 }
@@ -37,13 +38,15 @@ static int index_of_id(const hash *id, int end) {
 
 const imported_song *library_find(const hash *id) {
     const int index = index_of_id(id, entry_count);
-    return index < 0 ? NULL : library_at(index);
+    if (index >= 0) return library_at(index);
+    const room_song *own = room_songs_find(id);
+    return own ? &own->imported : NULL;
 }
 
 const imported_song *library_find_cues(const hash *bank_id) {
     for (int i = 0; i < entry_count; i++)
         if (library_at(i)->cues && hash_equal(&library_at(i)->cues->packed->id, bank_id)) return library_at(i)->cues;
-    return NULL;
+    return room_songs_find_cues(bank_id);
 }
 
 library_entry *library_find_entry(const hash *id) {
@@ -51,7 +54,10 @@ library_entry *library_find_entry(const hash *id) {
     return index < 0 ? NULL : entries[index];
 }
 
-const hash *library_key_of(const song *packed) { return &entries[index_of_id(&packed->id, entry_count)]->source.key; }
+const hash *library_key_of(const song *packed) {
+    const room_song *own = room_songs_find(&packed->id);
+    return own ? &own->key : &entries[index_of_id(&packed->id, entry_count)]->source.key;
+}
 
 static int index_of_key(const hash *key) {
     for (int i = 0; i < song_count; i++)
@@ -69,6 +75,8 @@ static bool is_member_of(const library_entry *entry, const hash *whole) {
 }
 
 const song *library_find_latest_version(const hash *key) {
+    const room_song *own = room_songs_find_key(key);
+    if (own) return own->is_removed ? NULL : own->imported.packed;
     const library_entry *entry = library_find_key(key);
     for (int i = 0; !entry && i < song_count; i++)
         if (is_member_of(entries[i], key)) entry = entries[i];
@@ -100,9 +108,14 @@ const song *library_find_latest(const char *title_or_id, failure *why) {
     return find_called(title_or_id, &(int){0}, why);
 }
 
-const song *library_find_by_name(const char *title_or_id, failure *why) {
+const song *library_find_by_name(const char *title_or_id, const char *room, failure *why) {
     int count = 0;
-    const song *found = find_called(title_or_id, &count, why);
+    const song *found = NULL;
+    for (int i = room ? room_songs_count(room) - 1 : -1; i >= 0; i--) {
+        const song *own = room_songs_at(room, i)->imported.packed;
+        if (is_called(own, title_or_id) && !count++) found = own;
+    }
+    if (!found) found = find_called(title_or_id, &count, why);
     if (count > 1) failure_set_as(why, "ambiguous", "several songs are called \"%s\"; give the id", title_or_id);
     return count > 1 ? NULL : found;
 }
@@ -130,10 +143,16 @@ static void insert(library_entry *entry, int index) {
     revision++;
 }
 
+static void free_superseded(library_entry *entry) {
+    while (!entry->readers && entry->superseded_count) import_free(&entry->superseded[--entry->superseded_count]);
+}
+
 static void free_entry(library_entry *entry) {
     take_out(entry);
     revision++;
     import_free(&entry->imported);
+    free_superseded(entry);
+    free(entry->superseded);
     library_free_source(&entry->source);
     free(entry);
 }
@@ -147,41 +166,43 @@ static int unlist(library_entry *entry) {
 
 void library_retire(library_entry *entry) { unlist(entry); }
 
-static void swap(json_t **a, json_t **b) {
-    json_t *first = *a;
-    *a = *b;
-    *b = first;
+static void swap_bytes(void *a, void *b, size_t size) {
+    for (char *x = a, *y = b; size--; x++, y++) {
+        const char first = *x;
+        *x = *y;
+        *y = first;
+    }
 }
 
-/* Timelines tell songs apart by their addresses, so a song that is here already keeps its entry. */
+#define SWAP_FIELD(a, b, field) swap_bytes(&(a)->field, &(b)->field, sizeof(a)->field)
+
+/* What speakers are not told is no part of the id, so it may differ between two imports that have the same. */
+static void swap_untold(song *a, song *b) {
+    SWAP_FIELD(a, b, artist);
+    SWAP_FIELD(a, b, shape.is_section);
+    SWAP_FIELD(a, b, shape.cue_bank_id);
+    SWAP_FIELD(a, b, cue_bank);
+    SWAP_FIELD(a, b, cue_count);
+    SWAP_FIELD(a, b, cue_names);
+}
+
+/* Timelines tell songs apart by their addresses, so a song that is here already keeps its entry and its `packed`. */
 static library_entry *make_entry(imported_song imported) {
     const int same = index_of_id(&imported.packed->id, entry_count);
     library_entry *entry = same < 0 ? memory_new(1, sizeof *entry) : entries[same];
-    if (same < 0) {
-        entry->imported = imported;
-        return entry;
+    if (same >= 0) {
+        take_out(entry);
+        imported_song old = entry->imported;
+        swap_untold(old.packed, imported.packed);
+        song *kept = old.packed;
+        old.packed = imported.packed;
+        imported.packed = kept;
+        entry->superseded = memory_resize(entry->superseded, entry->superseded_count + 1, sizeof old);
+        entry->superseded[entry->superseded_count++] = old;
+        free_superseded(entry);
+        library_free_source(&entry->source);
     }
-    take_out(entry);
-    /* What speakers are not told is no part of the id. */
-    song *kept = entry->imported.packed;
-    char *artist = kept->artist;
-    kept->artist = imported.packed->artist;
-    imported.packed->artist = artist;
-    memcpy(kept->shape.is_section, imported.packed->shape.is_section, sizeof kept->shape.is_section);
-    swap(&entry->imported.guesses, &imported.guesses);
-    swap(&entry->imported.skipped, &imported.skipped);
-    swap(&entry->imported.layout, &imported.layout);
-    swap(&entry->imported.notes, &imported.notes);
-    if (!entry->readers) { /* its segments may be in another folder now */
-        const imported_song old = entry->imported;
-        entry->imported.segment_folder = imported.segment_folder;
-        entry->imported.cached = imported.cached;
-        entry->imported.cover = imported.cover;
-        imported.segment_folder = old.segment_folder;
-        imported.cached = old.cached;
-    }
-    import_free(&imported);
-    library_free_source(&entry->source);
+    entry->imported = imported;
     return entry;
 }
 
@@ -215,6 +236,7 @@ void library_put(library_source source, imported_song imported) {
 }
 
 void library_tick(bool (*is_in_use)(const song *packed), double now_s) {
+    for (int i = 0; i < entry_count; i++) free_superseded(entries[i]);
     for (int i = entry_count - 1; i >= song_count; i--) {
         library_entry *entry = entries[i];
         if (entry->unlisted_s == 0 || entry->readers || is_in_use(entry->imported.packed)) entry->unlisted_s = now_s;

@@ -49,15 +49,24 @@ typedef struct {
     int report_ms;
 } speaker_pace;
 
+/* What a guest takes from session to session. */
+typedef struct {
+    char name[SPEAKER_MAX_NAME_BYTES + 1];
+    bool renamed;
+    speaker_settings settings;
+} speaker_choices;
+
 /* Other folders read these fields, but write only the last group. */
 typedef struct speaker {
     hash identity;
     char name[SPEAKER_MAX_NAME_BYTES + 1];
     char own_name[SPEAKER_MAX_NAME_BYTES + 1], version[SPEAKER_MAX_VERSION_BYTES + 1]; /* from its hello */
     bool is_phone;
-    bool renamed;     /* by the host or the guest, which outranks the name in a hello */
-    bool set_by_host; /* so it is never forgotten */
+    bool renamed;           /* by the host or the guest, which outranks the name in a hello */
+    bool set_by_host;       /* so it is never forgotten */
+    bool has_room_settings; /* so `name`, `renamed` and `settings` include what a room's host has set */
     speaker_settings settings;
+    speaker_choices own;                       /* and then this has them without that */
     char muted_in[SESSION_MAX_NAME_BYTES + 1]; /* the session whose host muted it, which no other has to undo */
     int seen_day;                              /* since 1970; 0 if that is not known */
     int change_slot;                           /* for guests.c, as is: */

@@ -110,7 +110,7 @@ static json_t *remove_room_song(api_call *call) {
         return REFUSE(call, "song_in_use", "%s is the room's song now; change to another first",
                       own->imported.packed->title);
     room_songs_remove(own, sessions_use_song);
-    song_supply_set_playlist(session, NULL, 0, call->now); /* which takes it out of the queue */
+    song_supply_set_playlist(session, &(playlist){0}, call->now); /* which takes it out of the queue */
     events_follow_room_songs(session);
     return json_object();
 }

@@ -1,4 +1,4 @@
-"""A phone or a console that talks the race's protocol, written from docs/races.md."""
+"""A phone or a console that talks the race's protocol, written from docs/development/races.md."""
 
 import contextlib
 import json

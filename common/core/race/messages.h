@@ -1,5 +1,6 @@
-/* The race's binary messages: a byte for the kind, and then signed variable-length numbers. See docs/races.md.
- * Writers return the size. Readers take untrusted input; after a failure their result is of no use. */
+/* The race's binary messages: a byte for the kind, and then signed variable-length numbers. See
+ * docs/development/races.md. Writers return the size. Readers take untrusted input; after a failure their result is of
+ * no use. */
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// The race's JSON message. See docs/races.md.
+// The race's JSON message. See docs/development/races.md.
 
 /**
  * @typedef {object} Entrant

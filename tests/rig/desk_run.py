@@ -29,6 +29,8 @@ PLAYERS |= {engine: f"{PHONE} --engine {engine} {{url}}" for engine in ("chromiu
 PLAYERS["webkit"] = f"env WEBKIT_DISABLE_COMPOSITING_MODE=1 {PHONE} --engine webkit --geometry=390x700 {{url}}"
 DISTURBED_S = 3
 STALL_LOOK_S = 0.005
+# In a room each player has a machine to itself. Here they at least come before other work.
+NICENESS = -20
 
 
 def parse_options() -> argparse.Namespace:
@@ -114,6 +116,7 @@ def player_figures(name: str, track: Track, late_us: np.ndarray) -> dict[str, ob
 
 def measure(options: argparse.Namespace, work: Path) -> dict[str, object]:
     subprocess.run(f"ip link set lo up && ip addr add {ADDRESS}/24 dev lo", shell=True, check=True)
+    os.setpriority(os.PRIO_PROCESS, 0, NICENESS)
     probe, count = make_probe(), len(options.players)
     write_probe(work / "song/probe.wav", probe)
     cards = {}

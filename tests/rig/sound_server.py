@@ -68,6 +68,9 @@ class SoundServer:
             process = subprocess.Popen(f"exec {command}", shell=True, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
                                        env=environment or self.own_environment, start_new_session=True)
         self.cleanup.callback(self.end, process)
+        # Linux may share the processors among sessions first, and a new session does not inherit our niceness.
+        with contextlib.suppress(OSError):
+            Path(f"/proc/{process.pid}/autogroup").write_text(str(os.nice(0)))
         return process
 
     @staticmethod

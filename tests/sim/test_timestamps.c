@@ -80,6 +80,7 @@ typedef struct {
     trace recorded;
     int64_t frame;
     double lost_s, extra_latency_s;
+    bool has_recorded_stamps; /* in place of those that slide */
 } browser;
 
 enum { RATE = 48000 };
@@ -100,7 +101,8 @@ static double play_until(browser *self, double until_s) {
         const double now_s = self->recorded.time_s[self->recorded.next - 1];
         self->frame = (int64_t)fmax((double)self->frame, now_s * RATE);
         rendered_s = (double)self->frame / RATE + self->lost_s;
-        const double heard_s = rendered_s + LATENCY_S + self->extra_latency_s + 0.03 * fmax(0, 1 - now_s / 20);
+        const double stamp_late_s = self->has_recorded_stamps ? line.second_late_s : 0.03 * fmax(0, 1 - now_s / 20);
+        const double heard_s = rendered_s + LATENCY_S + self->extra_latency_s + stamp_late_s;
         if (!isnan(line.second_late_s)) browser_clock_observe_stamp(&self->clock, self->frame, 1e9 * heard_s);
         browser_clock_observe(&self->clock, self->frame, 1e9 * (rendered_s + line.late_s), 1e9 * LATENCY_S);
     }
@@ -118,6 +120,31 @@ static void a_tuned_browser_keeps_the_latency_that_it_was_measured_with(void **s
     browser_clock_set_tuned(&page->clock, false);
     assert_at_most(fabs(play_until(page, 45) - measured_ms), 0.5);
     assert_at_most(fabs(play_until(page, 55)), 0.5);
+}
+
+static void every_engine_stays_within_half_a_millisecond_of_where_it_was_measured(void **state) {
+    (void)state;
+    static const char *const NAMES[] = {"chromium-pipewire",  "chromium-pulseaudio", "firefox-pipewire",
+                                        "firefox-pulseaudio", "webkit-pipewire",     "webkit-pulseaudio"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
+        browser *page = start_browser(NAMES[i]);
+        page->has_recorded_stamps = true;
+        play_until(page, 14);
+        browser_clock_set_tuned(&page->clock, true);
+        const double measured_ms = play_until(page, 15.5);
+        for (int second = 17; second < 58; second++) assert_at_most(fabs(play_until(page, second) - measured_ms), 0.5);
+    }
+}
+
+static void a_tuned_browser_is_back_in_tune_after_a_gap(void **state) {
+    (void)state;
+    browser *page = start_browser("chromium-pipewire");
+    play_until(page, 22);
+    browser_clock_set_tuned(&page->clock, true);
+    const double measured_ms = play_until(page, 30);
+    page->lost_s = 0.7;
+    browser_clock_restart(&page->clock);
+    for (int second = 32; second < 50; second++) assert_at_most(fabs(play_until(page, second) - measured_ms), 0.5);
 }
 
 static void a_tuned_browser_still_follows_headphones(void **state) {
@@ -146,8 +173,10 @@ static void a_lost_cycle_is_followed_in_under_two_seconds_and_told_of(void **sta
 }
 
 int main(void) {
-    struct CMUnitTest tests[TRIAL_COUNT + 3] = {
+    struct CMUnitTest tests[TRIAL_COUNT + 5] = {
         [TRIAL_COUNT] = cmocka_unit_test(a_tuned_browser_keeps_the_latency_that_it_was_measured_with),
+        cmocka_unit_test(every_engine_stays_within_half_a_millisecond_of_where_it_was_measured),
+        cmocka_unit_test(a_tuned_browser_is_back_in_tune_after_a_gap),
         cmocka_unit_test(a_tuned_browser_still_follows_headphones),
         cmocka_unit_test(a_lost_cycle_is_followed_in_under_two_seconds_and_told_of),
     };

@@ -8,6 +8,8 @@
 
 #include "core/clock/dac_fit.h"
 
+typedef enum { LINE_RENDERED, LINE_EDGE, LINE_STAMPED } browser_line;
+
 typedef struct {
     dac_fit rendered, stamped;
     int64_t latest_frame; /* of those rendered */
@@ -19,9 +21,13 @@ typedef struct {
     double far_ns;          /* how long what is told has been a step away */
     int step_count;
 
-    /* While the latency is held, the steadier fit is followed, and a change from one to the other moves nothing. */
-    bool is_tuned, is_held, holds_stamps;
-    double held_offset_ns; /* from that fit */
+    dac_edge edge;    /* of the last minute's rendering, which is steadier than its fit */
+    bool edge_is_cut; /* by a gap, since its last point */
+
+    /* While the latency is held, the steadiest line is followed, and a change from one to another moves nothing. */
+    bool is_tuned, is_held;
+    browser_line held_line;
+    double held_offset_ns; /* from that line */
     double untuned_ns;     /* for how long */
 } browser_clock;
 

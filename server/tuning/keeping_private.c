@@ -162,6 +162,21 @@ static void stop_anchors_if_two_agree(tuning *self, const round_finding *found, 
     if (!isnan(find_common_ms(self, sure, count, 2 * SURE_VOTES))) round_stop_anchors(self, now);
 }
 
+/* Whether a correction is waiting only for routine checks, which can be made again. A browser that cannot see its
+ * card's crystal drifts on meanwhile. No check is cut short twice running, or a faint speaker would never be heard. */
+static bool should_cut_short(const tuning *self, const round_finding *found, int count, double common_ms) {
+    bool has_moved = false;
+    for (int i = 0; i < count; i++) {
+        const tuned_output *one = self->round.outputs[i];
+        if (!one) continue;
+        if (found[i].verdict == VERDICT_SURE)
+            has_moved |= fabs(found[i].delay_ms - common_ms - one->delay.ms) > ROUND_SAME_MS;
+        else if (!self->round.is_anchor[i] && (!is_reference(one) || one->was_cut_short))
+            return false;
+    }
+    return has_moved;
+}
+
 void keeping_take_report(tuning *self, frame_time now) {
     const int count = self->round.report.fault == FAULT_LOST ? 0 : self->round.task.round.count;
     round_finding found[ROUND_MAX_SIGNALS];
@@ -174,7 +189,7 @@ void keeping_take_report(tuning *self, frame_time now) {
     /* It need not wait for the last anchors once two agree. */
     const bool is_final = self->round.report.is_final;
     double common_ms = find_common_ms(self, found, count, is_final ? SURE_VOTES : 2 * SURE_VOTES);
-    if (!is_final && (!has_subjects || isnan(common_ms))) return;
+    if (!is_final && (isnan(common_ms) || !(has_subjects || should_cut_short(self, found, count, common_ms)))) return;
     if (isnan(common_ms)) {
         common_ms = find_first_common_ms(self, found, count);
         if (!isnan(common_ms)) self->has_travel = round_knows_travel(self, &self->keeper.chosen);
@@ -184,6 +199,8 @@ void keeping_take_report(tuning *self, frame_time now) {
         tuned_output *one = self->round.outputs[i];
         const speaker *seated = one ? output_speaker(self, one) : NULL;
         if (!seated) continue;
+        one->was_cut_short = !is_final && !self->round.is_anchor[i] && found[i].verdict != VERDICT_SURE;
+        if (one->was_cut_short) continue;
         one->clarity_db = found[i].clarity_db;
         one->hidden_tries++;
         if (found[i].verdict >= VERDICT_ROUGH && !isnan(common_ms)) {

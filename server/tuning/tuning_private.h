@@ -44,8 +44,9 @@ typedef struct {
     frame_time due_at, interval;
     int hidden_tries, underruns;
     bool was_unsure;
-    bool had_gap;      /* in its sound or its clock, and no check has agreed with its delay since */
-    double doubted_ms; /* a large change, until it is found a second time; or NAN */
+    bool was_cut_short; /* its last check ended early, for the sake of another output */
+    bool had_gap;       /* in its sound or its clock, and no check has agreed with its delay since */
+    double doubted_ms;  /* a large change, until it is found a second time; or NAN */
 } tuned_output;
 
 typedef struct {

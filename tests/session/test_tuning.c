@@ -392,6 +392,21 @@ static void those_to_compare_with_fall_silent_once_two_agree(void **unused) {
     assert_true(told_number(4, "seeds") != 0);
 }
 
+static void a_correction_waits_for_a_faint_speakers_check_only_every_other_time(void **unused) {
+    (void)unused;
+    begin(4);
+    tune();
+    guests[2].hidden_ms += 1;
+    guests[3].verdict = "unheard";
+    is_final = false;
+    call("PATCH", "/tuning", "{\"keep\": true, " CLIENT "}");
+    for (rounds = 0; !rounds;) pass(0.5);
+    assert_together(0, 4);
+    guests[2].hidden_ms += 1;
+    pass(10);
+    assert_true(rounds > 1 && told_number(3, "seeds") != 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_crowd_is_measured_in_turns_and_those_that_cannot_be_are_named, end),
@@ -405,6 +420,7 @@ int main(void) {
         cmocka_unit_test_teardown(a_guest_who_was_measured_a_cycle_late_is_soon_put_right, end),
         cmocka_unit_test_teardown(a_jolt_to_a_clock_is_checked_at_once, end),
         cmocka_unit_test_teardown(those_to_compare_with_fall_silent_once_two_agree, end),
+        cmocka_unit_test_teardown(a_correction_waits_for_a_faint_speakers_check_only_every_other_time, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

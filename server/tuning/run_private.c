@@ -89,7 +89,8 @@ bool run_start(tuning *self, const tuning_microphone *microphone, tuning_wishes 
     }
     if (!ready)
         return FAIL_AS(why, "nothing_to_tune", "the session %s has no speakers%s", session_name(self->session),
-                       seated ? " that can be measured: all are muted, away or too old" : " that play");
+                       seated ? " that can be measured: each is muted, disconnected, still joining or too old a version"
+                              : " that play");
     round_close(self, now);
     signals_end_test(self->session, now);
     for (int i = 0; i < self->count; i++) {
@@ -158,7 +159,7 @@ void run_finish_turn(tuning *self, frame_time now) {
         return;
     }
     if (fault == FAULT_LOST && ++self->run.lost_turns > MAX_LOST_TURNS) {
-        run_abandon(self, "the microphone keeps losing sound; is its machine busy?", now);
+        run_abandon(self, "the microphone's recording keeps having gaps; is its machine too busy?", now);
         return;
     }
     const double offset_ms = find_turn_offset_ms(self);

@@ -50,7 +50,8 @@ void tuning_keep(struct session *session, const tuning_microphone *microphone, f
 
 bool tuning_undo(struct session *session, frame_time now, failure *why) {
     tuning *self = tuning_of(session);
-    if (self->run.is_on) return FAIL_AS(why, "tuning_under_way", "the room is being tuned");
+    if (self->run.is_on)
+        return FAIL_AS(why, "tuning_under_way", "the room is being tuned; wait for that to end, or cancel it");
     if (!self->can_undo) return FAIL_AS(why, "nothing_to_undo", "there is no tuning to undo");
     self->can_undo = false;
     for (int i = 0; i < self->count; i++) {

@@ -238,7 +238,7 @@ static void a_run_that_fails_changes_nothing_and_ends_its_hush(void **unused) {
     (void)unused;
     begin(2);
     assert_refused("POST", "/tuning", "{}", "no_microphone");
-    const char *const causes[] = {"only silence", "keeps losing sound", "stopped answering", "cancelled"};
+    const char *const causes[] = {"only silence", "keeps having gaps", "stopped answering", "cancelled"};
     for (int i = 0; i < 4; i++) {
         fault = i ? "lost" : "silent";
         microphone_works = i < 2;

@@ -71,12 +71,14 @@ static bool measure_and_set(remote *api, const wishes *wanted, target_list *list
     const bool dry_run = wanted->measuring.dry_run;
     if (!targets_load(api, list, why)) return false;
     if (!dry_run && file_has_problem(api, list, "error", why))
-        return FAIL(why, "the plan cannot be edited until its file is mended: %s", why->text);
+        return FAIL(why, "the config file has an error, so the results could not be saved; correct it first: %s",
+                    why->text);
     if (wanted->measuring.place && !targets_have_position(list))
         return FAIL(why, "no speaker has a position on the floor plan, which --microphone needs");
     json_t *tuning = measuring_run(api, wanted->measuring, &interrupted, why);
     if (!tuning) return false;
-    if (json_is_true(json_object_get(tuning, "clipped"))) log_error("the microphone clipped; turn its gain down");
+    if (json_is_true(json_object_get(tuning, "clipped")))
+        log_error("the sound was too loud for the microphone; turn its gain down");
     targets_align(list, tuning);
     json_decref(tuning);
     if (dry_run || targets_apply(api, list, wanted->measuring.match_levels, why)) return true;

@@ -12,13 +12,14 @@ const char *tuning_explain(const char *state) {
         {"measured", NULL},
         {"measuring", "it is being measured"},
         {"unheard", "it was not heard; is it too far away, or turned down?"},
-        {"faint", "its direct sound is too faint to tell from an echo; move closer, or clear the way"},
-        {"unsteady", "its delay changed while it was measured; hold everything still"},
-        {"carried", "it seems to be carried about"},
+        {"faint",
+         "its direct sound is too faint to tell from an echo; move the microphone closer, or clear the line of sight"},
+        {"unsteady", "its delay changed while it was measured; keep it and the microphone still"},
+        {"carried", "its delay is different at each check, as if it were being carried, so it is left as it was"},
         {"muted", "it is muted, or its volume is 0"},
         {"away", "it is not connected"},
         {"joining", "it is still joining"},
-        {"too_old", "its version of tutti-speaker is too old"},
+        {"too_old", "its version of tutti-speaker is too old to be measured; upgrade it"},
     };
     for (size_t i = 0; i < sizeof CAUSES / sizeof *CAUSES; i++)
         if (strcmp(state, CAUSES[i][0]) == 0) return CAUSES[i][1];
@@ -29,7 +30,7 @@ static const char *name_of_microphone(const json_t *user) {
     const json_t *microphone = json_object_get(user, "microphone");
     return json_object_get(microphone, "client") ? "a console or `tutti calibrate`"
            : *fields_text(microphone, "name")    ? fields_text(microphone, "name")
-                                                 : "a speaker that has gone";
+                                                 : "a speaker that has left the session";
 }
 
 static void put_line(const char *start, const char *text) {
@@ -50,9 +51,9 @@ static void put_output(const json_t *output) {
         printf("%8s  ", "-");
     print_padded(text_format("%s", fields_text(output, "confidence")), 12);
     if (json_is_true(json_object_get(output, "left_out")))
-        printf("nobody waits for it%s", cause ? "; " : "");
+        printf("slow and left out, so it may come in late when the music changes%s", cause ? "; " : "");
     else if (json_is_true(json_object_get(output, "slow")))
-        printf("every change waits for it%s", cause ? "; " : "");
+        printf("slow, so every change of the music waits this much longer%s", cause ? "; " : "");
     puts(cause ? cause : "");
 }
 
@@ -62,8 +63,8 @@ void print_tuning(const json_t *status) {
     if (json_is_object(run)) put_line("Tuning, with the microphone of ", name_of_microphone(run));
     put_line("The last tuning changed nothing: ", fields_text(status, "problem"));
     put_line("Keep in tune is ", json_is_object(keep) ? "on" : "off");
-    if (json_is_object(keep)) put_line("It listens through ", name_of_microphone(keep));
-    put_line("It is held up: ", fields_text(keep, "problem"));
+    if (json_is_object(keep)) put_line("It uses the microphone of ", name_of_microphone(keep));
+    put_line("It cannot measure at present: ", fields_text(keep, "problem"));
     if (json_array_size(outputs)) printf("%-22s%8s  %s\n", "NAME", "DELAY ms", "CONFIDENCE");
     for (size_t i = 0; i < json_array_size(outputs); i++) put_output(json_array_get(outputs, i));
 }

@@ -55,7 +55,8 @@ static void take_result(target *self, const json_t *tuning) {
     }
     const json_t *found = json_object_get(row, "run");
     const char *cause = tuning_explain(row ? fields_text(row, "state") : "away");
-    if (!json_is_object(found)) target_refuse(self, "%s", cause ? cause : "its output has changed");
+    if (!json_is_object(found))
+        target_refuse(self, "%s", cause ? cause : "its sound device changed during the measurement");
     self->delay_ms = fields_number_or_0(found, "delay_ms");
     self->travel_ms = fields_number_or_0(found, "travel_ms");
     self->early_ms = fields_number_or_0(found, "early_ms");
@@ -114,7 +115,9 @@ void targets_align(target_list *list, const json_t *tuning) {
         self->sound.new_ms = round(100 * self->sound.new_ms) / 100;
         self->sound.new_db = fmax(MIN_GAIN_DB, round(10 * self->sound.new_db) / 10);
         if (!self->refused && self->output && self->sound.new_ms > ROUTING_MAX_DELAY_MS)
-            target_refuse(self, "the trims differ by %.0f ms, and a delay can allow for %d; clear them and run again",
+            target_refuse(self,
+                          "the speakers' trims differ by %.0f ms, and delay_ms can make up only %d; "
+                          "set the trims to 0 and run again",
                           self->sound.new_ms, ROUTING_MAX_DELAY_MS);
     }
 }
@@ -147,7 +150,7 @@ bool targets_apply(remote *api, target_list *list, bool with_levels, failure *wh
     for (const target *self = list->items; self < list->items + list->count; self++)
         same &= self->refused || !self->output || is_still_listed(self, plan);
     json_decref(plan);
-    if (!same) return FAIL(why, "the plan's speakers changed during the run");
+    if (!same) return FAIL(why, "the floor plan's speakers changed during the measurement; run again");
 
     for (target *self = list->items; self < list->items + list->count; self++) {
         const bool is_set = self->sound.new_ms == fields_number_or_0(self->output ? self->output : self->speaker,

@@ -1102,6 +1102,9 @@ paths:
                 fade_s: {type: number, minimum: 0, maximum: 120}
                 playlist: {type: array, items: {type: object}, description: "The whole of it, as in the config."}
                 was: {type: array, items: {type: object}, description: The playlist that was edited. If it is another by now the call is refused.}
+                shuffle: {type: [boolean, "null"], description: "For this key and the next two, null is the default."}
+                cross_fade_s: {type: [number, "null"], minimum: 0, maximum: 120}
+                seed: {type: [integer, "null"], minimum: 1, maximum: 999999999}
             example: {hours: {Tue-Sun: 10am-6pm, monday: null}}
       responses:
         "200": {$ref: "#/components/responses/Schedule"}
@@ -1117,7 +1120,7 @@ paths:
       - $ref: "#/components/parameters/speaker"
     post:
       operationId: testSpeaker
-      summary: Sound one speaker, and hush the rest for 5 s
+      summary: Sound one speaker, and mute the rest for 5 s
       description: The chirp and the sweep ignore volume and mute, but not the ceiling.
       requestBody:
         required: true
@@ -1143,7 +1146,7 @@ paths:
       - $ref: "#/components/parameters/session"
     delete:
       operationId: endTest
-      summary: End the hush
+      summary: End a test, so that the other speakers play again
       responses:
         "200": {$ref: "#/components/responses/Done"}
         "401": {$ref: "#/components/responses/WrongKey"}
@@ -1155,7 +1158,8 @@ paths:
       - $ref: "#/components/parameters/session"
     post:
       operationId: playEffect
-      summary: Play an effect at a place on the floor plan, or along a path
+      summary: Play a cue everywhere, on a group, at a place on the floor plan, or along a path
+      description: Give at most one of position, path, group and everywhere. With none, it plays at the cue's own place, if it has one.
       requestBody:
         required: true
         content:
@@ -1165,13 +1169,125 @@ paths:
               additionalProperties: false
               required: [effect]
               properties:
-                effect: {enum: [engine, countdown, start, skid, crash, lap, finish, alarm]}
+                effect: {type: string, description: "A cue of the session's songs, or a built-in one."}
                 position: {$ref: "#/components/schemas/Point"}
                 path: {type: array, minItems: 1, maxItems: 16, items: {$ref: "#/components/schemas/Point"}}
-                seconds: {type: number, minimum: 0.1, maximum: 600, description: "For the path; 4 for an engine, else 1."}
+                seconds: {type: number, minimum: 0.1, maximum: 3600, description: "For the path. By default the cue's length, or 4 for the engine."}
+                width_m: {type: number, minimum: 0, maximum: 100}
+                group: {type: string}
+                everywhere: {type: boolean}
+                "on": {enum: [now, beat, bar]}
             example: {effect: engine, path: [[0, 0], [8, 3]], seconds: 5}
       responses:
         "200": {$ref: "#/components/responses/Effect"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/NoEffect"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: stopEffects
+      summary: Fade out every cue
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/scene:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    post:
+      operationId: callScene
+      summary: Fade to a scene, and back after its time
+      description: Calling the scene that is playing makes it last longer.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [scene]
+              properties:
+                scene: {type: string, description: "A scene of the config, or an arrangement of the song that is playing."}
+                seconds: {type: number, minimum: 0.1, maximum: 86400}
+                fade_s: {type: number, minimum: 0, maximum: 120}
+            example: {scene: chorus, seconds: 30}
+      responses:
+        "200": {$ref: "#/components/responses/Effect"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/NoScene"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    delete:
+      operationId: endScene
+      summary: Fade back from the scene now
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+
+  /api/sessions/{session}/sounds:
+    parameters:
+      - $ref: "#/components/parameters/session"
+    get:
+      operationId: getSounds
+      summary: The layers and cues that have a place on the floor plan
+      responses:
+        "200": {$ref: "#/components/responses/Sounds"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    patch:
+      operationId: changeSound
+      summary: Give a layer or a cue a place in the config
+      description: Only the keys that are given change, and null takes one out.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [name]
+              properties:
+                name: {type: string}
+                position: {oneOf: [{$ref: "#/components/schemas/Point"}, {type: "null"}]}
+                path: {type: [array, "null"], minItems: 1, maxItems: 16, items: {$ref: "#/components/schemas/Point"}}
+                seconds: {type: [number, "null"], minimum: 0.1, maximum: 3600}
+                width_m: {type: [number, "null"], minimum: 0, maximum: 100}
+            example: {name: lead, path: [[0, 0], [8, 3]], seconds: 20}
+      responses:
+        "200": {$ref: "#/components/responses/Sounds"}
+        "400": {$ref: "#/components/responses/BadBody"}
+        "401": {$ref: "#/components/responses/WrongKey"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/ConfigFaulty"}
+        "429": {$ref: "#/components/responses/TooMany"}
+    post:
+      operationId: placeSound
+      summary: Move a layer or a cue, without changing the config
+      description: It glides to a position, or goes once along a path and stays at its end. With only a name, it goes back to what the config says.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [name]
+              properties:
+                name: {type: string}
+                position: {$ref: "#/components/schemas/Point"}
+                path: {type: array, minItems: 1, maxItems: 16, items: {$ref: "#/components/schemas/Point"}}
+                seconds: {type: number, minimum: 0.1, maximum: 3600}
+                width_m: {type: number, minimum: 0, maximum: 100}
+            example: {name: lead, position: [4, 1.5]}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
         "400": {$ref: "#/components/responses/BadBody"}
         "401": {$ref: "#/components/responses/WrongKey"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -1665,8 +1781,27 @@ components:
       description: When the signal starts.
       content: {application/json: {schema: {$ref: "#/components/schemas/Test"}}}
     Effect:
-      description: When it starts.
-      content: {application/json: {schema: {type: object, properties: {in_seconds: {type: number}}}}}
+      description: When it starts. A cue is `ignored` if it was only just triggered.
+      content: {application/json: {schema: {type: object, properties: {in_seconds: {type: number}, ignored: {type: boolean}}}}}
+    Sounds:
+      description: The sounds as they now are.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [sounds]
+            properties:
+              edit: {$ref: "#/components/schemas/Edit"}
+              sounds:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    name: {type: string}
+                    path: {type: array, items: {$ref: "#/components/schemas/Point"}, description: "As the config says. A position is one point."}
+                    seconds: {type: [number, "null"]}
+                    width_m: {type: number}
+                    moved_to: {oneOf: [{$ref: "#/components/schemas/Point"}, {type: "null"}], description: Where a live move has put it.}
     Tuning:
       description: The tuning as it now is.
       content: {application/json: {schema: {$ref: "#/components/schemas/Tuning"}}}
@@ -1685,7 +1820,10 @@ components:
       description: The config file has a mistake, and is not written over.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     NoEffect:
-      description: No speaker has a position, or 16 effects are playing.
+      description: No speaker has a position, or 64 cues are playing, or 64 sounds have been moved.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NoScene:
+      description: The session is not playing.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
     RaceTicket:
       description: It works once.
@@ -1812,6 +1950,9 @@ components:
           type: array
           items: {type: object, properties: {days: {type: string}, times: {type: string}}}
         fade_s: {type: number}
+        shuffle: {type: boolean}
+        cross_fade_s: {type: number}
+        seed: {type: [integer, "null"], description: If the config fixes one.}
         week:
           type: array
           description: Today and six more days, allowing for a stop, a play out of hours and an unknown time.
@@ -2148,6 +2289,13 @@ components:
         missing_song:
           type: [string, "null"]
           description: The title of its own song, while it waits for the library to have that. It then has no layers.
+        cues: {$ref: "#/components/schemas/Names"}
+        scenes: {$ref: "#/components/schemas/Names"}
+        scene:
+          type: [object, "null"]
+          description: The one that is playing.
+          properties: {name: {type: string}, seconds_left: {$ref: "#/components/schemas/Seconds"}}
+        seed: {type: integer, description: Of all that is left to chance.}
         listening: {type: boolean, description: "Whether the room is being tuned, or Keep in tune is on."}
         volume_ceiling: {$ref: "#/components/schemas/Level"}
         song: {type: string, description: "The title of the song being heard, whose tempo and names follow."}

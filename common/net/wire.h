@@ -16,7 +16,7 @@ enum {
     SPEAKER_MAX_NAME_BYTES = 64,
     SPEAKER_ID_DIGITS = 12,
     MAX_SPEAKER_MESSAGE_BYTES = 4096, /* from a speaker, and the body of an API request */
-    MAX_SERVER_MESSAGE_BYTES = 65536,
+    MAX_SERVER_MESSAGE_BYTES = 256 << 10, /* twice a state with all the cues and paths that it can hold */
 };
 
 extern const char *const SEAT_MODE_NAMES[], *const SIDE_NAMES[], *const SWITCH_POINT_NAMES[]; /* each ends with NULL */

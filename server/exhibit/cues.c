@@ -66,7 +66,7 @@ static bool make_cue(struct session *session, cue_request request, frame_time no
     made->triggered_at = now;
     if (has_points) made->aim = hash_of(place.points, place.count * sizeof *place.points);
     text_copy_name(made->name, sizeof made->name, request.name);
-    text_copy_name(made->group, sizeof made->group, request.group ? request.group : "");
+    if (request.group) text_copy_name(made->group, sizeof made->group, request.group);
     return check_audience(session, made, why);
 }
 

@@ -118,9 +118,11 @@ void triggered_report(struct session *session, bool to_all, bool lasts, frame_ti
 }
 
 void triggered_tick(struct session *session, frame_time now) {
-    const triggered *self = exhibit_of(session)->triggered;
-    const int scene_count = self ? self->scene_count : 0;
-    if (triggered_find(session, now) && self->scene_count != scene_count) triggered_report(session, true, false, now);
+    triggered *self = triggered_find(session, now);
+    if (!self) return;
+    const bool has_ended = self->scene_count < self->ticked_scene_count;
+    self->ticked_scene_count = self->scene_count;
+    if (has_ended) triggered_report(session, true, false, now);
 }
 
 json_t *triggered_save(const struct session *session) {
@@ -140,7 +142,8 @@ json_t *triggered_save(const struct session *session) {
 }
 
 static void restore_name(char name[SONG_MAX_NAME_BYTES + 1], const json_t *saved, const char *key) {
-    text_copy_name(name, SONG_MAX_NAME_BYTES + 1, fields_text(saved, key));
+    *name = 0;
+    if (*fields_text(saved, key)) text_copy_name(name, SONG_MAX_NAME_BYTES + 1, fields_text(saved, key));
 }
 
 void triggered_restore(struct session *session, const json_t *saved) {

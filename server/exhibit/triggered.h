@@ -32,6 +32,7 @@ typedef struct triggered {
     bool was_playing;
     frame_time moves_told_at;
     int cue_count, scene_count, moved_count;
+    int ticked_scene_count; /* at the last tick */
     triggered_cue cues[OVERLAYS_MAX_CUES];
     triggered_scene scenes[OVERLAYS_MAX_SCENES];
     moved_sound moved[FLOOR_MAX_PATHS];
@@ -54,6 +55,7 @@ void triggered_report(struct session *session, bool to_all, bool lasts, frame_ti
 void triggered_cut_cue(triggered_cue *one, frame_time frame);
 void triggered_cut_scene(triggered_scene *one, frame_time frame, int fall_frames);
 
+/* Tells speakers and consoles that a scene is over. */
 void triggered_tick(struct session *session, frame_time now);
 
 /* NULL if there is nothing to save. What cannot be read back is passed over. */

@@ -89,9 +89,9 @@ void transport_take_back_item(transport *self, frame_time frame) {
 void transport_commit(struct session *self, frame_time frame, frame_time now) {
     transport_position *at = &self->music.at;
     if (!at->list.next_frame || at->list.next_frame > frame || self->music.state == TRANSPORT_RECOVERING) return;
-    playlist_skip_rounds(&at->list, now - LOOK_BACK_FRAMES);
     bool advanced = false;
     for (; at->list.next_frame <= frame; advanced = true) {
+        playlist_skip_rounds(&at->list, now - LOOK_BACK_FRAMES);
         request_forget_past(&at->line, now);
         if (!transport_has_room(&self->music)) break;
         at->committed.frame = at->list.next_frame;

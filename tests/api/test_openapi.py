@@ -15,7 +15,7 @@ from uploading import beep, begin, edit, upload
 
 SUCCEEDS_WITH = {"endSession": {"session": "empty"}}
 CONFLICTS_WITH = {"endSession": {"session": "main"}, "openRace": {"session": "racing"}}
-CONFLICTS_WITH["playEffect"] = {"session": "empty"}
+CONFLICTS_WITH |= dict.fromkeys(["playEffect", "callScene", "placeSound"], {"session": "empty"})
 CONFLICTS_WITH["next"] = CONFLICTS_WITH["holdArrangement"] = {"session": "empty"}
 CONFLICTS_WITH |= dict.fromkeys(["tune", "keepInTune", "undoTuning"], {"session": "empty"})
 CONFLICTS_WITH["startRace"] = CONFLICTS_WITH["openRace"]
@@ -139,7 +139,7 @@ def test_an_unknown_subject_is_not_found(server, names):
 @each_operation(409)
 def test_a_conflict_is_refused(operation, server, names):
     names |= enter_room(operation, server, "native")
-    if re.search("/(plan|schedule|exhibit)", operation.path):
+    if re.search("/(plan|schedule|exhibit)", operation.path) or operation.name == "changeSound":
         (server.home / ".local/state/tutti/server/exhibit.json").write_text("{")
     if "{session}" not in operation.path:
         names |= {"song": server.status()["song_id"], "upload": begin(server, "no files yet", {})}

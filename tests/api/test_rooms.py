@@ -23,7 +23,7 @@ ROUTES = [
 FOR_ROOMS = re.compile(
     r"GET songs|DELETE songs/\{song\}|\w+ (uploads.*|import)|DELETE rooms/\{session\}|"
     r"(GET|PATCH) sessions/\{session\}|\w+ sessions/\{session\}/"
-    r"(events|play|stop|pause|seek|next|switch|hold|song|mix|find|queue.*|tuning.*|race(?!/ticket).*"
+    r"(events|play|stop|pause|seek|next|switch|hold|song|mix|find|effects|scene|queue.*|tuning.*|race(?!/ticket).*"
     r"|speakers/\{speaker\}(/identify|/host)?)"
 )
 

@@ -77,7 +77,7 @@ class Reader:
         elif program == "tutti-speaker" and "--list-devices" not in words:
             self.start_speaker(command)
         else:
-            assert program in ("tutti", "tutti-speaker", "tutti-console-link", "cp"), f"no way to follow: {command}"
+            assert program in ("tutti", "tutti-speaker", "tutti-console-link", "cp", "oscsend"), f"no way to follow: {command}"
             self.run(command)
 
     def in_shell(self, command):

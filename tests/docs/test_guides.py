@@ -105,6 +105,23 @@ def test_the_exhibit_guide(room, open_page):
     reader.read_through("6. Hand it over")
 
 
+def test_the_garden_example(room, open_page):
+    reader, heading = open_page("docs/exhibits.md", Installer), "An example: a garden with a button"
+    *reader.blocks, buttons = (block for block in reader.blocks if block.heading == heading)
+    reader.install("server")
+    reader.read_through(heading)
+    wait_for(lambda: reader.attempt("tutti ctl reload").returncode == 0)
+    boards = [room.speaker("http://127.0.0.1:4440/", name, wrapper=reader.machine.wrapper, channels=4)
+              for name in ("north", "middle", "south")]
+    wait_for(lambda: ask(reader, "status")["song"] == "Garden")
+    for board in boards:
+        for channel in range(4):
+            wait_for_sound(room, board, channel)
+    reader.type_in(buttons)
+    wait_for(lambda: ask(reader, "status")["scene"])
+    reader.carry_out("tutti ctl health", "tutti", ["tutti", "ctl", "health"])
+
+
 def test_the_code_guide(open_page):
     reader = open_page(GUIDES / "code.md", Developer)
     reader.read_through("2. Run your build")

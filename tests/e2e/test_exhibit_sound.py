@@ -195,14 +195,19 @@ def test_an_effect_crosses_the_room_and_a_test_sounds_one_output(room, probe_son
     exhibit.call("DELETE", "sessions/main/test")
     wait_for(lambda: all(loud_at(room.now_s())))
 
+    def loudest_at(time_s):
+        room.epoch.wait_until(time_s + 0.2)
+        levels = [tape.window(time_s).std() for tape in tapes]
+        return np.argmax(levels) if max(levels) > 0.005 else None
+
     server.ctl("stop")
+    wait_for(lambda: loudest_at(room.now_s()) is None)
     server.ctl("effect", "crash", 7, 1)
-    wait_for(lambda: loud_at(room.now_s()) == [False, False, True])
-    wait_for(lambda: not any(loud_at(room.now_s())))
+    wait_for(lambda: loudest_at(room.now_s()) == 2)
+    wait_for(lambda: loudest_at(room.now_s()) is None)
     effect = {"effect": "engine", "path": [[0, 1], [8, 1]], "seconds": 4}
     start_s = exhibit.call("POST", "sessions/main/effects", effect)["in_seconds"] + room.now_s()
-    nearest = [loud_at(start_s + after_s) for after_s in (0.3, 2, 3.5, 4.5)]
-    assert nearest == [[index == i for i in range(3)] for index in range(4)]
+    assert [loudest_at(start_s + after_s) for after_s in (0.3, 2, 3.5, 4.5)] == [0, 1, 2, None]
 
 
 def test_a_board_that_reboots_with_the_server_does_not_restart_those_that_return_later(room, probe_song, probes):

@@ -79,7 +79,7 @@ def test_a_bad_message_gets_one_line_and_a_new_connection(room, mock, probes):
     refusals = {
         "not a JSON object": '{"type": "state", \udcff',
         "nested over the limit": "[" * 60000,
-        "over the limit of 65536": state(good, name="x" * MB),
+        "over the limit of 262144": state(good, name="x" * MB),
         "at most 32 entries": state(*(entry(mock.song, start=start) for start in range(33))),
         "entry 1 is malformed": state(entry(mock.song, grid="0")),
         "does not fit the song": state(entry(mock.song, arrangement=2)),
@@ -102,11 +102,15 @@ def test_a_bad_message_gets_one_line_and_a_new_connection(room, mock, probes):
 def test_absurd_states_and_floods(room, mock, speaker):
     loud = changed_song(mock, lambda manifest: manifest["packed"].update(gain_db=96))
     now = mock.now_frame()
-    cues = [{"id": n + 1, "effect": ("crash", "engine")[n % 2], "start": now, "frames": (1, 28800000)[n // 8],
-             "path": [[-1000, 0], [0, 0]][n % 3 > 0:]} for n in range(16)]
-    deafening = state(entry(loud), session={"volume": 1e300, "levels": [1e300] * 64, "ceiling": 1e300},
-                      seating=[place(mode="spread")], identify=now, sweep=now, outputs=[OUTPUT] * 2,
-                      room={"listeners": [[0, 0]], "own": [0, 0], "cues": cues})
+    path = {"start": now, "stops": [[0, -1000, 0], [1, 0, 0]], "rolloff_db": 18}
+    cues = [{"bank": loud, "index": n % 3, "start": now, "end": now + (1, 2**50)[n // 8 % 2],
+             **({"path": path} if n % 5 else {})} for n in range(64)]
+    scenes = [entry(loud, start=now + n, grid=now, end=2**50, fall=5760000) for n in range(4)]
+    shared = {"volume": 1e300, "levels": [1e300] * 64, "ceiling": 1e300, "cue_banks": [loud], "scenes": scenes}
+    floor = {"points": [[0, 0]] * 256, "own": [1, 256], "paths": [path] * 64, "layers": {loud: [1, 64, 65]}}
+    deafening = state(entry(loud), session=shared, seating=[place(mode="spread")], identify=now, sweep=now,
+                      outputs=[OUTPUT] * 2, floor=floor, cues=cues)
+    behind = {"songs": [mock.song], "items": [[1, -1, 1], [0, 48000, 9]] * 128, "shuffled": True, "start": 1 - 2**50}
     absurd = [
         state(), state(entry(mock.song), seating=[]), {"type": 5}, {"type": "state" * 9000}, b"", b"\3" * 60000,
         state(*(entry(mock.song, start=now + n, arrangement=n % 2, fade=5760000) for n in range(32))),
@@ -114,6 +118,7 @@ def test_absurd_states_and_floods(room, mock, speaker):
         state(entry(mock.song), seating=[place(start=-HUGE - 1, seat=2**31 - 1, sharers=-1), place(start=HUGE)]),
         state(*(entry(f"{n:032x}", start=n) for n in range(32))),
         {**state(entry(mock.song)), "epoch": EPOCH + 1},
+        state(entry(mock.song, start=-2**50, grid=-2**50), session={"playlist": behind}),
     ]
     link = mock.link("one")
     assert link.survives(deafening)

@@ -54,9 +54,13 @@ def test_through_a_join_a_switch_new_outputs_effects_a_race_and_an_underrun(room
     for channel in (0, 2):
         wait_for_sound(room, speaker, channel, sounds=False)
     server.ctl("effect", "engine", 9, 1, 8, 1, 60)
-    server.ctl("effect", "crash", 9, 0)
+    server.ctl("effect", "bell")
+    server.ctl("scene", server.status()["arrangements"][2], 1, 0.2)
+    server.ctl("place", layers[0], 0, 0, 9, 0, 1)
     wait_for_sound(room, speaker, 2)
-    wait_for_sound(room, speaker, 0, sounds=False)
+    server.ctl("stop-effects")
+    for channel in (0, 2):
+        wait_for_sound(room, speaker, channel, sounds=False)
 
     server.ctl("race", "place", "guarded", 50, 50)
     server.ctl("race", "start")

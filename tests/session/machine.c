@@ -11,6 +11,7 @@
 #include "server/api/api.h"
 #include "server/app/wiring.h"
 #include "server/exhibit/config_file.h"
+#include "server/library/built_in_cues.h"
 #include "server/library/song_store.h"
 #include "server/library/sources.h"
 #include "server/race/race.h"
@@ -104,7 +105,7 @@ static song *parse(const char *manifest) {
 const song *machine_find_song(const hash *id) {
     for (int i = known_count - 1; i >= 0; i--)
         if (strcmp(known[i]->id.text, id->text) == 0) return known[i];
-    return NULL;
+    return hash_equal(id, &built_in_cues()->id) ? built_in_cues() : NULL;
 }
 
 void machine_scan_songs(void) {
@@ -178,7 +179,7 @@ void machine_write_config(const char *text) {
 }
 
 json_t *machine_command(const char *session_name, const char *format, ...) {
-    char line[200], *words[8], *rest = line;
+    char line[200], *words[12], *rest = line;
     int count = 0;
     va_list arguments;
     va_start(arguments, format);
@@ -196,4 +197,9 @@ json_t *machine_command(const char *session_name, const char *format, ...) {
     json_decref(parsed.body);
     free(path);
     return answer;
+}
+
+void machine_confirm(json_t *answer) {
+    assert_non_null(answer);
+    json_decref(answer);
 }

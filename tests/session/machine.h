@@ -46,3 +46,6 @@ void machine_write_config(const char *text);
 
 /* A command of `tutti ctl`, in which a speaker is its id. Returns the answer, or NULL if it was refused. */
 __attribute__((format(printf, 2, 3))) json_t *machine_command(const char *session_name, const char *format, ...);
+
+/* Fails the test if the command was refused, and frees the answer. */
+void machine_confirm(json_t *answer);

@@ -22,12 +22,7 @@
 static const char *name;
 static json_t *status;
 
-#define ASK(...) confirm(machine_command(name, __VA_ARGS__))
-
-static void confirm(json_t *answer) {
-    assert_non_null(answer);
-    json_decref(answer);
-}
+#define ASK(...) machine_confirm(machine_command(name, __VA_ARGS__))
 
 /* Hours pass in a few steps, but the seconds at each end tick by tick. */
 static void pass(double seconds) {

@@ -8,7 +8,7 @@
 #include "tests/support/check.h"
 #include "tests/support/random.h"
 
-#define ASK(...) confirm(machine_command("main", __VA_ARGS__))
+#define ASK(...) machine_confirm(machine_command("main", __VA_ARGS__))
 #define REFUSED(...) assert_null(machine_command("main", __VA_ARGS__))
 
 static const frame_time TICK = SECONDS(0.25);
@@ -16,11 +16,6 @@ static const frame_time TICK = SECONDS(0.25);
 /* The first letter of each song that the first speaker has begun, or "-" for a silence. */
 static char heard[400];
 static frame_time began_at;
-
-static void confirm(json_t *answer) {
-    assert_non_null(answer);
-    json_decref(answer);
-}
 
 /* With no song in silence. */
 static song_place place_at(frame_time true_time) {

@@ -1,4 +1,5 @@
-foreach(name test_clock test_player test_properties test_resampler test_routing test_seats test_timeline)
+foreach(name test_chance test_clock test_overlays test_player test_properties test_resampler test_routing test_seats
+        test_timeline)
   tutti_unit_test(${name} test_support)
 endforeach()
 tutti_unit_test(test_follower test_support tutti_net)

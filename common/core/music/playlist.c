@@ -147,10 +147,16 @@ void playlist_follow_switch(playlist *self, const timeline *line) {
     if (self->next_frame && self->next_frame < soonest) self->next_frame = soonest;
 }
 
-/* 0 if rounds differ in length. */
+static bool is_between_rounds(const playlist *self) {
+    return !has_song(&(playlist){.count = self->next, .items = self->items}) ||
+           !has_song(&(playlist){.count = self->count - self->next, .items = self->items + self->next});
+}
+
+/* From the next item to the same place in the round after. 0 if that differs from round to round. */
 static int64_t frames_of_round(playlist list) {
     int64_t frames = 0;
-    if (list.is_shuffled && list.overlap_frames) return 0; /* it matters which song comes before a pause */
+    /* It matters which songs have played already, and in a cross-fade which song comes before a pause. */
+    if (list.is_shuffled && (list.overlap_frames || !is_between_rounds(&list))) return 0;
     for (const playlist_item *item = list.items; item < list.items + list.count; item++) {
         if (item->pause_spread_frames) return 0;
         list.next = (int)(item + 1 - list.items) % list.count;
@@ -200,8 +206,8 @@ bool playlist_extend(playlist *self, timeline *line, int64_t now_frame) {
     /* Further than a speaker loads ahead, and few enough of the shortest items to leave room for the past. */
     enum { AHEAD_FRAMES = 6 * SONG_RATE, MOST_AT_ONCE = 4 * PLAYLIST_MAX_ITEMS };
     int added = 0;
-    playlist_skip_rounds(self, now_frame);
     for (; self->next_frame && self->next_frame <= now_frame + AHEAD_FRAMES && added < MOST_AT_ONCE; added++) {
+        playlist_skip_rounds(self, now_frame);
         if (line->count == TIMELINE_MAX_ENTRIES)
             memmove(line->entries, line->entries + 1, --line->count * sizeof *line->entries);
         playlist_advance(self, line);

@@ -66,7 +66,8 @@ void playlist_follow_from(playlist *self, const timeline *line, int64_t frame);
 /* After a switch: a running playlist waits for the end of the new arrangement's pass. */
 void playlist_follow_switch(playlist *self, const timeline *line);
 
-/* Passes over whole rounds that end by `frame`, if all are equally long, so that catching up is quick. */
+/* Passes over whole rounds that end by `frame`, if all are equally long, so that catching up is quick. Call it before
+ * each item, since a shuffled playlist can do so only between rounds. */
 void playlist_skip_rounds(playlist *self, int64_t frame);
 
 /* Appends as much of the future as fits, with at most `max_songs` songs in all, so that speakers can fetch it and go on

@@ -7,6 +7,7 @@
 #include "server/api/handlers.h"
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/moves.h"
 #include "server/exhibit/opening.h"
 #include "server/session/roster.h"
 
@@ -24,7 +25,8 @@ static json_t *describe_warning(const struct session *session, const config_item
     const song *packed = library_find_latest(item->song, &why);
     if (!packed || (item->arrangement && song_find_arrangement(packed, item->arrangement, &why) < 0))
         return json_text_line("It is passed over: %s", why.text);
-    const bool is_heard = roster_mode(session) != SEATS_PINNED || config_plays(exhibit_of(session)->setup, packed);
+    const bool is_heard = roster_mode(session) != SEATS_PINNED || config_plays(exhibit_of(session)->setup, packed) ||
+                          moves_floor_plays(session, packed);
     return is_heard ? json_null() : json_string("It is silent: no speaker has a layer of it");
 }
 

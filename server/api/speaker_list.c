@@ -6,6 +6,7 @@
 
 #include "os/memory.h"
 #include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/moves.h"
 #include "server/session/roster.h"
 #include "server/session/transport.h"
 
@@ -39,7 +40,7 @@ static void add(const struct session *session, const char *name, const speaker *
     line->problem = problem.text ? memory_checked(strdup(problem.text)) : NULL;
     line->problem_code = problem.code;
     if (seated) line->seen = *seated;
-    if (seated) line->layers = listed_layers(seated, self->packed);
+    if (seated) line->layers = moves_heard_layers(seated, self->packed);
     snprintf(line->seen.name, sizeof line->seen.name, "%s", name);
 }
 

@@ -6,6 +6,7 @@
 #include "server/exhibit/config_file.h"
 #include "server/exhibit/groups.h"
 #include "server/exhibit/listed_speakers.h"
+#include "server/exhibit/moves.h"
 #include "server/exhibit/opening.h"
 #include "server/exhibit/repertoire.h"
 #include "server/exhibit/scenes.h"
@@ -163,7 +164,7 @@ static json_t *describe_speaker(const speaker *self, json_t *layers, health_prob
 
 json_t *status_of_speaker(const speaker *self, frame_time now) {
     const song *packed = transport_song(self->session, now);
-    return describe_speaker(self, status_layer_names(packed->layer_names, listed_layers(self, packed)),
+    return describe_speaker(self, status_layer_names(packed->layer_names, moves_heard_layers(self, packed)),
                             health_of_speaker(self, now));
 }
 

@@ -1,4 +1,5 @@
 #include "server/exhibit/health.h"
+#include "server/exhibit/moves.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,7 +108,8 @@ static void add_session(json_t *problems, const struct session *session, frame_t
     const int item_count = self->setup ? self->setup->item_count : 0;
     const char *missing = transport_missing_song(session);
     failure why;
-    if (roster_mode(session) == SEATS_PINNED && !has_pins(self->setup))
+    if (roster_mode(session) == SEATS_PINNED && !has_pins(self->setup) &&
+        !moves_floor_plays(session, transport_song(session, now)))
         add(problems, session, "no_pins", json_string("It is silent, because it is pinned and no speaker has a layer"));
     if (!item_count && !transport_last_entry(session)->song->layer_count)
         add(problems, session, "song_missing",

@@ -35,6 +35,36 @@ config_place moves_find_place(const struct session *session, const char *name, f
     return sound ? sound->place : (config_place){.style = setup ? setup->style : PANNING_USUAL};
 }
 
+static layer_set layer_named(const song *packed, const char *name) {
+    const int layer = song_find_layer(packed, name);
+    return layer < 0 ? 0 : (layer_set)1 << layer;
+}
+
+layer_set moves_placed_layers(const struct session *session, const song *packed) {
+    const exhibit *show = exhibit_of(session);
+    layer_set layers = 0;
+    for (int i = 0; show->setup && i < show->setup->sound_count; i++)
+        if (show->setup->sounds[i].place.count) layers |= layer_named(packed, show->setup->sounds[i].name);
+    for (int i = 0; show->triggered && i < show->triggered->moved_count; i++)
+        layers |= layer_named(packed, show->triggered->moved[i].name);
+    return layers;
+}
+
+layer_set moves_heard_layers(const speaker *self, const song *packed) {
+    const bool is_on_floor = config_has_position(listed_entry(self));
+    return listed_layers(self, packed) | (is_on_floor ? moves_placed_layers(self->session, packed) : 0);
+}
+
+static bool has_floor(const struct session *session) {
+    for (int i = 0; i < listed_count(session); i++)
+        if (config_has_position(&exhibit_of(session)->setup->speakers[i])) return true;
+    return false;
+}
+
+bool moves_floor_plays(const struct session *session, const song *packed) {
+    return has_floor(session) && (packed->cue_count || moves_placed_layers(session, packed));
+}
+
 /* The earliest frame that an output may still be about to play. */
 static frame_time find_oldest_frame(const struct session *session, frame_time now) {
     double longest_ms = 0;
@@ -70,10 +100,7 @@ static void tell(struct session *session, triggered *self, frame_time now) {
 }
 
 static bool check_move(const struct session *session, const char *name, failure *why) {
-    bool has_floor = false;
-    for (int i = 0; !has_floor && i < listed_count(session); i++)
-        has_floor = config_has_position(&exhibit_of(session)->setup->speakers[i]);
-    return (has_floor ||
+    return (has_floor(session) ||
             FAIL_AS(why, "no_positions", "no speaker of %s has a position on the floor plan", session_name(session))) &&
            config_check_sound(name, &LIBRARY_SONGS, why);
 }

@@ -8,6 +8,15 @@
 /* Where a move or else the config has put it. It has no points if neither has. */
 config_place moves_find_place(const struct session *session, const char *name, frame_time now);
 
+/* The song's layers that have a place, which every output with a position plays. */
+layer_set moves_placed_layers(const struct session *session, const song *packed);
+
+/* All that a speaker plays: listed_layers(), and those if it has a position. */
+layer_set moves_heard_layers(const speaker *self, const song *packed);
+
+/* Whether outputs with a position have something of the song to play, even with no layers of their own. */
+bool moves_floor_plays(const struct session *session, const song *packed);
+
 /* To one point it glides, and speakers are told of many such moves together. Along a path it goes once, and stays at
  * the end. */
 bool moves_place(struct session *session, const char *name, const config_place *place, frame_time now, failure *why);

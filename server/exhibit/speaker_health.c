@@ -1,4 +1,5 @@
 #include "server/exhibit/speaker_health.h"
+#include "server/exhibit/moves.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,7 +41,8 @@ static bool rests(const struct session *session, const config_output *output, co
     }
     for (int i = 0; !list->count && !has_turn && i < library_count(); i++)
         has_turn = config_layers(output->layers, library_at(i)->packed);
-    return has_turn && (is_in_playlist || config_plays(exhibit_of(session)->setup, packed));
+    return has_turn &&
+           (is_in_playlist || config_plays(exhibit_of(session)->setup, packed) || moves_floor_plays(session, packed));
 }
 
 static bool are_faded_out(const struct session *session, layer_set layers, frame_time now) {
@@ -56,7 +58,8 @@ static health_problem judge_layers(const speaker *self, const config_output *out
     const song *packed = transport_song(self->session, now);
     if (!packed->shape.layer_count) return (health_problem){"song_missing", "has no song to play"};
     const bool is_pinned = listed_plays_own_layers(self);
-    const layer_set layers = is_pinned ? config_layers(output->layers, packed) : listed_layers(self, packed);
+    const layer_set layers = (is_pinned ? config_layers(output->layers, packed) : listed_layers(self, packed)) |
+                             (output->has_position ? moves_placed_layers(self->session, packed) : 0);
     if (transport_is_playing(self->session) && are_faded_out(self->session, layers, now))
         return PROBLEM("layers_muted", "plays only layers that the mixer has silenced");
     const bool plays_effects = !output->layers && output->has_position;

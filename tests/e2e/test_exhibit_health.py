@@ -89,6 +89,18 @@ def test_a_rest_is_healthy_and_a_song_that_nobody_plays_is_not(room, probe_song,
     assert "no speaker has a layer" in exhibit.call("GET", "sessions/main/schedule")["warnings"][0]
 
 
+def test_an_output_that_plays_only_sounds_with_a_place_is_judged_by_those(room, probe_song, boards):
+    session = {"mode": "pinned", "playlist": [{"song": "Probes"}], "speakers": [{"name": "one", "position": [0, 0]}]}
+    exhibit = Exhibit(room, probe_song, session=session)
+    boards(exhibit.server, "one")
+    wait_for(lambda: exhibit.problems() == ["It is silent, because it is pinned and no speaker has a layer"])
+    exhibit.change(session={**session, "sounds": [{"name": "top", "position": [3, 3]}]})
+    assert exhibit.problems() == [] and exhibit.call("GET", "sessions/main/schedule")["warnings"] == [None]
+    assert exhibit.server.speakers()["one"]["layers"] == ["3 top"]
+    exhibit.server.ctl("mute-layer", 3)
+    becomes(exhibit, "layers_muted")
+
+
 def test_a_board_in_two_plans_a_twin_that_has_gone_and_an_effect_with_nobody_to_play_it(room, probe_song, boards):
     exhibit = Exhibit(room, probe_song)
     server = exhibit.server

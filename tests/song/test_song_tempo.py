@@ -5,7 +5,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from song_tools import RATE, add_chunk, click_db, error_db, rms, sweep, times, tone, write, write_long, write_song_json
+from song_tools import (RATE, add_chunk, click_db, error_db, part, rms, sweep, times, tone, write, write_long,
+                        write_song_json)
 
 
 def bars(count, bpm, beats=4):
@@ -176,3 +177,10 @@ def test_sections_by_hand(tutti, song):
     assert error_db(packed.play(0), sweep(4)[2 * RATE:]) < -25
     assert error_db(packed.play(1), sweep(4)[:RATE]) < -25
     assert 'need "bpm"' in tutti.refusal("check", song, "--bpm", "none")
+
+
+def test_the_numbers_of_a_large_choirs_voices_are_no_tempos(tutti):
+    for number in range(1, 65):
+        write(tutti.folder / "Choir" / f"voice {number}.wav", part(number, 8, 8000), 8000)
+    report = tutti.check(tutti.folder / "Choir")
+    assert len(report["layers"]) == 64 and not any("from the name" in guess for guess in report["guesses"])

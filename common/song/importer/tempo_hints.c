@@ -1,4 +1,6 @@
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "song/importer/name_tempo.h"
 #include "song/importer/tempo.h"
@@ -33,8 +35,23 @@ static double tag_unless_named(const track *each) {
     return tag_bpm;
 }
 
+/* Files that are numbered, as the voices of a large choir are, may reach numbers that look like tempos. Returns the end
+ * of such a count, which starts below any usual tempo; or 0. */
+static int find_last_file_number(const draft *work) {
+    enum { FIRST = 50, END = 400 };
+    bool is_used[END + 1] = {false};
+    DRAFT_EACH_TRACK (each, work)
+        for (char *digits = each->file_name; (digits = strpbrk(digits, "0123456789"));) {
+            const unsigned long number = strtoul(digits, &digits, 10);
+            if (number < END) is_used[number] = true;
+        }
+    int next = FIRST;
+    while (is_used[next]) next++;
+    return next > FIRST ? next - 1 : 0;
+}
+
 /* The first that agrees, or none. Leaves in `refused` a sure one that does not. */
-static hint find_hint(const draft *work, grid bars, const track *each, hint *refused) {
+static hint find_hint(const draft *work, grid bars, const track *each, int last_file_number, hint *refused) {
     const audio_hints *own = &each->format.hints;
     if (own->beats_per_bar && !work->wishes.beats_per_bar) {
         bars.beats_per_bar = own->beats_per_bar;
@@ -48,6 +65,7 @@ static hint find_hint(const draft *work, grid bars, const track *each, hint *ref
     const char *const names[] = {each->file_name, each->folder, work->wrappings};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         for (name_tempo number = {.end = names[i]}; name_tempo_find(names[i], number.end, &number);) {
+            if (!i && !number.is_marked && number.bpm <= last_file_number) continue;
             const hint named = {number.bpm, i ? "the name of the folder of" : "the name of", number.is_marked};
             if (agrees(work, bars, each, named)) return named;
             if (named.is_sure) *refused = named;
@@ -72,9 +90,10 @@ static const track *most_agreed(const draft *work) {
 bool tempo_from_hints(draft *work, grid *found) {
     hint refused = {0};
     const track *doubted = NULL;
+    const int last_file_number = find_last_file_number(work);
     DRAFT_EACH_TRACK (each, work) {
         hint own_refused = {0};
-        each->own_bpm = find_hint(work, *found, each, &own_refused).bpm;
+        each->own_bpm = find_hint(work, *found, each, last_file_number, &own_refused).bpm;
         if (doubted || own_refused.bpm == 0) continue;
         refused = own_refused;
         doubted = each;
@@ -88,7 +107,7 @@ bool tempo_from_hints(draft *work, grid *found) {
         return false;
     }
     draft_guess(work, "the tempo is %g bpm, from %s %s; set \"bpm\" if not", chosen->own_bpm,
-                find_hint(work, *found, chosen, &refused).source, chosen->file);
+                find_hint(work, *found, chosen, last_file_number, &refused).source, chosen->file);
     found->bpm = chosen->own_bpm;
     const audio_hints *own = &chosen->format.hints;
     if (own->beats_per_bar && !work->wishes.beats_per_bar) {

@@ -259,7 +259,8 @@ hall_result hall_measure(const hall *room) {
             /* People do not lower their voices as the signals end. */
             power = room->song ? power + (latest - power) * STRIDE / (at + STRIDE) : fmax(power, latest);
         }
-        const double talk_gain = sqrt(power) * gain_of(room->talk_db), floor_gain = sqrt(power) * gain_of(FLOOR_DB);
+        const double talk_gain = sqrt(power) * gain_of(room->talk_db);
+        const double floor_gain = room->has_no_hiss ? 0 : sqrt(power) * gain_of(FLOOR_DB);
         for (int i = at; i < at + HEARD_FRAMES; i++)
             air[i] = (float)fmax(-1, fmin(1, air[i] + talk_gain * talk[i] + floor_gain * random_within(&dice, 1.7)));
         float samples[8 * HEARD_FRAMES];

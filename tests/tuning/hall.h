@@ -30,6 +30,7 @@ typedef struct {
     double song_share;           /* how far into its arrangements the round is */
     bool for_levels;
     unsigned seed;
+    bool has_no_hiss; /* as on the desk, where the microphone is a sum of samples */
 } hall;
 
 typedef struct {

@@ -1,4 +1,8 @@
 /* The survey against the truth in a few simulated halls. score_halls.c tries thousands. */
+#include <stdio.h>
+
+#include "core/dsp/fft.h"
+#include "os/files.h"
 #include "tests/support/check.h"
 #include "tests/tuning/hall.h"
 
@@ -69,6 +73,64 @@ static void the_level_is_the_gain_at_any_rate_delay_and_trim(void **state) {
     }
 }
 
+/* A loop of noise with nothing at all above `top_hz`, as a song in `folder`. */
+static void import_dull_song(const char *folder, double top_hz, imported_song *music) {
+    enum { SIZE = 65536 };
+    static float twiddles[SIZE / 2], real[SIZE], imaginary[SIZE], work[2 * SIZE];
+    static struct {
+        char riff[4];
+        uint32_t size;
+        char wave_fmt[8];
+        uint32_t format_size;
+        uint16_t format, channels;
+        uint32_t rate, bytes_per_second;
+        uint16_t frame_bytes, bits;
+        char data[4];
+        uint32_t data_size;
+        float samples[4 * SIZE];
+    } wav = {"RIFF", sizeof wav - 8, "WAVEfmt ", 16, 3, 1, SONG_RATE, 4 * SONG_RATE, 4, 32, "data", 16 * SIZE, {0}};
+    random_source dice = random_from_seed(1);
+    for (int bin = 0; bin < SIZE; bin++) {
+        const double hz = (double)bin * SONG_RATE / SIZE, phase = random_within(&dice, M_PI);
+        const double amplitude = hz > 200 && hz < top_hz ? 0.12 / sqrt(top_hz) : 0;
+        real[bin] = (float)(amplitude * cos(phase));
+        imaginary[bin] = (float)(amplitude * sin(phase));
+    }
+    fft_prepare(twiddles, SIZE);
+    fft_inverse(twiddles, SIZE, real, imaginary, work);
+    for (int i = 0; i < 4 * SIZE; i++) wav.samples[i] = real[i % SIZE];
+    char path[100];
+    snprintf(path, sizeof path, "%s/%.0f.wav", folder, top_hz);
+    assert_true(files_write(path, &wav, sizeof wav, FILES_CACHE, &(failure){0}));
+    assert_true(import_song(path, music, &(failure){0}));
+}
+
+/* The signal is then best heard in a narrow band just above the music, which rings before each arrival. */
+static void ringing_under_dull_music_is_not_taken_for_the_direct_sound(void **state) {
+    (void)state;
+    char folder[] = "/tmp/tutti-halls-XXXXXX";
+    assert_non_null(mkdtemp(folder));
+    setenv("XDG_CACHE_HOME", folder, 1);
+    for (int top_hz = 1500; top_hz <= 4000; top_hz += 2500) {
+        imported_song music;
+        import_dull_song(folder, top_hz, &music);
+        for (unsigned seed = 1; seed <= 4; seed++) {
+            hall room = plain_hall(4);
+            room.song = &music;
+            room.seed = seed;
+            room.talk_db = -120;
+            room.has_no_hiss = true;
+            for (int i = 0; i < room.speaker_count; i++) room.speakers[i].delay_ms += 0.05 * seed * i;
+            const hall_result result = hall_measure(&room);
+            for (int i = 0; i < room.speaker_count; i++) assert_at_most(fabs(hall_error_ms(&room, &result, i)), 0.1);
+            assert_at_most(result.total_s, 5);
+        }
+        import_free(&music);
+    }
+    files_remove_tree(folder);
+    unsetenv("XDG_CACHE_HOME");
+}
+
 static void what_cannot_be_trusted_is_not_called_sure(void **state) {
     (void)state;
     hall room = plain_hall(5);
@@ -117,6 +179,7 @@ int main(void) {
         cmocka_unit_test(twelve_are_found_within_a_tenth_of_a_millisecond_in_six_seconds),
         cmocka_unit_test(a_faint_late_guest_among_twelve_is_found_under_the_bundled_song),
         cmocka_unit_test(the_level_is_the_gain_at_any_rate_delay_and_trim),
+        cmocka_unit_test(ringing_under_dull_music_is_not_taken_for_the_direct_sound),
         cmocka_unit_test(what_cannot_be_trusted_is_not_called_sure),
         cmocka_unit_test(a_faulty_recording_is_named),
     };

@@ -9,7 +9,8 @@ enum {
     ONSET_STEPS = 2 * STEPS_PER_MS, /* of an arrival in the narrower band of levels */
     PEAK_STEPS = 2,                 /* a peak is the highest for this far to each side */
     RINGING_STEPS = 9,
-    MIRROR_STEPS = 3 * STEPS_PER_MS / 2,
+    HIGH_MIRROR_STEPS = 3 * STEPS_PER_MS / 2,
+    LOW_MIRROR_STEPS = 4 * STEPS_PER_MS,
     SMEAR_STEPS = 3 * STEPS_PER_MS / 2,
 };
 
@@ -51,21 +52,22 @@ static bool is_peak(const float *power) {
     return true;
 }
 
-/* Where the music leaves only a narrow part of the high band, an arrival rings for longer than is_peak() allows for.
+/* Where the music leaves only a narrow part of a band, an arrival rings for longer than is_peak() allows for.
  * Ringing is alike on both sides of it. */
 static bool may_be_ringing(const response *room, int step) {
+    const int reach = room->band == BAND_HIGH ? HIGH_MIRROR_STEPS : LOW_MIRROR_STEPS;
     const float *power = &room->powers[step];
-    for (int i = 1; room->band == BAND_HIGH && i <= MIRROR_STEPS; i++) {
+    for (int i = 1; i <= reach; i++) {
         const float mirrored = fmaxf(power[2 * i], fmaxf(power[2 * i - 1], power[2 * i + 1]));
         if (LONG_RINGING * power[i] > *power && is_peak(power + i) && mirrored > MIRRORED * *power) return true;
     }
     return false;
 }
 
-static int first_peak(const response *room, float bar) {
+static int first_peak(const response *room, float bar, bool under_music) {
     int step = room->loudest - PATH_STEPS;
     while (step < room->loudest &&
-           !(room->powers[step] > bar && is_peak(&room->powers[step]) && !may_be_ringing(room, step)))
+           !(room->powers[step] > bar && is_peak(&room->powers[step]) && !(under_music && may_be_ringing(room, step))))
         step++;
     return step;
 }
@@ -112,11 +114,11 @@ static bool is_steady(response *room, recording *heard, double drift) {
 
 first_arrival first_arrival_find(response *room, recording *heard, double drift) {
     if (room->band == BAND_HIGH && room->loudest >= PATH_STEPS)
-        response_look_between_steps(room, heard, room->loudest - PATH_STEPS, room->loudest + MIRROR_STEPS);
+        response_look_between_steps(room, heard, room->loudest - PATH_STEPS, room->loudest + HIGH_MIRROR_STEPS);
     const double clarity_db = first_arrival_clarity_db(room);
     if (isnan(clarity_db)) return (first_arrival){VERDICT_UNHEARD, 0, 0, 0};
     const float top = room->powers[room->loudest], noise = noise_before(room, room->loudest);
-    const int direct = first_peak(room, fmaxf(DIRECT * top, EARLIER * noise));
+    const int direct = first_peak(room, fmaxf(DIRECT * top, EARLIER * noise), heard->is_under_music);
     const int suspect = likeliest_peak(room, fmaxf(FAINT * top, fminf(DIRECT * top, EARLIER * noise)), noise);
     /* A speaker's clock that wavers smears a little of each arrival just before it. */
     const bool is_smear = direct - suspect <= SMEAR_STEPS && room->powers[suspect] < DIRECT * top;

@@ -30,6 +30,9 @@ static const double TAPER_SHARES[BAND_COUNT] = {[BAND_LOW] = 0.5, [BAND_HIGH] = 
 /* In the high band a moment counts for more until it is this far below the mean. One that is quieter still is likely
  * to be a rest, or a microphone's gate, and to hold no signal either. */
 static const float QUIETEST_SHARE = 0.03F;
+/* Under music, the weights assume a white noise 45 dB below the recording. Where dull music leaves pitches empty they
+ * would otherwise rise without limit, and favour a band so narrow that it rings before every arrival. */
+static const double FLOOR_SHARE = 3e-5;
 
 band_edges band_edges_of(noise_band band) {
     return band == BAND_LOW ? (band_edges){NOISE_FIRST_BIN, NOISE_END_BIN, 0}
@@ -148,7 +151,14 @@ static void filter(recording *self, const float by_pitch[SLICE_BINS]) {
 
 static float power_at(const recording *self, int slice, int bin) {
     const float real = self->slices[slice].real[bin], imaginary = self->slices[slice].imaginary[bin];
-    return real * real + imaginary * imaginary;
+    return real * real + imaginary * imaginary + self->floor_power;
+}
+
+/* What each bin of a slice would hold if the recording were white. Hann's window leaves 3/8 of the power. */
+static double white_power(const recording *self) {
+    double energy = 0;
+    for (int i = 0; i < self->count; i++) energy += self->samples[i] * self->samples[i];
+    return energy / self->count * SLICE_FRAMES * 3 / 8;
 }
 
 /* Against the sound around each bin, so that the gaps between notes and between their partials count for most. */
@@ -202,6 +212,8 @@ void recording_whiten(recording *self, bool under_music, int end_frame) {
     const int first_bin = first_bin_of(self->band), end_bin = end_bin_of(self, self->band);
     const float exponent = under_music ? MUSIC_EXPONENTS[self->band] : 0.5F;
     float sums[SLICE_BINS] = {0}, powers[SLICE_BINS] = {0}, by_pitch[SLICE_BINS] = {0};
+    self->is_under_music = under_music;
+    self->floor_power = under_music ? (float)(FLOOR_SHARE * white_power(self)) : 0;
     if (self->band == BAND_HIGH) weigh_high_band(self);
     for (int slice = 0; self->band == BAND_LOW && slice < self->slice_count; slice++) weigh_slice(self, slice);
     if (!under_music) favour_quiet_slices(self, end_bin, (end_frame - SLICE_FRAMES) / HOP_FRAMES);

@@ -53,6 +53,8 @@ typedef struct {
     block blocks[RECORDING_BLOCKS]; /* spectra */
     float twiddles[BLOCK_SIZE / 2], work[2 * BLOCK_SIZE];
 
+    bool is_under_music;
+    float floor_power; /* that the weights take each bin of each slice to have besides its own */
     int slice_count;
     struct {
         float real[SLICE_BINS], imaginary[SLICE_BINS], weights[SLICE_BINS], favour;

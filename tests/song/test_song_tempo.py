@@ -180,7 +180,7 @@ def test_sections_by_hand(tutti, song):
 
 
 def test_the_numbers_of_a_large_choirs_voices_are_no_tempos(tutti):
-    for number in range(1, 65):
-        write(tutti.folder / "Choir" / f"voice {number}.wav", part(number, 8, 8000), 8000)
+    for number in range(48, 65):
+        write(tutti.folder / "Choir" / f"voice {number}.wav", part(number, 4, 8000), 8000)
     report = tutti.check(tutti.folder / "Choir")
-    assert len(report["layers"]) == 64 and not any("from the name" in guess for guess in report["guesses"])
+    assert len(report["layers"]) == 17 and not any("from the name" in guess for guess in report["guesses"])

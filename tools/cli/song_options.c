@@ -46,24 +46,36 @@ static json_t *number_value(const char *option, const char *text) {
     return json_real(number);
 }
 
-bool song_options_import(const char *path, import_options options,
-                         bool (*use)(const imported_song *imported, const char *member, void *context, failure *why),
-                         void *context) {
+/* `keep` takes over each song, or is NULL and then `use` is shown it. */
+static bool import_each(const char *path, import_options options, song_user *use, void *context,
+                        void (*keep)(imported_song imported)) {
     json_t *members = options.songs = json_array();
     bool all_went_well = true;
     for (size_t next = 0; next <= json_array_size(members); next++) {
         imported_song imported;
         failure why = {0};
-        if (!(import_song_with(path, &options, &imported, &why) && use(&imported, options.member, context, &why)) &&
-            !failure_is(&why, IMPORT_SEVERAL_SONGS)) {
+        const bool ok = import_song_with(path, &options, &imported, &why) &&
+                        (keep || use(&imported, options.member, context, &why));
+        if (!ok && !failure_is(&why, IMPORT_SEVERAL_SONGS)) {
             log_error("%s", why.text);
             all_went_well = false;
         }
-        import_free(&imported);
+        if (ok && keep)
+            keep(imported);
+        else
+            import_free(&imported);
         options.member = json_string_value(json_array_get(members, next));
     }
     json_decref(members);
     return all_went_well;
+}
+
+bool song_options_import(const char *path, import_options options, song_user *use, void *context) {
+    return import_each(path, options, use, context, NULL);
+}
+
+bool song_options_import_all(const char *path, void (*keep)(imported_song imported)) {
+    return import_each(path, (import_options){0}, NULL, NULL, keep);
 }
 
 char **song_options_parse(int argc, char **argv, argument_option own, const char *usage, int *count,

@@ -19,11 +19,14 @@
     "  --keep FILE          play a file that would be skipped; may repeat\n"                                           \
     "  --skip FILE          may repeat\n"
 
+typedef bool song_user(const imported_song *imported, const char *member, void *context, failure *why);
+
 /* Imports the song, or each song of a source that holds several, and passes it to `use`. `member` is its file among
  * those, or NULL. Logs each failure, goes on with the other songs, and returns whether all went well. */
-bool song_options_import(const char *path, import_options options,
-                         bool (*use)(const imported_song *imported, const char *member, void *context, failure *why),
-                         void *context);
+bool song_options_import(const char *path, import_options options, song_user *use, void *context);
+
+/* Likewise with no options, and `keep` takes over each song. */
+bool song_options_import_all(const char *path, void (*keep)(imported_song imported));
 
 /* As arguments_parse(), with those options and the command's `own`, which may be {0}. Sets `options->edits`, for
  * the caller to release. */

@@ -120,7 +120,7 @@ void resampler_read(const resampler *sinc, const float *const in[], int channels
     const uint64_t at = (uint64_t)ldexp(position, FRACTION_BITS), by = (uint64_t)(ldexp(step, FRACTION_BITS) + 0.5);
     if (sinc->taps != USUAL_TAPS) convolve(sinc->kernels, sinc->taps, in, channels, at, by, out, count);
 #ifdef __x86_64__
-    else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    else if (vector_has_avx2())
         read_wide(sinc->kernels, in, channels, at, by, out, count);
 #endif
     else if (channels == 1)

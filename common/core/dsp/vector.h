@@ -1,6 +1,7 @@
 /* Four floats at once, in the compilers' own vector notation: SSE, NEON or WebAssembly SIMD from one source. */
 #pragma once
 
+#include <stdbool.h>
 #include <string.h>
 
 enum { VECTOR_WIDTH = 4 };
@@ -14,6 +15,17 @@ typedef float vector __attribute__((vector_size(VECTOR_WIDTH * sizeof(float))));
 #else
 typedef int vector_lanes __attribute__((vector_size(VECTOR_WIDTH * sizeof(int))));
 #define vector_shuffle(a, b, ...) __builtin_shuffle(a, b, (vector_lanes){__VA_ARGS__})
+#endif
+
+#ifdef __x86_64__
+/* For a second copy of a function, with all that it calls, for what most x86 processors since 2013 can do. */
+#ifdef __clang__
+#define VECTOR_AVX2_COPY __attribute__((target("avx2,fma"), flatten))
+#else /* in strict C, GCC fuses a multiplication with an addition only if it is told to */
+#define VECTOR_AVX2_COPY __attribute__((target("avx2,fma"), flatten, optimize("fp-contract=fast")))
+#endif
+
+static inline bool vector_has_avx2(void) { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
 #endif
 
 /* From any alignment. */

@@ -142,12 +142,12 @@ def test_songs_cross_fade_at_equal_power_after_the_fade_of_the_opening(room, lib
 
 
 def test_a_moving_layer_passes_each_loudspeaker_and_keeps_its_total_power(room, library):
-    session = {"playlist": [{"song": "Ash"}], "mode": "pinned",
-               "sounds": [{"name": "note", "path": CORNERS, "seconds": 10}],
-               "speakers": [{"name": "rack", "outputs": SQUARE["outputs"][:3]}, {"name": "pair", "position": CORNERS[3]}]}
+    speakers = [{"name": "rack", "outputs": SQUARE["outputs"][:3]}, {"name": "pair", "position": CORNERS[3]}]
+    session = {"playlist": [{"song": "Ash"}], "mode": "pinned", "speakers": speakers,
+               "sounds": [{"name": "note", "path": CORNERS, "seconds": 10}]}
     files = render_session(room, library, session, 11)
     assert np.array_equal(*files["pair"].T)
-    powers = np.array([levels(channel, PIECE_HZ["Ash"]) for channel in np.hstack([files["rack"], files["pair"]]).T]) ** 2
+    powers = np.array([levels(each, PIECE_HZ["Ash"]) for each in np.hstack([files["rack"], files["pair"]]).T]) ** 2
     assert np.abs(10 * np.log10(powers.sum(axis=0) / 0.2**2)).max() < 1
     points = [*powers[:3], powers[3] + powers[4]]
     assert [np.argmax([point[100 * at_s] for point in points]) for at_s in (0, 3, 5, 8, 10)] == [0, 1, 2, 3, 0]
@@ -163,8 +163,8 @@ def test_loops_of_7_11_and_13_s_run_free(room, library, from_s):
 
 
 def test_a_song_alone_follows_its_weights_and_scatters_its_cues_by_the_seed(room, library, probes):
-    first, again, other = (render(room, library / "Garden", "--speakers", 1, "--seconds", 8, "--seed", seed)["speaker-1"]
-                           for seed in (3, 3, 4))
+    first, again, other = (render(room, library / "Garden", "--speakers", 1, "--seconds", 8, "--seed", n)["speaker-1"]
+                           for n in (3, 3, 4))
     assert np.array_equal(first, again)
     storms = [file[:, 0].reshape(4, 4, -1) @ probes[4][:RATE // 2] > 0.005 * RATE / 2 for file in (first, other)]
     assert all((each.sum(axis=1) == 1).all() for each in storms) and not np.array_equal(*storms)

@@ -46,7 +46,7 @@ static json_t *number_value(const char *option, const char *text) {
     return json_real(number);
 }
 
-/* `keep` takes over each song, or is NULL and then `use` is shown it. */
+/* `use` is shown each song, and `keep` takes it over. Either may be NULL. */
 static bool import_each(const char *path, import_options options, song_user *use, void *context,
                         void (*keep)(imported_song imported)) {
     json_t *members = options.songs = json_array();
@@ -55,7 +55,7 @@ static bool import_each(const char *path, import_options options, song_user *use
         imported_song imported;
         failure why = {0};
         const bool ok = import_song_with(path, &options, &imported, &why) &&
-                        (keep || use(&imported, options.member, context, &why));
+                        (!use || use(&imported, options.member, context, &why));
         if (!ok && !failure_is(&why, IMPORT_SEVERAL_SONGS)) {
             log_error("%s", why.text);
             all_went_well = false;

@@ -23,9 +23,10 @@ static const song *song_at(int index) { return index < song_count ? songs[index]
 
 /* Of several with one title, the last. */
 static const song *find_called(const char *title_or_id, failure *why) {
-    for (int i = song_count - 1; i >= 0; i--)
-        if (strcmp(song_at(i)->id.text, title_or_id) == 0 || strcasecmp(song_at(i)->title, title_or_id) == 0)
-            return song_at(i);
+    for (int i = song_count - 1; i >= 0; i--) {
+        const song *packed = songs[i].packed;
+        if (strcmp(packed->id.text, title_or_id) == 0 || strcasecmp(packed->title, title_or_id) == 0) return packed;
+    }
     failure_set(why, "no song is called \"%s\"", title_or_id);
     return NULL;
 }

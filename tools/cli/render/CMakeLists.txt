@@ -6,5 +6,5 @@ target_link_libraries(tutti PUBLIC tutti_render)
 
 file(RELATIVE_PATH installed_stems ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tutti/stems)
 set_source_files_properties(song_paths.c PROPERTIES COMPILE_DEFINITIONS INSTALLED_STEMS="${installed_stems}")
-# Its sample loop is written for the vectoriser.
+# Its sample loops are written for the vectoriser.
 set_source_files_properties(wav_file.c PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

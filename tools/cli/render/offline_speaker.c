@@ -36,6 +36,9 @@ static void take_songs(offline_speaker *self, const config_session *setup, const
     (void)is_read;
     json_decref(own);
     json_decref(floor);
+    self->channels = routing_channel_count(&music->routes);
+    for (int i = 0; i < music->routes.output_count; i++)
+        if (i % self->share.count != self->share.index) music->routes.outputs[i] = (output_route){0};
     music->standby_count = 0;
     for (const song *const *packed = songs->songs; packed < songs->songs + songs->count; packed++)
         if ((*packed)->shape.scatter_count)
@@ -45,9 +48,10 @@ static void take_songs(offline_speaker *self, const config_session *setup, const
     self->is_outdated = true;
 }
 
-offline_speaker *offline_speaker_new(const session_plan *plan, int index, int64_t origin_frame) {
+offline_speaker *offline_speaker_new(const session_plan *plan, int index, output_share share, int64_t origin_frame) {
     offline_speaker *self = memory_new(1, sizeof *self);
     self->entry = &plan->setup->speakers[index];
+    self->share = share;
     self->origin_frame = origin_frame;
     speaker_settings settings = DEFAULT_SETTINGS;
     wire_read_settings(self->entry->object, &settings, &(failure){0});
@@ -57,7 +61,6 @@ offline_speaker *offline_speaker_new(const session_plan *plan, int index, int64_
     score_set_gains(&self->next, plan->volume, settings.volume, levels);
     self->next.seats = (seating){1, {place_of(plan, index)}};
     take_songs(self, plan->setup, &(song_set){0});
-    self->channels = routing_channel_count(&self->next.routes);
     player_init(&self->output, SONG_RATE, self->channels);
     return self;
 }

@@ -6,8 +6,14 @@
 #include "tools/cli/render/offline_session.h"
 #include "tools/cli/render/segment_pool.h"
 
+/* Of a speaker's outputs, so that several cores can play one board. Its other channels are silent. */
+typedef struct {
+    int index, count;
+} output_share;
+
 typedef struct {
     const config_speaker *entry;
+    output_share share;
     int channels;
     int64_t origin_frame; /* its frame 0, so that times days into a session lose no precision */
     song_set songs;       /* that the next score has pins and paths for */
@@ -20,7 +26,7 @@ typedef struct {
 } offline_speaker;
 
 /* For the session's speaker with this index. It will play from `origin_frame`. The caller frees it. */
-offline_speaker *offline_speaker_new(const session_plan *plan, int index, int64_t origin_frame);
+offline_speaker *offline_speaker_new(const session_plan *plan, int index, output_share share, int64_t origin_frame);
 
 /* Finds the score and the needs of the next stretch, which the session has advanced to. */
 void offline_speaker_prepare(offline_speaker *self, const offline_session *session, int64_t from_frame,

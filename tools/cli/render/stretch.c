@@ -1,9 +1,11 @@
 #include "tools/cli/render/stretch.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "os/memory.h"
+#include "os/process.h"
 #include "song/importer/parallel.h"
 #include "tools/cli/render/offline_speaker.h"
 #include "tools/cli/render/wav_file.h"
@@ -16,33 +18,53 @@ enum {
     /* Played before the stretch, until the limiters and high-passes have forgotten that they started late. */
     SETTLING_TURNS = 2,
     MAX_OPEN_FILES = 256,
+    MAX_SHARES = 4, /* of one board, since each converts all its channels */
 };
+
+typedef struct {
+    wav_file file;
+    int share_count;
+    int16_t *turns[MAX_SHARES]; /* that its shares have played, until the last of them has */
+    atomic_int turn_count;
+} recording;
 
 typedef struct {
     int64_t from_frame, to_frame;
     int64_t turn_frame; /* where the turn that is being played starts */
     offline_session session;
     segment_pool pool;
-    int count, playing_count; /* the second is 0 until the first turn is prepared */
-    offline_speaker *speakers[MAX_OPEN_FILES];
-    wav_file files[MAX_OPEN_FILES];
+    int recording_count;
+    recording recordings[MAX_OPEN_FILES];
+    int count, playing_count; /* of the shares of all speakers; the second is 0 until the first turn is prepared */
+    offline_speaker *speakers[MAX_OPEN_FILES * MAX_SHARES];
+    recording *recording_of[MAX_OPEN_FILES * MAX_SHARES];
 } stretch;
+
+static bool write_turn(recording *into, int channels, int first, int end, failure *why) {
+    int16_t *sum = into->turns[0];
+    for (int i = 1; i < into->share_count; i++) wav_file_merge(into->turns[i], sum, end * channels);
+    const bool ok = first >= end || wav_file_write(&into->file, sum + first * channels, end - first, why);
+    for (; into->turn_count; into->turn_count--) {
+        free(into->turns[into->turn_count - 1]);
+        into->turns[into->turn_count - 1] = NULL;
+    }
+    return ok;
+}
 
 static bool play_turn(stretch *self, int index, failure *why) {
     offline_speaker *speaker = self->speakers[index];
+    recording *into = self->recording_of[index];
     const int channels = speaker->channels;
     const int first = (int)MAX(self->from_frame - self->turn_frame, 0);
     const int end = (int)MIN(self->to_frame - self->turn_frame, TURN_FRAMES);
     float *block = memory_resize(NULL, BLOCK_FRAMES * channels, sizeof *block);
-    int16_t *turn = memory_resize(NULL, TURN_FRAMES * channels, sizeof *turn);
+    int16_t *turn = into->turns[speaker->share.index] = memory_resize(NULL, TURN_FRAMES * channels, sizeof *turn);
     for (int done = 0; done < end; done += BLOCK_FRAMES) {
         offline_speaker_play(speaker, self->turn_frame + done, block, BLOCK_FRAMES);
         wav_file_convert(block, turn + done * channels, BLOCK_FRAMES * channels);
     }
-    const bool ok = first >= end || wav_file_write(&self->files[index], turn + first * channels, end - first, why);
     free(block);
-    free(turn);
-    return ok;
+    return ++into->turn_count < into->share_count || write_turn(into, channels, first, end, why);
 }
 
 /* The next turn is decoded while this one is played, which keeps the cores busy when there are few speakers. */
@@ -77,21 +99,40 @@ static bool play(stretch *self, int64_t first_frame, failure *why) {
     }
 }
 
+/* A board is shared out only if it would otherwise be more than one core's part of the work. */
+static int count_shares(const config_session *setup, int index) {
+    const int own = setup->speakers[index].output_count;
+    int all = own;
+    for (int i = 0; i < setup->speaker_count; i++) all += i == index ? 0 : setup->speakers[i].output_count;
+    return MIN(MIN(own, MAX_SHARES), howmany(own * process_core_count(), all));
+}
+
+static bool add_speaker(stretch *self, int index, int64_t first_frame, const char *folder, failure *why) {
+    const session_plan *plan = self->session.plan;
+    recording *into = &self->recordings[self->recording_count++];
+    const offline_speaker *speaker;
+    output_share share = {.count = into->share_count = count_shares(plan->setup, index)};
+    do {
+        speaker = self->speakers[self->count] = offline_speaker_new(plan, index, share, first_frame);
+        self->recording_of[self->count++] = into;
+    } while (++share.index < share.count);
+    return wav_file_open(&into->file, folder, speaker->entry->name, speaker->channels,
+                         self->to_frame - self->from_frame, why);
+}
+
 static bool write_group(stretch *self, const session_plan *plan, int first_speaker, const char *folder, failure *why) {
     /* One turn before the first sound is enough, since all is silent until then. */
     const int64_t first_frame = MAX(self->from_frame / TURN_FRAMES - SETTLING_TURNS, -1) * TURN_FRAMES;
     bool ok = true;
     offline_session_start(&self->session, plan);
-    for (int index = first_speaker; ok && index < plan->setup->speaker_count && self->count < MAX_OPEN_FILES; index++) {
-        const offline_speaker *speaker = self->speakers[self->count] = offline_speaker_new(plan, index, first_frame);
-        ok = wav_file_open(&self->files[self->count++], folder, speaker->entry->name, speaker->channels,
-                           self->to_frame - self->from_frame, why);
-    }
+    for (int i = first_speaker; ok && i < MIN(plan->setup->speaker_count, first_speaker + MAX_OPEN_FILES); i++)
+        ok = add_speaker(self, i, first_frame, folder, why);
     ok = ok && play(self, first_frame, why);
-    for (int i = 0; i < self->count; i++) {
-        ok &= wav_file_close(&self->files[i], ok ? why : &(failure){0});
-        free(self->speakers[i]);
+    for (recording *each = self->recordings; each < self->recordings + self->recording_count; each++) {
+        ok &= wav_file_close(&each->file, ok ? why : &(failure){0});
+        for (int i = 0; i < each->share_count; i++) free(each->turns[i]);
     }
+    while (self->count) free(self->speakers[--self->count]);
     segment_pool_free(&self->pool);
     return ok;
 }

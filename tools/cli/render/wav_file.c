@@ -37,6 +37,10 @@ void wav_file_convert(const float *restrict samples, int16_t *restrict converted
     for (int i = 0; i < count; i++) converted[i] = (int16_t)(samples[i] * INT16_MAX + copysignf(0.5F, samples[i]));
 }
 
+void wav_file_merge(const int16_t *restrict samples, int16_t *restrict sum, int count) {
+    for (int i = 0; i < count; i++) sum[i] = (int16_t)(sum[i] + samples[i]);
+}
+
 bool wav_file_write(wav_file *self, const int16_t *samples, int64_t frames, failure *why) {
     return sf_writef_short(self->file, samples, frames) == frames ||
            FAIL(why, "%s: %s", self->path, sf_strerror(self->file));

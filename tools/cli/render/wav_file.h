@@ -18,6 +18,9 @@ bool wav_file_open(wav_file *self, const char *folder, const char *name, int cha
 /* The samples must be within full scale. */
 void wav_file_convert(const float *restrict samples, int16_t *restrict converted, int count);
 
+/* Of each two samples, one must be 0. */
+void wav_file_merge(const int16_t *restrict samples, int16_t *restrict sum, int count);
+
 bool wav_file_write(wav_file *self, const int16_t *samples, int64_t frames, failure *why);
 
 bool wav_file_close(wav_file *self, failure *why);

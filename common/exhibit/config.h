@@ -114,8 +114,7 @@ extern const char *const HOOK_NAMES[], *const POLARITY_NAMES[]; /* each ends wit
 /* The songs that a config may name. */
 typedef struct {
     const song *(*find)(const char *title, failure *why);
-    const song *(*at)(int index);       /* NULL past the last */
-    const song *(*built_in_cues)(void); /* may be NULL, and then a sound may have any name */
+    const song *(*at)(int index); /* NULL past the last */
 } config_songs;
 
 /* What is checked against the world outside the file, which may have changed since it was accepted. */
@@ -156,7 +155,7 @@ bool config_read_place(const json_t *object, config_place *place, failure *why);
 /* Likewise "seconds" and "fade_s". */
 bool config_read_scene_times(const json_t *object, config_scene *read, failure *why);
 
-/* Whether a layer or a cue of some song has this name. */
+/* Whether a built-in cue, or a layer or a cue of some song, has this name. */
 bool config_check_sound(const char *name, const config_songs *songs, failure *why);
 
 /* Whether this item of a playlist is well formed, and in the library. */

@@ -1,6 +1,7 @@
 /* A session's sounds that have a place on the floor plan, and its scenes. */
 #include <strings.h>
 
+#include "core/dsp/sound_bank.h"
 #include "exhibit/config_reader.h"
 #include "net/wire_overlays.h"
 #include "os/memory.h"
@@ -25,9 +26,14 @@ bool config_read_place(const json_t *object, config_place *place, failure *why) 
            wire_read_style(object, &place->style, why);
 }
 
+static bool is_built_in_cue(const char *name) {
+    for (const char *const *sprite = SOUND_NAMES + SOUND_COUNTDOWN; *sprite; sprite++)
+        if (strcasecmp(*sprite, name) == 0) return true;
+    return strcasecmp(name, "engine") == 0;
+}
+
 bool config_check_sound(const char *name, const config_songs *songs, failure *why) {
-    const song *built_in = songs->built_in_cues ? songs->built_in_cues() : NULL;
-    if (!built_in || song_find_arrangement(built_in, name, why) >= 0) return true;
+    if (is_built_in_cue(name)) return true;
     for (int i = 0; songs->at(i); i++)
         if (song_find_layer(songs->at(i), name) >= 0 ||
             fields_find_name(songs->at(i)->cue_names, songs->at(i)->cue_count, name) >= 0)

@@ -13,7 +13,6 @@
 #include "os/text.h"
 #include "server/exhibit/config_history.h"
 #include "server/exhibit/wall_time.h"
-#include "server/library/built_in_cues.h"
 #include "server/library/sources.h"
 
 static const char EMPTY[] = "{\"version\": 1}\n";
@@ -31,7 +30,7 @@ static hash last_edit;
 
 static const song *song_at(int index) { return index < library_count() ? library_at(index)->packed : NULL; }
 
-const config_songs LIBRARY_SONGS = {library_find_latest, song_at, built_in_cues};
+const config_songs LIBRARY_SONGS = {library_find_latest, song_at};
 
 const config *config_file_current(void) { return current; }
 

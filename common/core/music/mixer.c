@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/dsp/fade.h"
+#include "core/dsp/vector.h"
 #include "core/music/signals.h"
 #include "core/music/spans.h"
 
@@ -143,14 +144,25 @@ static void add_source(mixing *self, const source *sound) {
     }
 }
 
+#ifdef __x86_64__
+VECTOR_AVX2_COPY static void add_source_avx2(mixing *self, const source *sound) { add_source(self, sound); }
+#endif
+
 static void add_layer(mixing *self, const score_span *span, int layer, float gain, const sound_path *path) {
     static const float HALF_POWER = 0.70710678F;
     const segment_audio *segment =
         shelf_find(self->held, (segment_key){span->song_id, span->arrangement, layer, span->index});
     /* A stereo pair is one point, whose two channels share that point's power. */
     if (path && self->out[1]) gain *= HALF_POWER;
-    if (segment && segment->channels && gain != 0)
-        add_source(self, &(source){span, segment, path, gain / SEGMENT_FULL_SCALE});
+    if (!segment || !segment->channels || gain == 0) return;
+    const source sound = {span, segment, path, gain / SEGMENT_FULL_SCALE};
+#ifdef __x86_64__
+    if (vector_has_avx2()) {
+        add_source_avx2(self, &sound);
+        return;
+    }
+#endif
+    add_source(self, &sound);
 }
 
 static void add_cue(mixing *self, const score_span *span) {

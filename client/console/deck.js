@@ -32,10 +32,12 @@ function describeState({ state, playing, paused, position, muted, layers, speake
 
 /**
  * @param {Session} status
- * @param {number} sinceS how old it is
+ * @param {import('./room.js').Room} room
  */
-function describeDetail({ state, arrangement, bpm, coming, next, layers, hours_change: change }, sinceS) {
+function describeDetail({ state, arrangement, bpm, coming, next, layers, hours_change: change }, room) {
+  const [sinceS, scene] = [room.statusAgeS, room.scene()];
   if (!layers.length) return 'Connect its drive, or choose another';
+  if (scene) return `Scene: ${scene.name} · ${clockTime(Math.ceil(scene.seconds_left))} left`;
   if (coming) return `${coming.song} is coming · ${counted(coming.waiting_for, 'speaker')} still downloading`;
   const isLastPlay = !next && (state === 'pause' || (change?.in_seconds ?? Infinity) - sinceS < CLOSING_NOTICE_S);
   if (change && (state === 'closed' || (change.to === 'closed' && isLastPlay))) return describeHoursChange(change);
@@ -110,14 +112,14 @@ export function makeDeck(room) {
       setAttribute(transport, 'data-playing', isRunning(status));
       setText(state, `${describeState(status)}${status.locked ? ' · Locked' : ''}`);
       setText(title, status.missing_song ?? status.song);
-      setText(detail, describeDetail(status, room.statusAgeS));
+      setText(detail, describeDetail(status, room));
       master.limit(status.volume_ceiling);
       master.show(status.volume);
       setPressed(muteAll, status.muted);
     },
     tick(status) {
       counter.tick(status);
-      setText(detail, describeDetail(status, room.statusAgeS));
+      setText(detail, describeDetail(status, room));
     },
     keys: { ' ': () => transport.click(), m: () => muteAll.click() },
   };

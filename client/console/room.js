@@ -37,7 +37,6 @@ export class Room {
   /** @type {import('../../common/web/race/types.js').HostRace | undefined} */
   #race;
   #hasAskedForRace = false;
-  #hasExhibit;
   #run = 0;
   #statusMs = 0;
   /** @type {Position | null} */
@@ -52,7 +51,8 @@ export class Room {
    * @param {{hasExhibit?: boolean}} [key] what it is good for
    */
   constructor(onChange, isWrongKey, { hasExhibit = true } = {}) {
-    this.#hasExhibit = hasExhibit;
+    /** Whether its key may read the config. */
+    this.hasExhibit = hasExhibit;
     this.#onChange = onChange;
     this.#isWrongKey = isWrongKey;
   }
@@ -95,7 +95,7 @@ export class Room {
     await follow(`${this.path}/events`, stream, (event) => {
       this.#take(event);
       // Health lists every speaker too, and must not hold up the list.
-      if (isFirst) this.#listing.now().then(() => void (stream.signal.aborted || !this.#hasExhibit || this.exhibit.poll.now()));
+      if (isFirst) this.#listing.now().then(() => void (stream.signal.aborted || !this.hasExhibit || this.exhibit.poll.now()));
       isFirst = false;
     });
   }
@@ -170,6 +170,13 @@ export class Room {
     return { ...this.#position, seconds: seconds % this.#position.of_seconds };
   }
 
+  /** The scene that is playing, with its time counted on from the last event. */
+  scene() {
+    const scene = this.status?.scene;
+    const seconds = (scene?.seconds_left ?? 0) - this.statusAgeS;
+    return scene && seconds > 0 ? { ...scene, seconds_left: seconds } : null;
+  }
+
   secondsToPending() {
     return Math.max(0, (this.status?.pending?.in_seconds ?? 0) - this.statusAgeS);
   }
@@ -182,12 +189,17 @@ export class Room {
    * @param {string} [session] the path of one that the console has since left
    */
   async ask(method, path, body, session = this.path) {
+    return Boolean(await this.request(method, path, body, session));
+  }
+
+  /** As ask(), but resolves to the answer, or to undefined.
+   * @type {(method: string, path: string, body?: object, session?: string) => Promise<any>} */
+  async request(method, path, body, session = this.path) {
     try {
-      await call(method, session + path, body);
-      return true;
+      return await call(method, session + path, body);
     } catch (error) {
       notify(explain(error));
-      return false;
+      return undefined;
     }
   }
 }

@@ -27,6 +27,9 @@
  * @property {{seconds: number, of_seconds: number}} progress through the whole song
  * @property {{count: number, revision: number, current_id: number | null, is_in_force: boolean}} queue
  * @property {import('../../common/web/control/health.js').Group[]} groups
+ * @property {string[]} cues of the songs that it plays
+ * @property {string[]} scenes the config's
+ * @property {{name: string, seconds_left: number} | null} scene the one that is playing over the music
  * @property {LayerFader[]} mix
  * @property {string} mode
  * @property {number} volume

@@ -4,11 +4,15 @@ import { Poll } from '../../../common/web/control/poll.js';
 const LOOK_MS = 2000;
 
 /**
- * @typedef {{song?: string, arrangement?: string, repeat?: number, pause_s?: number}} Item as the config has it
+ * @typedef {{song?: string, arrangement?: string, repeat?: number, weight?: number, pause_s?: number | number[]}} Item
+ *   as the config has it
  * @typedef {{date: string, rule: string | null, periods: [number, number][]}} Day in minutes from midnight
  * @typedef {{hours: {days: string, times: string}[], fade_s: number, week: Day[], playlist: Item[],
- *            warnings: (string | null)[]}} ScheduleAnswer
+ *            warnings: (string | null)[], shuffle: boolean, cross_fade_s: number, seed: number | null}} ScheduleAnswer
  */
+
+/** @param {Item[]} playlist */
+export const hasWeights = (playlist) => playlist.some(({ weight = 1 }) => weight > 1);
 
 /** The chosen session's opening hours and playlist. */
 export class Schedule {
@@ -21,6 +25,8 @@ export class Schedule {
     return LOOK_MS;
   });
 
+  /** The last answer, without edits that are on their way. @type {ScheduleAnswer | undefined} */
+  #answered;
   #unanswered = 0;
   #room;
   #onChange;
@@ -40,7 +46,10 @@ export class Schedule {
       await this.#request('PATCH', body, what);
       return '';
     } catch (error) {
-      await this.#request('GET').catch(() => {});
+      await this.#request('GET').catch(() => {
+        this.latest = this.#answered;
+        this.#onChange();
+      });
       return `Not saved. ${explain(error)}`;
     }
   }
@@ -49,7 +58,9 @@ export class Schedule {
   changePlaylist(playlist) {
     const was = this.latest?.playlist;
     if (this.latest) this.latest = { ...this.latest, playlist };
-    return this.change('the change to the playlist', { playlist, was });
+    // Weights alone turn shuffle on, and it is not to go off with the last of them.
+    const shuffle = (was && hasWeights(was) && !hasWeights(playlist)) || undefined;
+    return this.change('the change to the playlist', { playlist, was, shuffle });
   }
 
   /** @type {(method: string, body?: object, what?: string) => Promise<void>} */
@@ -59,6 +70,7 @@ export class Schedule {
     const answer = await edits
       .inTurn(async () => edits.note(what, await call(method, `${path}/schedule`, body)))
       .finally(() => this.#unanswered--);
+    this.#answered = answer;
     if (this.#unanswered) return;
     [this.latest, this.path] = [answer, path];
     this.#onChange();

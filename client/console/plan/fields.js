@@ -1,8 +1,9 @@
-// The typed settings of a spot. Each is sent as it is changed, and one that is not saved gives way to what is.
+// The typed settings of a spot.
 /** @import { Plan, Spot } from './state.js' */
 import { field } from '../../../common/web/control/controls.js';
 import { notify } from '../../../common/web/control/notice.js';
 import { element } from '../../../common/web/dom.js';
+import { isWithin, makeTyped } from '../typed.js';
 import { REACH_M } from './map.js';
 import { channelsOf } from './state.js';
 
@@ -18,9 +19,6 @@ export const MAX_CHANNEL = 64;
  * @property {boolean} [isText]
  * @property {string} [placeholder]
  */
-
-/** @type {(text: string, lowest: number, highest: number) => boolean} */
-const isWithin = (text, lowest, highest) => Number(text) >= lowest && Number(text) <= highest;
 
 /** @param {string} name */
 const fits = (name) => new TextEncoder().encode(name).length <= MAX_NAME_BYTES;
@@ -101,41 +99,13 @@ export function makeFields(plan) {
     const type = kind.isText ? { type: 'text', autocapitalize: 'none' } : { type: 'number', step: 'any' };
     const attributes = { ...type, autocomplete: 'off', placeholder: kind.placeholder ?? '' };
     const inputs = kind.labels.map(() => element('input', /** @type {{}} */ (attributes)));
-    const texts = () => inputs.map(({ value, validity }) => (validity.badInput ? 'NaN' : value.trim()));
-    /** It holds something that the server has not answered; something that has not been sent. */
-    let [isTyped, isUnsent] = [false, false];
-
-    function show() {
-      if (!spot || isTyped) return;
-      kind.show(spot).forEach((value, i) => inputs[i].value === String(value) || (inputs[i].value = String(value)));
-    }
-
-    /** @param {boolean} isFinal false while the other half of a position may be yet to come */
-    async function send(isFinal) {
-      const changes = kind.read(texts());
-      if (!spot || !isUnsent || (!changes && !isFinal)) return;
-      isUnsent = false;
-      if (!changes) notify(`Not saved. ${kind.rule}`);
-      else await (kind === FIELDS.speaker ? plan.changeSpeaker(spot, changes) : plan.change(spot, changes));
-      isTyped = isUnsent;
-      show();
-    }
-
-    for (const input of inputs) {
-      input.addEventListener('input', () => (isTyped = isUnsent = true));
-      input.addEventListener('change', () => send(false));
-      input.addEventListener('keydown', ({ key }) => key === 'Enter' && send(true));
-      input.addEventListener('blur', ({ relatedTarget }) => send(!inputs.some((each) => each === relatedTarget)));
-    }
-    return {
-      nodes: inputs.map((input, index) => field(kind.labels[index], input)),
-      show,
-      /** What is half typed belongs to the spot that it was typed for. */
-      leave() {
-        send(true);
-        isTyped = false;
-      },
-    };
+    const typed = makeTyped(inputs, {
+      saved: () => spot && kind.show(spot),
+      read: kind.read,
+      save: (changes) => spot && (kind === FIELDS.speaker ? plan.changeSpeaker(spot, changes) : plan.change(spot, changes)),
+      refuse: () => notify(`Not saved. ${kind.rule}`),
+    });
+    return { nodes: inputs.map((input, index) => field(kind.labels[index], input)), ...typed };
   }
 
   const fields = Object.fromEntries(Object.entries(FIELDS).map(([key, kind]) => [key, make(kind)]));

@@ -14,8 +14,13 @@ const CRUSH_MARKERS = 20;
 const ZOOMS = [0.25, 0.5, 1, 2, 3, 5]; // below 1, to reach a place outside the room so far
 const LABEL = { font: '600 12px', padding: 6, widest: 150 }; // as .tag
 
+/**
+ * How the room lies on the picture. toMetres() keeps to the picture, and to tenths of a metre.
+ * @typedef {{size: Point, perMetre: number, toPixels: (metres: Point) => Point, toMetres: (pixels: Point) => Point}} Scale
+ */
+
 /** @type {(metres: number[], perMetre: number) => Point} */
-const snapped = (metres, perMetre) =>
+export const snapped = (metres, perMetre) =>
   /** @type {Point} */ (metres.map((each) => clamp(Math.round(each * perMetre) / perMetre, -REACH_M, REACH_M)));
 
 /** @param {Spot} spot */
@@ -24,10 +29,13 @@ function caption(spot) {
   return lamp === 'good' ? spot.name : `${word}: ${spot.name}`;
 }
 
-/** @param {Plan} plan */
-export function makeMap(plan) {
+/**
+ * @param {Plan} plan
+ * @param {ReturnType<typeof import('./sounds/overlay.js').makeOverlay>} overlay
+ */
+export function makeMap(plan, overlay) {
   const [grid, holder] = [makeGrid(), element('div')];
-  const floor = element('div', { class: 'floor' }, grid.node, holder);
+  const floor = element('div', { class: 'floor' }, grid.node, overlay.node, holder);
   const node = element('div', { class: 'map', role: 'group', 'aria-label': 'Floor plan' }, floor);
   const ruler = /** @type {CanvasRenderingContext2D} */ (element('canvas').getContext('2d'));
   /** @type {Map<string, Point>} by key, where the host has put a spot and the server has yet to agree */
@@ -39,6 +47,14 @@ export function makeMap(plan) {
   const positionOf = (/** @type {Spot} */ spot) => moves.get(spot.key) ?? spot.output.position;
   const toPixels = (/** @type {Point} */ [x, y]) =>
     /** @type {Point} */ ([fit.origin[0] + x * fit.perMetre, fit.origin[1] + y * fit.perMetre]);
+  /** @type {(pixels: number[]) => Point} */
+  function toMetres(pixels) {
+    const size = [floor.clientWidth, floor.clientHeight];
+    return snapped(
+      pixels.map((at, axis) => (clamp(at, 0, size[axis]) - fit.origin[axis]) / fit.perMetre),
+      10,
+    );
+  }
 
   const markersFor = childrenByName(holder, (key, index) => {
     const spot = () => plan.spots[index];
@@ -52,11 +68,8 @@ export function makeMap(plan) {
     return makeMarker({
       choose: () => plan.choose(spot()),
       drag(pixels) {
-        const [from, size] = [toPixels(pickUp().fromM), [floor.clientWidth, floor.clientHeight]];
-        const metres = pixels.map(
-          (by, axis) => (clamp(from[axis] + by, 0, size[axis]) - fit.origin[axis]) / fit.perMetre,
-        );
-        moveTo(snapped(metres, 10));
+        const from = toPixels(pickUp().fromM);
+        moveTo(toMetres(pixels.map((by, axis) => from[axis] + by)));
       },
       step(metres) {
         const from = moves.get(pickUp().key) ?? pickUp().fromM;
@@ -79,9 +92,14 @@ export function makeMap(plan) {
    */
   function layOut(placed, size) {
     // The floor holds still under a marker that is on the move, and from one press to the next while placing.
-    const isBusy = moving || (plan.chosen && !plan.chosen.output.position);
+    // So it does while a sound is drawn, unless that would leave a point out of the picture.
+    const soundsM = overlay.pointsM();
+    const isInside = (/** @type {Point} */ point) => toPixels(point).every((at, axis) => at >= 0 && at <= size[axis]);
+    const isBusy =
+      moving || (plan.chosen && !plan.chosen.output.position) || (overlay.isDrawing() && soundsM.every(isInside));
     const positionsM = placed.map(({ positionM }) => positionM);
-    if (!isBusy || fittedTo !== `${size} ${zoom}`) fit = fitRoom(positionsM, size, Math.min(1, ZOOMS[zoom]));
+    if (!isBusy || fittedTo !== `${size} ${zoom}`)
+      fit = fitRoom([...positionsM, ...soundsM], size, Math.min(1, ZOOMS[zoom]));
     fittedTo = `${size} ${zoom}`;
     const truly = positionsM.map(toPixels);
     const diameter = markerSize(truly);
@@ -141,10 +159,13 @@ export function makeMap(plan) {
       zoom,
       !moving,
       plan.chosen?.key,
+      overlay.isDrawing(),
+      overlay.pointsM(),
       placed.map(({ spot, positionM }) => [spot.key, caption(spot), positionM]),
     ]);
     if (wanted !== laidOut && size[0]) layOut(placed, size);
     laidOut = wanted;
+    overlay.show({ size, perMetre: fit.perMetre, toPixels, toMetres });
     [zoomOut.disabled, zoomIn.disabled] = [zoom === 0, zoom === ZOOMS.length - 1];
   }
 
@@ -171,11 +192,7 @@ export function makeMap(plan) {
   floor.addEventListener('click', ({ target, offsetX, offsetY }) => {
     const { chosen } = plan;
     if (target !== floor || !chosen || positionOf(chosen)) return;
-    const position = snapped(
-      [offsetX, offsetY].map((at, axis) => (at - fit.origin[axis]) / fit.perMetre),
-      10,
-    );
-    plan.change(chosen, { position });
+    plan.change(chosen, { position: toMetres([offsetX, offsetY]) });
     plan.choose(plan.spots.slice(chosen.ordinal).find((spot) => !positionOf(spot)) ?? chosen);
   });
   addEventListener('resize', show);

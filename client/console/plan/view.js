@@ -1,11 +1,15 @@
 import { button, panel } from '../../../common/web/control/controls.js';
-import { dropDoubleTaps } from '../../../common/web/double_tap.js';
+import { dropDoubleTaps, ignoreSecondTap } from '../../../common/web/double_tap.js';
 import { element, setText } from '../../../common/web/dom.js';
 import { makeUndo } from '../exhibit/edits.js';
 import { describeFileTrouble } from '../exhibit/file.js';
 import { makeAttention } from './attention.js';
 import { makeEditor } from './editor.js';
 import { makeMap } from './map.js';
+import { makeSoundEditor } from './sounds/editor.js';
+import { makeSoundList } from './sounds/list.js';
+import { makeOverlay } from './sounds/overlay.js';
+import { Sounds } from './sounds/state.js';
 import { condition, Plan } from './state.js';
 import { makeSpares, makeUnplaced } from './tray.js';
 import { makeWalk } from './walk.js';
@@ -16,8 +20,9 @@ function summarise({ spots }) {
   return [...new Set(words)].map((word) => `${words.filter((each) => each === word).length}\u00a0${word}`).join(' · ');
 }
 
-/** @param {Plan} plan */
-function advise({ spots, chosen }) {
+/** @type {(plan: Plan, sounds: Sounds) => string} */
+function advise({ spots, chosen }, sounds) {
+  if (sounds.chosen) return 'Press for a position, or drag to draw a path.';
   if (!spots.length) return 'List the spares, and then place them here.';
   if (chosen && !chosen.output.position) return `Press the floor where ${chosen.name} stands.`;
   return 'Drag a marker to move it. The grid is in metres.';
@@ -30,13 +35,19 @@ export const planView = {
   icon: 'plan',
   make(room) {
     const plan = new Plan(room, draw);
-    const map = makeMap(plan);
+    const sounds = new Sounds(room, plan, draw);
+    const overlay = makeOverlay(sounds, chooseSound);
+    const map = makeMap(plan, overlay);
+    const soundEditor = makeSoundEditor(plan, sounds, overlay.focusPoint);
+    const polls = [plan.poll, sounds.places.poll];
     const walk = makeWalk(room, plan, map.reveal);
     const side = [
       makeEditor(room, plan),
+      soundEditor,
       makeAttention(room, plan),
       makeUnplaced(room, plan, map),
       makeSpares(room, plan),
+      makeSoundList(plan, sounds, chooseSound),
     ];
     const [summary, advice] = [element('span', { class: 'quiet tally' }), element('small', { class: 'advice' })];
     const trouble = element('p', { class: 'banner', role: 'alert' });
@@ -46,7 +57,7 @@ export const planView = {
       element('p', {}, 'Speakers with no layers of their own, guests’ phones too, get theirs by seat.'),
       button({}, () => room.ask('PATCH', '', { mode: 'pinned' }), 'Pin the layers'),
     );
-    const undo = makeUndo(room.exhibit.edits, () => plan.poll.now());
+    const undo = makeUndo(room.exhibit.edits, () => polls.forEach((poll) => poll.now()));
     const floor = panel('Floor plan', [summary, undo.node, ...map.tools], map.node, advice, walk.node);
     const columns = element(
       'div',
@@ -57,28 +68,38 @@ export const planView = {
     let isShown = false;
     dropDoubleTaps('.plan .tray, .plan .chips, .plan .swap');
 
+    /** @param {string} name */
+    function chooseSound(name) {
+      sounds.choose(name);
+      ignoreSecondTap(columns);
+      soundEditor.focus();
+      for (const { node } of [soundEditor, map]) node.scrollIntoView({ block: 'nearest' });
+    }
+
     function draw() {
+      if (plan.chosen && sounds.chosen) return sounds.choose();
       columns.hidden = plan.path !== room.path;
       setText(trouble, describeFileTrouble(room.exhibit.config));
       unpinned.hidden = columns.hidden || room.status?.mode === 'pinned' || !plan.spots.length;
       setText(summary, summarise(plan));
-      setText(advice, advise(plan));
+      setText(advice, advise(plan, sounds));
       for (const part of [map, walk, undo, ...side]) part.show();
+      walk.node.hidden ||= Boolean(sounds.chosen);
     }
 
     return {
       node: element('div', { class: 'plan stack' }, trouble, unpinned, columns),
       update() {
-        if (!isShown) plan.poll.now();
+        if (!isShown) for (const poll of polls) poll.now();
         isShown = true;
         draw();
       },
       leave() {
         isShown = false;
-        plan.poll.stop();
+        for (const poll of polls) poll.stop();
         walk.stop();
       },
-      keys: walk.keys,
+      keys: { ...walk.keys, escape: () => sounds.choose(), delete: soundEditor.removePoint },
     };
   },
 };

@@ -76,7 +76,7 @@ export class Draft {
   ungroup(row) {
     const own = (/** @type {string} */ file) => this.#start.rows.find((each) => !differ(each.files, [file]));
     const parts = row.files.map((file) => ({
-      ...(own(file) ?? { name: file, shows: row.shows, inGroup: true }),
+      ...(own(file) ?? { name: file, free: row.free, shows: row.shows, inGroup: true }),
       files: [file],
     }));
     this.now.rows.splice(this.now.rows.indexOf(row), 1, ...parts);

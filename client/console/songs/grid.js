@@ -4,6 +4,7 @@ import { layerColour } from '../../../common/web/colours.js';
 import { button, clockTime, counted, panel, setAttribute } from '../../../common/web/control/controls.js';
 import { drawing, icon } from '../../../common/web/control/icons.js';
 import { element } from '../../../common/web/dom.js';
+import { shortSeconds } from './extras.js';
 import { outlines } from './waveforms.js';
 
 /** @param {import('./types.js').SongReport['arrangements'][number]} arrangement */
@@ -101,7 +102,15 @@ export function makeGrid(draft, peaks, onListen, onChange) {
     });
     const files =
       row.files.length > 1 ? [element('small', { title: row.files.join(', ') }, row.files.join(' + '))] : [];
-    return [tick, element('div', { class: 'named' }, name, ...files), makeMover(row, 'up'), makeMover(row, 'down')];
+    return [tick, named(row, name, ...files), makeMover(row, 'up'), makeMover(row, 'down')];
+  }
+
+  /** @type {(row: Row, ...name: (Node | string)[]) => HTMLElement} */
+  function named(row, ...name) {
+    const seconds = draft.song.free_seconds[row.shows[0]];
+    const title = 'It repeats at its own length, whatever the arrangement does';
+    const free = seconds ? element('small', { title }, `Free loop of ${shortSeconds(seconds)}`) : '';
+    return element('div', { class: 'named' }, ...name, free);
   }
 
   /** @param {number} [layer] only where this one shows */
@@ -116,7 +125,7 @@ export function makeGrid(draft, peaks, onListen, onChange) {
   function draw() {
     cells = [];
     const lines = draft.now.rows.map((row, index) => {
-      const head = element('div', { class: 'layer' }, ...(layout ? makeControls(row, index) : [row.name]));
+      const head = element('div', { class: 'layer' }, ...(layout ? makeControls(row, index) : [named(row, row.name)]));
       const line = element(
         'tr',
         {},

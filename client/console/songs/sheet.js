@@ -5,6 +5,7 @@ import { notify } from '../../../common/web/control/notice.js';
 import { element } from '../../../common/web/dom.js';
 import { makeAudition } from './audition.js';
 import { Draft } from './draft.js';
+import { makeExtras } from './extras.js';
 import { makeGrid } from './grid.js';
 import { makeNotes, makeSettings } from './settings.js';
 import { loadWaveforms } from './waveforms.js';
@@ -105,6 +106,7 @@ export function makeSheet(draft, actions) {
     editor.replaceChildren(
       made.node,
       ...(song.layout ? [makeSettings(draft, onChange, () => editor.requestSubmit())] : []),
+      ...makeExtras(song),
       ...makeNotes(draft, onChange),
       pending,
     );

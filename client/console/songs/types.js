@@ -1,8 +1,9 @@
 // The API's answers about songs, as far as the console reads them.
 
 /**
- * @typedef {{name: string, files: string[]}} LayerLayout
+ * @typedef {{name: string, files: string[], free?: boolean}} LayerLayout
  * @typedef {{name: string, folder: string, start_bar?: number, bars?: number}} Section
+ * @typedef {{cues: string[], every_s: [number, number], area: 'everywhere' | 'anywhere' | number[][]}} ScatterRule
  *
  * @typedef {object} SongReport
  * @property {string} id
@@ -13,6 +14,10 @@
  * @property {string | null} metre
  * @property {string[]} layers
  * @property {{name: string, seconds: number, bars: number | null, tail_seconds: number}[]} arrangements
+ * @property {{name: string, seconds: number}[]} cues
+ * @property {(number | null)[]} free_seconds by layer, the length of its loop if that runs free
+ * @property {Record<string, number> | null} weights by arrangement, if their order is random
+ * @property {ScatterRule[]} scatter
  * @property {number} gain_db
  * @property {string[]} guesses
  * @property {{file: string, track?: string, code: string, reason: string}[]} skipped

@@ -36,7 +36,7 @@ function describeState({ state, playing, paused, position, muted, layers, speake
  */
 function describeDetail({ state, arrangement, bpm, coming, next, layers, hours_change: change }, room) {
   const [sinceS, scene] = [room.statusAgeS, room.scene()];
-  if (!layers.length) return 'Connect its drive, or choose another';
+  if (!layers.length) return 'Connect the drive that holds it, or choose another song';
   if (scene) return `Scene: ${scene.name} · ${clockTime(Math.ceil(scene.seconds_left))} left`;
   if (coming) return `${coming.song} is coming · ${counted(coming.waiting_for, 'speaker')} still downloading`;
   const isLastPlay = !next && (state === 'pause' || (change?.in_seconds ?? Infinity) - sinceS < CLOSING_NOTICE_S);

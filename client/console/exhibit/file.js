@@ -11,7 +11,7 @@ const DOWNLOAD_LINK_MS = 60000;
 /** What is wrong with the file on disk, or nothing. @param {Config | undefined} config */
 export function describeFileTrouble(config) {
   if (config?.error)
-    return `The config file on disk has a mistake: ${config.error}. The last good one is running. Mend the file or restore one before you change anything here.`;
+    return `The config file on disk has a mistake: ${config.error}. The last good one is running. Correct the file or restore one before you change anything here.`;
   if (config?.unsaved)
     return `The config file cannot be saved: ${config.unsaved}. Changes will be lost at a restart, so export them.`;
   return '';

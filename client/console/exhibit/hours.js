@@ -9,7 +9,7 @@ import { element, setText } from '../../../common/web/dom.js';
 const DAY_MINUTES = 24 * 60;
 const WHAT = 'the change to the hours';
 const ADVICE =
-  'Days may be “every day”, “Tue–Sun”, “12-25” or “2027-08-01 to 2027-08-14”. The most particular wins, and a day that no row names is closed.';
+  'Days may be “every day”, “Tue–Sun”, “12-25” or “2027-08-01 to 2027-08-14”. If several rows name a day, the most specific one applies. A day that no row names is closed.';
 
 /** @type {(label: string, placeholder: string) => HTMLInputElement} */
 const textInput = (label, placeholder) =>
@@ -34,7 +34,7 @@ function dayRow({ date, periods, rule }) {
 /** Why the week is not what the rules alone would give. @type {(room: import('../room.js').Room, hasHours: boolean) => string} */
 function caveat({ status, exhibit }, hasHours) {
   if (hasHours && !exhibit.config?.time.known) return 'The server does not know the time, so it ignores these hours.';
-  if (status?.muted || status?.volume === 0) return 'It is muted, and stays so until somebody undoes that.';
+  if (status?.muted || status?.volume === 0) return 'Everything is muted or at volume 0, so nothing will be heard in these hours.';
   if (status?.state === 'stopped')
     return hasHours ? 'It has been stopped, until it next opens.' : 'It has been stopped, until somebody presses Play.';
   const isOutOfHours = status?.hours_change?.to === 'open' && status.state !== 'closed';

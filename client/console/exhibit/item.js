@@ -28,7 +28,7 @@ const AMOUNTS = {
   },
   weight: {
     labels: ['weight'],
-    words: ([input]) => ['weight', input],
+    words: ([input]) => ['Weight', input],
     rule: `A weight is a whole number from 1 to ${MOST_WEIGHT}.`,
     show: ({ weight = 1 }) => [weight],
     read: ([text]) => isWholeWithin(text, 1, MOST_WEIGHT) && { weight: Number(text) > 1 ? Number(text) : undefined },

@@ -10,7 +10,7 @@ const TIPS = [
   ['Android', 'If the Wi-Fi has no internet, choose to stay connected, or turn mobile data off.'],
   ['Guest Wi-Fi', 'It often keeps devices apart. Use another network, a hotspot or a router of your own.'],
   ['Firewall', 'Let the server’s machine accept connections on the port in the address.'],
-  ['iPhone', 'Try the server’s name with .local in place of its number. Lockdown Mode stops the sound.'],
+  ['iPhone', 'Try the server’s name, as in myserver.local, in place of its IP address. Lockdown Mode stops the sound.'],
   ['Hotspot', 'A Raspberry Pi’s own hotspot holds about ten phones.'],
 ];
 

@@ -8,7 +8,7 @@ import { makeSwap, usableSpares } from './swap.js';
 
 const MOST_NAMED = 8;
 const CLONE_ADVICE =
-  'They started from copies of one card, or have one name, and are now told apart. Use Identify to see which is which, then list the spare or swap it in. Give each board its own host name, and empty the speaker’s state folder before you copy a card again.';
+  'These boards have the same name, or copies of the same SD card. The server has given them separate identities. Use Identify to see which is which, then list the spare or swap it in. Give each board its own host name, and empty the speaker’s state folder before you copy a card again.';
 
 /** @param {string[]} names */
 const named = (names) =>

@@ -54,7 +54,7 @@ export const planView = {
     const unpinned = element(
       'div',
       { class: 'banner offer' },
-      element('p', {}, 'Speakers with no layers of their own, guests’ phones too, get theirs by seat.'),
+      element('p', {}, 'A speaker that has no layers on this plan, such as a guest’s phone, is given some when it joins.'),
       button({}, () => room.ask('PATCH', '', { mode: 'pinned' }), 'Pin the layers'),
     );
     const undo = makeUndo(room.exhibit.edits, () => polls.forEach((poll) => poll.now()));
@@ -73,7 +73,7 @@ export const planView = {
       sounds.choose(name);
       ignoreSecondTap(columns);
       soundEditor.focus();
-      for (const { node } of [soundEditor, map]) node.scrollIntoView({ block: 'nearest' });
+      for (const node of [soundEditor.node, floor, map.node]) node.scrollIntoView({ block: 'nearest' });
     }
 
     function draw() {
@@ -98,6 +98,7 @@ export const planView = {
         isShown = false;
         for (const poll of polls) poll.stop();
         walk.stop();
+        sounds.choose();
       },
       keys: { ...walk.keys, escape: () => sounds.choose(), delete: soundEditor.removePoint },
     };

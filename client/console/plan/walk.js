@@ -106,7 +106,7 @@ export function makeWalk(room, plan, onStep) {
     startOrStop.disabled = !path && !spots.some(({ entry }) => isPresent(entry));
     setText(startOrStop, path ? 'End the test' : 'Walk through');
     setText(title, chosen ? `${chosen.ordinal} of ${spots.length} · ${chosen.name}` : 'One at a time');
-    setText(detail, chosen ? describe(chosen) : 'Hushes all the others');
+    setText(detail, chosen ? describe(chosen) : 'Mutes all the others');
     setPressed(automatic, isAutomatic);
     signals.show(signal);
     const wanted = path && `${chosen?.key} ${signal}`;

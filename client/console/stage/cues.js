@@ -96,7 +96,7 @@ export function makeCuePads(room) {
     timings.node.hidden = !bpm || !playing;
     targets.node.hidden = !groups.length && !mayHavePlaces;
     if (targets.node.hidden || ![EVERYWHERE, ...groupNames].includes(where)) where = '';
-    targets.show('In its own place', [['Instead', EVERYWHERE, ...groupNames]], where);
+    targets.show('Its own place', [['Instead', EVERYWHERE, ...groupNames]], where);
     tick();
   }
 

@@ -57,9 +57,11 @@ export function makePads(room) {
       const sameSong = !pending || pending.song === song;
       for (const { node, state, arrangement } of pads) {
         const [isCurrent, isPending] = [sameSong && arrangement === heard, arrangement === pending?.arrangement];
-        const steady = isCurrent ? (position ? 'Playing' : 'Cued') : '';
+        // The music runs on beneath a scene, unheard.
+        const isHeard = position && !room.scene();
+        const steady = isCurrent ? (isHeard ? 'Playing' : position ? 'After scene' : 'Ready') : '';
         setPressed(node, isCurrent);
-        setAttribute(node, 'data-state', isPending ? 'pending' : steady.toLowerCase());
+        setAttribute(node, 'data-state', isPending ? 'pending' : isCurrent ? (isHeard ? 'playing' : 'cued') : '');
         setText(state, isPending ? `In ${room.secondsToPending().toFixed(1)} s` : isCurrent && held ? 'Held' : steady);
       }
     },

@@ -62,7 +62,7 @@ export function makeResults(onLeaveOut) {
         );
         setText(delay, output.delay_ms === null ? '–' : formatMs(output.delay_ms));
         setText(confidence, output.confidence ? `${output.confidence === 'sure' ? 'Sure' : 'Rough'}${clarity}` : '–');
-        setAttribute(confidence, 'title', 'With how far its sound stood above the noise');
+        setAttribute(confidence, 'title', 'How reliable the measurement is, and how much louder the speaker was than the room’s noise');
         setText(lamp, word);
         setAttribute(lamp, 'data-state', colour);
         setText(note, [advice, describeCost(output)].filter(Boolean).join(' '));

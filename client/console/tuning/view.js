@@ -22,12 +22,12 @@ const RESTING_MS = 1000;
 const OWN = 'own';
 
 const NO_MICROPHONE =
-  'A browser lends its microphone only on localhost or over HTTPS. Open the console on the server’s own machine, at ' +
+  'A browser allows the microphone only on localhost or over HTTPS. Open the console on the server’s own machine, at ' +
   `http://localhost:${location.port || 4440}/host/. ` +
   'Or start a tutti-speaker with --microphone default, or run tutti calibrate.';
 
 const NO_MICROPHONE_IN_ROOM =
-  'A phone lends its microphone only over HTTPS, which this server does not use. Each guest can still set a delay trim.';
+  'A phone allows the microphone only over HTTPS, which this server does not use. Each guest can still set a delay trim.';
 
 /** @param {string} text */
 const sentence = (text) => text[0].toUpperCase() + text.slice(1) + (text.endsWith('?') ? '' : '.');
@@ -70,7 +70,7 @@ function makeChoice() {
   const place = element(
     'fieldset',
     { class: 'field' },
-    element('legend', {}, 'Its place on the plan, in metres'),
+    element('legend', {}, 'The microphone’s place on the floor plan, in metres'),
     ...metres,
   );
   const which = field('Microphone', select);

@@ -50,12 +50,14 @@ export class Sounds {
   get all() {
     const { status, songs } = this.#room;
     const cues = status?.cues ?? [];
-    const listed = songs.filter(({ title }) => this.#plan.songs.includes(title)).flatMap((song) => song.layers);
-    const layerLists = [status?.mix.map(({ layer }) => layer) ?? [], ...songs.map((song) => song.layers)];
+    const listed = songs.filter(({ title }) => this.#plan.songs.includes(title)).map((song) => song.layers);
+    const played = [status?.mix.map(({ layer }) => layer) ?? [], ...listed];
     const others = [...this.places.all, ...(this.#chosen ? [this.#chosen] : [])].map(({ name }) => name);
-    const names = new Map([...cues, ...listed, ...layerLists[0], ...others].map((name) => [name.toLowerCase(), name]));
+    const names = new Map([...cues, ...played.flat(), ...others].map((name) => [name.toLowerCase(), name]));
     return [...names.values()].map((known) => {
       const matches = (/** @type {string} */ other) => isSameName(other, known);
+      // A song that the session does not play has no say in what one of its cues is.
+      const layerLists = cues.some(matches) ? played : [...played, ...songs.map((song) => song.layers)];
       const layer = layerLists.find((layers) => layers.some(matches))?.findIndex(matches) ?? -1;
       const place = { ...NOWHERE, moved_to: null, ...this.places.find(known) };
       return {

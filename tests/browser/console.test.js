@@ -85,7 +85,7 @@ test('a double tap counts once, and a second console does not turn a press round
   const asked = [];
   page.on('request', (request) => request.method() !== 'GET' && asked.push(request.url().split('/').pop()));
   await page.getByRole('button', { name: 'Play' }).dblclick({ delay: 100 });
-  const stop = page.getByRole('button', { name: 'Stop' });
+  const stop = page.getByRole('button', { name: 'Stop', exact: true });
   await stop.hover();
   await page.mouse.down();
   await server.ctl('stop');
@@ -119,7 +119,7 @@ test('the deck, pads, mixer and library run the music', async (t) => {
   writeStem(path.join(drone, 'hum.wav'), 220, 3);
   const { server, page, open } = await start(t, { words: [BUNDLED_SONG, drone] });
   await open();
-  const pad = (name) => page.getByRole('button', { name, exact: true });
+  const pad = (name) => page.getByRole('region', { name: 'Arrangements' }).getByRole('button', { name, exact: true });
 
   await press(page, 'Play');
   await page.locator('.count', { hasText: /^\d\.[2-4]$/ }).waitFor();
@@ -226,7 +226,7 @@ test('it says when the server is away, and carries on when it is back', async (t
   await server.start();
   await page.getByText('The server is not answering').waitFor({ state: 'hidden' });
   await press(page, 'Play');
-  await page.getByRole('button', { name: 'Stop' }).waitFor();
+  await page.getByRole('button', { name: 'Stop', exact: true }).waitFor();
 });
 
 test('every view fits a small phone and names its controls', async (t) => {

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isDeepStrictEqual } from 'node:util';
 import { until } from './support/browser.js';
-import { PHONE, press, showView, useConsole } from './support/console.js';
+import { becomes, PHONE, press, showView, useConsole } from './support/console.js';
 import { board, FORTY, writeConfig } from './support/exhibit.js';
 import { standIn } from './support/stand_in.js';
 
@@ -12,8 +11,6 @@ const MARKUP = '<img src=x>';
 const marker = (page, name) => page.getByRole('group', { name: 'Floor plan' }).getByRole('button', { name });
 const middle = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 const middleOf = async (page, name) => middle(await marker(page, name).boundingBox());
-const becomes = (look, wanted) =>
-  until(`${look} is ${JSON.stringify(wanted)}`, () => isDeepStrictEqual(look(), wanted));
 
 /** The pairs of boxes that overlap by more than a share of the lower one's height. */
 async function overlaps(locator, share) {
@@ -57,10 +54,10 @@ test('markers are moved, placed and edited, and the file follows', async (t) => 
   await page.getByLabel('High-pass').fill('5');
   await page.keyboard.press('Enter');
   await page.getByText('Not saved. The high-pass is from 20 to 2,000 Hz').waitFor();
-  await page.getByLabel('Across').fill('');
+  await page.getByLabel('Across in m').fill('');
   await page.getByLabel('Gain').fill('3');
   await page.keyboard.press('Enter');
-  const shown = () => Promise.all(['High-pass', 'Across', 'Gain'].map((label) => page.getByLabel(label).inputValue()));
+  const shown = () => Promise.all(['High-pass', 'Across in m', 'Gain'].map((label) => page.getByLabel(label).inputValue()));
   assert.deepEqual(await shown(), ['', '8', '0']);
   assert.deepEqual(config.listed()[1], { name: MARKUP, position: [8, 4] });
 

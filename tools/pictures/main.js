@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { launchBrowser } from '../../tests/browser/support/browser.js';
 import { program } from '../../tests/browser/support/server.js';
 import { race, raceOnConsole } from './race_scenes.js';
-import { exhibit, party, room, songs } from './scenes.js';
+import { exhibit, garden, party, room, songs } from './scenes.js';
 import { Studio } from './studio.js';
 
 /** @type {Record<string, (studio: Studio) => Promise<void>>} */
-const SCENES = { party, room, songs, exhibit, race, 'race-console': raceOnConsole };
+const SCENES = { party, room, songs, exhibit, garden, race, 'race-console': raceOnConsole };
 
 /** @type {(text: string, status: number) => never} */
 function refuse(text, status) {

@@ -10,7 +10,7 @@ import { board, FORTY, writeConfig } from '../../tests/browser/support/exhibit.j
 import { scratchFolder, tutti } from '../../tests/browser/support/server.js';
 import { writeStem } from '../../tests/browser/support/tone_song.js';
 import { savePicture } from './images.js';
-import { join, PATIENCE_MS, shoot, shootWhole } from './studio.js';
+import { join, PATIENCE_MS, shoot, shootPanels, shootWhole } from './studio.js';
 
 const BUNDLED_SONG = fileURLToPath(new URL('../../stems', import.meta.url));
 const PLOT_MS = 15000; // for the Speakers view to draw its plots
@@ -132,4 +132,48 @@ export async function exhibit(studio) {
   await page.getByRole('group', { name: 'Floor plan' }).getByRole('button', { name: /^tenor-2/ }).click();
   await page.getByRole('button', { name: 'Unlist' }).waitFor();
   savePicture('floor-plan', await shootWhole(page));
+}
+
+/** Twelve boards in a garden, with sounds that move, scenes and a shuffled playlist. @param {Studio} studio */
+export async function garden(studio) {
+  const { title: song, layers } = JSON.parse(readFileSync(path.join(BUNDLED_SONG, 'song.json'), 'utf8'));
+  const sides = {
+    gate: [[0, 3], [0, 7]],
+    hedge: [[4, 0], [9, 0], [14, 0], [19, 0]],
+    pond: [[23, 3], [23, 7]],
+    wall: [[19, 10], [14, 10], [9, 10], [4, 10]],
+  };
+  const speakers = Object.entries(sides)
+    .flatMap(([group, positions]) => positions.map((position, index) => ({ name: `${group}-${index + 1}`, position })))
+    .map((speaker, index) => ({ ...speaker, layers: [layers[index % layers.length].name] }));
+  const config = writeConfig({
+    speakers,
+    sounds: [
+      { name: 'arpeggio', path: [[6, 3], [12, 2], [18, 3.5], [17, 6.5], [10, 7]], seconds: 30, width_m: 1 },
+      { name: 'bell', position: [2.5, 5], width_m: 2.5 },
+      { name: 'riser', path: [[3, 8.5], [20, 8.5]] },
+    ],
+    scenes: [{ name: 'storm', arrangement: 'finale', seconds: 90 }, { name: 'dawn', arrangement: 'intro' }],
+    playlist: [{ song, arrangement: 'verse', repeat: 8, weight: 3 }, { song, arrangement: 'chorus', repeat: 4 }, { pause_s: [20, 90] }],
+    cross_fade_s: 4,
+  });
+  const server = await studio.server(config.words);
+  for (const { name } of speakers) await board(server, name);
+  await server.api('POST', 'sessions/main/sounds', { name: 'strings', position: [13.5, 4.7] });
+  const page = await studio.console(server, 'Plan');
+  await page.getByText('12\u00a0working').waitFor();
+  await page.getByRole('region', { name: 'Sounds' }).getByRole('button', { name: 'arpeggio' }).click();
+  await page.getByRole('button', { name: 'Point 5 of arpeggio' }).waitFor();
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => scrollTo(0, 0));
+  savePicture('floor-plan-sounds', await shoot(page));
+
+  await showView(page, 'Stage');
+  await press(page, 'storm');
+  await page.getByRole('button', { name: 'storm', pressed: true }).waitFor();
+  savePicture('console-cues', await shootPanels(page, 'Cues', 'Scenes'));
+
+  await showView(page, 'Exhibit');
+  await page.getByLabel('weight of item 1').waitFor();
+  savePicture('console-playlist', await shootPanels(page, 'Playlist'));
 }

@@ -14,6 +14,7 @@ const SHOWN_URL = 'http://192.168.1.20:4440/';
 const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 const LAPTOP = { viewport: { width: 1440, height: 810 } };
 const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
+const PANEL_MARGIN = 10; // in pixels, less than the gap to the next panel
 
 export const PATIENCE_MS = 120000; // for a build with sanitizers on a busy machine
 
@@ -88,4 +89,14 @@ export async function shootWhole(page) {
   await page.mouse.move(0, 0); // so that nothing is highlighted
   await page.evaluate(() => scrollTo(0, 0));
   return shoot(page, { fullPage: true });
+}
+
+/** A PNG of the console's panels from the first name to the last. @type {(page: Page, ...names: string[]) => Promise<Buffer>} */
+export async function shootPanels(page, ...names) {
+  await page.mouse.move(0, 0);
+  await page.evaluate(() => scrollTo(0, 0));
+  const boxes = await Promise.all(names.map((name) => page.getByRole('region', { name, exact: true }).boundingBox()));
+  const [first, last] = [boxes[0], boxes.at(-1)];
+  const [width, height] = [first.width, last.y + last.height - first.y].map((pixels) => pixels + 2 * PANEL_MARGIN);
+  return page.screenshot({ fullPage: true, clip: { x: first.x - PANEL_MARGIN, y: first.y - PANEL_MARGIN, width, height } });
 }

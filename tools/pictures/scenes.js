@@ -110,6 +110,8 @@ export async function songs(studio) {
   layers.forEach(({ name }, index) =>
     renameSync(path.join(folder, `speaker-${index + 1}.wav`), path.join(folder, `${index + 1} ${name}.wav`)),
   );
+  mkdirSync(path.join(folder, 'cues'));
+  ['horn', 'siren'].forEach((name, index) => writeStem(path.join(folder, 'cues', `${name}.wav`), 440, 1 + 2 * index));
   const page = await studio.console(await studio.server([folder, BUNDLED_SONG]), 'Songs');
   const lastStem = page.getByRole('button', { name: new RegExp(`^Listen to .*${layers.at(-1).name}$`) }).first();
   await lastStem.locator('path[d^=M]').waitFor(); // its waveform, which is the last to be drawn
@@ -128,10 +130,12 @@ export async function exhibit(studio) {
   const server = await studio.server([song, ...config.words]);
   for (const { name } of FORTY) if (name !== 'tenor-3') await board(server, name);
   const page = await studio.console(server, 'Plan');
+  await page.setViewportSize({ width: 1440, height: 1050 }); // down to the panel of problems
   await page.getByText('39\u00a0working').waitFor();
   await page.getByRole('group', { name: 'Floor plan' }).getByRole('button', { name: /^tenor-2/ }).click();
   await page.getByRole('button', { name: 'Unlist' }).waitFor();
-  savePicture('floor-plan', await shootWhole(page));
+  await page.mouse.move(0, 0);
+  savePicture('floor-plan', await shoot(page));
 }
 
 /** Twelve boards in a garden, with sounds that move, scenes and a shuffled playlist. @param {Studio} studio */

@@ -4,8 +4,6 @@ import { test } from 'node:test';
 import { until } from './support/browser.js';
 import { becomes, PHONE, press, serverShows, useConsole, watchCalls } from './support/console.js';
 import { board, writeConfig } from './support/exhibit.js';
-import { muffleVideo, tapToJoin } from './support/phone.js';
-import { HOST_KEY } from './support/server.js';
 
 const start = useConsole();
 const SCENE = '<b>storm';
@@ -14,7 +12,7 @@ const SCENE = '<b>storm';
 const doubleTap = (button) =>
   button.evaluate((node) => [1, 2].forEach((detail) => node.dispatchEvent(new MouseEvent('click', { detail }))));
 
-test('cues and scenes are played from a console and from a host’s phone, through a restart', async (t) => {
+test('cues and scenes are played from two consoles, through a restart', async (t) => {
   const config = writeConfig({
     speakers: [{ name: 'door', layers: ['groove'], position: [0, 0], group: 'Everywhere' }],
     sounds: [{ name: 'Bell', position: [1.1, 2] }],
@@ -47,20 +45,10 @@ test('cues and scenes are played from a console and from a host’s phone, throu
   await becomes(() => stopped.length, 1);
 
   const phone = await openAnother('Stage', PHONE);
-  await phone.addInitScript(muffleVideo);
-  await phone.goto(`${server.url}s/main/#key=${HOST_KEY}`);
-  await tapToJoin(phone);
-  const controls = phone.frameLocator('#host iframe');
-  await phone.getByRole('button', { name: 'Host controls' }).tap();
-  await controls.getByRole('link', { name: 'Music' }).tap();
-  const playedByPhone = watchCalls(phone, 'POST', '/effects');
-  await pad('riser', controls).tap();
-  await becomes(() => playedByPhone, [{ effect: 'riser', on: 'now' }]);
-
   await doubleTap(pad(SCENE));
-  await pad(SCENE, controls).getByText(/^(10:0|9:\d)\d left$/).waitFor();
+  await pad(SCENE, phone).getByText(/^(10:0|9:\d)\d left$/).waitFor();
   await page.getByRole('region', { name: 'Now playing' }).getByText(`Scene: ${SCENE}`).waitFor();
-  await pad('Back to the music', controls).tap();
+  await pad('Back to the music', phone).tap();
   await serverShows(server, ({ scene }) => scene === null);
   await page.getByRole('button', { name: SCENE, pressed: false }).waitFor();
   await server.api('POST', 'sessions/main/scene', { scene: 'finale', seconds: 600 });

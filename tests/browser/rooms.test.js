@@ -95,6 +95,9 @@ test('a code can be typed, and the role outlasts a reload and a restart and pass
   await tap(host.controls, 'Music', 'link');
   await tap(host.controls, 'Mute all');
   await until('the room is muted', async () => (await statusOf(code)).muted);
+  const cueAnswer = host.waitForResponse((response) => response.url().endsWith('/effects') && response.status() !== 401);
+  await tap(host.controls, 'bell');
+  assert.equal((await (await cueAnswer).json()).ignored, false);
   await shoot(host, 'music');
   await tap(host.controls, 'Tune', 'link');
   await host.controls.getByText('has not been tuned').waitFor();

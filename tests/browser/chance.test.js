@@ -91,13 +91,13 @@ test('a song’s cues, free loops, weights and scatter are shown, and outlast ed
   const { page, open } = await start(t, { words: [song] });
   await open('Songs');
   await page.getByText('Each round has 3 turns of calm, 1 turn of storm.').waitFor();
-  assert.equal(await page.getByText('Free loop of 3 s').count(), 1);
+  assert.equal(await page.getByText('3 s free loop').count(), 1);
   await page.getByLabel('Choose air').check();
   await press(page, 'Ungroup');
   await page.getByLabel('Name of section 1').fill('still');
   await press(page, 'Apply');
   await page.getByText('Each round has 3 turns of still, 1 turn of storm.').waitFor();
-  assert.equal(await page.getByText('Free loop of 3 s').count(), 2);
+  assert.equal(await page.getByText('3 s free loop').count(), 2);
   await page.getByText('bird plays by itself every 4 to 20 s').waitFor();
   assert.match(await page.getByRole('region', { name: 'Cues' }).innerText(), /bird\s*1\ss/);
 });

@@ -109,7 +109,7 @@ export function makeGrid(draft, peaks, onListen, onChange) {
   function named(row, ...name) {
     const seconds = draft.song.free_seconds[row.shows[0]];
     const title = 'It repeats at its own length, whatever the arrangement does';
-    const free = seconds ? element('small', { title }, `Free loop of ${shortSeconds(seconds)}`) : '';
+    const free = seconds ? element('small', { title }, `${shortSeconds(seconds)} free loop`) : '';
     return element('div', { class: 'named' }, ...name, free);
   }
 

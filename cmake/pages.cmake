@@ -21,7 +21,7 @@ function(tutti_wasm_object source object)
   endif()
   set(level -O2)
   # These touch no samples, and are compiled for size, to keep the phone's page small.
-  if(name MATCHES "^common/(json|net|os|song|web/shim|core/(clock|follower))/|/(scene_builder|prefetch_order|timeline|score|playlist|shuffle|song_place|shelf)[.]c$")
+  if(name MATCHES "^common/(json|net|os|song|web/shim|core/(clock|follower))/|/(scene_builder|prefetch_order|timeline|score|playlist|shuffle|song_place|shelf|spans|scatter|sound_path|seats|routing|song_shape)[.]c$")
     set(level -Oz)
   endif()
   get_directory_property(warnings COMPILE_OPTIONS)

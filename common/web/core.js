@@ -50,7 +50,8 @@ export class Core {
       page_drop: (cause) => core.driver.drop?.(core.text(cause)),
       page_replace_token: (token) => core.driver.replaceToken?.(core.text(token)),
     };
-    const { instance } = await WebAssembly.instantiate(module, { page: { ...values.imports, ...driver } });
+    const maths = { math_sin: Math.sin, math_cos: Math.cos, math_exp: Math.exp, math_log: Math.log };
+    const { instance } = await WebAssembly.instantiate(module, { page: { ...values.imports, ...driver, ...maths } });
     /** @type {Core} */
     const core = new Core(instance.exports, values);
     return core;

@@ -9,6 +9,7 @@
 #include "server/exhibit/cues.h"
 #include "server/exhibit/listed_speakers.h"
 #include "server/exhibit/moves.h"
+#include "server/exhibit/opening.h"
 #include "server/exhibit/scenes.h"
 
 /* NULL after failing the call. */
@@ -28,6 +29,10 @@ json_t *api_play_effect(api_call *call) {
         !fields_flag(call->body, "everywhere", &request.is_everywhere, &call->why) ||
         !fields_choice(call->body, "on", TIMINGS, &timing, &call->why))
         return NULL;
+    /* A sensor must not ring all night, but an installer may try a cue then. Only OSC has no HTTP request. */
+    if (!call->request && opening_is_closed(call->session))
+        return REFUSE(call, "not_playing", "%s is closed, so it plays no cue that is triggered by OSC",
+                      session_name(call->session));
     request.timing = (cue_timing)timing;
     const frame_time frame = cues_play(call->session, request, call->now, &is_ignored, &call->why);
     if (frame == REQUEST_REFUSED) return NULL;

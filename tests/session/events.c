@@ -56,6 +56,12 @@ static void command_the_music(void) {
     model_allow(&run.music_asked, 1);
 }
 
+/* These play over the music, and must change nothing of it. */
+static void trigger(void) {
+    static const char *const COMMANDS[] = {"effect alarm", "effect lap bar", "scene a 40", "scene b", "end-scene"};
+    is_confirmed(machine_command(run.name, "%s", COMMANDS[roll(5)]), UNKNOWN, 0);
+}
+
 static void command_the_mix(void) {
     const int value = roll(101), flag = roll(4) == 0, index = roll(DEVICE_COUNT), kind = roll(9);
     const char *id = devices[index].hello.identity.text;
@@ -215,6 +221,8 @@ static void do_something(void) {
         ring_a_phone();
     else if (kind < 33 && run.seed % 4 == 0)
         change_a_song();
+    else
+        trigger();
     devices_receive();
 }
 

@@ -182,6 +182,16 @@ static void a_stop_or_a_pause_ends_cues_and_scenes(void **unused) {
     }
 }
 
+/* The commands here take OSC's way into the server. */
+static void a_sensor_rings_nothing_out_of_hours(void **unused) {
+    (void)unused;
+    configure("'hours': {'every_day': 'closed'},");
+    pass(10);
+    REFUSED("effect alarm");
+    ASK("play");
+    ASK("effect alarm");
+}
+
 static void a_move_outranks_the_config_until_it_is_released_or_the_config_changes(void **unused) {
     (void)unused;
     configure("'sounds': [{'name': 'layer1', 'position': [1, 1]}],");
@@ -247,6 +257,7 @@ int main(void) {
         TEST(a_scene_a_long_cue_and_a_move_go_on_through_a_crash_and_reach_a_latecomer),
         TEST(a_scene_lasts_longer_when_called_again_and_ends_when_asked),
         TEST(a_stop_or_a_pause_ends_cues_and_scenes),
+        TEST(a_sensor_rings_nothing_out_of_hours),
         TEST(a_move_outranks_the_config_until_it_is_released_or_the_config_changes),
         TEST(the_others_take_over_the_share_of_a_loudspeaker_that_has_gone),
         TEST(triggers_all_day_do_not_wear_the_disk),

@@ -13,6 +13,7 @@ from rig.probe import RATE
 from rig.sound_server import KINDS, SoundServer
 
 LOOSE_SKEW_US = 2000  # PipeWire 0.3.65 leaves out the 0.7 ms that it takes to resample for a card
+MOST_LOST_CYCLE_CLICKS = 6  # a few cycles, so that nearly all of the recording is judged
 PATHS = {"pipewire": "PipeWire", "pulseaudio": "PulseAudio"}
 
 
@@ -59,12 +60,16 @@ def test_a_change_of_default_sink_is_a_cross_fade_and_its_loss_is_survived(room,
     server = room.server(probe_song)
     with SoundServer(kind, room.home("desktop")) as desktop:
         desktop.lengthen_cycle()
-        desktop.record_null_sinks(3)
+        desktop.record_null_sinks(4)
         desktop.set_default_sink("p0")
+        # PipeWire may lose a cycle on every sink as streams come and go. A speaker that stays where it is shows when.
+        room.start([BIN / "tutti-speaker", server.url, "--name", "still", "--device", "p3"], "still",
+                   **desktop.environment)
+        server.wait_for_state("still", "ready")
         join_through(room, server, desktop).card = None  # so that an underrun is seen: see conftest.py
 
         def wait_to_hear_only(sink):
-            wanted = [each == sink for each in range(3)]
+            wanted = [each in (sink, 3) for each in range(4)]
             wait_for(lambda: [tape.samples[-RATE // 2 :].any() for tape in desktop.tapes()] == wanted)
 
         wait_to_hear_only(0)
@@ -76,8 +81,13 @@ def test_a_change_of_default_sink_is_a_cross_fade_and_its_loss_is_survived(room,
             wait_to_hear_only(sinks[-1])
         wait_for(lambda: desktop.stream_count() == streams)
         # At unequal levels, so that a cut from one sink to the next is a click.
-        together = rig.Tape(np.dot([1, 1.2, 1.4], [tape.samples for tape in desktop.tapes()]), RATE)
-        assert together.glitches(start_s, len(together.samples) / RATE) == (0, 0)
+        *moving, still = desktop.tapes()
+        together = rig.Tape(np.dot([1, 1.2, 1.4], [tape.samples for tape in moving]), RATE)
+        end_s = len(together.samples) / RATE
+        assert together.glitches(start_s, end_s).dropouts == 0
+        assert still.glitches(start_s, end_s).clicks <= MOST_LOST_CYCLE_CLICKS
+        for at_s in np.arange(start_s, end_s - 0.03, 0.02):
+            assert not together.glitches(at_s, at_s + 0.04).clicks or still.glitches(at_s - 0.01, at_s + 0.05).clicks
 
         desktop.remove_sink("p2")
         desktop.set_default_sink("p0")

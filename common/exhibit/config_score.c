@@ -124,7 +124,7 @@ json_t *config_describe_floor(const config_session *setup, const bool is_there[]
     bool exists = false;
     for (int i = 0; setup && !exists && i < setup->speaker_count; i++)
         exists = config_has_position(&setup->speakers[i]);
-    if (!config_has_position(entry)) return exists ? json_object() : NULL;
+    if (!exists || !config_has_position(entry)) return exists ? json_object() : NULL;
     json_t *own = json_array(), *points = json_array(), *paths = json_array(), *layers = json_object();
     const panning_layout layout = lay_out(setup, is_there, entry, own);
     for (int i = 0; i < layout.count; i++)

@@ -15,7 +15,7 @@ enum {
     PROTOCOL_VERSION = 1,
     SPEAKER_MAX_NAME_BYTES = 64,
     SPEAKER_ID_DIGITS = 12,
-    MAX_SPEAKER_MESSAGE_BYTES = 4096, /* from a speaker, and the body of an API request */
+    MAX_SPEAKER_MESSAGE_BYTES = 4096,     /* from a speaker, and the body of an API request */
     MAX_SERVER_MESSAGE_BYTES = 256 << 10, /* twice a state with all the cues and paths that it can hold */
 };
 

@@ -118,9 +118,8 @@ static void take_adm(const char *path, lo_message message, const sender *from) {
     for (; count < lo_message_get_argc(message) && count < MAX_NUMBERS; count++) {
         const lo_type type = (lo_type)lo_message_get_types(message)[count];
         numbers[count] = lo_is_numerical_type(type) ? (double)lo_hires_val(type, lo_message_get_argv(message)[count])
-                         : type == LO_TRUE || type == LO_FALSE ? type == LO_TRUE
-                                                               : NAN;
-        if (!isfinite(numbers[count])) break;
+                                                    : type == LO_TRUE;
+        if (!isfinite(numbers[count]) || !(lo_is_numerical_type(type) || type == LO_TRUE || type == LO_FALSE)) break;
     }
     if (!adm_osc_take(path, numbers, count, server_clock_frame(), &why)) answer(from, PREFIX "error", path, why.text);
 }

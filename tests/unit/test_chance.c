@@ -101,8 +101,8 @@ static void a_speaker_that_catches_up_lands_where_the_others_are(void **unused) 
                     one->start_frame == other->start_frame && one->overlap_frames == other->overlap_frames &&
                     one->seed == other->seed);
         if (seed % 2)
-            assert_true(shortest_pause >= 2 * SECOND && shortest_pause < 2.5 * SECOND && longest_pause > 4.5 * SECOND &&
-                        longest_pause <= 5 * SECOND);
+            assert_true(shortest_pause >= 2 * SECOND && shortest_pause < 5 * SECOND / 2 &&
+                        longest_pause > 9 * SECOND / 2 && longest_pause <= 5 * SECOND);
     }
 }
 
@@ -149,7 +149,7 @@ static score play(const song_shape *song, uint32_t seed) {
 static void scattered_cues_keep_their_gaps_gains_and_area_and_follow_the_seed(void **unused) {
     (void)unused;
     static findings found, again;
-    static score music;
+    score music;
     song_shape song = made_song_shape(120, 4, 2, 1, 1), bank = made_song_shape(0, 0, 3 * SECOND, 1, 3);
     song.cue_bank_id = bank.id = 9;
     song.scatters[song.scatter_count++] =
@@ -180,7 +180,7 @@ static void free_loops_keep_their_own_time_through_a_switch(void **unused) {
     (void)unused;
     static const int LOOP_S[] = {7, 11, 13};
     static findings found;
-    static score music;
+    score music;
     song_shape song = made_song_shape(100, 4, 2, 3, 2);
     for (int i = 0; i < 3; i++)
         song.free_loops[i] = (arrangement_shape){LOOP_S[i] * SECOND, LOOP_S[i] * SECOND, SECOND};

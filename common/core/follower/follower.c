@@ -146,9 +146,10 @@ static bool offer(follower *self, const state_sound *sound, double now_ns) {
     const double trim_ms = isnan(self->own.trim_ms) ? sound->settings.trim_ms : self->own.trim_ms;
     const double trim_ns = 1e6 * fmin(fmax(trim_ms, -PLAYER_MAX_TRIM_MS), PLAYER_MAX_TRIM_MS);
     /* An offer costs a cross-fade, and a phone its queue, which most states give no cause for. */
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): padding that differs costs only that
+    // NOLINTBEGIN(bugprone-suspicious-memory-comparison): padding that differs costs only that
     const bool is_same =
         memcmp(&music, &self->offered, sizeof music) == 0 && memcmp(&rest, &self->offered_rest, sizeof rest) == 0;
+    // NOLINTEND(bugprone-suspicious-memory-comparison)
     if (is_same && sound->epoch == self->builder.offered_epoch && trim_ns == self->builder.offered_trim_ns) return true;
     memcpy(&self->offered, &music, sizeof music);
     memcpy(&self->offered_rest, &rest, sizeof rest);

@@ -42,6 +42,7 @@ typedef struct {
     int beats_per_bar;  /* 0 with no tempo */
     int layer_count;
     int arrangement_count;
+    int scatter_count;
     int order_count; /* 0 when arrangements do not advance by themselves */
     arrangement_shape arrangements[SONG_MAX_ARRANGEMENTS];
     /* What rings on after a pass of each arrangement: 0, or up to its length. It is cut into segments as the pass is,
@@ -55,7 +56,6 @@ typedef struct {
     arrangement_shape free_loops[SONG_MAX_LAYERS];
     /* Its cues are a song of their own, its cue bank, which has no tempo, one layer and an arrangement for each cue. */
     uint64_t cue_bank_id; /* 0 for none. Speakers know it only of a song that scatters */
-    int scatter_count;
     scatter_rule scatters[SONG_MAX_SCATTERS];
 } song_shape;
 

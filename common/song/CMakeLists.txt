@@ -1,6 +1,6 @@
 add_library(tutti_song STATIC effects.c segment.c song.c song_fields.c song_parse.c song_scatter.c sprites.c)
 target_link_libraries(tutti_song PUBLIC tutti_core tutti_json)
-tutti_use(tutti_song opusfile)
+tutti_use(tutti_song opusfile opus)
 
 if(NOT TUTTI_SPEAKER_ONLY)
   file(GLOB importer_sources CONFIGURE_DEPENDS importer/*.c)

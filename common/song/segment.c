@@ -14,10 +14,25 @@ static int16_t to_int16(float sample) {
     return isnan(sample) ? 0 : INT16_MIN;
 }
 
+/* libopus 1.3's multistream decoder asks the processor for its features several times in every packet. In a virtual
+ * machine that takes as long as the decoding, so packets go straight to the decoder of the one stream. */
+static int decode_packet(void *context, OpusMSDecoder *streams, void *samples, const ogg_packet *packet, int frames,
+                         int channels, int format, int link) {
+    (void)channels, (void)link;
+    OpusDecoder **stream = context;
+    if (format != OP_DEC_FORMAT_FLOAT ||
+        (!*stream && opus_multistream_decoder_ctl(streams, OPUS_MULTISTREAM_GET_DECODER_STATE(0, stream)) != OPUS_OK))
+        return OP_DEC_USE_DEFAULT;
+    const int decoded = opus_decode_float(*stream, packet->packet, (opus_int32)packet->bytes, samples, frames, 0);
+    return decoded == frames ? 0 : OP_EBADPACKET;
+}
+
 /* Fills `audio` with what follows the first `skip_frames`. */
 static bool read_samples(OggOpusFile *file, int skip_frames, float scale, segment_audio *audio) {
     float block[BLOCK_FRAMES * 2];
     const int channels = audio->channels;
+    OpusDecoder *stream = NULL;
+    if (op_head(file, 0)->mapping_family == 0) op_set_decode_callback(file, decode_packet, &stream);
     for (int position = -skip_frames; position < audio->frames;) {
         const int count = op_read_float(file, block, BLOCK_FRAMES * channels, NULL);
         if (count <= 0) return false;

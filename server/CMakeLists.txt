@@ -17,12 +17,3 @@ tutti_wasm(ear-test.wasm client/ear-test/shim)
 tutti_page(client/ear-test /ear-test/)
 tutti_embed_pages(tutti-server)
 include(effects.cmake)
-
-# Where the bundled song is, from a program in build/bin and from an installed one.
-file(RELATIVE_PATH installed_stems ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/tutti/stems)
-set_source_files_properties(library/sources.c PROPERTIES COMPILE_DEFINITIONS INSTALLED_STEMS="${installed_stems}")
-cmake_path(APPEND CMAKE_BINARY_DIR bin ${installed_stems} OUTPUT_VARIABLE built_stems)
-cmake_path(NORMAL_PATH built_stems)
-cmake_path(GET built_stems PARENT_PATH built_data)
-file(MAKE_DIRECTORY ${built_data})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/stems ${built_stems} SYMBOLIC)

@@ -9,7 +9,7 @@ add_library(tutti_core STATIC
   music/mixer.c music/player.c music/playlist.c music/requests.c music/routing.c
   music/score.c music/seats.c music/segment_audio.c music/shelf.c music/song_place.c music/song_shape.c
   music/signals.c music/scene_builder.c music/timeline.c music/tuning_signal.c music/prefetch_order.c
-  music/scatter.c music/shuffle.c music/sound_path.c music/spans.c
+  music/channel_filters.c music/scatter.c music/shuffle.c music/sound_path.c music/spans.c
   race/computer.c race/heat.c race/messages.c race/physics.c race/route.c race/sound.c race/table.c race/track.c
   race/view.c race/walk.c)
 target_include_directories(tutti_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)

@@ -1,19 +1,15 @@
 #include "server/library/sources.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
-#include <libgen.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <uv.h>
 
 #include "os/fingerprint.h"
 #include "os/text.h"
 #include "server/library/room_songs.h"
 #include "server/library/song_store.h"
+#include "song/song_paths.h"
 #include "json/fields.h"
 
 static char **given_paths;
@@ -36,14 +32,10 @@ static void add(json_t *survey, const char *path, const char *from) {
     free(real);
 }
 
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && fnmatch("*." SONG_FILE, entry->d_name, 0) != 0;
-}
+static void add_from_library(const char *path, void *survey) { add(survey, path, "library"); }
 
 static void add_bundled(json_t *survey) {
-    char program[PATH_MAX] = "";
-    uv_exepath(program, &(size_t){sizeof program});
-    char *bundled = text_format("%s/" INSTALLED_STEMS, dirname(program));
+    char *bundled = song_paths_bundled();
     add(survey, bundled, "bundle");
     free(bundled);
 }
@@ -52,15 +44,7 @@ json_t *sources_survey(bool with_bundle) {
     json_t *survey = json_object();
     if (with_bundle && !given_count) add_bundled(survey);
     for (int i = 0; i < given_count; i++) add(survey, given_paths[i], "command line");
-    struct dirent **found = NULL;
-    const int count = given_folder ? scandir(given_folder, &found, is_visible, versionsort) : 0;
-    for (int i = 0; i < count; i++) {
-        char *path = text_format("%s/%s", given_folder, found[i]->d_name);
-        add(survey, path, "library");
-        free(path);
-        free(found[i]);
-    }
-    free(found);
+    if (given_folder) song_paths_in_library(given_folder, add_from_library, survey);
     return survey;
 }
 

@@ -58,7 +58,7 @@ static void read_path(const char *points) {
     static sound_path path;
     sound_path_read(&path, points, NULL, "2");
     for (int i = 0; i < path.count; i++) {
-        const sound_motion at = sound_path_at(&path, path.points[i].seconds + 0.001);
+        const sound_motion at = sound_path_motion(&path, path.points[i].seconds + 0.001);
         REQUIRE(isfinite(at.x_m + at.y_m));
     }
 }

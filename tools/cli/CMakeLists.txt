@@ -3,5 +3,3 @@ target_include_directories(tutti PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tutti PUBLIC tutti_net tutti_import)
 add_subdirectory(calibrate)
 add_subdirectory(render)
-# The core has a function of that name too.
-set_source_files_properties(sound_path.c spatialise.c PROPERTIES COMPILE_DEFINITIONS sound_path_at=spatialise_path_at)

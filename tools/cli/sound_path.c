@@ -44,7 +44,7 @@ void sound_path_read(sound_path *path, const char *points, const char *azimuth, 
     }
 }
 
-sound_motion sound_path_at(const sound_path *path, double seconds) {
+sound_motion sound_path_motion(const sound_path *path, double seconds) {
     const sound_path_point *from = path->points, *last = from + path->count - 1;
     while (from < last && from[1].seconds <= seconds) from++;
     const sound_path_point *to = from < last && seconds >= from->seconds ? from + 1 : from;

@@ -18,4 +18,4 @@ typedef struct {
 void sound_path_read(sound_path *path, const char *points, const char *azimuth, const char *distance);
 
 /* Azimuth and distance run in straight lines between the points, and rest before the first and after the last. */
-sound_motion sound_path_at(const sound_path *path, double seconds);
+sound_motion sound_path_motion(const sound_path *path, double seconds);

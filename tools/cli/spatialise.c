@@ -92,7 +92,7 @@ static bool flush(failure *why) {
 
 static placement placement_at(const acoustics *air, int64_t frame) {
     const viewpoint listener = viewpoint_from((sound_motion){0}, 0);
-    return placement_find(air, &listener, sound_path_at(&job.path, (double)frame / job.format.samplerate));
+    return placement_find(air, &listener, sound_path_motion(&job.path, (double)frame / job.format.samplerate));
 }
 
 static voice_levels levels_of(placement heard) {

@@ -8,7 +8,7 @@
 
 #include "os/log.h"
 #include "os/memory.h"
-#include "tools/cli/render/song_paths.h"
+#include "song/song_paths.h"
 #include "tools/cli/song_options.h"
 
 static imported_song *songs;

@@ -1,8 +1,8 @@
 /* One listed speaker of an offline session, on a perfect clock. It plays one stretch while it prepares the next. */
 #pragma once
 
+#include "core/music/channel_filters.h"
 #include "core/music/player.h"
-#include "tools/cli/render/channel_filters.h"
 #include "tools/cli/render/offline_session.h"
 #include "tools/cli/render/segment_pool.h"
 

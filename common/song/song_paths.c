@@ -1,4 +1,4 @@
-#include "tools/cli/render/song_paths.h"
+#include "song/song_paths.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

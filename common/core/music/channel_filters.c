@@ -1,4 +1,4 @@
-#include "tools/cli/render/channel_filters.h"
+#include "core/music/channel_filters.h"
 
 /* The tone comes after the high-pass, which would remove it. */
 void channel_filters_run(channel_filters *self, const routing *routes, double rate_hz, float *samples, int channels,

@@ -84,23 +84,27 @@ bool config_has_position(const config_speaker *entry) {
     return false;
 }
 
-/* `own`, which may be NULL, gets the number from 1 of each of that speaker's outputs, or 0. */
-static panning_layout lay_out(const config_session *setup, const bool is_there[], const config_speaker *reader,
-                              json_t *own) {
+panning_layout config_layout(const config_session *setup, const bool is_there[]) {
     panning_layout layout = {0};
     for (const config_speaker *entry = setup->speakers; entry < setup->speakers + setup->speaker_count; entry++)
         for (const config_output *output = entry->outputs; output < entry->outputs + entry->output_count; output++) {
-            const bool counts = output->has_position && (!is_there || is_there[entry - setup->speakers]);
-            if (entry == reader) json_array_append_new(own, json_integer(counts ? layout.count + 1 : 0));
-            if (!counts) continue;
+            if (!output->has_position || (is_there && !is_there[entry - setup->speakers])) continue;
             layout.x_m[layout.count] = output->position.x_m;
             layout.y_m[layout.count++] = output->position.y_m;
         }
     return layout;
 }
 
-panning_layout config_layout(const config_session *setup, const bool is_there[]) {
-    return lay_out(setup, is_there, NULL, NULL);
+json_t *config_describe_points(const config_session *setup, const bool is_there[], const config_speaker *entry) {
+    if (!config_has_position(entry)) return NULL;
+    int count = 0;
+    for (const config_speaker *earlier = setup->speakers; earlier < entry; earlier++)
+        for (int i = 0; i < earlier->output_count; i++)
+            count += earlier->outputs[i].has_position && (!is_there || is_there[earlier - setup->speakers]);
+    json_t *numbers = json_array();
+    for (int i = 0; i < entry->output_count; i++)
+        json_array_append_new(numbers, json_integer(entry->outputs[i].has_position ? ++count : 0));
+    return numbers;
 }
 
 /* Gives the path to the layer of that name in each song that has one which is still without. */
@@ -119,21 +123,17 @@ static void place_layers(named_path sound, const song_set *songs, json_t *paths,
     }
 }
 
-json_t *config_describe_floor(const config_session *setup, const bool is_there[], const config_speaker *entry,
-                              const named_path *moved, int moved_count, const song_set *songs) {
-    bool exists = false;
-    for (int i = 0; setup && !exists && i < setup->speaker_count; i++)
-        exists = config_has_position(&setup->speakers[i]);
-    if (!exists || !config_has_position(entry)) return exists ? json_object() : NULL;
-    json_t *own = json_array(), *points = json_array(), *paths = json_array(), *layers = json_object();
-    const panning_layout layout = lay_out(setup, is_there, entry, own);
+json_t *config_describe_floor(const config_session *setup, const bool is_there[], const named_path *moved,
+                              int moved_count, const song_set *songs) {
+    if (!setup || !config_layout(setup, NULL).count) return NULL;
+    json_t *points = json_array(), *paths = json_array(), *layers = json_object();
+    const panning_layout layout = config_layout(setup, is_there);
     for (int i = 0; i < layout.count; i++)
         json_array_append_new(points, wire_point((floor_point){layout.x_m[i], layout.y_m[i]}));
     for (int i = 0; i < moved_count; i++) place_layers(moved[i], songs, paths, layers);
     for (const config_sound *sound = setup->sounds; sound < setup->sounds + setup->sound_count; sound++)
         place_layers((named_path){sound->name, (sound_path[]){config_path(&sound->place, true)}}, songs, paths, layers);
-    json_t *floor =
-        json_pack("{so so sf}", "points", points, "own", own, "rolloff_db", (double)setup->style.rolloff_db);
+    json_t *floor = json_pack("{so sf}", "points", points, "rolloff_db", (double)setup->style.rolloff_db);
     if (json_array_size(paths)) json_object_update_new(floor, json_pack("{sO sO}", "paths", paths, "layers", layers));
     json_decref(paths);
     json_decref(layers);

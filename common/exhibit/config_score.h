@@ -36,9 +36,13 @@ json_t *config_describe_outputs(const config_speaker *entry, const float *gains,
  * if that is NULL. */
 panning_layout config_layout(const config_session *setup, const bool is_there[]);
 
-/* Its "floor"; NULL if no output of the session has a position. `entry` is NULL for a speaker that is not listed.
- * The `moved` sounds outrank the config's. */
-json_t *config_describe_floor(const config_session *setup, const bool is_there[], const config_speaker *entry,
-                              const named_path *moved, int moved_count, const song_set *songs);
+/* The "floor" of a state's "session"; NULL if no output has a position, or `setup` is NULL. The `moved` sounds outrank
+ * the config's. */
+json_t *config_describe_floor(const config_session *setup, const bool is_there[], const named_path *moved,
+                              int moved_count, const song_set *songs);
+
+/* The "floor_points" of a speaker that is there: each output's number in that layout from 1, or 0. NULL if none has a
+ * position, or `entry` is NULL. */
+json_t *config_describe_points(const config_session *setup, const bool is_there[], const config_speaker *entry);
 
 bool config_has_position(const config_speaker *entry);

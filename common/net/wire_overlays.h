@@ -20,8 +20,8 @@ bool wire_read_scene(const json_t *value, called_scene *called, hash *song_id, f
 /* NULL if it has no items. */
 json_t *wire_playlist(const playlist *list);
 
-/* From the "floor" of a state's "speaker", which may be NULL. */
-bool wire_read_floor(const json_t *value, floor_plan *floor, failure *why);
+/* From the "floor" of a state's "session" and the "floor_points" of its "speaker". Either may be NULL. */
+bool wire_read_floor(const json_t *value, const json_t *own_points, floor_plan *floor, failure *why);
 
 /* All of those, and the songs that stand by, from a state's "session" and "speaker". */
 bool wire_read_overlays(const json_t *shared, const json_t *own, state_sound *sound, failure *why);

@@ -62,7 +62,7 @@ bool wire_read_scene(const json_t *value, called_scene *called, hash *song_id, f
            fields_int(value, "fall", 0, TIMELINE_MAX_FADE_FRAMES, &called->fall_frames, why);
 }
 
-static bool read_layout(const json_t *value, floor_plan *floor, failure *why) {
+static bool read_layout(const json_t *value, const json_t *own_points, floor_plan *floor, failure *why) {
     json_t *points = NULL;
     floor->style = PANNING_USUAL;
     if (!fields_list(value, "points", PANNING_MAX_POINTS, &points, why)) return false;
@@ -75,17 +75,18 @@ static bool read_layout(const json_t *value, floor_plan *floor, failure *why) {
         floor->layout.y_m[i] = point.y_m;
     }
     for (int i = 0; i < ROUTING_MAX_OUTPUTS; i++) {
-        const double number = number_at(json_object_get(value, "own"), i);
+        const double number = number_at(own_points, i);
         floor->point_of[i] = is_within(number, 1, floor->layout.count) ? (uint16_t)number : 0;
     }
     return wire_read_style(value, &floor->style, why);
 }
 
-bool wire_read_floor(const json_t *value, floor_plan *floor, failure *why) {
+bool wire_read_floor(const json_t *value, const json_t *own_points, floor_plan *floor, failure *why) {
     json_t *paths = NULL, *songs = json_object_get(value, "layers");
     floor->exists = value;
-    if (!value) return true;
-    if (!read_layout(value, floor, why) || !fields_list(value, "paths", FLOOR_MAX_PATHS, &paths, why)) return false;
+    if (!value || !own_points) return true;
+    if (!read_layout(value, own_points, floor, why) || !fields_list(value, "paths", FLOOR_MAX_PATHS, &paths, why))
+        return false;
     floor->path_count = (int)json_array_size(paths);
     for (int i = 0; i < floor->path_count; i++)
         if (!wire_read_path(json_array_get(paths, i), &floor->paths[i], why)) return false;
@@ -169,6 +170,7 @@ bool wire_read_overlays(const json_t *shared, const json_t *own, state_sound *so
     for (int i = 0; i < music->over.scene_count; i++)
         if (!wire_read_scene(json_array_get(scenes, i), &music->over.scenes[i], &sound->scene_song_ids[i], why))
             return false;
-    return wire_read_floor(json_object_get(own, "floor"), &music->floor, why) &&
+    return wire_read_floor(json_object_get(shared, "floor"), json_object_get(own, "floor_points"), &music->floor,
+                           why) &&
            read_playlist(json_object_get(shared, "playlist"), &music->timeline, &sound->rest, why);
 }

@@ -177,15 +177,25 @@ void moves_tick(struct session *session, frame_time now) {
         if (self->moved[i].is_pending) tell(session, self, now);
 }
 
-json_t *moves_describe_floor(const speaker *self, const song_set *songs, frame_time now) {
-    const exhibit *show = exhibit_of(self->session);
-    const triggered *over = triggered_find(self->session, now);
-    const int count = over && self->listed ? over->moved_count : 0;
-    bool is_there[CONFIG_MAX_OUTPUTS];
+static const bool *find_held_places(const struct session *session, bool is_held[CONFIG_MAX_OUTPUTS]) {
+    for (int i = 0; i < listed_count(session); i++) is_held[i] = exhibit_of(session)->places[i].holder;
+    return is_held;
+}
+
+json_t *moves_describe_floor(const struct session *session, const song_set *songs, frame_time now) {
+    const triggered *over = triggered_find(session, now);
+    const int count = over ? over->moved_count : 0;
+    bool is_held[CONFIG_MAX_OUTPUTS];
     named_path moved[FLOOR_MAX_PATHS];
-    for (int i = 0; self->listed && i < listed_count(self->session); i++) is_there[i] = show->places[i].holder;
     for (int i = 0; i < count; i++) moved[i] = (named_path){over->moved[i].name, &over->moved[i].path};
-    return config_describe_floor(show->setup, is_there, listed_entry(self), moved, count, songs);
+    return config_describe_floor(exhibit_of(session)->setup, find_held_places(session, is_held), moved, count, songs);
+}
+
+json_t *moves_describe_points(const speaker *self) {
+    bool is_held[CONFIG_MAX_OUTPUTS];
+    if (!self->listed) return NULL;
+    return config_describe_points(exhibit_of(self->session)->setup, find_held_places(self->session, is_held),
+                                  listed_entry(self));
 }
 
 static json_t *describe_place(const char *name, const config_place *place, const moved_sound *moved) {

@@ -28,8 +28,9 @@ void moves_follow_config(struct session *session, frame_time now);
 /* Tells speakers of moves that have waited, and of outputs that have come to the floor plan or gone. */
 void moves_tick(struct session *session, frame_time now);
 
-/* The "floor" of a speaker's state, or NULL. */
-json_t *moves_describe_floor(const speaker *self, const song_set *songs, frame_time now);
+/* The "floor" of a state's "session", and the "floor_points" of its "speaker". Either may be NULL. */
+json_t *moves_describe_floor(const struct session *session, const song_set *songs, frame_time now);
+json_t *moves_describe_points(const speaker *self);
 
 /* For a console: each sound that has a place, with what the config says of it and where it has been `moved_to`. */
 json_t *moves_describe(const struct session *session, frame_time now);

@@ -100,11 +100,12 @@ triggered *triggered_begin(struct session *session, frame_time now, failure *why
 
 frame_time triggered_soonest_frame(struct session *session, bool by_all, frame_time now) {
     const frame_time waking = opening_wake(session, now) - transport_earliest_frame(session, now);
+    const frame_time all_told = now + transport_sending_frames(listed_count(session));
     frame_time frame =
         by_all && roster_mode(session) != SEATS_PINNED ? transport_earliest_frame(session, now) : now + SAVED_NOTICE;
     for (int i = 0; i < listed_count(session); i++) {
         const speaker *holder = exhibit_of(session)->places[i].holder;
-        if (holder && !holder->away) frame = MAX(frame, now + SECONDS(holder->notice_ms) / 1000);
+        if (holder && !holder->away) frame = MAX(frame, all_told + SECONDS(holder->notice_ms) / 1000);
     }
     return frame - SAVED_NOTICE + waking;
 }

@@ -40,6 +40,9 @@ const song *transport_chosen_song(const struct session *self, frame_time now);
 /* The title of its own song while it waits for the library to have that; otherwise NULL. */
 const char *transport_missing_song(const struct session *self);
 
+/* A generous time for telling this many speakers of a change. */
+frame_time transport_sending_frames(int speakers);
+
 /* Now and the look-ahead: the first frame that every speaker can still change. */
 frame_time transport_earliest_frame(const struct session *self, frame_time now);
 

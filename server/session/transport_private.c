@@ -18,11 +18,13 @@ const song NO_SONG = {
 
 const timeline_entry *transport_last(const transport *self) { return &self->at.line.entries[self->at.line.count - 1]; }
 
+frame_time transport_sending_frames(int speakers) { return SECONDS(services.sending_ms(speakers)) / 1000; }
+
 frame_time transport_earliest_frame(const struct session *self, frame_time now) {
     int slowest_ms = self->present_count ? LOOK_AHEAD_MAX_MS : 0;
     while (slowest_ms && !self->speakers_needing[slowest_ms]) slowest_ms--;
     const frame_time needed = MAX(SECONDS(slowest_ms) / 1000, LOOK_AHEAD_MIN_FRAMES);
-    return now + MIN(needed + SECONDS(services.sending_ms(self->seat_count)) / 1000, LOOK_AHEAD_MAX_FRAMES);
+    return now + MIN(needed + transport_sending_frames(self->seat_count), LOOK_AHEAD_MAX_FRAMES);
 }
 
 static void set_seed(transport *self, uint32_t seed) { self->at.line.seed = self->at.list.seed = seed; }

@@ -33,6 +33,7 @@ json_t *state_message_shared(const struct session *session, const repertoire *kn
         exhibit_of(session)->is_resting && !has_race ? json_true() : NULL);
     free(join_url);
     repertoire_describe(known, session, shared, now);
+    json_object_set_new(shared, "floor", moves_describe_floor(session, &known->songs, now));
     json_object_set_new(shared, "scenes", scenes_describe(session, now));
     return json_pack("{ss ss si sI so}", "type", "state", "server", advert_id(), "protocol", PROTOCOL_VERSION, "epoch",
                      (json_int_t)sessions_epoch(), "session", shared);
@@ -45,7 +46,7 @@ json_t *state_message_own(const speaker *self, const repertoire *known, frame_ti
                   "steady_hz", self->pace.probes.steady_hz, "report_ms", self->pace.report_ms, "identify",
                   self->identify_at ? json_integer(self->identify_at) : NULL);
     signals_describe(self, &known->songs, wire_add_settings(own, &self->settings));
-    json_object_set_new(own, "floor", moves_describe_floor(self, &known->songs, now));
+    json_object_set_new(own, "floor_points", moves_describe_points(self));
     json_object_set_new(own, "cues", cues_describe(self, now));
     tuning_describe_own(self, own, now);
     return own;

@@ -112,7 +112,7 @@ def test_a_board_in_two_plans_a_twin_that_has_gone_and_an_effect_with_nobody_to_
     wait_for(lambda: exhibit.problems() == [problem])
     effect = {"effect": "lap", "position": [0, 0]}
     exhibit.call("POST", "sessions/main/effects", effect)
-    assert phone.receive(lambda message: "cues" in message.get("speaker", {}))["speaker"]["floor"]["own"] == [1]
+    assert phone.receive(lambda message: "cues" in message.get("speaker", {}))["speaker"]["floor_points"] == [1]
     server.ctl("remove", "tablet")
     assert server.api("POST", "sessions/main/effects", effect)[1]["code"] == "no_positions"
 

@@ -107,9 +107,9 @@ def test_absurd_states_and_floods(room, mock, speaker):
              **({"path": path} if n % 5 else {})} for n in range(64)]
     scenes = [entry(loud, start=now + n, grid=now, end=2**50, fall=5760000) for n in range(4)]
     shared = {"volume": 1e300, "levels": [1e300] * 64, "ceiling": 1e300, "cue_banks": [loud], "scenes": scenes}
-    floor = {"points": [[0, 0]] * 256, "own": [1, 256], "paths": [path] * 64, "layers": {loud: [1, 64, 65]}}
+    shared["floor"] = {"points": [[0, 0]] * 256, "paths": [path] * 64, "layers": {loud: [1, 64, 65]}}
     deafening = state(entry(loud), session=shared, seating=[place(mode="spread")], identify=now, sweep=now,
-                      outputs=[OUTPUT] * 2, floor=floor, cues=cues)
+                      outputs=[OUTPUT] * 2, floor_points=[1, 256], cues=cues)
     behind = {"songs": [mock.song], "items": [[1, -1, 1], [0, 48000, 9]] * 128, "shuffled": True, "start": 1 - 2**50}
     absurd = [
         state(), state(entry(mock.song), seating=[]), {"type": 5}, {"type": "state" * 9000}, b"", b"\3" * 60000,

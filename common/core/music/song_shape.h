@@ -42,7 +42,6 @@ typedef struct {
     int beats_per_bar;  /* 0 with no tempo */
     int layer_count;
     int arrangement_count;
-    int scatter_count;
     int order_count; /* 0 when arrangements do not advance by themselves */
     arrangement_shape arrangements[SONG_MAX_ARRANGEMENTS];
     /* What rings on after a pass of each arrangement: 0, or up to its length. It is cut into segments as the pass is,
@@ -50,13 +49,14 @@ typedef struct {
     int32_t tail_frames[SONG_MAX_ARRANGEMENTS];
     bool is_section[SONG_MAX_ARRANGEMENTS]; /* cut out of a whole song, rather than a loop that runs beside others */
     uint8_t order[SONG_MAX_ORDER];          /* arrangement indexes, one pass each, repeated from the top */
-    bool is_shuffled;                       /* each time through the order, its passes come in another sequence */
     /* A free layer repeats at a length of its own, whatever the arrangement does, and has no tail. Its stems are
      * all that long. The other layers have no frames here. */
     arrangement_shape free_loops[SONG_MAX_LAYERS];
     /* Its cues are a song of their own, its cue bank, which has no tempo, one layer and an arrangement for each cue. */
     uint64_t cue_bank_id; /* 0 for none. Speakers know it only of a song that scatters */
     scatter_rule scatters[SONG_MAX_SCATTERS];
+    int scatter_count;
+    bool is_shuffled; /* each time through the order, its passes come in another sequence */
 } song_shape;
 
 static inline bool song_shape_has_tempo(const song_shape *song) { return song->beats_per_bar > 0; }

@@ -27,15 +27,18 @@ static seat_place place_of(const session_plan *plan, int index) {
 static void take_songs(offline_speaker *self, const config_session *setup, const song_set *songs) {
     score *music = &self->next;
     json_t *own = config_describe_outputs(self->entry, NULL, songs);
-    json_t *floor = config_describe_floor(setup, NULL, self->entry, NULL, 0, songs);
+    json_t *floor = config_describe_floor(setup, NULL, NULL, 0, songs);
+    json_t *points = config_describe_points(setup, NULL, self->entry);
     memset(&music->routes, 0, sizeof music->routes);
     memset(&music->floor, 0, sizeof music->floor);
     failure why;
-    const bool is_read = wire_read_routing(own, &music->routes, &why) && wire_read_floor(floor, &music->floor, &why);
+    const bool is_read =
+        wire_read_routing(own, &music->routes, &why) && wire_read_floor(floor, points, &music->floor, &why);
     assert(is_read);
     (void)is_read;
     json_decref(own);
     json_decref(floor);
+    json_decref(points);
     self->channels = routing_channel_count(&music->routes);
     for (int i = 0; i < music->routes.output_count; i++)
         if (i % self->share.count != self->share.index) music->routes.outputs[i] = (output_route){0};

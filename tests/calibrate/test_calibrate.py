@@ -233,7 +233,7 @@ def test_a_speakers_microphone_tunes_the_room_and_then_a_newcomer_under_the_musi
     unmuted_s = room.now_s()
     wait_for(lambda: delays(server)[2] is not None)
     assert np.isfinite(room.recall([near], [PROBE], unmuted_s, room.now_s() - 0.2)[0].frames).all()  # with no hush
-    assert re.search(r"^late +22[89]\.\d\d +sure +every change waits", server.ctl("tune"), re.M)
+    assert re.search(r"^late +22[89]\.\d\d +sure +slow, so every change", server.ctl("tune"), re.M)
     assert_aligned(room, [card.tape() for card in cards], hidden_ms, 0.5)
 
 

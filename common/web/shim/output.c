@@ -22,6 +22,7 @@ void output_show(void *unused, const scene *latest) {
     scenes[BUS_MUSIC].music.signal_gain = 0;
     scenes[BUS_SIGNALS].held.count = 0;
     scenes[BUS_SIGNALS].music.tuning = (tuning_cue){0}; /* it obeys the volume */
+    browser_clock_set_tuned(&dac, latest->music.tuning.seeds[0] || latest->music.routes.measured_frames[0] != 0);
 }
 
 const scene *output_music_scene(void) { return &scenes[BUS_MUSIC]; }

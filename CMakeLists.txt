@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(tutti VERSION 0.1.0 LANGUAGES C)
+project(tutti VERSION 0.2.0 LANGUAGES C)
 
 option(TUTTI_SPEAKER_ONLY "Build only tutti-speaker, without the importer's libraries" OFF)
 option(TUTTI_TESTS "Build the tests and the benchmarks" OFF)

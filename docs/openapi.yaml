@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Tutti control API
-  version: 0.1.0
+  version: 0.2.0
   description: >
     Everything that the host console and `tutti ctl` do. Unless an operation says otherwise, a body is one JSON object
     of at most 4096 bytes, with a Content-Length. An unknown key is refused, and a refused request changes nothing.

@@ -2,6 +2,7 @@ const CAPTURE_PATTERN = 0x4f676753; // "OggS"
 const AT_LACING_COUNT = 26;
 const HEADER_BYTES = 27;
 const CONTINUES = 255; // a lacing value that does not end its packet
+const CUT_SHORT = 'the Ogg file is cut short';
 
 /**
  * The packets of an Ogg file with one stream (RFC 3533). Throws if it is cut short.
@@ -14,11 +15,13 @@ export function oggPackets(file) {
   let packetStart = 0;
   let packetEnd = 0;
   for (let at = 0; at < file.length; ) {
+    if (at + HEADER_BYTES > file.length) throw new Error(CUT_SHORT);
     if (fields.getUint32(at) !== CAPTURE_PATTERN) throw new Error('not an Ogg file');
-    const lacing = file.subarray(at + HEADER_BYTES, at + HEADER_BYTES + fields.getUint8(at + AT_LACING_COUNT));
-    at += HEADER_BYTES + lacing.length;
+    const count = file[at + AT_LACING_COUNT];
+    const lacing = file.subarray(at + HEADER_BYTES, (at += HEADER_BYTES + count));
+    if (lacing.length < count) throw new Error(CUT_SHORT);
     for (const size of lacing) {
-      if (at + size > file.length) throw new Error('the Ogg file is cut short');
+      if (at + size > file.length) throw new Error(CUT_SHORT);
       bodies.set(file.subarray(at, (at += size)), packetEnd);
       packetEnd += size;
       if (size === CONTINUES) continue;
@@ -26,5 +29,6 @@ export function oggPackets(file) {
       packetStart = packetEnd;
     }
   }
+  if (packetStart < packetEnd) throw new Error(CUT_SHORT);
   return packets;
 }

@@ -27,7 +27,7 @@ bool card_choice_init(const char *device, const char *folder, failure *why) {
     snprintf(saved_card, sizeof saved_card, "%s", fields_text(root, "card"));
     snprintf(saved_default, sizeof saved_default, "%s", fields_text(root, "default"));
     json_decref(root);
-    return ok || FAIL(why, "%s; remove it to choose the sound card anew", why->text);
+    return ok || FAIL(why, "%s; remove it to choose the sound card again", why->text);
 }
 
 /* Somebody who sets another default in ALSA means it. */

@@ -63,7 +63,7 @@ static bool rest(void) {
 }
 
 static void rest_until_wanted(void) {
-    log_line("the sound card is let go while the session is closed");
+    log_line("the sound card is released while the session is closed");
     while (unwanted && !stopping) sem_wait(&news);
 }
 

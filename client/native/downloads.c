@@ -69,9 +69,9 @@ static void use_download(void *work) {
     self->ok = self->result.is_ahead ? kept : use_content(self);
     if (atomic_exchange(&cache_failed, !kept) != kept) return;
     if (kept)
-        log_line("stems are being kept again");
+        log_line("stems are being saved to the cache again");
     else
-        log_line("stems are not being kept, so they need the server: %s", why.text);
+        log_line("stems cannot be saved to the cache, so playing them needs the server: %s", why.text);
 }
 
 static void download_if_missing(void *work);

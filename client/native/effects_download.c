@@ -14,7 +14,7 @@
 #define CACHED_FILE "effects" EFFECTS_AUDIO_SUFFIX
 
 static const uint64_t FAILURE_REST_MS = 5000;
-static const failure AWAY = {.text = "the server is away"};
+static const failure AWAY = {.text = "the server cannot be reached"};
 
 static sound_bank *_Atomic bank;
 static effects_index listing;

@@ -44,12 +44,12 @@ static bool ask_back(const char *folder, failure *why) {
     const bool asked = files_write(request, "", 0, FILES_CACHE, why);
     free(request);
     if (!asked) return FAIL(why, "cannot ask another speaker to give this one's identity back: %s", why->text);
-    log_line("another speaker has borrowed this one's identity, and is asked to give it back");
+    log_line("another speaker on this machine is using this one's identity, and is asked to give it back");
     for (int waited_ms = 0; waited_ms < GIVE_BACK_MS; waited_ms += CLAIM_MS) {
         if (files_claim_folder(folder)) return true;
         usleep(CLAIM_MS * 1000);
     }
-    return FAIL(why, "the speaker that has borrowed this one's identity in %s does not answer; stop it", folder);
+    return FAIL(why, "another speaker is using this one's identity in %s, and does not answer; stop it", folder);
 }
 
 /* NULL on failure. */
@@ -100,7 +100,8 @@ static void watch_loan(uv_timer_t *timer) {
         loop_stop();
     } else if (uv_now(timer->loop) >= loan_ends_ms) {
         held.lender_count = 0;
-        state_saver_put(&saver, path, identity_file_text(&held), "this speaker's identity is still only borrowed");
+        state_saver_put(&saver, path, identity_file_text(&held),
+                        "this speaker may still have to give its identity to another on this machine");
         uv_timer_stop(timer);
     }
 }
@@ -150,7 +151,7 @@ bool identity_load(identity *self, const char *folder, const char *name, const c
 void identity_replace(identity *self, hash token) {
     self->token = held.token = token;
     state_saver_put(&saver, path, identity_file_text(&held),
-                    "this speaker will be taken for its twin again after a restart");
+                    "after a restart this speaker will again have the same identity as another");
 }
 
 const char *identity_pass(void) { return held.pass; }

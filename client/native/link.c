@@ -143,7 +143,7 @@ static void try_address(void) {
 
 static void take_refusal(refusal_kind kind) {
     if (kind == REFUSAL_STRANGER) { /* ours may be at the next address, or here in a moment */
-        if (!*refusal.text) failure_set(&refusal, "another one answers at %s", places.servers[place].authority);
+        if (!*refusal.text) failure_set(&refusal, "a different server answers at %s", places.servers[place].authority);
         return;
     }
     refusal = cause;

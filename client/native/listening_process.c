@@ -65,7 +65,9 @@ void listening_process_run_if_child(int argc, char **argv) {
     failure why;
     const bool is_open = listening_open(strcmp(argv[2], "default") != 0 ? argv[2] : NULL, &why);
     if (!is_open && failure_is(&why, DEVICE_MISNAMED))
-        failure_set(&why, "--microphone %s fits none, or several; `tutti-speaker --list-devices` lists them", argv[2]);
+        failure_set(
+            &why, "--microphone %s matches no microphone, or more than one; `tutti-speaker --list-devices` lists them",
+            argv[2]);
     setpriority(PRIO_PROCESS, 0, NICENESS); /* of this thread alone, and not of the microphone's */
     if (!is_open || !listen_for_parent(&why))
         send_message(STDIN_FILENO, json_pack("{so}", "problem", json_text_line("%s", why.text)));

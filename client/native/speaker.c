@@ -75,7 +75,7 @@ static void drop(void *unused, const char *cause) {
 static void replace_token(void *unused, const hash *token) {
     (void)unused;
     if (hash_equal(token, &own->token)) return;
-    log_line("another speaker has this one's identity, as from a cloned card; this one now has its own");
+    log_line("another speaker has this one's identity, perhaps from a cloned SD card; this one now has its own");
     identity_replace(own, *token);
 }
 

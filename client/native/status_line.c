@@ -58,7 +58,7 @@ void status_line_update(void) {
     const double uncertainty_ns = follower_uncertainty_ns(session, now_ns);
     const output_status health = output_check();
     if (!session->builder.shown_epoch) {
-        log_status("%s", session->is_connected ? "setting the clock" : "looking for the server");
+        log_status("%s", session->is_connected ? "synchronising the clock" : "looking for the server");
         return;
     }
     const description said = describe_music(&session->builder.shown, now_ns);
@@ -70,7 +70,7 @@ void status_line_update(void) {
              : session->is_closed         ? ", closed"
              : follower_is_ready(session) ? ""
                                           : ", loading",
-             session->is_connected ? "" : ", server away",
+             session->is_connected ? "" : ", server unreachable",
              session->probes.clock.locked && uncertainty_ns > SYNC_UNSURE_NS ? ", clock unsure" : "");
     if (log_is_terminal()) {
         log_status("%s%s%s | clock within %.0f us | %d underruns", said.doing, said.bar, notes, uncertainty_ns / 1e3,

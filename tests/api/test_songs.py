@@ -95,7 +95,7 @@ def test_new_files_need_not_fit_old_edits_and_the_room_keeps_its_song(room, serv
     song = edit(server, upload(server, "Band", BAND)["song"], layers=[{"name": "low", "file": "bass"}])["song"]
     server.api("POST", "sessions/main/song", {"song": song})
     renamed = upload(server, "Band", {"one.wav": beep(250), "two.wav": beep(350)}, replaces=song)["song"]
-    assert "passed over" in server.api("GET", f"songs/{renamed}")[1]["guesses"][-1]
+    assert "is ignored" in server.api("GET", f"songs/{renamed}")[1]["guesses"][-1]
     server.stop()
     assert room.server().status()["song_id"] == renamed
 

@@ -19,7 +19,7 @@ def test_the_card_is_let_go_in_closed_hours_and_opened_in_time(room, probe_song,
     speaker = join(room, exhibit.server, "board")
     assert holds_card(speaker)
     exhibit.set_time("2027-03-27T03:00+00:00")
-    speaker.wait_for_log("the sound card is let go")
+    speaker.wait_for_log("the sound card is released")
     assert not holds_card(speaker) and exhibit.problems() == []
 
     exhibit.set_time("2027-03-27T09:59:45+00:00")

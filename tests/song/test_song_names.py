@@ -22,6 +22,8 @@ def skipped(report):
     ("Set 10-Pad=a|Set 2-Bass=b|Set 1-Kick=c|Set=abc|Set_Master=abc", "Set", "Kick|Bass|Pad", "Set|Set_Master"),
     ("Set 1-Audio=a|Set 2-Audio=b|Set 3-808=c", "Set", "Set 1-Audio|Set 2-Audio|3-808", ""),
     ("Track 1=a|Track 2=b", "My Song", "Track 1|Track 2", ""),
+    ("Soprano 1=a|Alto 1=b|Tenor 1=c", "My Song", "Alto 1|Soprano 1|Tenor 1", ""),
+    ("Drums_1=a|Bass_1=b", "My Song", "Drums|Bass", ""),
     ("Vocals=a|Vocals Double=b|Vocals Low=c", "My Song", "Vocals|Vocals Double|Vocals Low", ""),
     ("My Song=kd|keys=k|drums=d", "My Song", "drums|keys", "My Song"),
     ("amber=a|amber_knock=b|amber_ticks=c", "amber", "amber|knock|ticks", ""),

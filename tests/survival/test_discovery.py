@@ -65,7 +65,7 @@ def test_it_stays_with_its_first_server_until_that_is_restored_or_forgotten(room
     stranger = cable.server(probe_song, home="stranger")  # even at the same address
     stranger.wait_for_log(ADVERTISED)
     speaker = board.speaker(None, "board")
-    speaker.wait_for_log(f"waiting for the server {first_id}.*another one answers.*remove {choice}")
+    speaker.wait_for_log(f"waiting for the server {first_id}.*a different server answers.*remove {choice}")
 
     shutil.copytree(room.home("first") / STATE, room.home("restored") / STATE)
     started_s = room.now_s()

@@ -128,14 +128,14 @@ def test_on_a_full_disk_both_play_and_save_once_there_is_room(room, site, probe_
     server.api("PATCH", "sessions/main", {"volume": 80})
     wait_to_hear(room, speaker, probes, {0})
     server.wait_for_log("not being saved: .*No space left")
-    speaker.wait_for_log("stems are not being kept.*No space left")
+    speaker.wait_for_log("stems cannot be saved.*No space left")
     assert saved_volume() == 90
 
     for disk in disks:
         (disk / "filler").unlink()
     wait_for_cache(disks[1])
     wait_for(lambda: saved_volume() == 80)
-    assert len(cached(disks[1])) == FILES_OF_A_LAYER and "stems are being kept again" in speaker.log
+    assert len(cached(disks[1])) == FILES_OF_A_LAYER and "stems are being saved to the cache again" in speaker.log
 
 
 def test_on_a_read_only_disk_both_play_and_say_what_they_cannot_save(room, site, probes):
@@ -150,7 +150,7 @@ def test_on_a_read_only_disk_both_play_and_say_what_they_cannot_save(room, site,
     server = machine.server(song, variables=key)
     speaker = machine.speaker(None, "board")
     wait_to_hear(room, speaker, probes, {0})
-    for what in ("identity is not being saved", "stems are not being kept", "may join another server"):
+    for what in ("identity is not being saved", "stems cannot be saved", "may join another server"):
         speaker.wait_for_log(f"{what}.*Read-only file system")
     for what in ("seats and settings are not being saved", "id is not being saved"):
         server.wait_for_log(f"{what}.*Read-only file system")

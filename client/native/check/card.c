@@ -99,15 +99,15 @@ static void judge_timestamps(void) {
                           : noise_ns < GOOD_NOISE_NS ? "good"
                           : noise_ns < FAIR_NOISE_NS ? "fair"
                                                      : "poor";
-    check_say("Timestamps", "%s: noise of %.0f us, so within %.0f us; %.0f ms of queue", verdict, noise_ns / 1e3,
-              (dac_fit_uncertainty_ns(&dac) + format.unreported_ns) / 1e3, format.latency_ns / 1e6);
+    check_say("Timestamps", "%s: jitter of %.0f us, so timing within %.0f us; %.0f ms of buffer", verdict,
+              noise_ns / 1e3, (dac_fit_uncertainty_ns(&dac) + format.unreported_ns) / 1e3, format.latency_ns / 1e6);
     if (hides_delay)
-        check_advise("this path hides some of its delay. Leave the card to this speaker alone, and name it with "
+        check_advise("this sound path does not report all of its latency. Give this speaker a card of its own with "
                      "--device, or run `tutti calibrate`");
     else if (noise_ns >= FAIR_NOISE_NS)
-        check_advise("a wired card, named with --device, should tell the time better");
+        check_advise("a wired card, named with --device, should give steadier timestamps");
     check_say("Card's clock", "%+.0f ppm from this machine's%s", rate_ppm,
-              fabs(rate_ppm) > USUAL_RATE_PPM ? ", which is unusually far; Tutti makes up for it" : "");
+              fabs(rate_ppm) > USUAL_RATE_PPM ? ", which is unusually far; Tutti corrects for it" : "");
     check_say("Dropouts", "%d in %.0f s", gap_count, (double)frames_given / format.rate_hz);
     if (gap_count) check_advise("stop what keeps this machine busy, and see that the speaker has real-time priority");
 }
@@ -134,7 +134,7 @@ static void try_card(const opened_device *opened, const char *trace_path) {
     const bool lasted = play(trace_path ? TRACED_S : JUDGED_S, &priority_error);
     devices_close();
     if (!lasted) {
-        check_say("Timestamps", "the card stopped taking sound");
+        check_say("Timestamps", "the card stopped playing");
         check_advise("check its cable and its power, or name another with --device");
         return;
     }

@@ -71,7 +71,7 @@ static void check_interface(const char *name, wifi_saving saving) {
         check_say("Wi-Fi", "%s: power saving is %s", name, saving == WIFI_SAVING_ON ? "on" : "off");
     if (saving == WIFI_SAVING_ON)
         check_advise("power saving holds packets back by 100 ms or more. `sudo iw dev %s set power_save off` "
-                     "ends it until the next boot, and wifi.powersave=2 in NetworkManager for good",
+                     "turns it off until the next boot, and wifi.powersave=2 in NetworkManager for good",
                      name);
 }
 

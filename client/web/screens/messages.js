@@ -42,7 +42,7 @@ export const welcome = (join) => ({ ...WELCOME, button: join ? 'Join in' : 'Join
 
 /** @type {(resume: () => void, follower: Follower) => GateMessage} */
 export const interrupted = (resume, { state }) => ({
-  ...trouble('The sound has stopped', 'A call, the lock screen or another app took it. Your seat is still yours.'),
+  ...trouble('The sound has stopped', 'A call, the lock screen or another app interrupted it. You keep your layer.'),
   button: 'Play on',
   act: resume,
   hint: state?.speaker.muted ? MUTED : '',
@@ -54,10 +54,10 @@ export function refused({ code, error }, join, create) {
     case 'locked':
       return trouble(
         'The room is locked',
-        'Ask the host to unlock it. Keep this page open and you will join by yourself.',
+        'Ask the host to unlock it. Keep this page open and you will join automatically.',
       );
     case 'full':
-      return trouble('The room is full', 'Keep this page open and you will join when a seat is free.');
+      return trouble('The room is full', 'Keep this page open and you will join when somebody leaves.');
     case 'removed':
       return { ...trouble('You have left the room', 'The host removed this phone.'), button: 'Join again', act: join };
     case 'replaced':
@@ -68,7 +68,10 @@ export function refused({ code, error }, join, create) {
         other: { button: 'Make this tab another speaker', act: becomeAnother },
       };
     case 'too_many_guesses':
-      return trouble('Too many wrong codes', 'They came from your network. Keep this page open and it will try again.');
+      return trouble(
+        'Too many wrong codes',
+        'Somebody on your network has tried too many room codes. Keep this page open and it will try again.',
+      );
     case 'unknown':
       if (isRoom(sessionName()))
         return {
@@ -86,7 +89,7 @@ export function refused({ code, error }, join, create) {
       return { ...trouble('This page is out of date', 'The server has changed since you opened it.'), ...RELOAD };
     default:
       return {
-        ...trouble('The server turned this phone away', 'Reload, or show this to the host.'),
+        ...trouble('The server refused this phone', 'Reload, or show this to the host.'),
         ...RELOAD,
         hint: error,
       };
@@ -95,7 +98,10 @@ export function refused({ code, error }, join, create) {
 
 /** Safari 26 can load a page from a numeric address and never open its WebSocket. @param {string} localName */
 function blocked(localName) {
-  const message = trouble('The host is there, but will not connect', 'Your Wi-Fi is fine. This browser, or something in between, holds up the live connection.');
+  const message = trouble(
+    'The connection to the host is blocked',
+    'Your Wi-Fi is fine. This browser, a VPN or a firewall is blocking the live connection.',
+  );
   if (!localName || !NUMERIC_HOST.test(location.hostname)) return { ...message, hint: 'Try another browser. Still trying…' };
   return { ...message, button: `Try ${localName}`, act: () => (location.hostname = localName), hint: 'Or try another browser.' };
 }

@@ -52,5 +52,5 @@ bool child_limit(const fill_order *order, failure *why) {
     confinement_allow(&rules, cache_folder(order->entry), CONFINEMENT_WRITE);
     confinement_allow(&rules, order->scratch, CONFINEMENT_WRITE);
     return confinement_enter(&rules, BASE_MB + MB_PER_CORE * sysconf(_SC_NPROCESSORS_ONLN), why) ||
-           FAIL(why, "the import cannot be confined: %s", why->text);
+           FAIL(why, "the import's sandbox cannot be set up: %s", why->text);
 }

@@ -142,7 +142,7 @@ static int read_file(void *state, float *samples, int count, failure *why) {
         step = file->opus ? op_read_float(file->opus, next, (count - done) * file->channels, NULL)
                           : read_vorbis(file, next, count - done);
     }
-    return step >= 0 || FAIL(why, "a page is missing or spoilt") ? done : -1;
+    return step >= 0 || FAIL(why, "an Ogg page is missing or damaged") ? done : -1;
 }
 
 static bool seek_file(void *state, int64_t frame) {

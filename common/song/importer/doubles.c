@@ -107,7 +107,7 @@ static bool is_master_of_others(const ensemble *self, int target, spectrum sum) 
 }
 
 static void leave_out_mixes(const ensemble *self) {
-    static const char reason[] = "a mix of tracks that are there by themselves";
+    static const char reason[] = "a mix of tracks that also have their own files";
     spectrum sum = {0};
     for (int i = 0; i < self->count; i++) {
         const track *each = self->tracks[i];
@@ -185,7 +185,9 @@ static void settle(ensemble *self) {
         if (each->left_out) continue;
         if (vocabulary_complement_of(each->name)) leave_out_within(self, i);
         if (self->count > 2 && vocabulary_is_mix(each->name) && !draft_is_asked_for(self->work, each))
-            draft_guess(self->work, "%s plays, since the other tracks do not add up to it; list it in \"skip\" if not",
+            draft_guess(self->work,
+                        "%s is kept, since it does not sound like a mix of the other tracks; list it in \"skip\" if "
+                        "that is wrong",
                         each->file);
     }
     mixture_free(&self->sounds);
@@ -230,9 +232,11 @@ static void leave_out_mixes_of_sections(draft *work) {
     for (track *each = NULL; has_sections && (each = draft_next_track(work, each));) {
         if (!track_is_at_top(each)) continue;
         if (are_mixes)
-            draft_leave_out(work, each, "mix", "a mix of the arrangements beside it");
+            draft_leave_out(work, each, "mix", "a mix of the arrangements in the sub-folders");
         else if (vocabulary_is_mix(each->name) && !draft_is_asked_for(work, each) && !holds_sections(work, each))
-            draft_guess(work, "%s plays, since the arrangements are not heard in it; list it in \"skip\" if not",
+            draft_guess(work,
+                        "%s is kept, since it does not sound like a mix of the arrangements; list it in \"skip\" if "
+                        "that is wrong",
                         each->file);
     }
 }

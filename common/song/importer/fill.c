@@ -121,7 +121,7 @@ static bool plan_with_what_fits(attempt *self, fill_order order, failure *why) {
     for (void *pair = json_object_iter(passed_over); ok && pair; pair = json_object_iter_next(passed_over, pair)) {
         const char *key = json_object_iter_key(pair);
         json_t *reason =
-            json_sprintf("the edit of \"%s\" is passed over: %s", key, json_string_value(json_object_iter_value(pair)));
+            json_sprintf("the edit of \"%s\" is ignored: %s", key, json_string_value(json_object_iter_value(pair)));
         json_array_append(self->work->guesses, reason);
         json_array_append_new(self->work->unused_edits, json_pack("{ss so}", "key", key, "reason", reason));
     }

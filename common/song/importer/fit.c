@@ -61,7 +61,7 @@ static int settle_bars(draft *work, const grid *bars, int arrangement) {
             if (is_in(work, arrangement, each)) count = MAX(count, grid_sounding_bars(bars, each));
     }
     if (count != GRID_USUAL_BARS)
-        draft_guess(work, "%s has %d %s, going by the length of %s; set \"bars\" if not", listed->name, count,
+        draft_guess(work, "%s has %d %s, going by the length of %s; set \"bars\" if that is wrong", listed->name, count,
                     bar_word(count), longest->file);
     return count;
 }
@@ -70,10 +70,11 @@ static void give_tail(draft *work, const grid *bars, draft_part *part, int count
     const int64_t pass_frames = (int64_t)(count * grid_bar_frames(bars));
     const int64_t ringing = part->source->audible_frames - pass_frames + SONG_JOIN_FRAMES;
     part->tail_frames = (int)MIN(ringing, MIN(pass_frames, SONG_MAX_TAIL_FRAMES));
-    draft_guess(work,
-                "%s is %d %s and a tail, which rings for %.1f s over what follows%s; set \"tails\" to false if not",
-                part->source->file, count, bar_word(count), (double)part->tail_frames / SONG_RATE,
-                part->tail_frames < ringing ? " and is cut there" : "");
+    draft_guess(
+        work,
+        "%s is %d %s and a tail, which rings for %.1f s over what follows%s; set \"tails\" to false if that is wrong",
+        part->source->file, count, bar_word(count), (double)part->tail_frames / SONG_RATE,
+        part->tail_frames < ringing ? " and is cut there" : "");
 }
 
 static bool is_half_a_bar(const grid *bars, const track *each) {
@@ -93,13 +94,15 @@ static void fit_short_part(draft *work, const grid *bars, draft_part *part, int 
     if (loop && count % loop == 0 && (is_likely || repeats == WISH_YES) &&
         loop * grid_bar_frames(bars) > SONG_MIN_FRAMES + 1) {
         part->loop_beats = loop * bars->beats_per_bar;
-        draft_guess(work,
-                    "%s is a %d-bar loop, and repeats to fill %d bars; set its layer's \"repeat\" to false if not",
-                    source->file, loop, count);
+        draft_guess(
+            work,
+            "%s is a %d-bar loop, and repeats to fill %d bars; set its layer's \"repeat\" to false if that is wrong",
+            source->file, loop, count);
         if (before_tail) give_tail(work, bars, part, loop);
     } else if (is_half_a_bar(bars, source) && (is_likely || repeats == WISH_YES)) {
         part->loop_beats = bars->beats_per_bar / 2;
-        draft_guess(work, "%s is half a bar, and repeats to fill %d %s; set its layer's \"repeat\" to false if not",
+        draft_guess(work,
+                    "%s is half a bar, and repeats to fill %d %s; set its layer's \"repeat\" to false if that is wrong",
                     source->file, count, bar_word(count));
     } else {
         draft_guess(work, "%s lasts %.3f bars at %g bpm, and silence fills the rest of %d", source->file,

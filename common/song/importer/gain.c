@@ -134,9 +134,12 @@ void gain_settle(draft *work, double peak) {
     if (work->wishes.has_gain) return;
     if (work->is_finished_song)
         draft_guess(work,
-                    "it is a song of its own, turned by %+g dB to match others; set \"songs\" to false if it is a stem",
+                    "it seems to be a finished song, so its level is changed by %+g dB to match other songs; set "
+                    "\"songs\" to false if it is a stem",
                     packed->gain_db);
     else if (packed->gain_db < 0)
-        draft_guess(work, "the whole song is turned down by %g dB, or its layers would clip; set \"gain_db\" if not",
+        draft_guess(work,
+                    "the whole song is turned down by %g dB, or its layers would clip; set \"gain_db\" to choose the "
+                    "level yourself",
                     -packed->gain_db);
 }

@@ -59,7 +59,7 @@ static bool read_children(search *self, const char *folder, children *list, fail
     list->count = count;
     for (int i = 0; i < count; i++) self->files_seen += list->entries[i]->d_type != DT_DIR;
     return (self->files_seen <= IMPORT_MAX_FILES && count <= 2 * IMPORT_MAX_FILES) ||
-           FAIL(why, "%s: holds more than %d files; point at the folder of one song", self->work->label,
+           FAIL(why, "%s: holds more than %d files; choose the folder of one song", self->work->label,
                 IMPORT_MAX_FILES);
 }
 

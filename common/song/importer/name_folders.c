@@ -51,5 +51,6 @@ void name_sections_join_folders(draft *work) {
         each->folder = text_format(TRACK_TOP_FOLDER);
     }
     if (wanted == WISH_GUESS)
-        draft_guess(work, "the sub-folders hold parts that play together; set \"split_folders\" to true if not");
+        draft_guess(work,
+                    "the sub-folders hold parts that play together; set \"split_folders\" to true if that is wrong");
 }

@@ -132,5 +132,6 @@ void name_sections_split(draft *work) {
         if (strcmp(each->folder, TRACK_TOP_FOLDER) != 0) return;
     if ((try_splitter(work, split_by_word, false) || try_splitter(work, split_by_mark, wanted != WISH_YES)) &&
         wanted == WISH_GUESS)
-        draft_guess(work, "each file's name holds an arrangement and a layer; set \"split_names\" to false if not");
+        draft_guess(work,
+                    "each file's name holds an arrangement and a layer; set \"split_names\" to false if that is wrong");
 }

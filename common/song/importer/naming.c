@@ -90,7 +90,8 @@ static void join_pairs(draft *work) {
             draft_guess(work, "%s has no %s half, and plays as mono", half->file, side == SIDE_LEFT ? "right" : "left");
             continue;
         }
-        draft_guess(work, "%s and %s are one stereo stem; set \"pairs\" to false if not", half->file, partner->file);
+        draft_guess(work, "%s and %s are one stereo stem; set \"pairs\" to false if that is wrong", half->file,
+                    partner->file);
         half->side = side;
         partner->side = side == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
         half->name[size] = 0;
@@ -230,10 +231,15 @@ void draft_name_tracks(draft *work) {
     put_in_order(work);
 }
 
+/* The 1 of "Soprano 1" names a part. Dropping it would rename that layer on the day that "Soprano 2" is added. */
+static bool is_part_number(const char *ending) {
+    return *ending == ' ' && ending[1] != '0' && !ending[1 + strspn(ending + 1, "0123456789")];
+}
+
 /* What follows the instrument in every name, such as a key or a separator's model. */
 static void drop_common_ending(draft *work) {
     const char *ending = strpbrk(draft_next_track(work, NULL)->name, NAMES_SEPARATORS);
-    for (; ending; ending = strpbrk(ending + 1, NAMES_SEPARATORS)) {
+    for (; ending && !is_part_number(ending); ending = strpbrk(ending + 1, NAMES_SEPARATORS)) {
         const int size = (int)strlen(ending);
         int count = 0, sharing = 0, instruments = 0;
         DRAFT_EACH_TRACK (each, work) {

@@ -91,12 +91,13 @@ static void leave_out_aids(draft *work) {
         const char *code = aid_code(each, longest_frames);
         if (code)
             draft_leave_out(work, each, code,
-                            *code == 'c'   ? "a click, for the musicians' ears"
-                            : *code == 'g' ? "a guide, for the musicians' ears"
+                            *code == 'c'   ? "a click track"
+                            : *code == 'g' ? "a guide track"
                                            : "a preview of the song");
         else if ((is_named_click(each) || names_is_one_of(each->name, " guide guidetrack ")) &&
                  !draft_is_asked_for(work, each))
-            draft_guess(work, "%s plays, since it sounds like music and not like %s; list it in \"skip\" if not",
+            draft_guess(work,
+                        "%s is kept, since it sounds like music and not like %s; list it in \"skip\" if that is wrong",
                         each->file, is_named_click(each) ? "a click" : "spoken cues");
     }
 }
@@ -104,12 +105,14 @@ static void leave_out_aids(draft *work) {
 static void tell_edges(draft *work, const track *each) {
     const audio_format *format = &each->format;
     if (format->edges_guessed && !work->wishes.has_mp3_delay)
-        draft_guess(work, "%s does not record its encoder's delay, so %d samples are removed; set \"mp3_delay\" if not",
-                    each->file, recipe_mp3_delay(&work->wishes));
+        draft_guess(
+            work,
+            "%s does not record its encoder's delay, so %d samples are removed; set \"mp3_delay\" if that is wrong",
+            each->file, recipe_mp3_delay(&work->wishes));
     if (format->hints.loop_end)
-        draft_guess(work, "%s plays between its loop points, %.3f and %.3f s; set \"loop_points\" to false if not",
-                    each->file, (double)format->hints.loop_start / format->rate,
-                    (double)format->hints.loop_end / format->rate);
+        draft_guess(
+            work, "%s plays between its loop points, %.3f and %.3f s; set \"loop_points\" to false if that is wrong",
+            each->file, (double)format->hints.loop_start / format->rate, (double)format->hints.loop_end / format->rate);
 }
 
 bool draft_select(draft *work, failure *why) {

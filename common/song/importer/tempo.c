@@ -93,7 +93,7 @@ static bool settle_no_tempo(draft *work, failure *why) {
             key++;
         failure_set(why, "bars need \"bpm\" to be set: %s",
                     wishes->has_no_tempo ? "it is null"
-                    : could_have_tempo   ? "no one tempo is named, fits the lengths or can be heard"
+                    : could_have_tempo   ? "no single tempo was found in the names, tags, lengths or sound"
                                          : "free loops and cues give no tempo");
         return recipe_blame(wishes, *key, -1, why);
     }
@@ -113,7 +113,7 @@ static bool guess_tempo(draft *work, grid *bars, bool *is_heard) {
     if (!*is_heard) return has_length;
     json_array_remove(work->guesses, guess_count);
     *bars = heard;
-    draft_guess(work, "the tempo is %g bpm, by the sound; set \"bpm\" if not", bars->bpm);
+    draft_guess(work, "the tempo is %g bpm, detected from the audio; set \"bpm\" if that is wrong", bars->bpm);
     return true;
 }
 
@@ -127,7 +127,7 @@ static bool find_tempo(draft *work, grid *bars) {
     const bool may_be_waltz = !has_metre && (!is_heard || work->heard.beats_per_bar == WALTZ_BEATS);
     if (may_be_waltz && bars->beats_per_bar == USUAL_BEATS && is_waltz(work, bars)) bars->beats_per_bar = WALTZ_BEATS;
     if (!has_metre && (bars->beats_per_bar != USUAL_BEATS || bars->beat_unit != USUAL_BEATS))
-        draft_guess(work, "the metre is %d/%d; set \"metre\" if not", bars->beats_per_bar, bars->beat_unit);
+        draft_guess(work, "the metre is %d/%d; set \"metre\" if that is wrong", bars->beats_per_bar, bars->beat_unit);
     tempo_settle_downbeat(work, bars, is_heard);
     return true;
 }

@@ -87,7 +87,7 @@ bool tempo_from_hints(draft *work, grid *found) {
                         refused.source, doubted->file, refused.bpm);
         return false;
     }
-    draft_guess(work, "the tempo is %g bpm, from %s %s; set \"bpm\" if not", chosen->own_bpm,
+    draft_guess(work, "the tempo is %g bpm, from %s %s; set \"bpm\" if that is wrong", chosen->own_bpm,
                 find_hint(work, *found, chosen, &refused).source, chosen->file);
     found->bpm = chosen->own_bpm;
     const audio_hints *own = &chosen->format.hints;

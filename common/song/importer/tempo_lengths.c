@@ -90,8 +90,8 @@ bool tempo_from_lengths(draft *work, grid *found) {
     }
     if (!best.score) return false;
     *found = best.bars;
-    draft_guess(work, "the tempo is %g bpm, because %s then lasts %d bars of %d/%d; set \"bpm\" if not", found->bpm,
-                best.source->file, best.count, found->beats_per_bar, found->beat_unit);
+    draft_guess(work, "the tempo is %g bpm, because %s then lasts %d bars of %d/%d; set \"bpm\" if that is wrong",
+                found->bpm, best.source->file, best.count, found->beats_per_bar, found->beat_unit);
     DRAFT_EACH_TRACK (each, work) each->own_bpm = foreign_bpm(work, found, each);
     return true;
 }

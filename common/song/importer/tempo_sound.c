@@ -116,7 +116,8 @@ void tempo_settle_downbeat(draft *work, const grid *bars, bool is_heard) {
                          (work->downbeat_seconds > 0 || (is_piece && (is_heard || wishes->has_downbeat)));
     if (!is_piece || wishes->has_downbeat || work->heard.downbeat_seconds == 0) return;
     if (listens)
-        draft_guess(work, "the first downbeat is heard at %g s; set \"downbeat\" if not", work->downbeat_seconds);
+        draft_guess(work, "the first downbeat is heard at %g s; set \"downbeat\" if that is wrong",
+                    work->downbeat_seconds);
     else
         draft_guess(work, "bars count from the start, though a downbeat is heard at %g s; set \"downbeat\" to use it",
                     work->heard.downbeat_seconds);

@@ -40,7 +40,7 @@ static void check_overruled(draft *work) {
     for (void *pair = json_object_iter(typed); pair; pair = json_object_iter_next(typed, pair)) {
         const json_t *edit = json_object_get(work->edits, json_object_iter_key(pair));
         if (edit && !json_equal(edit, json_object_iter_value(pair)))
-            draft_guess(work, "\"%s\" in " SONG_FILE " gives way to an edit", json_object_iter_key(pair));
+            draft_guess(work, "\"%s\" in " SONG_FILE " is overridden by an edit", json_object_iter_key(pair));
     }
 }
 
@@ -59,7 +59,7 @@ void draft_tell_unused(draft *work) {
             draft_unused(work, "keep", "%s is not kept, since \"skip\" or the lists leave it out", each->file);
     check_layers(work);
     check_overruled(work);
-    check_key(work, "mp3_delay", has_bare_mp3, "no MP3 lacks a record of its delay");
+    check_key(work, "mp3_delay", has_bare_mp3, "there is no MP3 with an unknown encoder delay");
     check_key(work, "cues", wishes->cues != WISH_YES || draft_next_cue(work, NULL),
               "no folder named " SONG_CUE_FOLDER " holds audio files");
     check_key(work, "tails", wishes->tails != WISH_YES || work->packed->bpm > 0, "there is no tempo");

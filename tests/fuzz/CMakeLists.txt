@@ -19,9 +19,10 @@ function(tutti_fuzz_target name)
   endif()
 endfunction()
 
-foreach(name audio_file clock manifest race segment song_folder state)
+foreach(name audio_file clock manifest race segment song_folder sprites state)
   tutti_fuzz_target(${name})
 endforeach()
+target_link_options(fuzz_sprites PRIVATE LINKER:--wrap=segment_decode)
 tutti_fuzz_target(words ${PROJECT_SOURCE_DIR}/tools/cli/sound_path.c)
 target_link_options(fuzz_words PRIVATE LINKER:--wrap=exit)
 tutti_fuzz_target(notation ${PROJECT_SOURCE_DIR}/tools/composer/studio/notation.c)
@@ -37,10 +38,13 @@ target_sources(fuzz_server PRIVATE "$<FILTER:$<TARGET_OBJECTS:tutti-server>,EXCL
 target_link_options(fuzz_server PRIVATE LINKER:--wrap=files_make_folder,--wrap=osc_configure,--wrap=hooks_run
   LINKER:--wrap=store_tick,--wrap=store_follow_session)
 
+file(GLOB ogg_inputs CONFIGURE_DEPENDS inputs/ogg/*)
+add_test(NAME fuzz_ogg COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_ogg.js 0 /dev/null ${ogg_inputs})
+
 add_library(fuzz_mutator OBJECT mutate_json.c)
 target_include_directories(fuzz_mutator PRIVATE ${PROJECT_SOURCE_DIR})
 if(TUTTI_SANITIZE MATCHES fuzzer)
-  foreach(name config manifest server song_folder state)
+  foreach(name config manifest server song_folder sprites state)
     target_link_libraries(fuzz_${name} PUBLIC fuzz_mutator)
   endforeach()
 endif()

@@ -1,9 +1,10 @@
-/* An exhibit's config file: read, laid out again, and asked for its hours and layers. */
+/* An exhibit's config file: read, laid out again, and asked for its hours, layers, playlists and floor plans. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "exhibit/config.h"
+#include "exhibit/config_score.h"
 #include "exhibit/hours.h"
+#include "net/wire_overlays.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/playing.h"
 
@@ -29,6 +30,30 @@ static void use_speaker(const config_speaker *listed) {
     json_decref(own_part);
 }
 
+static const song *find_song(const char *title, failure *why) {
+    return strcmp(title, "t") == 0 || FAIL(why, "no such song") ? playing_song(true) : NULL;
+}
+
+static void use_playlist(const config_session *session) {
+    static playlist_item items[PLAYLIST_MAX_ITEMS];
+    REQUIRE(config_playlist(session, &(config_songs){.find = find_song}, items).count == config_count_round(session));
+}
+
+/* A speaker must accept each path that the config can give. */
+static void use_sounds(const config_session *session) {
+    for (const config_sound *sound = session->sounds; sound < session->sounds + session->sound_count; sound++) {
+        sound_path path = config_path(&sound->place, true);
+        json_t *sent = wire_path(&path);
+        failure why = {0};
+        if (sound->place.count && !wire_read_path(sent, &path, &why)) fuzz_fail(why.text, __FILE__, __LINE__);
+        json_decref(sent);
+    }
+    song_set songs = {0};
+    song_set_add(&songs, playing_song(true));
+    for (int i = 0; i < session->speaker_count; i++)
+        json_decref(config_describe_floor(session, NULL, &session->speakers[i], NULL, 0, &songs));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = fuzz_take_text(&(fuzz_input){bytes, size}, 0);
     failure why = {0};
@@ -38,6 +63,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         const config_session *session = &read->sessions[i];
         if (session->hours) hours_are_open(session->hours, &(struct tm){.tm_year = 127, .tm_mday = 1, .tm_hour = 12});
         for (int k = 0; k < session->speaker_count; k++) use_speaker(&session->speakers[k]);
+        use_playlist(session);
+        use_sounds(session);
     }
     config_free(read);
     free(text);

@@ -1,10 +1,14 @@
 /* The whole server, in this process, on a loopback port of its own. A line's first character says what the rest is:
  *
- *   S       state.json, if it is the first line       0 to 2  a text message on that WebSocket
- *   A       METHOD PATH BODY, with the host key       a to c  a binary one
- *   R       the bytes of an HTTP request              O       an OSC packet
+ *   S       state.json, if it is the first line       0 to 2  a text message on that WebSocket; 2 joins the first room
+ *   M       a line of rooms.jsonl                     a to c  a binary one
+ *   G       a line of guests.jsonl                    A       METHOD PATH BODY, with the host key
+ *   F       faults.json                               H       the same, signed with it
+ *   O       an OSC packet                             K       the same, signed with the first room's key
+ *   R       the bytes of an HTTP request
  *
- * In a line, ~ stands for a zero byte, ^ for CR LF, and $ for the song's id. */
+ * In a line, ~ stands for a zero byte, ^ for CR LF, $ for the song's id, and ` for the first room's code. */
+#include <limits.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <signal.h>
@@ -16,17 +20,21 @@ int main(int argc, char **argv);
 #include "server/app/main.c" // NOLINT(bugprone-suspicious-include): its start() is private
 #undef main
 
+#include "net/signature.h"
 #include "os/memory.h"
 #include "os/text.h"
 #include "server/api/osc.h"
+#include "server/app/saved_rooms.h"
 #include "server/app/saved_state.h"
+#include "server/exhibit/fault_log.h"
+#include "server/http/challenges.h"
 #include "tests/fuzz/fuzz.h"
 
 #define KEY "the-host-key-of-this-test"
 #define SILENT_STEM "{\"channels\":1,\"segments\":[null]}"
 #define PACKED_BAR "{\"frames\":96000,\"segment_frames\":96000,\"stems\":[" SILENT_STEM "," SILENT_STEM "]}"
 
-enum { SOCKETS = 3, MAX_LINES = 24, TURNS = 4 };
+enum { SOCKETS = 3, MAX_LINES = 24, TURNS = 4, ROOM_SOCKET = 2, ROOMS = 3 };
 
 static const char MANIFEST[] =
     "{\"title\":\"t\",\"bpm\":120,\"metre\":\"4/4\",\"layers\":[{\"name\":\"x\"},{\"name\":\"y\"}],"
@@ -42,7 +50,9 @@ const char *__wrap_osc_configure(const config_osc *chosen, const char *listen) {
     return (void)chosen, (void)listen, NULL;
 }
 void __wrap_store_tick(frame_time now) { (void)now; }
-void __wrap_store_follow_session(const session_event *event) { (void)event; }
+void __wrap_store_follow_session(const session_event *event) {
+    if (session_is_room(event->session)) saved_rooms_follow(event);
+}
 void __wrap_hooks_run(hook_event event, json_t *variables) { (void)event, json_decref(variables); }
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -53,7 +63,8 @@ static void start_once(void) {
     song_folder = text_format("%s/song", home);
     fuzz_write_file("song/" SONG_FILE, MANIFEST, strlen(MANIFEST));
     setenv("TUTTI_HOST_KEY", KEY, 1);
-    settings = (server_options){.songs = &song_folder, .song_count = 1, .listen = "127.0.0.1"};
+    settings =
+        (server_options){.songs = &song_folder, .song_count = 1, .listen = "127.0.0.1", .rooms_per_address = ROOMS};
     failure why;
     wall_time_init();
     if (!start(&settings, &why)) fuzz_fail(why.text, __FILE__, __LINE__);
@@ -84,21 +95,42 @@ static int open_with(const char *bytes, size_t size) {
     return descriptor;
 }
 
+static const char *first_code(void) { return rooms_count() ? session_name(rooms_at(0)->session) : DEFAULT_SESSION; }
+
+static int open_websocket(const char *session) {
+    char *request = text_format("GET /s/%s/ws HTTP/1.1\r\nHost: t\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+                                "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
+                                session);
+    const int descriptor = open_with(request, strlen(request));
+    free(request);
+    return descriptor;
+}
+
 static void send_frame(int index, bool is_binary, const char *bytes, size_t size) {
-    static const char UPGRADE[] = "GET /ws HTTP/1.1\r\nHost: t\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-                                  "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
-    if (!sockets[index]) sockets[index] = open_with(UPGRADE, strlen(UPGRADE));
+    if (!sockets[index]) sockets[index] = open_websocket(index == ROOM_SOCKET ? first_code() : DEFAULT_SESSION);
     const uint8_t header[] = {0x81 + is_binary, 0xfe, (uint8_t)(size >> 8), (uint8_t)size, 0, 0, 0, 0};
     send(sockets[index], header, sizeof header, MSG_NOSIGNAL | MSG_DONTWAIT | MSG_MORE);
     deliver(sockets[index], bytes, size);
 }
 
-/* From an address of its own, so that wrong keys in other lines do not lock it out. */
-static void call_api(char *line) {
-    const char *method = strsep(&line, " "), *path = strsep(&line, " "), *body = line ? line : "";
-    char *request = text_format("%s %s HTTP/1.1\r\nHost: t\r\nX-Forwarded-For: 127.0.0.2\r\nAuthorization: Bearer " KEY
+/* No mutation would find a right signature. This takes the key's secret, since the server keeps no room's key. */
+static char *sign(const hash *secret, const char *method, const char *path, const char *body) {
+    signature made = {.key_id = signature_key_id(secret), .count = 1, .body = hash_of(body, strlen(body))};
+    json_t *challenge = challenges_issue();
+    snprintf(made.challenge, sizeof made.challenge, "%s", json_string_value(challenge));
+    json_decref(challenge);
+    return text_format(SIGNATURE_SCHEME "%s.%s.1.%s.%s", made.key_id.text, made.challenge, made.body.text,
+                       signature_proof(&made, secret, method, path).text);
+}
+
+/* From an address of its own, so that wrong keys in other lines do not lock it out. With no secret it is not signed. */
+static void call_api(char *line, const hash *secret) {
+    const char *method = strsep(&line, " "), *path = line ? strsep(&line, " ") : "/", *body = line ? line : "";
+    char *proof = secret ? sign(secret, method, path, body) : text_format("Bearer " KEY);
+    char *request = text_format("%s %s HTTP/1.1\r\nHost: t\r\nX-Forwarded-For: 127.0.0.2\r\nAuthorization: %s"
                                 "\r\nContent-Length: %zu\r\n\r\n%s",
-                                method, path ? path : "/", strlen(body), body);
+                                method, path, proof, strlen(body), body);
+    free(proof);
     close(open_with(request, strlen(request)));
     free(request);
 }
@@ -117,6 +149,8 @@ static blob expand(const char *line) {
     for (; *line; line++)
         if (*line == '$' || *line == '^')
             fputs(*line == '$' ? library_at(0)->packed->id.text : "\r\n", out);
+        else if (*line == '`')
+            fputs(first_code(), out);
         else
             fputc(*line == '~' ? 0 : *line, out);
     fclose(out);
@@ -133,12 +167,37 @@ static bool restore(json_t *state) {
     return ok;
 }
 
-static void forget_sessions(void) { sessions_free_all(server_clock_frame()); }
+static void forget_sessions(void) {
+    sessions_free_all(server_clock_frame());
+    saved_rooms_free();
+}
+
+/* Frees the content. */
+static bool restore_file(state_file_reader *read, blob content) {
+    failure why = {0};
+    frame_time now = server_clock_frame();
+    const bool ok = fuzz_explained(read(content, &now, &why), &why);
+    free(content.bytes);
+    return ok;
+}
+
+static void restore_text(state_file_reader *read, char *text) { restore_file(read, (blob){text, strlen(text)}); }
+
+/* The server reads these only as it starts, so not once anybody has joined. */
+static void take_saved_line(char kind, const char *line) {
+    if (sessions_count_seats() || sockets[0] || sockets[1] || sockets[2]) return;
+    if (kind == 'G') restore_text(saved_guests_restore, text_format("{\"version\":1}\n%s\n", line));
+    if (kind == 'M') restore_text(saved_rooms_restore, text_format("{\"version\":1}\n%s\n", line));
+}
 
 static void take_line(char kind, blob line) {
     if (kind >= '0' && kind < '0' + SOCKETS) send_frame(kind - '0', false, line.bytes, line.size);
     if (kind >= 'a' && kind < 'a' + SOCKETS) send_frame(kind - 'a', true, line.bytes, line.size);
-    if (kind == 'A') call_api(line.bytes);
+    if (kind == 'G' || kind == 'M') take_saved_line(kind, line.bytes);
+    if (kind == 'F') restore_text(fault_log_restore, text_format("%s", line.bytes));
+    if (kind == 'A') call_api(line.bytes, NULL);
+    if (kind == 'H') call_api(line.bytes, (hash[]){hash_of(KEY, strlen(KEY))});
+    if (kind == 'K' && rooms_count()) call_api(line.bytes, &rooms_at(0)->key.secret);
     if (kind == 'R') close(open_with(line.bytes, line.size));
     if (kind == 'O') send_osc(line.bytes, line.size);
     on_tick(NULL);
@@ -150,8 +209,22 @@ static void end_input(void) {
         if (sockets[i]) close(sockets[i]), sockets[i] = 0;
     take_turns();
     json_t *saved = saved_state_describe(server_clock_frame());
+    guests_store_anew();
+    const guest_changes guests = guests_take_changes();
+    const int room_count = rooms_count();
+    room_changes rooms;
+    saved_rooms_store_anew();
+    REQUIRE(saved_rooms_take_changes(&rooms, INT_MAX, server_clock_frame()));
+    char *faults = fault_log_print();
     forget_sessions();
+    fault_log_free();
+
+    REQUIRE(restore_file(saved_guests_restore, saved_guests_print(guests)));
     REQUIRE(saved && restore(saved));
+    REQUIRE(restore_file(saved_rooms_restore, rooms.text) && rooms_count() == room_count);
+    REQUIRE(restore_file(fault_log_restore, (blob){faults, strlen(faults)}));
+    fault_log_free();
+    free(guests.records);
     if (json_object_size(config_file_current()->root) > 1)
         REQUIRE(config_file_edit(json_pack("{si}", "version", CONFIG_VERSION), &(failure){0}));
 }

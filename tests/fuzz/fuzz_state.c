@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "net/follower_json.h"
+#include "net/wire_tuning.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/playing.h"
 
@@ -62,9 +63,20 @@ static void play_overlays(const overlays *over) {
     }
 }
 
+/* A speaker with a microphone passes this part on to the process that listens. */
+static void read_tuning_task(const json_t *message) {
+    const json_t *part = json_object_get(json_object_get(message, "speaker"), "listen");
+    failure why = {0};
+    tuning_task task;
+    if (part && fuzz_explained(wire_read_tuning_task(part, &task, &why), &why))
+        REQUIRE(task.round.count <= ROUND_MAX_SIGNALS &&
+                task.round.end_frame - task.round.start_frame <= ROUND_MAX_FRAMES);
+}
+
 static void play_state(scene_builder *builder, const json_t *message) {
     failure why = {0};
     json_t *answer;
+    read_tuning_task(message);
     const bool ok = fuzz_explained(follower_json_take(&session, message, 0, &answer, &why), &why);
     json_decref(answer);
     if (!ok) return;

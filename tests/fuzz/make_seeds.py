@@ -98,6 +98,7 @@ def seeds() -> dict[str, dict[str, bytes]]:
         "audio_file": audio_files(),
         "clock": {"every-kind": b"".join(struct.pack("<BBQ", kind, 40, 100000) for kind in range(8))},
         "manifest": {"effects": EFFECTS_INDEX.read_bytes()},
+        "ogg": {str(n): tone(".opus", "-b:a", f"{n * 250}k", "-ac", str(n)) for n in (1, 2)},
         "race": races(),
         "segment": {str(n): bytes([n - 1, 0, 0]) + tone(".opus", "-b:a", "16k", "-ac", str(n)) for n in (1, 2)},
     }

@@ -1,7 +1,9 @@
 """Reads the manual's Markdown: its pages, headings, links and blocks of code."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from programs import REPOSITORY
 
@@ -18,7 +20,7 @@ class Block:
     text: str
 
 
-def blocks(page):
+def blocks(page: Path) -> Iterator[Block]:
     text, heading, end = page.read_text(), "", 0
     for fence in FENCE.finditer(text):
         lead_in, end = text[end : fence.start()], fence.end()
@@ -26,9 +28,9 @@ def blocks(page):
         yield Block(heading, lead_in, fence[2], re.sub(f"(?m)^{fence[1]}", "", fence[3]))
 
 
-def anchors(page):
+def anchors(page: Path) -> set[str]:
     """As GitHub makes them. A repeated heading gets a number."""
-    found = set()
+    found: set[str] = set()
     for heading in HEADING.findall(FENCE.sub("", page.read_text())):
         words = re.sub(r"\]\(.*?\)", "", heading)
         name = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
@@ -36,7 +38,7 @@ def anchors(page):
     return found
 
 
-def links(page):
+def links(page: Path) -> list[str]:
     """The target of each link and picture, but for those to other sites."""
     prose = re.sub(r"`[^`]*`", "code", FENCE.sub("", page.read_text()))
     targets = re.findall(r"\]\(([^)\s]*)[^)]*\)", prose) + re.findall(r'\b(?:src|href)="([^"]*)"', prose)

@@ -7,28 +7,39 @@ import re
 import shlex
 import subprocess
 import zlib
+from pathlib import Path
 
 import rig
-from manual import blocks
+from manual import Block, blocks
 from programs import BIN, REPOSITORY, wait_for
-from programs.process import PATIENCE_S, environment
+from programs.process import PATIENCE_S, Process, environment
+from programs.room import Room
+from survival.machines import Machine
 
 SYSTEM_PATHS = re.compile(r"(?<![\w/])/(etc/tutti|etc/default|srv/tutti|var/lib)\b")
 STEM_S = 8  # four bars at 120 bpm
 
 
+def first_group(pattern: str, text: str) -> str:
+    found = re.search(pattern, text, re.M)
+    assert found, f"{pattern} is not in {text}"
+    return found[1]
+
+
 class Reader:
-    def __init__(self, room, machine, page):
+    def __init__(self, room: Room, machine: Machine, page: Path | str) -> None:
         self.room, self.machine = room, machine
         self.blocks = list(blocks(REPOSITORY / page))
         self.home, self.source, self.root = room.home("server"), room.home("source"), room.home("root")
         self.variables = {"PATH": "/usr/bin:/bin"}
-        self.server, self.speakers, self.output = None, [], ""
+        self.server: Process | None = None
+        self.speakers: list[Process] = []
+        self.output = ""
         for build in ("build", "build-test"):
             (self.source / build).mkdir()
             (self.source / build / "bin").symlink_to(BIN)
 
-    def read_through(self, heading):
+    def read_through(self, heading: str) -> None:
         """Does what the guide says, up to the end of the section with this heading."""
         last = max(index for index, block in enumerate(self.blocks) if block.heading == heading)
         for _ in range(last + 1):
@@ -36,27 +47,27 @@ class Reader:
             actions = {"sh": self.type_in, "text": self.export_stems, "output": self.compare}
             {**actions, "json": self.save, "ini": self.save}[block.language](block)
 
-    def path(self, name):
+    def path(self, name: str) -> Path:
         return self.source / self.relocate(name).replace("~", str(self.home))
 
-    def relocate(self, text):
+    def relocate(self, text: str) -> str:
         """The system's folders are moved into one of the test's own."""
         return SYSTEM_PATHS.sub(lambda found: f"{self.root}{found[0]}", text)
 
-    def export_stems(self, block):
+    def export_stems(self, block: Block) -> None:
         for name in block.text.splitlines():
             rig.write_probe(self.path(name), rig.make_probe(zlib.crc32(name.encode()))[: STEM_S * rig.RATE])
 
-    def save(self, block):
+    def save(self, block: Block) -> None:
         """To the last path that the text before it names."""
         file = self.path(re.findall(r"`([~/][^`]*)`", block.lead_in)[-1])
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(block.text)
 
-    def compare(self, block):
+    def compare(self, block: Block) -> None:
         assert self.output.startswith(block.text), self.output
 
-    def type_in(self, block):
+    def type_in(self, block: Block) -> None:
         for line in block.text.splitlines():
             command = self.relocate(line.removeprefix("sudo "))
             print("$", command)
@@ -65,7 +76,7 @@ class Reader:
                 words.pop(0)
             self.carry_out(command, os.path.basename(words[0]), words)
 
-    def carry_out(self, command, program, words):
+    def carry_out(self, command: str, program: str, words: list[str]) -> None:
         if words[0] == "tools/run":  # which builds, and then passes its arguments to the server
             self.start_server(command.replace("tools/run", "build/bin/tutti-server"))
         elif words[0].startswith("tools/"):  # which take minutes, and install packages
@@ -80,33 +91,33 @@ class Reader:
             assert program in ("tutti", "tutti-speaker", "tutti-console-link", "cp"), f"no way to follow: {command}"
             self.run(command)
 
-    def in_shell(self, command):
+    def in_shell(self, command: str) -> list[str]:
         return [*self.machine.wrapper, "sh", "-c", f"cd '{self.source}' && exec {command}"]
 
-    def attempt(self, command, **variables):
+    def attempt(self, command: str, **variables: str) -> subprocess.CompletedProcess[str]:
         env = environment(self.home, **self.variables, **variables)
         return subprocess.run(self.in_shell(command), env=env, capture_output=True, text=True, timeout=PATIENCE_S)
 
-    def run(self, command):
+    def run(self, command: str) -> str:
         done = self.attempt(command, **self.new_card().environment())
         assert done.returncode == 0, done.stdout + done.stderr
         self.output = done.stdout
         return done.stdout
 
-    def new_card(self):
+    def new_card(self) -> rig.VirtualCard:
         """It is the default, and also has the name that the guides use."""
         card = self.room.card()
         with open(card.environment()["ALSA_CONFIG_PATH"], "a") as config:
             config.write(card.definition("USB"))
         return card
 
-    def start_server(self, command):
+    def start_server(self, command: str) -> None:
         """In place of the one that is running."""
         assert not self.server or self.server.stop() == 0
-        self.server = self.room.start(self.in_shell(command), "server", **self.variables)
-        self.server.wait_for_log("on port 4440")
+        self.server = server = self.room.start(self.in_shell(command), "server", **self.variables)
+        server.wait_for_log("on port 4440")
 
-    def start_speaker(self, command):
+    def start_speaker(self, command: str) -> Process:
         """Returns once it has joined."""
         card = self.new_card()
         variables = {"PATH": self.variables["PATH"], **card.environment()}
@@ -120,10 +131,10 @@ class Reader:
 class Installer(Reader):
     """One who uses the packages. Their services are started by the command lines in their units, without systemd."""
 
-    def carry_out(self, command, program, words):
+    def carry_out(self, command: str, program: str, words: list[str]) -> None:
         if words[:2] == ["apt", "install"]:
             for file in words[2:]:
-                self.install(re.fullmatch(r"\./(?:build-packages/)?tutti-(server|speaker|tools)_.*\.deb", file)[1])
+                self.install(first_group(r"^\./(?:build-packages/)?tutti-(server|speaker|tools)_.*\.deb$", file))
         elif words == ["systemctl", "restart", "tutti-speaker"]:
             self.start_speaker(self.service_command("tutti-speaker"))
         elif words == ["tutti", "ctl", "health"]:  # which fails until the boards have fetched their music
@@ -131,7 +142,7 @@ class Installer(Reader):
         else:
             super().carry_out(command, program, words)
 
-    def install(self, package):
+    def install(self, package: str) -> None:
         self.variables = {"PATH": f"{BIN}:{self.root}:/usr/bin:/bin", "XDG_STATE_HOME": str(self.path("/var/lib"))}
         if package != "server":
             return
@@ -143,17 +154,17 @@ class Installer(Reader):
         script.chmod(0o755)
         self.start_server(self.service_command("tutti-server"))
 
-    def service_command(self, name):
+    def service_command(self, name: str) -> str:
         unit = (REPOSITORY / f"packaging/systemd/{name}.service.in").read_text()
-        settings = self.path(re.search(r"^EnvironmentFile=-(.*)", unit, re.M)[1])
-        options = re.search(r'^OPTIONS="(.*)"', settings.read_text(), re.M)[1] if settings.exists() else ""
-        return self.relocate(re.search(r"^ExecStart=@bin_folder@/(.*)", unit, re.M)[1]).replace("$OPTIONS", options)
+        settings = self.path(first_group(r"^EnvironmentFile=-(.*)", unit))
+        options = first_group(r'^OPTIONS="(.*)"', settings.read_text()) if settings.exists() else ""
+        return self.relocate(first_group(r"^ExecStart=@bin_folder@/(.*)", unit)).replace("$OPTIONS", options)
 
 
 class Developer(Reader):
     """One who builds and runs tests. The build under test stands for build-test, and slow tests are only looked up."""
 
-    def carry_out(self, command, program, words):
+    def carry_out(self, command: str, program: str, words: list[str]) -> None:
         if program == "cmake":
             assert words == ["cmake", "--build", "build-test"]
         elif program == "ctest":

@@ -1,4 +1,5 @@
 // Writes pictures into docs/images through ffmpeg, with a palette so that they stay small.
+// @ts-check
 import { execFileSync } from 'node:child_process';
 import { statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';

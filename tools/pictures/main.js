@@ -1,4 +1,5 @@
 // Runs the scenes that the command line names, or all of them. Each sets up a server and saves its pictures.
+// @ts-check
 import { existsSync } from 'node:fs';
 import { launchBrowser } from '../../tests/browser/support/browser.js';
 import { program } from '../../tests/browser/support/server.js';

@@ -1,4 +1,5 @@
 // The scenes with a race. Scripts work the throttles.
+// @ts-check
 /** @import { Page } from 'playwright-core' */
 /** @import { Server, Studio } from './studio.js' */
 import { setTimeout as sleep } from 'node:timers/promises';

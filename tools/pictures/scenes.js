@@ -1,4 +1,5 @@
 // The scenes without a race. They find controls by their names, so a new panel does not disturb them.
+// @ts-check
 /** @import { Server, Studio } from './studio.js' */
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import path from 'node:path';

@@ -1,4 +1,5 @@
 // What a scene needs: a server, speakers and pages, on loopback. It ends them all when the scene is over.
+// @ts-check
 /** @import { Browser, BrowserContextOptions, Page } from 'playwright-core' */
 import { tmpdir } from 'node:os';
 import { fileURLToPath } from 'node:url';

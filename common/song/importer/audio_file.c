@@ -94,7 +94,7 @@ static bool read_checked(audio_file *file, float *samples, int *count, failure *
     if (*count < 0) return false;
     int wild = 0;
     for (int i = 0; i < *count * file->format.channels; i++) wild |= !(fabsf(samples[i]) <= AUDIO_FILE_MAX_SAMPLE);
-    if (wild) return FAIL(why, "it has a sample that is NaN or far above full scale");
+    if (wild) return FAIL(why, "it has a sample that is not a number, or is far above full scale");
     file->position += *count;
     if (*count < wanted && file->position < file->format.stated_frames)
         return FAIL(why, "its header gives a length of %.2f s", (double)file->format.stated_frames / file->format.rate);

@@ -186,7 +186,7 @@ static void settle(ensemble *self) {
         if (vocabulary_complement_of(each->name)) leave_out_within(self, i);
         if (self->count > 2 && vocabulary_is_mix(each->name) && !draft_is_asked_for(self->work, each))
             draft_guess(self->work,
-                        "%s is kept, since it does not sound like a mix of the other tracks; list it in \"skip\" if "
+                        "%s plays, since it does not sound like a mix of the other tracks; list it in \"skip\" if "
                         "that is wrong",
                         each->file);
     }
@@ -235,7 +235,7 @@ static void leave_out_mixes_of_sections(draft *work) {
             draft_leave_out(work, each, "mix", "a mix of the arrangements in the sub-folders");
         else if (vocabulary_is_mix(each->name) && !draft_is_asked_for(work, each) && !holds_sections(work, each))
             draft_guess(work,
-                        "%s is kept, since it does not sound like a mix of the arrangements; list it in \"skip\" if "
+                        "%s plays, since it does not sound like a mix of the arrangements; list it in \"skip\" if "
                         "that is wrong",
                         each->file);
     }

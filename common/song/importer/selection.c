@@ -97,7 +97,7 @@ static void leave_out_aids(draft *work) {
         else if ((is_named_click(each) || names_is_one_of(each->name, " guide guidetrack ")) &&
                  !draft_is_asked_for(work, each))
             draft_guess(work,
-                        "%s is kept, since it sounds like music and not like %s; list it in \"skip\" if that is wrong",
+                        "%s plays, since it sounds like music and not like %s; list it in \"skip\" if that is wrong",
                         each->file, is_named_click(each) ? "a click" : "spoken cues");
     }
 }

@@ -58,7 +58,7 @@ def test_music_that_is_named_like_a_click_or_a_guide_plays(tutti, song):
     write_parts(song, {"bass": part(0, 6), "metronome": part(1, 6), "guide": part(2, 6), "Metronome bell": bell})
     report = tutti.check(song)
     assert skip_codes(report) == {"Metronome bell.wav": "click"}
-    assert sum("is kept, since it sounds like music" in guess for guess in report["guesses"]) == 2
+    assert sum("plays, since it sounds like music" in guess for guess in report["guesses"]) == 2
 
 
 def test_buses_and_copies_go_and_their_parts_stay(tutti, song):

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from docs.manual import links
 from programs import BIN
 from programs.process import Process, environment
 
@@ -23,6 +24,13 @@ def test_the_installed_server_plays_the_installed_song(prefix, tmp_path):
     finally:
         assert server.stop() == 0
     assert title == json.loads((prefix / "share/tutti/stems/song.json").read_text())["title"]
+
+
+def test_the_installed_manual_has_no_dead_link(prefix):
+    manual = prefix / "share/doc/tutti-server"
+    targets = {page.parent / link.partition("#")[0] for page in manual.rglob("*.md") for link in links(page)}
+    assert manual / "docs/guides/party.md" in targets
+    assert [target for target in targets if not target.exists()] == []
 
 
 @pytest.mark.parametrize("name", ["tutti-server", "tutti-speaker"])

@@ -111,6 +111,7 @@ static void move_pinned_last(struct session *self, frame_time now) {
         seats_put(pinned, index + 1);
         seats_put(dealt, early + 1);
         deal(self, dealt->seat, dealt->seat, now);
+        deal(self, pinned->seat, pinned->seat, now);
         if (self->use == SEATS_IN_USE) session_report(self, SPEAKER_CHANGED, pinned, now);
         if (self->use == SEATS_IN_USE && !dealt->away) session_report(self, SPEAKER_CHANGED, dealt, now);
     }

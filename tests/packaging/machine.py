@@ -1,5 +1,6 @@
 """A new Debian system that boots systemd in a container, with a network of its own."""
 
+import fcntl
 import os
 import subprocess
 from pathlib import Path
@@ -14,6 +15,14 @@ def as_root(*command, check=True):
     done = subprocess.run([*AS_ROOT, *map(str, command)], stdin=subprocess.DEVNULL, capture_output=True, text=True)
     assert done.returncode == 0 or not check, f"{command}\n{done.stdout}{done.stderr}"
     return done
+
+
+def build_packages(source):
+    """Tests that run side by side take turns, since they share the build folder."""
+    with open(source / "tools/package") as script:
+        fcntl.flock(script, fcntl.LOCK_EX)
+        built = subprocess.check_output([script.name], text=True)
+    return [source / word for word in built.split() if word.endswith(".deb")]
 
 
 def children(pid):

@@ -4,39 +4,17 @@ import json
 import os
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import rig
-from machine import Machine, as_root
-from programs import REPOSITORY, wait_for
+from programs import wait_for
 from rig.native import native_parts
 
 SERVICES = ["tutti-server", "tutti-speaker"]
 CONFIG = "/etc/tutti/exhibit.json"
 IDENTITY = "cat /var/lib/tutti/server/host-key /var/lib/tutti/speaker/1/identity.json"
-
-
-@pytest.fixture
-def machine(tmp_path, request):
-    """A parameter names more packages to install."""
-    built = subprocess.check_output([REPOSITORY / "tools/package"], text=True)
-    # The services may write to /dev/shm, so the virtual sound card goes there.
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as shared:
-        made = Machine(tmp_path / "root", Path(shared))
-        try:
-            packages = [REPOSITORY / word for word in built.split() if word.endswith(".deb")]
-            made.make(packages, getattr(request, "param", ()))
-            made.boot()
-            yield made
-        finally:
-            if made.container and made.container.poll() is None:
-                print(made.run("journalctl --no-pager -u 'tutti-*' -u 'user@*'"))
-            made.cut_power()
-            as_root("rm", "-rf", "--one-file-system", made.root)
 
 
 def write(machine, path, text):
@@ -59,8 +37,8 @@ def wait_for_sound(machine, card):
     wait_for(lambda: np.abs(card.tape().samples[since : int(card.epoch.now_s() * card.rate)]).max(initial=0) > 0.01)
 
 
-def install(machine):
-    machine.run("apt-get install -y /opt/*.deb")
+def install(machine, packages="/opt/*.deb"):
+    machine.run(f"apt-get install -y {packages}")
     wait_until_active(machine)
     for service in SERVICES:
         assert machine.run(f"stat -c %U /proc/{main_pid(machine, service)}") == service

@@ -88,7 +88,8 @@ class Reader:
         elif program == "tutti-speaker" and "--list-devices" not in words:
             self.start_speaker(command)
         else:
-            assert program in ("tutti", "tutti-speaker", "tutti-console-link", "cp", "oscsend"), f"no way to follow: {command}"
+            known = ("tutti", "tutti-speaker", "tutti-console-link", "cp", "oscsend")
+            assert program in known, f"no way to follow: {command}"
             self.run(command)
 
     def in_shell(self, command: str) -> list[str]:

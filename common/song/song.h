@@ -35,7 +35,6 @@ typedef struct {
 } song_stem;
 
 typedef struct {
-    hash id; /* of the manifest's bytes */
     song_shape shape;
     char *title;
     char *artist;     /* may be NULL */
@@ -47,6 +46,7 @@ typedef struct {
     char *arrangement_names[SONG_MAX_ARRANGEMENTS];
     int race_arrangements[SONG_RACE_MOMENTS]; /* -1 where the song names none */
     song_stem *stems;                         /* arrangement * layer_count + layer */
+    hash id;                                  /* of the manifest's bytes */
     hash cue_bank;                            /* its id; empty if the song has no cues */
     int cue_count;
     char *cue_names[SONG_MAX_CUES];

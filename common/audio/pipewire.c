@@ -24,7 +24,7 @@
     X(pw_stream_get_time_n)
 /* clang-format on */
 
-enum { PATIENCE_S = 2, TEND_NS = 200000000 };
+enum { PATIENCE_S = 2, TEND_NS = 200000000, REREAD_NS = 500000000 };
 
 /* The longest cycle that PipeWire allows by default. Other programs may shorten it. */
 #define CYCLE "2048/48000"
@@ -45,7 +45,8 @@ static struct {
     struct pw_context *context;
     struct pw_core *core;
     struct pw_registry *registry;
-    struct spa_source *tend_timer;
+    struct spa_source *tend_timer, *reread_timer; /* the second is NULL unless the default is followed */
+    uint32_t settings_id;
     struct spa_hook core_hook, registry_hook;
     bound_object settings, nodes[MAX_DEVICES];
     int awaited, channels;
@@ -81,11 +82,13 @@ static void on_node_info(void *listed, const struct pw_node_info *info) {
     if (channels > 0) device->channels = channels;
 }
 
+static void start_timer(struct spa_source *timer, long after_ns) {
+    pw_loop_update_timer(pw.pw_thread_loop_get_loop(server.loop), timer, &(struct timespec){0, after_ns}, NULL, false);
+}
+
 static void tend_streams(void *unused, uint64_t expirations) {
     (void)unused, (void)expirations;
-    if (changeover_tend(server.default_name))
-        pw_loop_update_timer(pw.pw_thread_loop_get_loop(server.loop), server.tend_timer, &(struct timespec){0, TEND_NS},
-                             NULL, false);
+    if (changeover_tend(server.default_name)) start_timer(server.tend_timer, TEND_NS);
 }
 
 static int on_setting(void *unused, uint32_t subject, const char *key, const char *type, const char *value) {
@@ -108,15 +111,26 @@ static void *bind_object(bound_object *object, uint32_t id, const char *type, ui
     return object->proxy = pw_registry_bind(server.registry, id, type, version, 0);
 }
 
+/* The server sends them all, and then each change. */
+static void read_settings(void *unused, uint64_t expirations) {
+    (void)unused, (void)expirations;
+    static const struct pw_metadata_events EVENTS = {PW_VERSION_METADATA_EVENTS, .property = on_setting};
+    struct pw_metadata *settings =
+        bind_object(&server.settings, server.settings_id, PW_TYPE_INTERFACE_Metadata, PW_VERSION_METADATA);
+    if (settings) pw_metadata_add_listener(settings, &server.settings.hook, &EVENTS, NULL);
+}
+
 static void on_global(void *unused, uint32_t id, uint32_t permissions, const char *type, uint32_t version,
                       const struct spa_dict *properties) {
     (void)unused, (void)permissions, (void)version;
     static const struct pw_node_events NODE_EVENTS = {PW_VERSION_NODE_EVENTS, .info = on_node_info};
-    static const struct pw_metadata_events SETTING_EVENTS = {PW_VERSION_METADATA_EVENTS, .property = on_setting};
     if (!strcmp(type, PW_TYPE_INTERFACE_Metadata) && !strcmp(text_of(properties, PW_KEY_METADATA_NAME), "default")) {
-        struct pw_metadata *settings = bind_object(&server.settings, id, type, PW_VERSION_METADATA);
-        if (settings) pw_metadata_add_listener(settings, &server.settings.hook, &SETTING_EVENTS, NULL);
+        server.settings_id = id;
+        read_settings(NULL, 0);
     }
+    /* While the server sends the settings to a new client, it tells no other of a change. */
+    if (!strcmp(type, PW_TYPE_INTERFACE_Client) && server.reread_timer && server.settings.proxy)
+        start_timer(server.reread_timer, REREAD_NS);
     const char *wanted = server.direction == AUDIO_INPUT ? "Audio/Source" : "Audio/Sink";
     if (!server.devices || strcmp(type, PW_TYPE_INTERFACE_Node) != 0 ||
         strncmp(text_of(properties, PW_KEY_MEDIA_CLASS), wanted, strlen(wanted)) != 0)
@@ -321,6 +335,8 @@ static bool open_stream(const audio_device *device, const stream_request *reques
     const bool follows = !*device->address && request->on_coming_period && !overruling_name();
     changeover_init(request, channels, follows ? server.default_name : NULL,
                     (changeover_streams){open_slot, close_slot});
+    if (follows && !server.reread_timer)
+        server.reread_timer = pw_loop_add_timer(pw.pw_thread_loop_get_loop(server.loop), read_settings, NULL);
     const int error = connect_stream(streams, follows ? server.default_name : device->address);
     pw.pw_thread_loop_unlock(server.loop);
     return error >= 0 || FAIL(why, "%s cannot be opened: %s", device->name, strerror(-error));
@@ -336,6 +352,7 @@ static void disconnect_server(void) {
         pw.pw_proxy_destroy((struct pw_proxy *)server.registry);
     }
     if (server.tend_timer) pw_loop_destroy_source(pw.pw_thread_loop_get_loop(server.loop), server.tend_timer);
+    if (server.reread_timer) pw_loop_destroy_source(pw.pw_thread_loop_get_loop(server.loop), server.reread_timer);
     if (server.core) pw.pw_core_disconnect(server.core);
     if (server.context) pw.pw_context_destroy(server.context);
     if (server.loop) pw.pw_thread_loop_destroy(server.loop);

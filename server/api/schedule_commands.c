@@ -24,7 +24,7 @@ static json_t *describe_warning(const struct session *session, const config_item
     if (!item->song) return json_null();
     const song *packed = library_find_latest(item->song, &why);
     if (!packed || (item->arrangement && song_find_arrangement(packed, item->arrangement, &why) < 0))
-        return json_text_line("It is passed over: %s", why.text);
+        return json_text_line("It is skipped: %s", why.text);
     const bool is_heard = roster_mode(session) != SEATS_PINNED || config_plays(exhibit_of(session)->setup, packed) ||
                           moves_floor_plays(session, packed);
     return is_heard ? json_null() : json_string("It is silent: no speaker has a layer of it");

@@ -92,7 +92,7 @@ static bool read_file(failure *why) {
     if (same) error.text[0] = 0;
     if (latest) {
         note_good(text.bytes, text.size);
-        if (current) log_line("took up the changes to %s", path);
+        if (current) log_line("applied the changes in %s", path);
         put_in_force(latest);
     }
     free(text.bytes);

@@ -249,7 +249,7 @@ static void load(const char *name) {
     room_song *self = hash_parse(name, &key) ? open_song(&key, &why) : NULL;
     if (self) room_songs_add(self);
     if (self || *name == '.') return;
-    if (*why.text) log_line("a room's song is passed over: %s", why.text);
+    if (*why.text) log_line("a room's song is skipped: %s", why.text);
     char *path = text_format("%s/%s", folder, name);
     if (!failure_is(&why, STATE_FILE_NEWER)) files_remove_tree(path);
     free(path);

@@ -33,7 +33,7 @@ bool song_import_run(song_import *self) {
         ok = import_song_with(self->source.path, &self->options, &self->imported, &self->why);
         if (ok)
             json_array_append_new(self->imported.guesses,
-                                  json_string("the edits are passed over, since the song is packed now"));
+                                  json_string("the edits are ignored, since the song is packed now"));
     }
     if (ok)
         song_record_take_import(self->source.record, &self->imported);

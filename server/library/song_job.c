@@ -126,7 +126,7 @@ static void end_step(void *unused) {
         if (!*job.song_id.text) job.song_id = job.step.imported.packed->id;
         job.needs_flush = false;
     } else {
-        log_line("the library is as it was: %s", job.step.why.text);
+        log_line("the library has not changed: %s", job.step.why.text);
         if (!json_array_size(job.causes)) job.why = job.step.why;
         json_array_append_new(job.causes, json_text_line("%s", job.step.why.text));
     }

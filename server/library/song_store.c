@@ -80,7 +80,7 @@ void song_store_open(const char *state_folder) {
     for (void *pair = json_object_iter(records); pair; pair = json_object_iter_next(records, pair)) {
         char *key = (char *)json_object_iter_key(pair), *path = record_path(key);
         failure why;
-        if (!state_file_read(path, MAX_RECORD_BYTES, read_record, key, &why)) log_line("passed over: %s", why.text);
+        if (!state_file_read(path, MAX_RECORD_BYTES, read_record, key, &why)) log_line("skipped: %s", why.text);
         has_lost_records |= json_is_null(json_object_iter_value(pair));
         free(path);
     }

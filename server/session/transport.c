@@ -115,7 +115,7 @@ frame_time transport_switch(struct session *self, const char *name, switch_point
 
 frame_time transport_hold(struct session *self, bool holds, frame_time now, failure *why) {
     if (self->music.state != TRANSPORT_PLAYING) {
-        failure_set_as(why, "not_playing", "nothing is playing that could be held");
+        failure_set_as(why, "not_playing", "no section of a song is playing, so there is nothing to hold");
         return REQUEST_REFUSED;
     }
     const frame_time earliest = transport_begin_request(self, now);

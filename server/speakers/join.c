@@ -119,7 +119,7 @@ static bool take_proof(speaker_socket *socket, const json_t *message, frame_time
     if (hash_parse(fields_text(message, "token"), &token)) return take_token(socket, &token, now, why);
     if (!*socket->proof_challenge.text ||
         !passes_check_proof(&socket->hello.identity, &socket->proof_challenge, fields_text(message, "proof")))
-        return FAIL(why, "its proof does not fit its pass");
+        return FAIL(why, "it could not prove that its pass is its own");
     return enter(socket, now, why);
 }
 

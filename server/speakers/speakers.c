@@ -97,7 +97,7 @@ static bool read_session_name(speaker_socket *socket, failure *why) {
     route_match match = {{DEFAULT_SESSION}};
     lws_hdr_copy(socket->connection, path, sizeof path, WSI_TOKEN_GET_URI);
     if (strcmp(path, "/ws") != 0 && !route_matches("/s/*/ws", path, &match))
-        return FAIL(why, "%.200s is no place to join: the address ends in / or /s/SESSION/", path);
+        return FAIL(why, "%.200s is not an address for joining, which ends in / or /s/SESSION/", path);
     memcpy(socket->session_name, match.names[0], SESSION_MAX_NAME_BYTES);
     return address_check_session(match.names[0], why);
 }

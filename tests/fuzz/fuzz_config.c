@@ -50,8 +50,9 @@ static void use_sounds(const config_session *session) {
     }
     song_set songs = {0};
     song_set_add(&songs, playing_song(true));
+    json_decref(config_describe_floor(session, NULL, NULL, 0, &songs));
     for (int i = 0; i < session->speaker_count; i++)
-        json_decref(config_describe_floor(session, NULL, &session->speakers[i], NULL, 0, &songs));
+        json_decref(config_describe_points(session, NULL, &session->speakers[i]));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

@@ -266,7 +266,7 @@ void room_songs_open(const char *state_folder, room_quota chosen) {
 }
 
 void room_songs_close(void) {
-    while (list_count) free_list(lists);
+    while (list_count) free_list(&lists[list_count - 1]);
     free(lists);
     free(folder);
 }

@@ -1,5 +1,6 @@
 """Healthy means heard, by one judgement wherever it is asked."""
 
+import contextlib
 import itertools
 import threading
 
@@ -18,7 +19,8 @@ def boards():
     def report():
         for frames in itertools.count(1):
             for board in [board for board in joined if board.socket.connected]:
-                board.send("report", ready=True, frames=frames, channels=2)
+                with contextlib.suppress(ConnectionError):  # the host has removed it
+                    board.send("report", ready=True, frames=frames, channels=2)
             if is_over.wait(0.1):
                 return
 

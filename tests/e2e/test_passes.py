@@ -32,7 +32,7 @@ def test_a_recorded_pass_and_proof_take_no_seat(room):
     for kind in ("here", "report", "set"):
         copy.send(kind)
     copy.send("proof", proof=proof)
-    assert "does not fit" in copy.error()["error"]
+    assert "could not prove" in copy.error()["error"]
     tab.send("set", volume=30)
     assert tab.receive(lambda state: state["speaker"]["volume"] == 30) and len(server.seats()) == 1
 

@@ -8,6 +8,7 @@ import pytest
 from scipy.io import wavfile
 
 import rig
+from exhibits import Exhibit
 from programs import REPOSITORY, StandIn
 
 
@@ -82,6 +83,17 @@ def test_the_server_plays_the_bundled_song_by_default(room):
     guest.send("report", ready=True, clock=[1234.5, 2500, 1200.5, 3, 40])
     server.wait_for_state("guest", "ready")
     assert server.ctl("status").split()[-5:] == ["1234.5", "2.50", "ms", "1200.5", "40.0"]
+
+
+@pytest.mark.parametrize("layer_count, shown", [(3, "second violins 0, second violins 1"), (8, "8 layers")])
+def test_the_columns_of_status_line_up_under_long_names_and_many_layers(room, probes, layer_count, shown):
+    stems = {f"a/second violins {n}.wav": np.roll(probes[n % len(probes)], n) for n in range(layer_count)}
+    session = {"speakers": [{"name": "pa", "layers": "all"}]}
+    server = Exhibit(room, rig.write_song(room.folder / "Strings", stems), session=session).server
+    guests = [StandIn(server, name).joined() for name in ("pa", "Zoë in the corner by the door")]
+    heading, *rows = server.ctl("status").splitlines()[-1 - len(guests):]
+    assert rows[0].index(shown) == heading.index("LAYERS")
+    assert [row.index(" 100 ") + 4 for row in rows] == [heading.index("VOLUME") + len("VOLUME")] * 2
 
 
 def assert_one_line(result, *parts):

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "net/loop.h"
 #include "net/wire.h"
@@ -70,16 +71,39 @@ void print_outcome(const json_t *status) {
     puts("");
 }
 
-static void put_speaker_heading(void) {
-    printf("%4s  %-18s%-20s%-9s%6s %8s  %18s %11s %18s %9s\n", "SEAT", "NAME", "LAYERS", "STATE", "VOLUME", "TRIM ms",
-           "BEST OFFSET us", "ROUND TRIP", "AVERAGED OFFSET us", "+/- us");
+typedef struct {
+    int name, layers;
+} column_widths;
+
+static const column_widths LEAST_WIDTHS = {17, 19};
+
+/* A speaker that plays many layers gets a count, so that its row fits a terminal. */
+static char *layers_cell(const json_t *speaker) {
+    enum { MOST_COLUMNS = 60 };
+    const json_t *layers = json_object_get(speaker, "layers");
+    char *names = joined(layers);
+    if (json_array_size(layers) < 2 || text_columns(names) <= MOST_COLUMNS) return names;
+    free(names);
+    return text_format("%zu layers", json_array_size(layers));
 }
 
-static void put_speaker(const json_t *speaker) {
+static void widen_for(const json_t *speaker, column_widths *widths) {
+    char *layers = layers_cell(speaker);
+    widths->name = MAX(widths->name, text_columns(fields_text(speaker, "name")));
+    widths->layers = MAX(widths->layers, text_columns(layers));
+    free(layers);
+}
+
+static void put_speaker_heading(column_widths widths) {
+    printf("%4s  %-*s %-*s %-9s%6s %8s  %18s %11s %18s %9s\n", "SEAT", widths.name, "NAME", widths.layers, "LAYERS",
+           "STATE", "VOLUME", "TRIM ms", "BEST OFFSET us", "ROUND TRIP", "AVERAGED OFFSET us", "+/- us");
+}
+
+static void put_speaker(const json_t *speaker, column_widths widths) {
     const json_t *clock = json_object_get(speaker, "clock");
     printf("%4.0f  ", fields_number_or_0(speaker, "seat"));
-    put(text_format("%s ", fields_text(speaker, "name")), 18);
-    put(joined(json_object_get(speaker, "layers")), 19);
+    put(text_format("%s", fields_text(speaker, "name")), widths.name + 1);
+    put(layers_cell(speaker), widths.layers);
     put(text_format(" %s", fields_text(speaker, "state")), 10);
     if (flag(speaker, "muted"))
         printf("%6s", "muted");
@@ -96,8 +120,10 @@ static void put_speaker(const json_t *speaker) {
 }
 
 void print_speaker(const json_t *speaker) {
-    put_speaker_heading();
-    put_speaker(speaker);
+    column_widths widths = LEAST_WIDTHS;
+    widen_for(speaker, &widths);
+    put_speaker_heading(widths);
+    put_speaker(speaker, widths);
 }
 
 void print_mix(const json_t *status) {
@@ -152,8 +178,10 @@ void print_status(const json_t *status) {
     puts("");
     print_mix(status);
     puts(json_array_size(speakers) ? "" : "No speakers have joined.");
-    if (json_array_size(speakers)) put_speaker_heading();
-    for (size_t i = 0; i < json_array_size(speakers); i++) put_speaker(json_array_get(speakers, i));
+    column_widths widths = LEAST_WIDTHS;
+    for (size_t i = 0; i < json_array_size(speakers); i++) widen_for(json_array_get(speakers, i), &widths);
+    if (json_array_size(speakers)) put_speaker_heading(widths);
+    for (size_t i = 0; i < json_array_size(speakers); i++) put_speaker(json_array_get(speakers, i), widths);
 }
 
 void print_sessions(const json_t *answer) {

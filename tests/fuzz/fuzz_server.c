@@ -7,7 +7,8 @@
  *   O       an OSC packet                             K       the same, signed with the first room's key
  *   R       the bytes of an HTTP request
  *
- * In a line, ~ stands for a zero byte, ^ for CR LF, $ for the song's id, and ` for the first room's code. */
+ * In a line, ~ stands for a zero byte, ^ for CR LF, $ for the song's id, ` for the first room's code, and | for
+ * the round of tuning that the client c0ffee is to listen to. */
 #include <limits.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -28,6 +29,7 @@ int main(int argc, char **argv);
 #include "server/app/saved_state.h"
 #include "server/exhibit/fault_log.h"
 #include "server/http/challenges.h"
+#include "server/tuning/tuning_status.h"
 #include "tests/fuzz/fuzz.h"
 
 #define KEY "the-host-key-of-this-test"
@@ -143,6 +145,16 @@ static void send_osc(const char *bytes, size_t size) {
     free(packet);
 }
 
+static int open_round_id(void) {
+    const frame_time now = server_clock_frame();
+    const struct session *session = session_find(DEFAULT_SESSION, now);
+    json_t *task =
+        session ? tuning_task_for(session, &(tuning_microphone){MICROPHONE_CLIENT, .client = "c0ffee"}, now) : NULL;
+    const int id = (int)fields_number_or_0(task, "round");
+    json_decref(task);
+    return id;
+}
+
 static blob expand(const char *line) {
     blob expanded = {0};
     FILE *out = memory_checked(open_memstream(&expanded.bytes, &expanded.size));
@@ -151,6 +163,8 @@ static blob expand(const char *line) {
             fputs(*line == '$' ? library_at(0)->packed->id.text : "\r\n", out);
         else if (*line == '`')
             fputs(first_code(), out);
+        else if (*line == '|')
+            fprintf(out, "%d", open_round_id());
         else
             fputc(*line == '~' ? 0 : *line, out);
     fclose(out);

@@ -49,8 +49,8 @@ async function enter(t, name) {
 const buttonNamed = (page, name) => page.getByRole('button', { name, exact: true });
 
 async function doubleTap(page, locator) {
+  await locator.click({ trial: true }); // a real click, which the page may see before Playwright swallows it
   await sleep(AFTER_A_TAP_MS);
-  await locator.click({ trial: true });
   const { x, y, width, height } = await locator.boundingBox();
   for (const pauseMs of [150, AFTER_A_TAP_MS]) {
     await page.touchscreen.tap(x + width / 2, y + height / 2);

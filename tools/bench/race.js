@@ -58,19 +58,22 @@ function listenForTouches() {
 
 // Writes the ALSA configuration of a microphone that hears some cards, each 5 ms away, and prints its path.
 const MAKE_MICROPHONE = `
-import re, sys
+import os, re, sys, tempfile
 from pathlib import Path
 from types import SimpleNamespace
 import numpy as np
 from rig.card import Epoch
 from rig.microphone import SoundPath, VirtualMicrophone
 from rig.tape import Tape
+tempfile.tempdir = sys.argv[1]
 paths = []
 for config in sys.argv[2:]:
     file, epoch_ns = re.search('tape "(.*?)" epoch_ns "(.*?)"', Path(config).read_text()).groups()
     tape = Tape(np.memmap(file, np.float32, "r"), 48000)
     paths.append(SoundPath(SimpleNamespace(tape=lambda tape=tape: tape, channels=2), 5, 0.2))
 print(VirtualMicrophone(Path(sys.argv[1]), Epoch(int(epoch_ns)), paths, noise=0.002).environment()["ALSA_CONFIG_PATH"])
+sys.stdout.flush()
+os._exit(0)  # a usual exit would remove the microphone's library
 `;
 
 /** Tunes the phone against a native speaker that joins for it. Resolves to that speaker, and what tuning printed. */

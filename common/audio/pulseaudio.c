@@ -50,7 +50,7 @@ static struct {
 /* Likewise. A stream that has been closed is called until the server hears of that, when its slot may be another's. */
 typedef struct {
     pa_stream *stream;
-    int64_t passed_bytes;
+    int64_t passed_bytes, asked_at_bytes;
     bool after_gap, moved, asking;
     double stamp_ns, stamp_frame; /* which was at the device at that time */
 } server_stream;
@@ -207,6 +207,11 @@ static void on_room(pa_stream *stream, size_t room, void *own) {
     changeover_tend(server.default_name);
 }
 
+static uint32_t bytes_of(double seconds) {
+    return (uint32_t)(seconds * STREAM_USUAL_RATE) * (uint32_t)server.frame_bytes;
+}
+
+/* Asking wakes the server, which then sends whatever few frames it has. Asking again for those would never end. */
 static void on_sound(pa_stream *stream, size_t size, void *own) {
     server_stream *self = own;
     for (const void *samples; pa.pa_stream_peek(stream, &samples, &size) == 0 && size; pa.pa_stream_drop(stream)) {
@@ -216,11 +221,9 @@ static void on_sound(pa_stream *stream, size_t size, void *own) {
             on_break(stream, self);
         self->passed_bytes += (int64_t)size;
     }
+    if (self->passed_bytes - self->asked_at_bytes < bytes_of(INPUT_PERIOD_S)) return;
+    self->asked_at_bytes = self->passed_bytes;
     ask_for_timing(self);
-}
-
-static uint32_t bytes_of(double seconds) {
-    return (uint32_t)(seconds * STREAM_USUAL_RATE) * (uint32_t)server.frame_bytes;
 }
 
 /* Opened whole, a device has its channels in its own order. */

@@ -9,6 +9,7 @@
  *
  * In a line, ~ stands for a zero byte, ^ for CR LF, $ for the song's id, ` for the first room's code, and | for
  * the round of tuning that the client c0ffee is to listen to. */
+#include <errno.h>
 #include <limits.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -92,7 +93,8 @@ static int open_with(const char *bytes, size_t size) {
     /* Closing leaves no port waiting. */
     setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &(struct linger){.l_onoff = 1}, sizeof(struct linger));
     setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    REQUIRE(connect(descriptor, (const struct sockaddr *)&to, sizeof to) == 0);
+    /* libFuzzer's timer may interrupt it. */
+    REQUIRE(TEMP_FAILURE_RETRY(connect(descriptor, (const struct sockaddr *)&to, sizeof to)) == 0);
     deliver(descriptor, bytes, size);
     return descriptor;
 }

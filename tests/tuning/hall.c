@@ -25,7 +25,7 @@ enum {
     LONGEST_FRAMES = 17 * SONG_RATE,
 };
 
-static const double RESONANCE_Q = 2, FLOOR_DB = -35;
+static const double RESONANCE_Q = 2, FLOOR_DB = -35, WHINE_DB = -60;
 /* From the tap to the signal; for a look and its report; and from there until a speaker falls silent. */
 static const double LEAD_S = 0.4, REPORT_S = 0.25, STOP_S = 0.2;
 /* Of the microphone, with the error of its clock. */
@@ -261,6 +261,8 @@ hall_result hall_measure(const hall *room) {
         }
         const double talk_gain = sqrt(power) * gain_of(room->talk_db);
         const double floor_gain = room->has_no_hiss ? 0 : sqrt(power) * gain_of(FLOOR_DB);
+        for (int i = at; room->whine_hz > 0 && i < at + HEARD_FRAMES; i++)
+            air[i] += (float)(gain_of(WHINE_DB) * sin(2 * M_PI * room->whine_hz * i / SONG_RATE));
         for (int i = at; i < at + HEARD_FRAMES; i++)
             air[i] = (float)fmax(-1, fmin(1, air[i] + talk_gain * talk[i] + floor_gain * random_within(&dice, 1.7)));
         float samples[8 * HEARD_FRAMES];

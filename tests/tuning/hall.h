@@ -31,6 +31,7 @@ typedef struct {
     bool for_levels;
     unsigned seed;
     bool has_no_hiss; /* as on the desk, where the microphone is a sum of samples */
+    double whine_hz;  /* a fan's steady tone, at -60 dBFS; or 0 */
 } hall;
 
 typedef struct {

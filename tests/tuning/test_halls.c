@@ -131,6 +131,23 @@ static void ringing_under_dull_music_is_not_taken_for_the_direct_sound(void **st
     unsetenv("XDG_CACHE_HOME");
 }
 
+/* In a quiet room, the whine is all that there is to hear in the hush before the signals and after them. */
+static void a_whine_in_a_quiet_room_spoils_nothing(void **state) {
+    (void)state;
+    for (int whine_hz = 1000; whine_hz <= 5000; whine_hz += 4000) {
+        hall room = plain_hall(4);
+        room.talk_db = -120;
+        room.has_no_hiss = true;
+        room.whine_hz = whine_hz;
+        const hall_result result = hall_measure(&room);
+        for (int i = 0; i < room.speaker_count; i++) {
+            assert_int_equal(result.report.findings[i].verdict, VERDICT_SURE);
+            assert_at_most(fabs(hall_error_ms(&room, &result, i)), 0.1);
+        }
+        assert_at_most(result.total_s, 2.5);
+    }
+}
+
 static void what_cannot_be_trusted_is_not_called_sure(void **state) {
     (void)state;
     hall room = plain_hall(5);
@@ -180,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_faint_late_guest_among_twelve_is_found_under_the_bundled_song),
         cmocka_unit_test(the_level_is_the_gain_at_any_rate_delay_and_trim),
         cmocka_unit_test(ringing_under_dull_music_is_not_taken_for_the_direct_sound),
+        cmocka_unit_test(a_whine_in_a_quiet_room_spoils_nothing),
         cmocka_unit_test(what_cannot_be_trusted_is_not_called_sure),
         cmocka_unit_test(a_faulty_recording_is_named),
     };

@@ -207,8 +207,9 @@ static void favour_quiet_slices(recording *self, int end_bin, int last_slice) {
 }
 
 /* On average the weights must be a smooth curve. If they followed the comb that an echo makes of the spectrum, they
- * would put an echo before every arrival. */
-void recording_whiten(recording *self, bool under_music, int end_frame) {
+ * would put an echo before every arrival. That average leaves out the hush around the signals: its weights are by far
+ * the largest, so a fan's whine in it would become a sharp peak of the filter, which rings. */
+void recording_whiten(recording *self, bool under_music, int from_frame, int end_frame) {
     const int first_bin = first_bin_of(self->band), end_bin = end_bin_of(self, self->band);
     const float exponent = under_music ? MUSIC_EXPONENTS[self->band] : 0.5F;
     float sums[SLICE_BINS] = {0}, powers[SLICE_BINS] = {0}, by_pitch[SLICE_BINS] = {0};
@@ -216,8 +217,10 @@ void recording_whiten(recording *self, bool under_music, int end_frame) {
     self->floor_power = under_music ? (float)(FLOOR_SHARE * white_power(self)) : 0;
     if (self->band == BAND_HIGH) weigh_high_band(self);
     for (int slice = 0; self->band == BAND_LOW && slice < self->slice_count; slice++) weigh_slice(self, slice);
-    if (!under_music) favour_quiet_slices(self, end_bin, (end_frame - SLICE_FRAMES) / HOP_FRAMES);
-    for (int slice = 0; slice < self->slice_count; slice++) {
+    const int last_slice = (int)fmin(self->slice_count - 1, (end_frame - SLICE_FRAMES) / HOP_FRAMES);
+    const int first_slice = (int)fmax(0, fmin(from_frame / HOP_FRAMES, last_slice / 2));
+    if (!under_music) favour_quiet_slices(self, end_bin, last_slice);
+    for (int slice = first_slice; slice <= last_slice; slice++) {
         for (int bin = first_bin; bin < end_bin; bin++) {
             const float weight = self->slices[slice].weights[bin];
             sums[bin] += weight;
@@ -227,7 +230,7 @@ void recording_whiten(recording *self, bool under_music, int end_frame) {
     for (int bin = first_bin; bin < end_bin; bin++)
         powers[bin] = logf(powers[bin] / sums[bin] / sums[bin] + LEAST_POWER);
     const float typical = powers[(first_bin + end_bin) / 2]; /* keeps the result within a float's range */
-    for (int bin = first_bin; self->slice_count && bin < end_bin; bin++) {
+    for (int bin = first_bin; last_slice >= 0 && bin < end_bin; bin++) {
         float mean = 0, shares = 0;
         for (int near = bin - SMOOTHING_BINS; near <= bin + SMOOTHING_BINS; near++) {
             if (near < first_bin || near >= end_bin) continue;

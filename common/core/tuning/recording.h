@@ -84,9 +84,9 @@ bool recording_has_band(const recording *self, noise_band band);
 /* Reads one band of the samples, as those of a crystal that is `speed` times too fast. Whiten it next. */
 void recording_read(recording *self, noise_band band, double speed);
 
-/* For timing: every moment and every pitch counts for as much as it is free of other sound. The signals end
- * at `end_frame` of the recording. */
-void recording_whiten(recording *self, bool under_music, int end_frame);
+/* For timing: every moment and every pitch counts for as much as it is free of other sound. The signals can be
+ * heard from `from_frame` of the recording to `end_frame`. */
+void recording_whiten(recording *self, bool under_music, int from_frame, int end_frame);
 
 /* For levels, after that: pink, over the middle octaves, and with the quiet moments counting for most. A path that
  * changes nothing then has a response whose energy is the result, times the square of the mean weight. */

@@ -11,8 +11,9 @@ enum {
     FIRST_LOOK_FRAMES = SONG_RATE * 17 / 10,
     LOUD_LOOK_FRAMES = SONG_RATE * 6 / 10,
     HIDDEN_LOOK_FRAMES = SONG_RATE * 2,
-    CRYSTAL_RANGES = 4, /* each of BLOCK_DRIFT either way, which makes 600 ppm */
-    SCOUTS = 5,         /* signals in which one look seeks the microphone's rate */
+    LATEST_ONSET_FRAMES = SONG_RATE / 2, /* by when even the slowest speaker is heard */
+    CRYSTAL_RANGES = 4,                  /* each of BLOCK_DRIFT either way, which makes 600 ppm */
+    SCOUTS = 5,                          /* signals in which one look seeks the microphone's rate */
 };
 
 /* Within one block, a drift of more than this smears the treble. */
@@ -114,10 +115,15 @@ static bool correlate(survey *self, int index) {
                               zero_frame_of(self, index));
 }
 
+static int in_recording(const survey *self, double frame) {
+    return (int)fmax(0, fmin(frame - self->first_frame, RECORDING_FRAMES));
+}
+
 static void read_for_timing(survey *self, noise_band band, double speed) {
     recording_read(&self->heard, band, speed);
     recording_whiten(&self->heard, self->round.hidden,
-                     (int)fmax(0, fmin((double)self->round.end_frame - self->first_frame, RECORDING_FRAMES)));
+                     in_recording(self, self->from_frame + BLOCK_LEAD_STEPS * STEP_FRAMES + LATEST_ONSET_FRAMES),
+                     in_recording(self, (double)self->round.end_frame));
 }
 
 /* Stays 0 unless one of the next few signals is heard at some rate. */

@@ -119,11 +119,15 @@ static int in_recording(const survey *self, double frame) {
     return (int)fmax(0, fmin(frame - self->first_frame, RECORDING_FRAMES));
 }
 
+/* Music fills the whole recording. A round that is played aloud has a hush before its signals and after them. */
 static void read_for_timing(survey *self, noise_band band, double speed) {
+    const double onset_frame = self->from_frame + BLOCK_LEAD_STEPS * STEP_FRAMES + LATEST_ONSET_FRAMES;
     recording_read(&self->heard, band, speed);
-    recording_whiten(&self->heard, self->round.hidden,
-                     in_recording(self, self->from_frame + BLOCK_LEAD_STEPS * STEP_FRAMES + LATEST_ONSET_FRAMES),
-                     in_recording(self, (double)self->round.end_frame));
+    if (self->round.hidden)
+        recording_whiten(&self->heard, true, 0, RECORDING_FRAMES);
+    else
+        recording_whiten(&self->heard, false, in_recording(self, onset_frame),
+                         in_recording(self, (double)self->round.end_frame));
 }
 
 /* Stays 0 unless one of the next few signals is heard at some rate. */

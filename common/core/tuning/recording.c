@@ -217,8 +217,9 @@ void recording_whiten(recording *self, bool under_music, int from_frame, int end
     self->floor_power = under_music ? (float)(FLOOR_SHARE * white_power(self)) : 0;
     if (self->band == BAND_HIGH) weigh_high_band(self);
     for (int slice = 0; self->band == BAND_LOW && slice < self->slice_count; slice++) weigh_slice(self, slice);
-    const int last_slice = (int)fmin(self->slice_count - 1, (end_frame - SLICE_FRAMES) / HOP_FRAMES);
-    const int first_slice = (int)fmax(0, fmin(from_frame / HOP_FRAMES, last_slice / 2));
+    int first_slice = from_frame / HOP_FRAMES, last_slice = (end_frame - SLICE_FRAMES) / HOP_FRAMES;
+    if (last_slice >= self->slice_count) last_slice = self->slice_count - 1;
+    if (first_slice > last_slice / 2) first_slice = last_slice > 0 ? last_slice / 2 : 0;
     if (!under_music) favour_quiet_slices(self, end_bin, last_slice);
     for (int slice = first_slice; slice <= last_slice; slice++) {
         for (int bin = first_bin; bin < end_bin; bin++) {

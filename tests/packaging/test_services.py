@@ -130,6 +130,7 @@ def remove_and_purge(machine):
 
 
 @pytest.mark.skipif(not os.environ.get("TUTTI_LONG"), reason="only with TUTTI_LONG=1")
+@pytest.mark.parametrize("machine", [["ffmpeg"]], indirect=True)
 def test_from_installation_to_purge(machine):
     install(machine)
     card = give_the_speaker_a_card(machine)

@@ -224,6 +224,8 @@ static void end_input(void) {
     for (int i = 0; i < SOCKETS; i++)
         if (sockets[i]) close(sockets[i]), sockets[i] = 0;
     take_turns();
+    /* The leak check follows, and can miss a pointer that only a busy thread holds. */
+    while (uv_default_loop()->active_reqs.count) uv_run(uv_default_loop(), UV_RUN_ONCE);
     json_t *saved = saved_state_describe(server_clock_frame());
     guests_store_anew();
     const guest_changes guests = guests_take_changes();

@@ -188,8 +188,9 @@ def start_long_import(server):
     return child
 
 
-def test_a_decoder_that_crashes_costs_one_import(server):
-    speaker = StandIn(server, "first").joined()
+def test_a_decoder_that_crashes_costs_one_import(room, server):
+    room.speaker(server.url, "first")
+    server.wait_for_state("first", "ready")
     child = start_long_import(server)
     assert os.getpriority(os.PRIO_PROCESS, child) > os.getpriority(os.PRIO_PROCESS, server.process.pid)
     assert "Seccomp:\t2" in Path(f"/proc/{child}/status").read_text()
@@ -197,7 +198,7 @@ def test_a_decoder_that_crashes_costs_one_import(server):
     os.kill(child, signal.SIGKILL)
     assert outcome(server)["cause"].startswith("Long: reading it crashed")
     assert upload(server, "Dawn", DAWN)["state"] == "done" and uploads(server) == 1
-    assert server.seats() == [speaker.state["speaker"]["name"]]
+    assert server.seats() == ["first"] and "disconnected" not in server.log
 
 
 def has_landlock():

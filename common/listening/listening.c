@@ -27,10 +27,13 @@ void listening_close(void) {
 bool listening_take_task(const json_t *message, const clock_map *clock, failure *why) {
     const int before = task.round_id;
     if (!wire_read_tuning_task(message, &task, why)) return false;
+    /* Also within a round: a young clock's rate is too rough to be carried to the end of a long one. */
+    if (clock) server_clock = *clock, has_exact_clock = true;
     if (task.round_id == before) return true;
-    has_exact_clock = clock;
-    server_clock =
-        clock ? *clock : (clock_map){.offset_ns = 1e9 * (double)task.now_frame / SONG_RATE - (double)monotonic_ns()};
+    if (!clock) {
+        server_clock = (clock_map){.offset_ns = 1e9 * (double)task.now_frame / SONG_RATE - (double)monotonic_ns()};
+        has_exact_clock = false;
+    }
     if (ear) survey_begin(ear, &task.round);
     return true;
 }

@@ -10,15 +10,20 @@ const start = useConsole();
 const floorOf = (page) => page.getByRole('group', { name: 'Floor plan' });
 const mark = (page, name) => floorOf(page).getByRole('button', { name });
 
-/** Chooses a sound, and resolves to a function from metres to the page's pixels. */
+/** Resolves to a function from metres to the page's pixels, which holds until the floor moves. */
+async function measureFloor(page) {
+  const [near, far] = await Promise.all(['door', 'stairs'].map((speaker) => mark(page, speaker).boundingBox()));
+  const perMetre = (far.x - near.x) / 8;
+  return ([x, y]) => ({ x: near.x + near.width / 2 + x * perMetre, y: near.y + near.height / 2 + y * perMetre });
+}
+
+/** Chooses a sound, and resolves as measureFloor() does. */
 async function choose(page, name) {
   await page.getByRole('region', { name: 'Sounds' }).getByRole('button', { name }).click();
   await floorOf(page).locator('.sounds').hover(); // which waits until it takes presses
   // Until a frame has been drawn, the browser takes a finger there to be scrolling.
   await page.screenshot({ clip: { x: 0, y: 0, width: 1, height: 1 } });
-  const [near, far] = await Promise.all(['door', 'stairs'].map((speaker) => mark(page, speaker).boundingBox()));
-  const perMetre = (far.x - near.x) / 8;
-  return ([x, y]) => ({ x: near.x + near.width / 2 + x * perMetre, y: near.y + near.height / 2 + y * perMetre });
+  return measureFloor(page);
 }
 
 async function drag(page, [first, ...rest]) {
@@ -60,17 +65,22 @@ test('sounds are drawn by mouse, keys and finger, beside a second console and th
   await page.getByText('Not saved. The width is from 0 to 100 m.').waitFor();
   assert.equal(await page.getByLabel('Width in m').inputValue(), '0.1');
 
-  // The server refuses edits while the file has a mistake.
+  // The server refuses edits while the file has a mistake. The banner that says so moves the floor down.
+  const banners = [page, phone].map((each) => each.getByRole('alert').getByText('The config file on disk has a mistake'));
   const good = readFileSync(config.file);
   writeFileSync(config.file, '{,');
   await server.api('POST', 'exhibit/reload').catch(() => {});
+  for (const banner of banners) await banner.waitFor();
+  at = await measureFloor(page);
   await drag(page, [at([3, 3])]);
   await page.getByText(/^Not saved\. (?!The width)/).waitFor();
   await mark(page, 'Point 2 of lead, at 5, 2').waitFor();
   writeFileSync(config.file, good);
   await server.api('POST', 'exhibit/reload');
+  for (const banner of banners) await banner.waitFor({ state: 'hidden' });
 
   await press(page, 'Try it live');
+  at = await measureFloor(page);
   await drag(page, [at([2, 3])]);
   await mark(phone, 'lead, moved live to 2, 3').waitFor();
   await press(page, 'Put back');

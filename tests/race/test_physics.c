@@ -103,6 +103,16 @@ static void a_touch_on_the_beat_beats_one_before_or_after(void **unused) {
     assert_int_equal(race_position(&state, &rules, 0), 2);
 }
 
+static void cars_in_a_dead_heat_share_a_position(void **unused) {
+    (void)unused;
+    const race_rules rules = lay(3, 3);
+    const race_state state = race_with(&rules, (race_input){.throttles = 3});
+    assert_true(state.cars[0].finish_ms > 0);
+    assert_int_equal(race_position(&state, &rules, 0), 1);
+    assert_int_equal(race_position(&state, &rules, 1), 1);
+    assert_int_equal(race_position(&state, &rules, 2), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_thumb_does_exactly_as_well_in_every_lane),
@@ -110,6 +120,7 @@ int main(void) {
         cmocka_unit_test(a_crash_holds_the_car_for_the_penalty_and_puts_it_back_at_rest),
         cmocka_unit_test(computers_finish_and_are_quicker_the_harder_it_is),
         cmocka_unit_test(a_touch_on_the_beat_beats_one_before_or_after),
+        cmocka_unit_test(cars_in_a_dead_heat_share_a_position),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

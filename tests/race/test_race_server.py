@@ -55,7 +55,11 @@ def test_a_whole_race_with_its_music_a_rematch_and_a_saved_leaderboard(room):
     last_lap_music = coming_arrangement(ann, server)
     podium = ann.wait_for_phase("podium")
     assert len({lobby_music, race_music, last_lap_music}) == 3 and coming_arrangement(ann, server) != last_lap_music
-    assert sorted(car["position"] for car in podium["cars"]) == [1, 2, 3]
+    # Two of the computer's cars sometimes finish in the same millisecond, and then share a position.
+    times = sorted(car["seconds"] for car in podium["cars"] if car["seconds"])
+    assert times and len(podium["cars"]) == 3
+    for car in podium["cars"]:
+        assert car["position"] == 1 + times.index(car["seconds"]) if car["seconds"] else car["position"] > len(times)
     assert podium["cars"][0]["laps"] >= 1
     assert names(podium["leaderboard"]) == ["Ann"] and podium["leaderboard"][0]["points"] == podium["cars"][0]["points"]
     assert "Ann" in server.ctl("race", "leaderboard")

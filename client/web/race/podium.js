@@ -11,7 +11,8 @@ const NO_POINTS = 'No points: the computer did most of the driving.';
 
 /** @type {(cars: Entrant[], own?: Entrant) => Node[]} */
 function verdict(cars, own) {
-  if (!own) return [element('h1', {}, `${cars.find(({ position }) => position === 1)?.name} wins`)];
+  const winners = cars.filter(({ position }) => position === 1).map(({ name }) => name);
+  if (!own) return [element('h1', {}, `${winners.join(' and ')} ${winners.length > 1 ? 'win' : 'wins'}`)];
   const place = ordinal(own.position);
   if (!own.points) return [element('h1', {}, `Your car came ${place}`), element('p', { class: 'hint' }, NO_POINTS)];
   return [element('h1', {}, own.position === 1 ? 'You win!' : `You came ${place}`)];

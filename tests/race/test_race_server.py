@@ -57,9 +57,9 @@ def test_a_whole_race_with_its_music_a_rematch_and_a_saved_leaderboard(room):
     assert len({lobby_music, race_music, last_lap_music}) == 3 and coming_arrangement(ann, server) != last_lap_music
     # Two of the computer's cars sometimes finish in the same millisecond, and then share a position.
     times = sorted(car["seconds"] for car in podium["cars"] if car["seconds"])
-    assert times and len(podium["cars"]) == 3
-    for car in podium["cars"]:
-        assert car["position"] == 1 + times.index(car["seconds"]) if car["seconds"] else car["position"] > len(times)
+    in_order = sorted(podium["cars"], key=lambda car: (car["seconds"] or float("inf"), car["position"]))
+    expected = [1 + times.index(seconds) for seconds in times] + [1, 2, 3][len(times):]
+    assert times and [car["position"] for car in in_order] == expected
     assert podium["cars"][0]["laps"] >= 1
     assert names(podium["leaderboard"]) == ["Ann"] and podium["leaderboard"][0]["points"] == podium["cars"][0]["points"]
     assert "Ann" in server.ctl("race", "leaderboard")
